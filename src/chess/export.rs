@@ -1,0 +1,181 @@
+//! Writing a game in PGN's export format.
+
+use super::{Color, Game, GameResult, NodeId, Notation, Notes, Position, Rules, Tags};
+
+/// The standard asks for lines of fewer than 80 characters.
+const WIDTH: usize = 79;
+
+const ROSTER: [(&str, &str); 6] = [
+    ("Event", "?"),
+    ("Site", "?"),
+    ("Date", "????.??.??"),
+    ("Round", "?"),
+    ("White", "?"),
+    ("Black", "?"),
+];
+
+impl Game {
+    /// The whole game, with no final newline. Only [`Notation::SAN`] gives standard PGN.
+    pub fn pgn(&self, notation: Notation) -> String {
+        let result = self.result();
+        let mut writer =
+            Writer { game: self, notation, lines: Lines::default(), needs_number: true };
+        let intro = self.notes(NodeId::ROOT);
+        intro.comments.iter().for_each(|comment| writer.comment(comment));
+        writer.continuation(NodeId::ROOT, *self.start());
+        writer.lines.word(result.text());
+        format!("{}\n{}", self.export_tags(result), writer.lines.finish())
+    }
+
+    fn result(&self) -> GameResult {
+        let tagged = self.tags().get("Result").and_then(GameResult::from_text);
+        let on_the_board = || self.main_line().last().final_result();
+        self.tags().result.or(tagged).or_else(on_the_board).unwrap_or(GameResult::Unknown)
+    }
+
+    /// The seven-tag roster, then the other tags as they came, then what the first position needs.
+    fn export_tags(&self, result: GameResult) -> Tags {
+        let mut rest = self.tags().clone();
+        let mut tags = Tags::default();
+        for (name, unknown) in ROSTER.into_iter().chain([("Result", result.text())]) {
+            let given = rest.index_of(name).map(|index| rest.pairs.remove(index).1);
+            tags.pairs.push((name.into(), given.unwrap_or_else(|| unknown.into())));
+        }
+        tags.pairs.append(&mut rest.pairs);
+        if self.start().rules() == Rules::Chess960 && tags.get("Variant").is_none() {
+            tags.set("Variant", "Chess960");
+        }
+        if *self.start() != Position::START || tags.get("FEN").is_some() {
+            tags.set("SetUp", "1");
+            tags.set("FEN", &self.start().fen());
+        }
+        tags
+    }
+}
+
+struct Writer<'g> {
+    game: &'g Game,
+    notation: Notation,
+    lines: Lines,
+    /// Black's move is numbered too after a comment or a variation.
+    needs_number: bool,
+}
+
+impl Writer<'_> {
+    fn continuation(&mut self, mut node: NodeId, mut position: Position) {
+        while let [main, variations @ ..] = self.game.children(node) {
+            self.ply(*main, &position);
+            for &variation in variations {
+                self.lines.open_bracket();
+                self.needs_number = true;
+                self.ply(variation, &position);
+                self.continuation(variation, position.after(self.game.move_to(variation)));
+                self.lines.close_bracket();
+                self.needs_number = true;
+            }
+            position.play(self.game.move_to(*main));
+            node = *main;
+        }
+    }
+
+    fn ply(&mut self, node: NodeId, position: &Position) {
+        let Notes { leading, nags, comments } = self.game.notes(node);
+        leading.iter().for_each(|comment| self.comment(comment));
+        let mv = self.game.move_to(node);
+        if std::mem::take(&mut self.needs_number) || position.turn() == Color::White {
+            self.lines.word(&self.notation.numbered(position, mv));
+        } else {
+            self.lines.word(&self.notation.write(position, mv));
+        }
+        nags.iter().for_each(|nag| self.lines.word(&format!("${}", nag.0)));
+        comments.iter().for_each(|comment| self.comment(comment));
+    }
+
+    fn comment(&mut self, text: &str) {
+        self.needs_number = true;
+        if text.contains('}') {
+            // Braces cannot hold a closing brace, but a comment to the end of the line can.
+            self.lines.word(&format!("; {}", text.replace('\n', " ")));
+            return self.lines.end_line();
+        }
+        for (index, paragraph) in format!("{{{text}}}").split("\n\n").enumerate() {
+            if index > 0 {
+                self.lines.end_paragraph();
+            }
+            unbreakable_runs(paragraph).for_each(|run| self.lines.word(run));
+        }
+    }
+}
+
+/// Splits at spaces, but keeps a command such as `[%clk 0:03:00]` on one line.
+fn unbreakable_runs(paragraph: &str) -> impl Iterator<Item = &str> {
+    let mut previous = ' ';
+    let mut in_command = false;
+    paragraph.split(move |letter| {
+        in_command = letter != ']' && (in_command || (previous, letter) == ('[', '%'));
+        previous = letter;
+        letter == ' ' && !in_command
+    })
+}
+
+/// Fills lines with words. The last word is held back, since brackets cling to it.
+#[derive(Default)]
+struct Lines {
+    text: String,
+    column: usize,
+    held: String,
+    clings: bool,
+}
+
+impl Lines {
+    fn word(&mut self, word: &str) {
+        if !std::mem::take(&mut self.clings) {
+            self.flush();
+        }
+        self.held += word;
+    }
+
+    fn open_bracket(&mut self) {
+        self.word("(");
+        self.clings = true;
+    }
+
+    fn close_bracket(&mut self) {
+        self.held.push(')');
+    }
+
+    fn end_line(&mut self) {
+        self.flush();
+        self.text.push('\n');
+        self.column = 0;
+    }
+
+    fn end_paragraph(&mut self) {
+        self.end_line();
+        self.end_line();
+    }
+
+    fn flush(&mut self) {
+        let width = self.held.chars().count();
+        if width == 0 {
+            return;
+        }
+        if self.column > 0 && self.column + 1 + width > WIDTH {
+            self.text.push('\n');
+            self.column = 0;
+        }
+        // In the first column, readers take `%` for an escape and `[Event` for a new game.
+        if self.column > 0 || self.held.starts_with(['%', '[']) {
+            self.text.push(' ');
+            self.column += 1;
+        }
+        self.text += &self.held;
+        self.column += width;
+        self.held.clear();
+    }
+
+    fn finish(mut self) -> String {
+        self.flush();
+        self.text
+    }
+}

@@ -1,0 +1,46 @@
+//! The rules of chess on any diagram, and how its moves and games are written down. No I/O.
+
+mod attacks;
+mod castling;
+mod export;
+mod fen;
+mod game;
+pub mod geometry;
+mod illegal;
+mod letters;
+mod movegen;
+mod moves;
+mod notation;
+mod outcome;
+mod pawns;
+mod piece;
+mod position;
+mod readings;
+mod setup;
+mod stipulation;
+mod tags;
+#[cfg(test)]
+pub mod testing;
+#[cfg(test)]
+mod tests;
+mod timeline;
+mod unchecked;
+mod written;
+
+pub use castling::Wing;
+pub use cozy_chess::{BitBoard, Color, File, Piece as Role, Rank, Square};
+pub use game::{Edit, Game, Line, Nag, NodeId, Notes, Ply};
+pub use illegal::Illegal;
+pub use letters::{Letters, PieceLetter};
+pub use movegen::{Batch, MoveList};
+pub use moves::{Move, MoveKind};
+pub use notation::{Notation, Style};
+pub use outcome::{Status, Verdict};
+pub use piece::{Piece, color_name, role_name};
+pub use position::{Key, Position};
+pub use readings::Readings;
+pub use setup::{CastlingClaim, Rules, Setup, SetupError, SetupWarning};
+pub use stipulation::{Genre, Stipulation};
+pub use tags::{GameResult, Tags};
+pub use timeline::Timeline;
+pub use written::{CheckMark, MoveError, Step, Written};

@@ -1,0 +1,275 @@
+//! Legal moves, produced as sets of target squares so that they can be counted without a list.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use cozy_chess::{
+    get_between_rays, get_bishop_moves, get_king_moves, get_knight_moves, get_line_rays,
+    get_pawn_attacks, get_rook_moves,
+};
+use smallvec::SmallVec;
+
+use super::geometry::{forward, has_several, leftward, rightward, sideways, union};
+use super::{BitBoard, Color, Move, MoveKind, Position, Rank, Role, Square};
+
+/// Grows past its inline room when it must: a diagram can have hundreds of moves.
+pub type MoveList = SmallVec<[Move; 64]>;
+
+/// Moves of one kind: one piece to several squares, or several pawns by the same step.
+#[derive(Clone, Copy)]
+pub struct Batch {
+    pub kind: MoveKind,
+    pub origin: Origin,
+    pub targets: BitBoard,
+}
+
+#[derive(Clone, Copy)]
+pub enum Origin {
+    Square(Square),
+    /// Each pawn goes this far in square numbers.
+    Step(i8),
+}
+
+impl Batch {
+    #[inline(always)]
+    fn from(kind: MoveKind, from: Square, targets: BitBoard) -> Self {
+        Self { kind, origin: Origin::Square(from), targets }
+    }
+
+    #[inline(always)]
+    pub fn moves(self) -> impl Iterator<Item = Move> {
+        self.targets.iter().map(move |to| {
+            let from = match self.origin {
+                Origin::Square(from) => from,
+                Origin::Step(step) => Square::index_const((to as i8 - step) as usize & 63),
+            };
+            Move::new(self.kind, from, to)
+        })
+    }
+}
+
+/// What the safety of the mover's king asks of the other pieces.
+struct Duties {
+    checkers: BitBoard,
+    pinned: BitBoard,
+    /// Where a piece other than the king may land.
+    landing: BitBoard,
+}
+
+impl Position {
+    pub fn legal_moves(&self) -> MoveList {
+        let mut list = MoveList::new();
+        let _ = self.generate(|batch| {
+            batch.moves().for_each(|mv| list.push(mv));
+            Continue(())
+        });
+        list
+    }
+
+    #[inline(always)]
+    pub fn count_moves(&self) -> u32 {
+        let mut count = 0;
+        let _ = self.generate(
+            #[inline(always)]
+            |batch| {
+                count += batch.targets.len();
+                Continue(())
+            },
+        );
+        count
+    }
+
+    pub fn can_move(&self) -> bool {
+        self.generate(|batch| if batch.targets.is_empty() { Continue(()) } else { Break(()) })
+            .is_break()
+    }
+
+    /// Where the pieces on these squares can legally go.
+    pub fn destinations(&self, squares: BitBoard) -> BitBoard {
+        self.legal_moves().iter().filter(|mv| squares.has(mv.from())).map(|mv| mv.to()).collect()
+    }
+
+    /// Hands every legal move to `visit` until it breaks. A batch may be empty.
+    #[inline(always)]
+    pub fn generate(&self, mut visit: impl FnMut(Batch) -> ControlFlow<()>) -> ControlFlow<()> {
+        // With the colour a constant, every pawn shift and rank mask is one too.
+        match self.turn {
+            Color::White => self.generate_for(Color::White, &mut visit),
+            Color::Black => self.generate_for(Color::Black, &mut visit),
+        }
+    }
+
+    #[inline(always)]
+    fn generate_for(
+        &self,
+        color: Color,
+        visit: &mut impl FnMut(Batch) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let open = !(self.by_color(color) | self.by_role(Role::King));
+        let mut duties =
+            Duties { checkers: BitBoard::EMPTY, pinned: BitBoard::EMPTY, landing: open };
+        if let Some(king) = self.king(color) {
+            duties = self.duties(color, king, open);
+            self.king_moves(color, king, open, &duties, visit)?;
+            for from in duties.pinned {
+                self.pinned_moves(color, from, duties.landing & get_line_rays(king, from), visit)?;
+            }
+        }
+        let free = self.by_color(color) - duties.pinned;
+        for from in free & self.by_role(Role::Knight) {
+            visit(Batch::from(MoveKind::Knight, from, get_knight_moves(from) & duties.landing))?;
+        }
+        self.line_moves(free, duties.landing, visit)?;
+        self.pawn_moves(color, free, duties.landing, visit)?;
+        if let Some(passed) = self.passed_square {
+            for from in self.en_passant_captors(passed) {
+                visit(Batch::from(MoveKind::EnPassant, from, passed.bitboard()))?;
+            }
+        }
+        Continue(())
+    }
+
+    #[inline(always)]
+    fn duties(&self, color: Color, king: Square, open: BitBoard) -> Duties {
+        let mut checkers = self.by_color(!color)
+            & (get_pawn_attacks(king, color) & self.by_role(Role::Pawn)
+                | get_knight_moves(king) & self.by_role(Role::Knight)
+                | get_king_moves(king) & self.by_role(Role::King));
+        let mut pinned = BitBoard::EMPTY;
+        for sniper in self.snipers(!color, king) {
+            let blockers = get_between_rays(king, sniper) & self.occupied();
+            if blockers.is_empty() {
+                checkers |= sniper.bitboard();
+            } else if !has_several(blockers) {
+                pinned |= blockers & self.by_color(color);
+            }
+        }
+        let landing = match checkers.next_square() {
+            None => open,
+            Some(_) if has_several(checkers) => BitBoard::EMPTY,
+            Some(checker) => open & (checkers | get_between_rays(king, checker)),
+        };
+        Duties { checkers, pinned, landing }
+    }
+
+    #[inline(always)]
+    fn king_moves(
+        &self,
+        color: Color,
+        king: Square,
+        open: BitBoard,
+        duties: &Duties,
+        visit: &mut impl FnMut(Batch) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let steps = get_king_moves(king) & open;
+        if !steps.is_empty() {
+            let guarded = self.guarded_by(!color, self.occupied() - king.bitboard());
+            visit(Batch::from(MoveKind::King, king, steps - guarded))?;
+        }
+        if duties.checkers.is_empty() {
+            for rook in self.castling_rooks(color) {
+                if self.castling_obstacle(king, rook).is_none() {
+                    visit(Batch::from(MoveKind::Castle, king, rook.bitboard()))?;
+                }
+            }
+        }
+        Continue(())
+    }
+
+    /// Every square that a colour attacks, were these the occupied squares.
+    #[inline(always)]
+    pub fn guarded_by(&self, color: Color, occupied: BitBoard) -> BitBoard {
+        let side = self.by_color(color);
+        sideways(forward(side & self.by_role(Role::Pawn), color))
+            | union(side & self.by_role(Role::Knight), get_knight_moves)
+            | union(side & self.by_role(Role::King), get_king_moves)
+            | union(side & self.diagonal_movers(), |from| get_bishop_moves(from, occupied))
+            | union(side & self.straight_movers(), |from| get_rook_moves(from, occupied))
+    }
+
+    #[inline(always)]
+    fn pinned_moves(
+        &self,
+        color: Color,
+        from: Square,
+        landing: BitBoard,
+        visit: &mut impl FnMut(Batch) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        if self.by_role(Role::Pawn).has(from) {
+            self.pawn_moves(color, from.bitboard(), landing, visit)
+        } else {
+            self.line_moves(from.bitboard(), landing, visit)
+        }
+    }
+
+    #[inline(always)]
+    fn line_moves(
+        &self,
+        movers: BitBoard,
+        landing: BitBoard,
+        visit: &mut impl FnMut(Batch) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let occupied = self.occupied();
+        let queens = self.by_role(Role::Queen);
+        let kind = |from, otherwise| if queens.has(from) { MoveKind::Queen } else { otherwise };
+        for from in movers & self.diagonal_movers() {
+            let targets = get_bishop_moves(from, occupied) & landing;
+            visit(Batch::from(kind(from, MoveKind::Bishop), from, targets))?;
+        }
+        for from in movers & self.straight_movers() {
+            let targets = get_rook_moves(from, occupied) & landing;
+            visit(Batch::from(kind(from, MoveKind::Rook), from, targets))?;
+        }
+        Continue(())
+    }
+
+    #[inline(always)]
+    fn pawn_moves(
+        &self,
+        color: Color,
+        movers: BitBoard,
+        landing: BitBoard,
+        visit: &mut impl FnMut(Batch) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let rank = |rank: Rank| rank.relative_to(color).bitboard();
+        let up = if color == Color::White { 8 } else { -8 };
+        let advanced = forward(movers & self.by_role(Role::Pawn), color);
+        let single = advanced - self.occupied();
+        let double = forward(single & rank(Rank::Third), color) - self.occupied();
+        let prey = self.by_color(!color) & landing;
+        let steps = [
+            (up, single & landing),
+            (up - 1, leftward(advanced) & prey),
+            (up + 1, rightward(advanced) & prey),
+        ];
+        let batch = |kind, step, targets| Batch { kind, origin: Origin::Step(step), targets };
+        visit(batch(MoveKind::Pawn, 2 * up, double & landing))?;
+        for (step, targets) in steps {
+            visit(batch(MoveKind::Pawn, step, targets - rank(Rank::Eighth)))?;
+        }
+        if !advanced.is_disjoint(rank(Rank::Eighth)) {
+            for (step, targets) in steps {
+                for kind in MoveKind::PROMOTIONS {
+                    visit(batch(kind, step, targets & rank(Rank::Eighth)))?;
+                }
+            }
+        }
+        Continue(())
+    }
+
+    #[inline(always)]
+    fn en_passant_captors(&self, passed: Square) -> BitBoard {
+        let beside = get_pawn_attacks(passed, !self.turn) & self.pieces(self.turn, Role::Pawn);
+        let is_safe = |&from: &Square| {
+            self.after(Move::new(MoveKind::EnPassant, from, passed))
+                .checkers_of(self.turn)
+                .is_empty()
+        };
+        beside.iter().filter(is_safe).collect()
+    }
+
+    /// The square on which an en passant capture is legal, if any.
+    #[inline]
+    pub fn en_passant(&self) -> Option<Square> {
+        self.passed_square.filter(|&passed| !self.en_passant_captors(passed).is_empty())
+    }
+}

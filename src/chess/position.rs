@@ -1,0 +1,216 @@
+//! A position: any diagram with at most one king a side.
+
+use super::{BitBoard, Color, Move, MoveKind, Piece, Rank, Role, Rules, Square, Wing};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    pub(super) roles: [BitBoard; 6],
+    pub(super) colors: [BitBoard; 2],
+    /// The rooks that may still castle.
+    pub(super) castling: BitBoard,
+    pub(super) halfmoves: u32,
+    pub(super) move_number: u32,
+    pub(super) turn: Color,
+    /// The square that a pawn has just passed, whether or not it can be captured there.
+    pub(super) passed_square: Option<Square>,
+    pub(super) rules: Rules,
+}
+
+impl Position {
+    pub const EMPTY: Self = Self {
+        roles: [BitBoard::EMPTY; 6],
+        colors: [BitBoard::EMPTY; 2],
+        castling: BitBoard::EMPTY,
+        halfmoves: 0,
+        move_number: 1,
+        turn: Color::White,
+        passed_square: None,
+        rules: Rules::Standard,
+    };
+
+    #[inline(always)]
+    pub fn turn(&self) -> Color {
+        self.turn
+    }
+
+    pub fn halfmoves(&self) -> u32 {
+        self.halfmoves
+    }
+
+    pub fn move_number(&self) -> u32 {
+        self.move_number
+    }
+
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    #[inline(always)]
+    pub fn by_role(&self, role: Role) -> BitBoard {
+        self.roles[role as usize]
+    }
+
+    #[inline(always)]
+    pub fn by_color(&self, color: Color) -> BitBoard {
+        self.colors[color as usize]
+    }
+
+    #[inline(always)]
+    pub fn pieces(&self, color: Color, role: Role) -> BitBoard {
+        self.by_color(color) & self.by_role(role)
+    }
+
+    #[inline(always)]
+    pub fn us(&self) -> BitBoard {
+        self.by_color(self.turn)
+    }
+
+    #[inline(always)]
+    pub fn them(&self) -> BitBoard {
+        self.by_color(!self.turn)
+    }
+
+    #[inline(always)]
+    pub fn occupied(&self) -> BitBoard {
+        self.colors[0] | self.colors[1]
+    }
+
+    #[inline(always)]
+    pub fn king(&self, color: Color) -> Option<Square> {
+        self.pieces(color, Role::King).next_square()
+    }
+
+    pub fn piece_at(&self, square: Square) -> Option<Piece> {
+        let color = Color::ALL.into_iter().find(|&color| self.by_color(color).has(square))?;
+        let role = Role::ALL.into_iter().find(|&role| self.by_role(role).has(square))?;
+        Some(Piece { color, role })
+    }
+
+    pub fn is_capture(&self, mv: Move) -> bool {
+        mv.kind() == MoveKind::EnPassant || !mv.is_null() && self.them().has(mv.target())
+    }
+
+    #[inline(always)]
+    #[must_use]
+    pub fn after(&self, mv: Move) -> Self {
+        let mut next = *self;
+        next.play(mv);
+        next
+    }
+
+    /// Plays a move that is legal here.
+    #[inline(always)]
+    pub fn play(&mut self, mv: Move) {
+        self.halfmoves = self.halfmoves.saturating_add(1);
+        self.passed_square = None;
+        match mv.plain_role() {
+            Some(role) => self.shift(role, mv.from(), mv.target()),
+            None => self.play_special(mv),
+        }
+        self.move_number = self.move_number.saturating_add(self.turn as u32);
+        self.turn = !self.turn;
+    }
+
+    /// Free of branches on the kind of piece, which in real games cannot be predicted.
+    #[inline(always)]
+    fn shift(&mut self, role: Role, from: Square, to: Square) {
+        let landing = to.bitboard();
+        let path = from.bitboard() | landing;
+        let is_pawn = role == Role::Pawn;
+        let resets_clock = is_pawn | self.occupied().has(to);
+        for kind in Role::ALL {
+            let moved = if kind == role { path } else { BitBoard::EMPTY };
+            self.roles[kind as usize] = (self.by_role(kind) - landing) ^ moved;
+        }
+        for color in Color::ALL {
+            let moved = if color == self.turn { path } else { BitBoard::EMPTY };
+            self.colors[color as usize] = (self.by_color(color) - landing) ^ moved;
+        }
+        let home = Rank::First.relative_to(self.turn).bitboard();
+        self.castling -= path | if role == Role::King { home } else { BitBoard::EMPTY };
+        self.halfmoves = if resets_clock { 0 } else { self.halfmoves };
+        let is_double_step = is_pawn & (from as u8 ^ to as u8 == 16);
+        self.passed_square = is_double_step.then_some(Square::index_const(to as usize ^ 8));
+    }
+
+    fn play_special(&mut self, mv: Move) {
+        let (from, target) = (mv.from(), mv.target());
+        match mv.kind() {
+            MoveKind::Null => {}
+            MoveKind::Castle => self.castle(from, target),
+            MoveKind::EnPassant => {
+                self.shift(Role::Pawn, from, target);
+                self.erase(Square::new(target.file(), from.rank()).bitboard());
+            }
+            kind => {
+                self.shift(Role::Pawn, from, target);
+                let role = kind.promotion().unwrap_or(Role::Pawn);
+                self.place(Piece::new(self.turn, role), target.bitboard());
+            }
+        }
+    }
+
+    pub(super) fn castle(&mut self, king: Square, rook: Square) {
+        let (wing, rank) = (Wing::of(king, rook), king.rank());
+        self.erase(king.bitboard() | rook.bitboard());
+        for (role, file) in [(Role::King, wing.king_file()), (Role::Rook, wing.rook_file())] {
+            self.place(Piece::new(self.turn, role), Square::new(file, rank).bitboard());
+        }
+        self.castling -= rank.bitboard();
+    }
+
+    pub(super) fn erase(&mut self, squares: BitBoard) {
+        for set in self.roles.iter_mut().chain(&mut self.colors) {
+            *set -= squares;
+        }
+    }
+
+    pub(super) fn place(&mut self, piece: Piece, squares: BitBoard) {
+        self.erase(squares);
+        self.roles[piece.role as usize] |= squares;
+        self.colors[piece.color as usize] |= squares;
+    }
+
+    /// Colours swapped and ranks mirrored.
+    #[must_use]
+    pub fn flipped(&self) -> Self {
+        Self {
+            roles: self.roles.map(BitBoard::flip_ranks),
+            colors: [self.colors[1].flip_ranks(), self.colors[0].flip_ranks()],
+            castling: self.castling.flip_ranks(),
+            turn: !self.turn,
+            passed_square: self.passed_square.map(Square::flip_rank),
+            ..*self
+        }
+    }
+
+    /// Whether the two count as one position under the repetition rule.
+    #[inline]
+    pub fn repeats(&self, other: &Self) -> bool {
+        self.colors[0] == other.colors[0]
+            && self.colors[1] == other.colors[1]
+            && self.roles == other.roles
+            && self.turn == other.turn
+            && self.castling == other.castling
+            && self.en_passant() == other.en_passant()
+    }
+
+    /// Equal for positions that have the same tree of moves before them, clocks aside.
+    #[inline(always)]
+    pub fn key(&self) -> Key {
+        let [pawns, knights, bishops, rooks, queens, kings] = self.roles;
+        let passed = self.en_passant().map_or(BitBoard::EMPTY, Square::bitboard);
+        // Three sets tell six roles apart. Rights and the turn lie on disjoint ranks of the last.
+        Key([
+            (pawns | bishops | queens).0,
+            (knights | bishops | kings).0,
+            (rooks | queens | kings).0,
+            self.colors[0].0,
+            (self.castling | passed).0 | (self.turn as u64) << 32,
+        ])
+    }
+}
+
+/// A position without its clocks, exactly: two keys never collide.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Key(pub [u64; 5]);

@@ -1,0 +1,193 @@
+//! Making positions: the start, diagrams, FEN fields and edits.
+
+use super::geometry::{forward, has_several};
+use super::{BitBoard, Color, File, Piece, Position, Rank, Role, Square, Wing, color_name};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rules {
+    Standard,
+    Chess960,
+}
+
+/// One letter of a FEN's castling field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CastlingClaim {
+    Wing(Color, Wing),
+    File(Color, File),
+}
+
+/// A position as someone described it, not yet checked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Setup {
+    pub pieces: Vec<(Square, Piece)>,
+    pub turn: Color,
+    /// `None` grants the rights wherever king and rook are at home.
+    pub castling: Option<Vec<CastlingClaim>>,
+    pub en_passant: Option<Square>,
+    pub halfmoves: u32,
+    pub move_number: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SetupError {
+    #[error("{} would have {count} kings, and a side has at most one", color_name(*.color))]
+    SeveralKings { color: Color, count: u32 },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SetupWarning {
+    #[error("castling right `{}` is dropped: that king and rook are not at home", .0.letter())]
+    Castling(CastlingClaim),
+    #[error("en passant square {0} is dropped: no pawn can just have passed it")]
+    EnPassant(Square),
+}
+
+impl CastlingClaim {
+    pub fn letter(self) -> char {
+        let (color, letter) = match self {
+            Self::Wing(color, Wing::King) => (color, 'k'),
+            Self::Wing(color, Wing::Queen) => (color, 'q'),
+            Self::File(color, file) => (color, file.into()),
+        };
+        if color == Color::White { letter.to_ascii_uppercase() } else { letter }
+    }
+
+    fn all_wings() -> Vec<Self> {
+        Color::ALL.into_iter().flat_map(|c| Wing::BOTH.map(|wing| Self::Wing(c, wing))).collect()
+    }
+}
+
+impl Setup {
+    pub fn diagram(pieces: Vec<(Square, Piece)>, turn: Color) -> Self {
+        Self { pieces, turn, castling: None, en_passant: None, halfmoves: 0, move_number: 1 }
+    }
+
+    pub fn build(&self, rules: Rules) -> Result<(Position, Vec<SetupWarning>), SetupError> {
+        let names_files =
+            self.castling.iter().flatten().any(|claim| matches!(claim, CastlingClaim::File(..)));
+        let mut position = Position {
+            turn: self.turn,
+            halfmoves: self.halfmoves,
+            move_number: self.move_number.max(1),
+            rules: if names_files { Rules::Chess960 } else { rules },
+            ..Position::EMPTY
+        };
+        for &(square, piece) in &self.pieces {
+            position.place(piece, square.bitboard());
+        }
+        position.check_kings()?;
+
+        let mut warnings = Vec::new();
+        for claim in self.castling.clone().unwrap_or_else(CastlingClaim::all_wings) {
+            match position.claimed_rook(claim) {
+                Some(rook) => position.castling |= rook.bitboard(),
+                None if self.castling.is_some() => warnings.push(SetupWarning::Castling(claim)),
+                None => {}
+            }
+        }
+        position.passed_square = self.en_passant.filter(|&square| position.was_passed(square));
+        if position.passed_square.is_none() {
+            warnings.extend(self.en_passant.map(SetupWarning::EnPassant));
+        }
+        Ok((position, warnings))
+    }
+}
+
+impl Position {
+    pub const START: Self = {
+        const fn both_sides(white: u64) -> BitBoard {
+            BitBoard(white | white.swap_bytes())
+        }
+        let [pawns, knights, bishops, rooks, queen, king] = [0xff00, 0x42, 0x24, 0x81, 0x08, 0x10];
+        Self {
+            roles: [
+                both_sides(pawns),
+                both_sides(knights),
+                both_sides(bishops),
+                both_sides(rooks),
+                both_sides(queen),
+                both_sides(king),
+            ],
+            colors: [BitBoard(0xffff), BitBoard(0xffff << 48)],
+            castling: both_sides(rooks),
+            ..Self::EMPTY
+        }
+    };
+
+    /// The Chess960 starting position with this number, from 0 to 959, in Scharnagl's scheme.
+    pub fn chess960(number: u32) -> Option<Self> {
+        let board = (number < 960).then(|| cozy_chess::Board::chess960_startpos(number))?;
+        Some(Self {
+            roles: Role::ALL.map(|role| board.pieces(role)),
+            castling: board.pieces(Role::Rook),
+            rules: Rules::Chess960,
+            ..Self::START
+        })
+    }
+
+    pub fn with_pieces(&self, piece: Piece, squares: BitBoard) -> Result<Self, SetupError> {
+        let edited = self.edited(|position| position.place(piece, squares));
+        edited.check_kings()?;
+        Ok(edited)
+    }
+
+    pub fn without(&self, squares: BitBoard) -> Self {
+        self.edited(|position| position.erase(squares))
+    }
+
+    pub fn with_rules(&self, rules: Rules) -> Self {
+        Self { rules, ..*self }
+    }
+
+    pub fn with_turn(&self, turn: Color) -> Self {
+        self.edited(|position| position.turn = turn)
+    }
+
+    /// An edit makes a position with no past, but keeps the rights whose pieces it left alone.
+    pub(super) fn edited(&self, edit: impl FnOnce(&mut Self)) -> Self {
+        let mut edited = Self { passed_square: None, halfmoves: 0, ..*self };
+        edit(&mut edited);
+        edited.castling = BitBoard::EMPTY;
+        for color in Color::ALL {
+            if self.king(color) == edited.king(color) {
+                edited.castling |= self.castling_rooks(color) & edited.pieces(color, Role::Rook);
+            }
+        }
+        edited
+    }
+
+    fn check_kings(&self) -> Result<(), SetupError> {
+        let kings = |color| self.pieces(color, Role::King);
+        match Color::ALL.into_iter().find(|&color| has_several(kings(color))) {
+            Some(color) => Err(SetupError::SeveralKings { color, count: kings(color).len() }),
+            None => Ok(()),
+        }
+    }
+
+    fn claimed_rook(&self, claim: CastlingClaim) -> Option<Square> {
+        let (CastlingClaim::Wing(color, _) | CastlingClaim::File(color, _)) = claim;
+        let home = Rank::First.relative_to(color);
+        let king = self.king(color).filter(|king| king.rank() == home)?;
+        let rooks = self.pieces(color, Role::Rook) & home.bitboard();
+        let rook = match (claim, self.rules) {
+            (CastlingClaim::File(_, file), _) => Square::new(file, home),
+            (CastlingClaim::Wing(_, wing), Rules::Standard) => {
+                (king.file() == File::E).then_some(wing.corner(color))?
+            }
+            // X-FEN: a wing's letter means the outermost rook.
+            (CastlingClaim::Wing(_, Wing::King), _) => rooks.iter().last().filter(|&r| r > king)?,
+            (CastlingClaim::Wing(_, Wing::Queen), _) => {
+                rooks.next_square().filter(|&r| r < king)?
+            }
+        };
+        let is_rival = |other| other != rook && Wing::of(king, other) == Wing::of(king, rook);
+        (rooks.has(rook) && !self.castling_rooks(color).iter().any(is_rival)).then_some(rook)
+    }
+
+    fn was_passed(&self, square: Square) -> bool {
+        let passed = square.bitboard();
+        square.rank() == Rank::Sixth.relative_to(self.turn)
+            && self.occupied().is_disjoint(passed | forward(passed, self.turn))
+            && forward(passed, !self.turn).is_subset(self.pieces(!self.turn, Role::Pawn))
+    }
+}

@@ -1,0 +1,90 @@
+//! A game's tag pairs and its result.
+
+use std::borrow::Cow;
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GameResult {
+    WhiteWins,
+    BlackWins,
+    Draw,
+    Unknown,
+}
+
+impl GameResult {
+    pub const ALL: [Self; 4] = [Self::WhiteWins, Self::BlackWins, Self::Draw, Self::Unknown];
+
+    pub fn text(self) -> &'static str {
+        ["1-0", "0-1", "1/2-1/2", "*"][self as usize]
+    }
+
+    pub fn from_text(text: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|result| result.text() == text)
+    }
+
+    #[must_use]
+    pub fn flipped(self) -> Self {
+        match self {
+            Self::WhiteWins => Self::BlackWins,
+            Self::BlackWins => Self::WhiteWins,
+            other => other,
+        }
+    }
+}
+
+/// Tag pairs in the order given. Names are matched in any letter case.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Tags {
+    pub pairs: Vec<(String, String)>,
+    /// The result after the moves, which real files do not always repeat in a tag.
+    pub result: Option<GameResult>,
+}
+
+impl Tags {
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.index_of(name).map(|index| self.pairs[index].1.as_str())
+    }
+
+    pub fn set(&mut self, name: &str, value: &str) {
+        match self.index_of(name) {
+            Some(index) => self.pairs[index].1 = value.into(),
+            None => self.pairs.push((name.into(), value.into())),
+        }
+        if name.eq_ignore_ascii_case("Result") {
+            self.result = GameResult::from_text(value);
+        }
+    }
+
+    #[must_use]
+    pub fn with(&self, name: &str, value: &str) -> Self {
+        let mut tags = self.clone();
+        tags.set(name, value);
+        tags
+    }
+
+    /// The value that stands between a tag pair's quotes.
+    pub fn unescape(written: &str) -> Cow<'_, str> {
+        if !written.contains('\\') {
+            return Cow::Borrowed(written);
+        }
+        let pieces = written.split("\\\\").map(|piece| piece.replace("\\\"", "\""));
+        Cow::Owned(pieces.collect::<Vec<_>>().join("\\"))
+    }
+
+    pub fn remove(&mut self, name: &str) {
+        self.pairs.retain(|(other, _)| !other.eq_ignore_ascii_case(name));
+    }
+
+    pub(super) fn index_of(&self, name: &str) -> Option<usize> {
+        self.pairs.iter().position(|(other, _)| other.eq_ignore_ascii_case(name))
+    }
+}
+
+/// One pair a line, as PGN's export format has them.
+impl fmt::Display for Tags {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.pairs.iter().try_for_each(|(name, value)| {
+            writeln!(f, "[{name} \"{}\"]", value.replace('\\', "\\\\").replace('"', "\\\""))
+        })
+    }
+}

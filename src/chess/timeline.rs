@@ -1,0 +1,95 @@
+//! One line of play, with the position at every ply.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use super::position::Key;
+use super::{Move, Position};
+
+/// Past this many reversible plies, looking back for each repetition would be quadratic.
+const LONG_SHUFFLE: usize = 200;
+
+#[derive(Clone, Debug)]
+pub struct Timeline {
+    positions: Vec<Position>,
+    moves: Vec<Move>,
+    /// Counted for a first stretch of plies, and only once a long shuffle asks for it.
+    counted: RefCell<Counted>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Counted {
+    at_ply: Vec<u32>,
+    seen: HashMap<Key, u32>,
+}
+
+impl Timeline {
+    pub fn new(start: Position) -> Self {
+        Self { positions: vec![start], moves: Vec::new(), counted: RefCell::default() }
+    }
+
+    /// Begins another game in the same memory.
+    #[inline]
+    pub fn restart(&mut self, start: &Position) {
+        self.truncate(0);
+        self.positions[0] = *start;
+    }
+
+    pub fn truncate(&mut self, plies: usize) {
+        let counted = self.counted.get_mut();
+        while counted.at_ply.len() > plies {
+            counted.at_ply.pop();
+            let key = self.positions[counted.at_ply.len()].key();
+            match counted.seen.get_mut(&key) {
+                Some(count) if *count > 1 => *count -= 1,
+                _ => drop(counted.seen.remove(&key)),
+            }
+        }
+        self.positions.truncate(plies + 1);
+        self.moves.truncate(plies);
+    }
+
+    #[inline(always)]
+    pub fn play(&mut self, mv: Move) {
+        let next = self.last().after(mv);
+        self.push(mv, next);
+    }
+
+    /// For a caller that has already made the position after the move.
+    #[inline(always)]
+    pub fn push(&mut self, mv: Move, after: Position) {
+        self.positions.push(after);
+        self.moves.push(mv);
+    }
+
+    /// One more than there are moves.
+    #[inline(always)]
+    pub fn positions(&self) -> &[Position] {
+        &self.positions
+    }
+
+    #[inline(always)]
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    #[inline(always)]
+    pub fn last(&self) -> &Position {
+        &self.positions[self.positions.len() - 1]
+    }
+
+    /// How many times the position at a ply has stood by then, from 1.
+    pub fn repetitions(&self, ply: usize) -> u32 {
+        let position = &self.positions[ply];
+        let reversible = ply.min(position.halfmoves() as usize);
+        if reversible <= LONG_SHUFFLE {
+            let earlier = self.positions[ply - reversible..ply].iter().rev().skip(1).step_by(2);
+            return 1 + earlier.filter(|other| other.repeats(position)).count() as u32;
+        }
+        let Counted { at_ply, seen } = &mut *self.counted.borrow_mut();
+        for position in self.positions.iter().take(ply + 1).skip(at_ply.len()) {
+            at_ply.push(*seen.entry(position.key()).and_modify(|count| *count += 1).or_insert(1));
+        }
+        at_ply[ply]
+    }
+}

@@ -1,0 +1,222 @@
+//! A move as someone wrote it, and finding the legal move that it means.
+
+use cozy_chess::get_pawn_attacks;
+
+use super::attacks::reach;
+use super::geometry::forward;
+use super::{
+    BitBoard, Color, File, Illegal, Move, MoveKind, MoveList, Piece, Position, Rank, Role, Square,
+    Wing,
+};
+
+/// `P` names a piece: a letter as typed, or the role that it stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Written<P = Role> {
+    Null,
+    Castle(Wing),
+    Step(Step<P>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Step<P = Role> {
+    /// Left out for a pawn, and for any piece whose start square is given in full.
+    pub piece: Option<P>,
+    /// Only a record's small letter says whose piece it is.
+    pub color: Option<Color>,
+    pub from_file: Option<File>,
+    pub from_rank: Option<Rank>,
+    pub capture: bool,
+    pub to: Square,
+    pub promotion: Option<P>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CheckMark {
+    Check,
+    Mate,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum MoveError {
+    Illegal(Illegal),
+    Ambiguous(Vec<Move>),
+}
+
+impl<P> Step<P> {
+    pub fn from(&self) -> Option<Square> {
+        Some(Square::new(self.from_file?, self.from_rank?))
+    }
+
+    /// The squares that fit what is written of the start.
+    pub fn origins(&self) -> BitBoard {
+        self.from_file.map_or(BitBoard::FULL, File::bitboard)
+            & self.from_rank.map_or(BitBoard::FULL, Rank::bitboard)
+    }
+}
+
+impl Step {
+    /// Without a file, a pawn's move is a push, unless it says that it captures.
+    pub(super) fn pawn_origins(&self) -> BitBoard {
+        let is_push = self.from_file.is_none() && !self.capture;
+        self.origins() & if is_push { self.to.file().bitboard() } else { BitBoard::FULL }
+    }
+
+    /// `bb4` is a pawn's move by the rules, but whoever types it may well mean the bishop.
+    fn is_doubtful_b(&self) -> bool {
+        (self.piece, self.from_file, self.from_rank) == (None, Some(File::B), None)
+            && self.to.file() == File::B
+    }
+
+    fn joins_pawn_squares(&self) -> bool {
+        self.from().is_none_or(|from| {
+            let files = (from.file() as u8).abs_diff(self.to.file() as u8);
+            let ranks = (from.rank() as u8).abs_diff(self.to.rank() as u8);
+            matches!((files, ranks), (0, 1 | 2) | (1, 1))
+        })
+    }
+}
+
+impl Written {
+    /// Whether a move just played fits all that is written. `is_capture` is asked only if need be.
+    #[inline]
+    pub fn fits(&self, mv: Move, mover: Color, is_capture: impl FnOnce() -> bool) -> bool {
+        match self {
+            Self::Null => mv.is_null(),
+            Self::Castle(wing) => mv.wing() == Some(*wing),
+            Self::Step(step) => {
+                let role = || step.piece.or(step.joins_pawn_squares().then_some(Role::Pawn));
+                mv.to() == step.to
+                    && mv.role().is_some_and(|moved| role().is_none_or(|role| role == moved))
+                    && step.origins().has(mv.from())
+                    && step.color.is_none_or(|color| color == mover)
+                    && step.promotion.is_none_or(|role| mv.promotion() == Some(role))
+                    && (!step.capture || is_capture())
+            }
+        }
+    }
+}
+
+impl Position {
+    pub fn resolve(&self, written: &Written) -> Result<Move, MoveError> {
+        self.only_reading(written).ok_or_else(|| self.refuse(written))
+    }
+
+    pub fn only_reading(&self, written: &Written) -> Option<Move> {
+        if let [only] = self.readings(written)[..] { Some(only) } else { None }
+    }
+
+    /// Why a written move has no single reading.
+    pub fn refuse(&self, written: &Written) -> MoveError {
+        match self.readings(written).as_slice() {
+            [] => MoveError::Illegal(self.explain(written)),
+            several => MoveError::Ambiguous(several.to_vec()),
+        }
+    }
+
+    /// Every legal move that the text can mean.
+    pub(super) fn readings(&self, written: &Written) -> MoveList {
+        match written {
+            Written::Null => (!self.is_check()).then_some(Move::NULL).into_iter().collect(),
+            Written::Castle(wing) => self.legal_castling(*wing).into_iter().collect(),
+            Written::Step(step) => self.step_readings(step),
+        }
+    }
+
+    pub fn legal_castling(&self, wing: Wing) -> Option<Move> {
+        self.castling_move(wing)
+            .filter(|mv| self.castling_obstacle(mv.from(), mv.target()).is_none())
+    }
+
+    fn step_readings(&self, step: &Step) -> MoveList {
+        let mut moves = MoveList::new();
+        if step.color.is_some_and(|color| color != self.turn) {
+            return moves;
+        }
+        let role = self.role_meant(step);
+        let origins = if role == Role::Pawn { step.pawn_origins() } else { step.origins() };
+        for from in self.able_to_reach(role, step.to) & origins {
+            let plain = self.unpromoted_move(role, from, step.to);
+            if !self.is_safe(plain) || step.capture && !self.is_capture(plain) {
+                continue;
+            }
+            if self.promotes(role, step.to) {
+                let kinds = MoveKind::PROMOTIONS.into_iter();
+                let fitting =
+                    kinds.filter(|k| step.promotion.is_none_or(|r| k.promotion() == Some(r)));
+                moves.extend(fitting.map(|kind| Move::new(kind, from, step.to)));
+            } else if step.promotion.is_none() {
+                moves.push(plain);
+            }
+        }
+        if moves.is_empty() {
+            moves.extend(self.wing_meant(step).and_then(|wing| self.legal_castling(wing)));
+        } else if step.is_doubtful_b() {
+            moves.extend(self.step_readings(&Step {
+                piece: Some(Role::Bishop),
+                from_file: None,
+                ..*step
+            }));
+        }
+        moves
+    }
+
+    pub(super) fn role_meant(&self, step: &Step) -> Role {
+        let standing = || Some(self.piece_at(step.from()?)?.role);
+        step.piece.or_else(standing).unwrap_or(Role::Pawn)
+    }
+
+    /// The wing, if the step is castling written as the king's move: to its new square or its rook.
+    pub(super) fn wing_meant(&self, step: &Step) -> Option<Wing> {
+        let king = self.king(self.turn).filter(|&king| step.origins().has(king))?;
+        let home = Rank::First.relative_to(self.turn);
+        if self.role_meant(step) != Role::King || step.promotion.is_some() {
+            return None;
+        }
+        if step.from().is_some() && self.castling_rooks(self.turn).has(step.to) {
+            return Some(Wing::of(king, step.to));
+        }
+        let is_leap = (king.file() as u8).abs_diff(step.to.file() as u8) > 1;
+        let lands = |wing: &Wing| step.to == Square::new(wing.king_file(), home);
+        Wing::BOTH
+            .into_iter()
+            .find(lands)
+            .filter(|_| is_leap && king.rank() == home && !step.capture)
+    }
+
+    #[inline(always)]
+    pub fn promotes(&self, role: Role, to: Square) -> bool {
+        role == Role::Pawn && to.rank() == Rank::Eighth.relative_to(self.turn)
+    }
+
+    /// The mover's pieces of a role that could go to a square if their king did not matter.
+    /// Looking back from the target is far cheaper than generating every move.
+    #[inline(always)]
+    pub fn able_to_reach(&self, role: Role, to: Square) -> BitBoard {
+        if (self.us() | self.by_role(Role::King)).has(to) {
+            return BitBoard::EMPTY;
+        }
+        let origins = match role {
+            Role::Pawn if self.them().has(to) => get_pawn_attacks(to, !self.turn),
+            Role::Pawn if self.passed_square == Some(to) => get_pawn_attacks(to, !self.turn),
+            Role::Pawn => {
+                let behind = forward(to.bitboard(), !self.turn);
+                let second_rank = Rank::Second.relative_to(self.turn).bitboard();
+                behind | forward(behind - self.occupied(), !self.turn) & second_rank
+            }
+            _ => reach(Piece::new(self.turn, role), to, self.occupied()),
+        };
+        origins & self.pieces(self.turn, role)
+    }
+
+    #[inline(always)]
+    pub fn unpromoted_move(&self, role: Role, from: Square, to: Square) -> Move {
+        let is_en_passant = (role == Role::Pawn) & (self.passed_square == Some(to));
+        Move::new(if is_en_passant { MoveKind::EnPassant } else { MoveKind::plain(role) }, from, to)
+    }
+
+    /// Whether the mover's king is out of check after a move that is otherwise possible.
+    #[inline(always)]
+    pub fn is_safe(&self, mv: Move) -> bool {
+        self.after(mv).checkers_of(self.turn).is_empty()
+    }
+}

@@ -1,0 +1,103 @@
+//! The command line's definition.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use clap::{ArgMatches, Args, ColorChoice, Parser, Subcommand};
+
+/// A chess language and shell: try a question on the board, then ask it of a million games.
+///
+/// With no script, tura opens a prompt, or runs what is piped to it.
+#[derive(Parser)]
+#[command(
+    name = "tura",
+    version,
+    after_help = "\
+Examples:
+  tura                                      open the prompt
+  tura -e 'f3 e5 g4; which move: mate'      run a program
+
+Exit status: 0; 1 for an error or a failed assert; 2 for wrong usage; 130 when interrupted."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+
+    /// Scripts to run; `-` is standard input
+    #[arg(value_name = "SCRIPT")]
+    scripts: Vec<PathBuf>,
+
+    /// A program to run; programs and scripts run in the order given
+    #[arg(short = 'e', long = "eval", value_name = "PROGRAM", allow_hyphen_values = true)]
+    programs: Vec<String>,
+
+    /// Stay at the prompt after the scripts
+    #[arg(short, long)]
+    pub interactive: bool,
+
+    /// Print each value as one line of JSON
+    #[arg(long)]
+    pub json: bool,
+
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options for every command")]
+pub struct Common {
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    pub color: ColorChoice,
+
+    /// Draw pieces as letters, even in colour
+    #[arg(long, global = true)]
+    pub ascii: bool,
+
+    /// How many threads to work on [default: one for each core]
+    #[arg(long, global = true, value_name = "N")]
+    pub threads: Option<NonZeroUsize>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Print the board after a recorded game
+    #[command(after_help = "Example:\n  echo '2 Pe2-e4 pe7-e5' | tura replay")]
+    Replay {
+        #[command(flatten)]
+        input: TaskFile,
+        /// Move the pieces as written, without asking how they move
+        #[arg(long)]
+        unchecked: bool,
+    },
+    /// Print the squares that some knights reach in one move
+    #[command(after_help = "Example:\n  echo '3 a1 c2 h7' | tura knights")]
+    Knights(TaskFile),
+    /// Say whether a lone black king is mated, stalemated or free to move
+    #[command(after_help = "Example:\n  tura verdict board.txt")]
+    Verdict(TaskFile),
+}
+
+#[derive(Args)]
+pub struct TaskFile {
+    /// The task's input; `-` is standard input
+    #[arg(default_value = "-")]
+    pub file: PathBuf,
+}
+
+pub enum Program<'a> {
+    File(&'a Path),
+    Inline(&'a str),
+}
+
+impl Cli {
+    /// Scripts and `-e` programs, in the order in which they were given.
+    pub fn programs(&self, matches: &ArgMatches) -> Vec<Program<'_>> {
+        let places = |id| matches.indices_of(id).into_iter().flatten();
+        let files = places("scripts").zip(self.scripts.iter().map(|path| Program::File(path)));
+        let inline = places("programs").zip(self.programs.iter().map(|text| Program::Inline(text)));
+        let mut programs: Vec<_> = files.chain(inline).collect();
+        programs.sort_by_key(|&(place, _)| place);
+        programs.into_iter().map(|(_, program)| program).collect()
+    }
+}

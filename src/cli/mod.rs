@@ -1,0 +1,105 @@
+//! The command line, and the one place where errors become exit statuses.
+
+mod args;
+mod signals;
+
+use std::io::{self, IsTerminal};
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::{ColorChoice, CommandFactory, FromArgMatches};
+
+use crate::error::{ErrorKind, Result};
+use crate::render::Printer;
+use crate::session::{Checking, Flow, Script, Session};
+use crate::source::Source;
+use crate::syntax::Task;
+use args::{Cli, Command, Program, TaskFile};
+use signals::CtrlC;
+
+const INTERRUPTED: u8 = 130;
+
+pub fn main() -> ExitCode {
+    let matches = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let programs = cli.programs(&matches);
+    if cli.command.is_some() && (cli.interactive || cli.json || !programs.is_empty()) {
+        let message = "scripts, -e, -i and --json cannot go with a subcommand";
+        Cli::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit();
+    }
+    let mut app = App::new(&cli);
+    let outcome = match &cli.command {
+        Some(command) => app.subcommand(command),
+        None => app.scripts(&programs, &cli),
+    };
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    if error.kind() == ErrorKind::OutputClosed {
+        return ExitCode::SUCCESS;
+    }
+    app.printer.error(&error);
+    if error.kind() == ErrorKind::Interrupted { INTERRUPTED.into() } else { ExitCode::FAILURE }
+}
+
+struct App {
+    session: Session,
+    printer: Printer,
+    ctrl_c: CtrlC,
+}
+
+impl App {
+    fn new(cli: &Cli) -> Self {
+        let mut session = Session::new();
+        session.settings.threads = cli.common.threads;
+        let color = match cli.common.color {
+            ColorChoice::Auto => anstream::ColorChoice::Auto,
+            ColorChoice::Always => anstream::ColorChoice::Always,
+            ColorChoice::Never => anstream::ColorChoice::Never,
+        };
+        let printer = Printer::new(color, cli.common.ascii).with_json(cli.json);
+        Self { ctrl_c: CtrlC::install(session.interrupt()), session, printer }
+    }
+
+    fn subcommand(&mut self, command: &Command) -> Result<()> {
+        match command {
+            Command::Replay { input, unchecked: true } => {
+                self.task(Task::Replay, Checking::Unchecked, input)
+            }
+            Command::Replay { input, unchecked: false } => {
+                self.task(Task::Replay, Checking::Rules, input)
+            }
+            Command::Knights(input) => self.task(Task::Knights, Checking::Rules, input),
+            Command::Verdict(input) => self.task(Task::Verdict, Checking::Rules, input),
+        }
+    }
+
+    fn task(&mut self, task: Task, checking: Checking, input: &TaskFile) -> Result<()> {
+        self.session.task(task, checking, &Script::read(&input.file)?, &mut self.printer)
+    }
+
+    fn scripts(&mut self, programs: &[Program], cli: &Cli) -> Result<()> {
+        let wants_prompt = cli.interactive || programs.is_empty();
+        let has_prompt = wants_prompt && io::stdin().is_terminal();
+        let piped = (wants_prompt && !has_prompt).then_some(Program::File(Path::new("-")));
+        let outcome = self.run_all(programs.iter().chain(&piped));
+        match outcome {
+            Ok(Flow::Continue) if has_prompt => {}
+            Err(error) if has_prompt => self.printer.error(&error),
+            other => return other.map(drop),
+        }
+        self.ctrl_c.spare_the_process();
+        crate::repl::run(std::mem::take(&mut self.session), &mut self.printer)
+    }
+
+    fn run_all<'p>(&mut self, programs: impl Iterator<Item = &'p Program<'p>>) -> Result<Flow> {
+        for program in programs {
+            let script = match program {
+                Program::File(path) => Script::read(path)?,
+                Program::Inline(text) => Script::inline(Source::new("-e", *text)),
+            };
+            if self.session.execute(&script, &mut self.printer)? == Flow::Quit {
+                return Ok(Flow::Quit);
+            }
+        }
+        Ok(Flow::Continue)
+    }
+}

@@ -1,0 +1,183 @@
+//! What went wrong, where, and the way out.
+
+use std::fmt;
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::interrupt::Interrupted;
+use crate::source::{Place, Source, Span};
+
+/// The kinds of failure that a caller may want to tell apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The text is not the language, or not the format that it should be in.
+    Syntax,
+    /// The text stops while a bracket, a comment, a board or an expression is still open.
+    Incomplete,
+    /// A name is unknown, or cannot be defined.
+    Name,
+    /// A value is of the wrong type for its place.
+    Type,
+    /// A move is against the rules.
+    IllegalMove,
+    /// A move as written could mean several.
+    AmbiguousMove,
+    /// A command or an operator cannot work with this value, or in this state.
+    Value,
+    /// An `assert` did not hold.
+    Assertion,
+    /// The input is past a stated limit.
+    Limit,
+    /// A file or the output could not be read or written.
+    Io,
+    /// The reader of the output has gone.
+    OutputClosed,
+    /// The engine is missing or misbehaved.
+    Engine,
+    /// The work was stopped through an [`Interrupt`](crate::Interrupt).
+    Interrupted,
+}
+
+/// A failure, or a warning, with its place in the text.
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    help: Option<String>,
+    span: Option<Span>,
+    source: Option<Arc<Source>>,
+}
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    /// What kind of failure this is.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The cause, in one line. Its wording may change between releases.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// A way out, where one is known.
+    pub fn help(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    /// The line and the column, both counted from 1, at which the fault begins.
+    pub fn location(&self) -> Option<(usize, usize)> {
+        let Place { source, span } = self.place()?;
+        let line = source.line_at(span.start);
+        Some((line.number, source.text()[line.start..span.start].chars().count() + 1))
+    }
+
+    pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
+        let message = message.to_string();
+        Self(Box::new(Details { kind, message, help: None, span: None, source: None }))
+    }
+
+    pub(crate) fn syntax(message: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Syntax, message)
+    }
+
+    pub(crate) fn value(message: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Value, message)
+    }
+
+    pub(crate) fn limit(what: &str, limit: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Limit, format!("{what}: the limit is {limit}"))
+    }
+
+    pub(crate) fn size_limit(what: &str, bytes: usize) -> Self {
+        Self::limit(what, format_args!("{} MiB", bytes >> 20))
+    }
+
+    pub(crate) fn file(action: &str, path: &Path, cause: &io::Error) -> Self {
+        Self::new(ErrorKind::Io, format!("cannot {action} {}: {cause}", path.display()))
+    }
+
+    pub(crate) fn output(cause: io::Error) -> Self {
+        let is_closed = cause.kind() == io::ErrorKind::BrokenPipe;
+        let kind = if is_closed { ErrorKind::OutputClosed } else { ErrorKind::Io };
+        Self::new(kind, format!("cannot write the output: {cause}"))
+    }
+
+    /// Sets the span, unless a closer one is already known.
+    #[must_use]
+    pub(crate) fn at(mut self, span: Span) -> Self {
+        self.0.span.get_or_insert(span);
+        self
+    }
+
+    /// Says which text the span is in, unless that is already known.
+    #[must_use]
+    pub(crate) fn within(mut self, source: &Arc<Source>) -> Self {
+        if self.0.span.is_some() && self.0.source.is_none() {
+            self.0.source = Some(Arc::clone(source));
+        }
+        self
+    }
+
+    #[must_use]
+    pub(crate) fn placed(self, place: &Place) -> Self {
+        self.at(place.span).within(&place.source)
+    }
+
+    /// Sets the way out, unless a closer one is already known.
+    #[must_use]
+    pub(crate) fn with_help(self, help: impl Into<String>) -> Self {
+        self.with_any_help(Some(help.into()))
+    }
+
+    #[must_use]
+    pub(crate) fn with_any_help(mut self, help: Option<String>) -> Self {
+        self.0.help = self.0.help.take().or(help);
+        self
+    }
+
+    /// Sets a better way out than the one that is known.
+    #[must_use]
+    pub(crate) fn with_better_help(mut self, help: String) -> Self {
+        self.0.help = Some(help);
+        self
+    }
+
+    #[must_use]
+    pub(crate) fn with_context(mut self, context: impl fmt::Display) -> Self {
+        self.0.message = format!("{context}: {}", self.0.message);
+        self
+    }
+
+    pub(crate) fn span(&self) -> Option<Span> {
+        self.0.span
+    }
+
+    pub(crate) fn place(&self) -> Option<Place> {
+        Some(Place { source: self.0.source.clone()?, span: self.0.span? })
+    }
+}
+
+/// As `file:line:column: message`.
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let (Some(source), Some((line, column))) = (&self.0.source, self.location()) {
+            write!(f, "{}:{line}:{column}: ", source.name())?;
+        }
+        f.write_str(self.message())
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<Interrupted> for Error {
+    fn from(_: Interrupted) -> Self {
+        Self::new(ErrorKind::Interrupted, "interrupted")
+    }
+}

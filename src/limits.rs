@@ -1,0 +1,34 @@
+//! Bounds on what is accepted. `docs/limits.md` states each of them to users.
+
+/// Levels of brackets, calls and prefix operators in one expression, and operators in one chain.
+pub const EXPRESSION_DEPTH: usize = 500;
+
+/// Levels of an expression once each `def` in it stands for its body.
+pub const EXPANDED_DEPTH: usize = 1_000;
+
+/// Parts of an expression once each `def` in it stands for its body.
+pub const EXPANDED_SIZE: usize = 200_000;
+
+/// Variations inside variations.
+pub const VARIATION_DEPTH: usize = 500;
+
+/// Scripts that `run` scripts.
+pub const RUN_DEPTH: usize = 32;
+
+/// Bytes of one script or task input.
+pub const SCRIPT_BYTES: usize = 16 << 20;
+
+/// Bytes of one game in a file, and of one statement that holds moves.
+pub const GAME_BYTES: usize = 4 << 20;
+
+/// Moves in the session's game, variations included.
+pub const GAME_MOVES: usize = 2_000_000;
+
+/// Plies that `perft`, `divide` and `diff` go down.
+pub const PERFT_DEPTH: u32 = 32;
+
+/// Moves in a problem's stipulation.
+pub const PROBLEM_MOVES: u32 = 32;
+
+/// The stack of a thread that parses or evaluates, which the limits on depth keep well within.
+pub const STACK_BYTES: usize = 16 << 20;

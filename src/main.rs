@@ -1,0 +1,5 @@
+//! The `tura` program.
+
+fn main() -> std::process::ExitCode {
+    tura::main()
+}

@@ -1,0 +1,36 @@
+//! From a parsed PGN game to a game tree.
+
+use super::{Depth, Reading, start_of};
+use crate::chess::{Game, GameResult, Notation, Tags};
+use crate::error::{Error, Result};
+use crate::syntax::ast::{Item, PgnGame};
+
+/// The game, and the warnings about it. `text` is the source that it was parsed from.
+pub fn build(written: &PgnGame, text: &str, notation: Notation) -> Result<(Game, Vec<Error>)> {
+    let (start, mut warnings) = start_of(&written.tags, text)?;
+    let (line, result) =
+        Reading::of(&written.movetext, &start, text, notation, Depth::Variations).whole()?;
+    let tags = Tags { result, ..tags_of(written) };
+    warnings.extend(disputed_result(written, &tags));
+    Ok((Game::from_line(start, tags, &line), warnings))
+}
+
+pub fn tags_of(written: &PgnGame) -> Tags {
+    let pairs = written.tags.iter().map(|tag| (tag.name.clone(), tag.value.node.clone()));
+    Tags { pairs: pairs.collect(), result: None }
+}
+
+fn disputed_result(written: &PgnGame, tags: &Tags) -> Option<Error> {
+    let is_known = |result: &GameResult| *result != GameResult::Unknown;
+    let tagged = tags.get("Result").and_then(GameResult::from_text).filter(is_known)?;
+    let ending = tags.result.filter(is_known).filter(|&ending| ending != tagged)?;
+    let span = written.movetext.iter().find(|item| matches!(item.node, Item::Result(_)))?.span;
+    Some(
+        Error::value(format!(
+            "the moves end in {}, but the Result tag says {}",
+            ending.text(),
+            tagged.text()
+        ))
+        .at(span),
+    )
+}

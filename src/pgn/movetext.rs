@@ -1,0 +1,152 @@
+//! Playing through written moves, to a line of legal ones. No game is touched, so a fault halfway
+//! along costs nothing.
+
+use crate::chess::{GameResult, Line, Nag, Notation, Notes, Ply, Position, Role, Step, Written};
+use crate::error::{Error, ErrorKind, Result};
+use crate::source::{Span, Spanned};
+use crate::syntax::ast::{Item, MoveText};
+
+/// Whether the moves of variations are played too.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    MainLine,
+    Variations,
+}
+
+/// As much as could be read.
+pub struct Reading {
+    pub line: Line,
+    pub result: Option<GameResult>,
+    pub fault: Option<Error>,
+    /// The position at which reading stopped, which is inside a variation if one was left open.
+    pub tip: Position,
+}
+
+impl Reading {
+    /// `text` is the source that the items' spans point into.
+    pub fn of(
+        items: &[Spanned<Item>],
+        start: &Position,
+        text: &str,
+        notation: Notation,
+        depth: Depth,
+    ) -> Self {
+        let mut reader = Reader { text, notation, depth, tip: *start };
+        let mut line = Line::default();
+        let fault = reader.line(items, start, &mut line).err();
+        let result = items.iter().find_map(|item| match item.node {
+            Item::Result(result) => Some(result),
+            _ => None,
+        });
+        Self { line, result, fault, tip: reader.tip }
+    }
+
+    pub fn whole(self) -> Result<(Line, Option<GameResult>)> {
+        self.fault.map_or(Ok((self.line, self.result)), Err)
+    }
+}
+
+struct Reader<'t> {
+    text: &'t str,
+    notation: Notation,
+    depth: Depth,
+    tip: Position,
+}
+
+impl Reader<'_> {
+    fn line(&mut self, items: &[Spanned<Item>], start: &Position, line: &mut Line) -> Result<()> {
+        let (mut before, mut position) = (*start, *start);
+        for (index, Spanned { node, span }) in items.iter().enumerate() {
+            self.tip = position;
+            match node {
+                Item::Move(written) => {
+                    let mv = written.resolve(&position, self.notation, self.text, *span)?;
+                    (before, position) = (position, position.after(mv));
+                    line.plies.push(mv.into());
+                }
+                Item::Nag(nag) => notes(line).nags.push(*nag),
+                Item::Novelty => {
+                    self.refuse_parted_knight(&position, *span, items.get(index + 1))?;
+                    notes(line).nags.push(Nag::NOVELTY);
+                }
+                Item::Comment(comment) => notes(line).comments.push(comment.clone()),
+                Item::Variation(inner) => {
+                    self.variation(inner, *span, &before, line.plies.last_mut())?
+                }
+                Item::Fault(fault) => return Err(fault.clone()),
+                Item::Number(_) | Item::Result(_) => {}
+            }
+        }
+        self.tip = position;
+        Ok(())
+    }
+
+    fn variation(
+        &mut self,
+        items: &[Spanned<Item>],
+        span: Span,
+        start: &Position,
+        of: Option<&mut Ply>,
+    ) -> Result<()> {
+        let Some(ply) = of else {
+            return Err(Error::syntax("a variation must follow the move that it replaces").at(span));
+        };
+        if self.depth == Depth::MainLine {
+            return first_fault(items).map_or(Ok(()), Err);
+        }
+        let mut line = Line::default();
+        self.line(items, start, &mut line)?;
+        let intro = std::mem::take(&mut line.intro);
+        let Some(first) = line.plies.first_mut() else {
+            ply.notes.merge(&intro);
+            return Ok(());
+        };
+        first.notes.leading = intro.comments;
+        first.notes.nags.extend(intro.nags);
+        // A variation has no result of its own in PGN, but what the annotator wrote is kept.
+        if let (Some(Item::Result(result)), Some(last)) =
+            (items.last().map(|i| &i.node), line.plies.last_mut())
+        {
+            last.notes.comments.push(result.text().into());
+        }
+        ply.variations.push(line);
+        Ok(())
+    }
+
+    /// `N f3` is the novelty sign and a pawn's move, or a knight's move with a space in it.
+    fn refuse_parted_knight(
+        &self,
+        position: &Position,
+        sign: Span,
+        next: Option<&Spanned<Item>>,
+    ) -> Result<()> {
+        let Some(Spanned { node: Item::Move(MoveText { written: Written::Step(step), .. }), span }) =
+            next
+        else {
+            return Ok(());
+        };
+        let is_bare = matches!(step, Step { piece: None, from_file: None, .. });
+        if !is_bare || position.able_to_reach(Role::Knight, step.to).is_empty() {
+            return Ok(());
+        }
+        let to = step.to;
+        let message =
+            format!("`N {to}` is ambiguous: a knight's move, or the novelty sign and a pawn's");
+        Err(Error::new(ErrorKind::AmbiguousMove, message)
+            .at(sign.to(*span))
+            .with_help(format!("write `N{to}`, or `$146 {to}`")))
+    }
+}
+
+/// The notes of the last move, or those before the first.
+fn notes(line: &mut Line) -> &mut Notes {
+    line.plies.last_mut().map_or(&mut line.intro, |ply| &mut ply.notes)
+}
+
+fn first_fault(items: &[Spanned<Item>]) -> Option<Error> {
+    items.iter().find_map(|item| match &item.node {
+        Item::Fault(fault) => Some(fault.clone()),
+        Item::Variation(inner) => first_fault(inner),
+        _ => None,
+    })
+}

@@ -1,0 +1,128 @@
+//! Built-ins that tell about the position.
+
+use super::{Builtin, Call};
+use crate::chess::{Color, Position, Status};
+use crate::error::Result;
+use crate::query::check::Part;
+use crate::query::code::{Code, code};
+use crate::query::{Moves, Number};
+
+pub const TABLE: &[Builtin] = &[
+    Builtin {
+        name: "count",
+        parameters: "(X)",
+        summary: "How many squares, or how many moves.",
+        example: ("count(moves)", "20"),
+        build: count,
+    },
+    Builtin {
+        name: "material",
+        parameters: "(S)",
+        summary: "The worth of the pieces on S, at 1, 3, 3, 5 and 9. Kings count 0.",
+        example: ("material(white)", "39"),
+        build: |call| call.of_pieces(|position, squares| number(position.material(squares))),
+    },
+    Builtin {
+        name: "check",
+        parameters: "",
+        summary: "The side to move is in check.",
+        example: ("e4 f6 Qh5; check", "true"),
+        build: |call| call.of_position(Position::is_check),
+    },
+    Builtin {
+        name: "mate",
+        parameters: "",
+        summary: "The side to move is checkmated.",
+        example: ("f3 e5 g4 Qh4; mate", "true"),
+        build: |call| call.of_position(Position::is_mate),
+    },
+    Builtin {
+        name: "stalemate",
+        parameters: "",
+        summary: "The side to move has no move and is not in check.",
+        example: ("7k/5K2/6Q1/8/8/8/8/8 b; stalemate", "true"),
+        build: |call| call.of_position(Position::is_stalemate),
+    },
+    Builtin {
+        name: "insufficient",
+        parameters: "",
+        summary: "There are bare kings, one minor piece in all, or only bishops on one colour of square.",
+        example: ("7k/8/8/8/8/8/8/KN6; insufficient", "true"),
+        build: |call| call.of_position(Position::is_insufficient),
+    },
+    Builtin {
+        name: "white_to_move",
+        parameters: "",
+        summary: "It is White's move.",
+        example: ("white_to_move", "true"),
+        build: |call| call.of_position(|position| position.turn() == Color::White),
+    },
+    Builtin {
+        name: "black_to_move",
+        parameters: "",
+        summary: "It is Black's move.",
+        example: ("e4; black_to_move", "true"),
+        build: |call| call.of_position(|position| position.turn() == Color::Black),
+    },
+    Builtin {
+        name: "halfmoves",
+        parameters: "",
+        summary: "The fifty-move clock: half-moves since a capture or a pawn's move.",
+        example: ("e4 Nf6 Nc3; halfmoves", "2"),
+        build: |call| call.of_position(|position| number(position.halfmoves())),
+    },
+    Builtin {
+        name: "moves",
+        parameters: "",
+        summary: "The legal moves.",
+        example: ("e4 f6 Qh5; moves", "g6"),
+        build: |call| {
+            call.of_position(|&position| Moves { list: position.legal_moves(), position })
+        },
+    },
+    Builtin {
+        name: "fen",
+        parameters: "",
+        summary: "The position as FEN. It has an en passant square only if the capture is legal.",
+        example: ("e4; fen", "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1"),
+        build: |call| call.of_position(Position::fen),
+    },
+    Builtin {
+        name: "board",
+        parameters: "",
+        summary: "The position as eight rows of letters.",
+        example: ("e4; board contains \"....P...\"", "true"),
+        build: |call| call.of_position(Position::rows),
+    },
+    Builtin {
+        name: "verdict",
+        parameters: "",
+        summary: "Checkmate and the checking pieces, Stalemate, or Continue and the king's moves.",
+        example: ("f3 e5 g4 Qh4; verdict", "Checkmate\nh4"),
+        build: |call| call.of_position(|position| position.verdict().to_string()),
+    },
+    Builtin {
+        name: "status",
+        parameters: "",
+        summary: "A sentence: whose move it is, check, mate, and each kind of draw.",
+        example: ("e4 f6 Qh5; status", "Black to move, in check."),
+        build: |call| {
+            call.of_point(|point| Status::new(point.position, point.repetitions()).to_string())
+        },
+    },
+];
+
+pub(super) fn number(count: impl TryInto<i64>) -> Number {
+    count.try_into().ok()
+}
+
+fn count(call: &mut Call) -> Result<Part> {
+    let set = call.any()?;
+    let size = match set.code {
+        Code::Squares(squares) => code(move |point| number(squares(point).len())),
+        Code::Moves(moves) => code(move |point| number(moves(point).list.len())),
+        Code::Unknown => code(|_| Number::None),
+        _ => return Err(set.mismatch("count", "squares or moves")),
+    };
+    Ok(size.into())
+}

@@ -1,0 +1,39 @@
+//! The one table of built-ins. The checker, `help`, completion, hints and the manual all read it.
+
+mod call;
+mod facts;
+mod history;
+mod squares;
+
+pub(super) use call::Call;
+
+use super::check::Part;
+use crate::error::Result;
+
+pub struct Builtin {
+    pub name: &'static str,
+    /// As they follow the name, brackets included. `S` is squares, `C` a condition, `E` anything.
+    pub parameters: &'static str,
+    pub summary: &'static str,
+    /// A program, and what it prints in a new session.
+    pub example: (&'static str, &'static str),
+    build: fn(&mut Call) -> Result<Part>,
+}
+
+/// The built-ins under their headings.
+pub static BUILTINS: [(&str, &[Builtin]); 3] =
+    [("Squares", squares::TABLE), ("Facts", facts::TABLE), ("Along the game", history::TABLE)];
+
+impl Builtin {
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        BUILTINS.iter().flat_map(|(_, table)| *table)
+    }
+
+    pub fn named(name: &str) -> Option<&'static Self> {
+        Self::all().find(|builtin| builtin.name == name)
+    }
+
+    pub fn signature(&self) -> String {
+        format!("{}{}", self.name, self.parameters)
+    }
+}

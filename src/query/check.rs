@@ -1,0 +1,187 @@
+//! Walking an expression's AST to check it and build its closure.
+
+use std::mem::take;
+use std::sync::Arc;
+
+use super::code::{Checked, Code, Datum, Eval, Placement, Reads, Uses, code, eval};
+use super::names::Definition;
+use super::scene::Slot;
+use super::scope::{Locals, Scope};
+use super::{Names, symmetry};
+use crate::chess::{CheckMark, Letters};
+use crate::error::{Error, ErrorKind, Result};
+use crate::limits;
+use crate::source::{Place, Source, Spanned};
+use crate::syntax::ast::{Expr, ExprKind, MoveText};
+
+#[derive(Default)]
+pub struct Checker {
+    /// What the expression being checked has been seen to use so far.
+    pub(super) uses: Uses,
+    pub(super) defining: Option<String>,
+    pub(super) depth: usize,
+    size: usize,
+    slots: usize,
+}
+
+/// What one node of the AST gives. [`Checker::expression`] adds what is the same for all.
+pub struct Part {
+    pub code: Code,
+    pub gate: Option<Eval<bool>>,
+    pub placement: Option<Placement>,
+    /// Where a type error should point, if not at the node.
+    pub place: Option<Place>,
+}
+
+impl From<Code> for Part {
+    fn from(code: Code) -> Self {
+        Self { code, gate: None, placement: None, place: None }
+    }
+}
+
+impl Checked {
+    pub(super) fn into_part(self) -> Part {
+        Part { code: self.code, gate: self.gate, placement: self.placement, place: None }
+    }
+}
+
+impl Checker {
+    pub fn whole(expr: &Expr, source: &Arc<Source>, names: &Names) -> Result<Checked> {
+        Self::default().expression(expr, Scope::new(source, names))
+    }
+
+    /// Finds the faults that do not depend on the arguments.
+    pub fn definition(name: &str, definition: &Definition, names: &Names) -> Result<()> {
+        let mut checker = Self { defining: Some(name.into()), ..Self::default() };
+        let parameters = Locals::Parameters(&definition.parameters);
+        let scope = Scope::new(&definition.source, names);
+        scope.with(parameters, |scope| checker.expression(&definition.body, scope)).map(drop)
+    }
+
+    pub(super) fn slot(&mut self) -> Slot {
+        self.slots += 1;
+        Slot(self.slots - 1)
+    }
+
+    pub(super) fn typed<T: Datum>(
+        &mut self,
+        expr: &Expr,
+        scope: Scope,
+        user: &str,
+    ) -> Result<Eval<T>> {
+        self.expression(expr, scope)?.into(user)
+    }
+
+    pub(super) fn expression(&mut self, expr: &Expr, scope: Scope) -> Result<Checked> {
+        let outer = take(&mut self.uses);
+        self.depth += 1;
+        self.size += 1;
+        let part = self.within_limits().and_then(|()| self.part(expr, scope));
+        let Part { code, gate, placement, place } = part.map_err(|error| match error.kind() {
+            // The statement is to blame, not the part of some definition where the count ran out.
+            ErrorKind::Limit => error,
+            _ => error.placed(&scope.place(expr.span)),
+        })?;
+        self.depth -= 1;
+        let uses = std::mem::replace(&mut self.uses, outer);
+        self.uses.include(&uses);
+        let place = place.unwrap_or_else(|| scope.place(expr.span));
+        Ok(self.hoist_tags(Checked { code, uses, place, gate, placement }))
+    }
+
+    fn within_limits(&self) -> Result<()> {
+        const WHAT: &str = "with its definitions written out, this expression is too";
+        if self.depth > limits::EXPANDED_DEPTH {
+            Err(Error::limit(&format!("{WHAT} deep"), format!("{} levels", limits::EXPANDED_DEPTH)))
+        } else if self.size > limits::EXPANDED_SIZE {
+            Err(Error::limit(&format!("{WHAT} large"), format!("{} parts", limits::EXPANDED_SIZE)))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// What depends on the tags alone is worked out once a game, and can rule the game out.
+    fn hoist_tags(&mut self, mut checked: Checked) -> Checked {
+        if checked.uses.reads != Reads::Tags {
+            return checked;
+        }
+        let slot = self.slot();
+        checked.code = match checked.code {
+            Code::Number(number) => code(move |point| {
+                point.scratch().once_a_game(slot, point.is_flipped, || number(point))
+            }),
+            Code::Truth(truth) => {
+                let truth = Arc::new(truth);
+                let once = || {
+                    let truth = Arc::clone(&truth);
+                    eval(move |point| {
+                        let compute = || truth(point).then_some(1);
+                        point.scratch().once_a_game(slot, point.is_flipped, compute).is_some()
+                    })
+                };
+                checked.gate = Some(once());
+                Code::Truth(once())
+            }
+            other => other,
+        };
+        checked
+    }
+
+    fn part(&mut self, expr: &Expr, scope: Scope) -> Result<Part> {
+        let code = match &expr.node {
+            &ExprKind::Squares(squares) => code(move |_| squares),
+            &ExprKind::Number(number) => code(move |_| number),
+            &ExprKind::Truth(truth) => code(move |_| truth),
+            ExprKind::Text(text) => {
+                let text = text.clone();
+                code(move |_| text.clone())
+            }
+            &ExprKind::Pieces(piece, within) => {
+                self.uses.read(Reads::Board);
+                let placement = Placement(piece, within);
+                let code = code(move |point| placement.squares(point.position));
+                return Ok(Part { placement: Some(placement), ..code.into() });
+            }
+            ExprKind::Tag(name) => {
+                self.uses.read(Reads::Tags);
+                Code::Tag(symmetry::tag(name))
+            }
+            ExprKind::Stipulation(stipulation) => {
+                return Err(Error::new(ErrorKind::Type, "a stipulation is not a value")
+                    .with_help(format!("write `keys({stipulation})`, or `solve {stipulation}`")));
+            }
+            ExprKind::Call(name, arguments) => return self.call(name, arguments, scope),
+            ExprKind::Prefix(operator, operand) => self.prefix(*operator, operand, scope)?,
+            ExprKind::Infix(operator, left, right) => {
+                return self.infix(operator, left, right, scope);
+            }
+            ExprKind::Played(mv) => self.played(mv, scope)?,
+            ExprKind::OverMoves(quantifier, body) => self.over_moves(*quantifier, body, scope)?,
+            ExprKind::OverSquares { quantifier, name, domain, body } => {
+                self.over_squares(*quantifier, name, domain, body, scope)?
+            }
+            ExprKind::After(moves, body) => self.after(moves, body, scope)?,
+            ExprKind::If { condition, then, otherwise } => {
+                self.choice(condition, then, otherwise, scope)?
+            }
+            ExprKind::Let { name, value, body } => self.let_in(name, value, body, scope)?,
+        };
+        Ok(code.into())
+    }
+
+    fn played(&mut self, mv: &Spanned<MoveText>, scope: Scope) -> Result<Code> {
+        self.uses.read(Reads::Board);
+        let written = mv.node.read(Letters::English, scope.source.text(), mv.span)?;
+        let mark = mv.node.check;
+        Ok(code(move |point| {
+            let position = point.position;
+            point
+                .played()
+                .is_some_and(|mv| written.fits(mv, !position.turn(), || point.is_capture()))
+                && mark.is_none_or(|mark| match mark {
+                    CheckMark::Check => position.is_check(),
+                    CheckMark::Mate => position.is_mate(),
+                })
+        }))
+    }
+}

@@ -1,0 +1,386 @@
+//! Checked expressions: a closure of a known type, and what it depends on.
+
+use super::scene::Slot;
+use super::{Moves, Point, Squares, Value};
+use crate::chess::{BitBoard, MoveList, Position};
+use crate::error::{Error, ErrorKind, Result};
+use crate::source::Place;
+use crate::words::quoted;
+
+pub type Eval<T> = Box<dyn Fn(&Point) -> T + Send + Sync>;
+
+/// A number of the language, which may be `none`.
+pub type Number = Option<i64>;
+
+#[inline]
+pub fn eval<T>(closure: impl Fn(&Point) -> T + Send + Sync + 'static) -> Eval<T> {
+    Box::new(closure)
+}
+
+#[inline]
+pub fn code<T: Datum>(closure: impl Fn(&Point) -> T + Send + Sync + 'static) -> Code {
+    T::wrap(Box::new(closure))
+}
+
+pub enum Code {
+    Squares(Eval<BitBoard>),
+    Number(Eval<Number>),
+    Truth(Eval<bool>),
+    Text(Eval<String>),
+    Moves(Eval<Moves>),
+    /// Text that serves as its leading number where a number is wanted.
+    Tag(Eval<String>),
+    /// A parameter while its `def` is checked: it fits anywhere, and is never run.
+    Unknown,
+}
+
+/// Builds code of the same type as `$code`, whichever that is, from its closure `$eval`.
+macro_rules! map_code {
+    ($code:expr, $eval:ident => $mapped:expr) => {
+        match $code {
+            Code::Squares($eval) => Code::Squares($mapped),
+            Code::Number($eval) => Code::Number($mapped),
+            Code::Truth($eval) => Code::Truth($mapped),
+            Code::Text($eval) => Code::Text($mapped),
+            Code::Moves($eval) => Code::Moves($mapped),
+            Code::Tag($eval) => Code::Tag($mapped),
+            Code::Unknown => Code::Unknown,
+        }
+    };
+}
+pub(super) use map_code;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Type {
+    Squares,
+    Number,
+    Truth,
+    Text,
+    Moves,
+    Tag,
+    Unknown,
+}
+
+impl Type {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Squares => "squares",
+            Self::Number => "a number",
+            Self::Truth => "a truth",
+            Self::Text | Self::Tag => "text",
+            Self::Moves => "moves",
+            Self::Unknown => "a value",
+        }
+    }
+
+    /// Code of this type that reads its value from somewhere.
+    pub fn reading(self, from: impl Store) -> Code {
+        fn read<T: Datum>(from: impl Store) -> Eval<T> {
+            eval(move |point| from.read(point, T::from_value))
+        }
+        match self {
+            Self::Squares => Code::Squares(read(from)),
+            Self::Number => Code::Number(read(from)),
+            Self::Truth => Code::Truth(read(from)),
+            Self::Text => Code::Text(read(from)),
+            Self::Moves => Code::Moves(read(from)),
+            Self::Tag => Code::Tag(read(from)),
+            Self::Unknown => Code::Unknown,
+        }
+    }
+}
+
+/// Where a named value is kept.
+pub trait Store: Send + Sync + 'static {
+    fn read<T>(&self, point: &Point, convert: fn(&Value) -> T) -> T;
+}
+
+impl Store for Value {
+    fn read<T>(&self, _: &Point, convert: fn(&Value) -> T) -> T {
+        convert(self)
+    }
+}
+
+impl Store for Slot {
+    fn read<T>(&self, point: &Point, convert: fn(&Value) -> T) -> T {
+        point.scratch().variable(*self, convert)
+    }
+}
+
+impl Code {
+    pub fn type_of(&self) -> Type {
+        match self {
+            Self::Squares(_) => Type::Squares,
+            Self::Number(_) => Type::Number,
+            Self::Truth(_) => Type::Truth,
+            Self::Text(_) => Type::Text,
+            Self::Moves(_) => Type::Moves,
+            Self::Tag(_) => Type::Tag,
+            Self::Unknown => Type::Unknown,
+        }
+    }
+
+    pub fn into_value(self) -> Eval<Value> {
+        match self {
+            Self::Squares(squares) => eval(move |point| Value::Squares(Squares(squares(point)))),
+            Self::Number(number) => eval(move |point| Value::Number(number(point))),
+            Self::Truth(truth) => eval(move |point| Value::Truth(truth(point))),
+            Self::Text(text) | Self::Tag(text) => eval(move |point| Value::Text(text(point))),
+            Self::Moves(moves) => eval(move |point| Value::Moves(Box::new(moves(point)))),
+            Self::Unknown => eval(|_| Value::Number(None)),
+        }
+    }
+}
+
+/// The most changeable thing that an expression looks at.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reads {
+    #[default]
+    Nothing,
+    NamedValues,
+    Tags,
+    Board,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Uses {
+    pub reads: Reads,
+    /// Variables bound outside the expression.
+    pub(super) variables: Vec<Slot>,
+    pub later_plies: bool,
+    /// `clock` or `eval`.
+    pub readings: bool,
+    /// `pgn`.
+    pub game_text: bool,
+}
+
+impl Uses {
+    pub fn read(&mut self, reads: Reads) {
+        self.reads = self.reads.max(reads);
+    }
+
+    pub fn include(&mut self, other: &Self) {
+        self.read(other.reads);
+        for slot in &other.variables {
+            if !self.variables.contains(slot) {
+                self.variables.push(*slot);
+            }
+        }
+        self.later_plies |= other.later_plies;
+        self.readings |= other.readings;
+        self.game_text |= other.game_text;
+    }
+}
+
+pub struct Checked {
+    pub code: Code,
+    pub uses: Uses,
+    pub place: Place,
+    /// A test of the tags alone that must pass for this condition to hold at any ply.
+    pub gate: Option<Eval<bool>>,
+    /// Set when the expression is just `N` or `Nf3`, or an intersection of such with fixed squares.
+    pub placement: Option<Placement>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Placement(pub crate::chess::Piece, pub BitBoard);
+
+impl Placement {
+    #[inline(always)]
+    pub fn squares(self, position: &Position) -> BitBoard {
+        position.pieces(self.0.color, self.0.role) & self.1
+    }
+}
+
+impl Checked {
+    pub fn type_of(&self) -> Type {
+        self.code.type_of()
+    }
+
+    /// The closure, as the type that `user` wants.
+    pub fn into<T: Datum>(self, user: &str) -> Result<Eval<T>> {
+        if self.type_of() == Type::Unknown {
+            return Ok(eval(|_| T::absent()));
+        }
+        if (T::TYPE, self.type_of(), self.uses.reads)
+            == (Type::Truth, Type::Squares, Reads::Nothing)
+        {
+            return Err(constant_condition(&self.place));
+        }
+        let (found, place) = (self.type_of(), self.place.clone());
+        T::convert(self).ok_or_else(|| mismatch(user, T::TYPE.name(), found, &place))
+    }
+
+    pub fn mismatch(&self, user: &str, wanted: &str) -> Error {
+        mismatch(user, wanted, self.type_of(), &self.place)
+    }
+}
+
+fn mismatch(user: &str, wanted: &str, found: Type, place: &Place) -> Error {
+    let text = quoted(place.text());
+    let help = match (wanted, found) {
+        ("a number", Type::Squares | Type::Moves) => Some("`count(…)` gives the size of a set"),
+        ("a truth", Type::Number) => Some("compare it with something, as in `… > 0`"),
+        ("a truth", Type::Text | Type::Tag) => Some("compare it with something, as in `… != \"\"`"),
+        ("text", _) => Some("text goes in double quotes"),
+        _ => None,
+    };
+    Error::new(ErrorKind::Type, format!("`{user}` needs {wanted}, but {text} is {}", found.name()))
+        .placed(place)
+        .with_any_help(help.map(String::from))
+}
+
+fn constant_condition(place: &Place) -> Error {
+    let square = Some(place.text()).filter(|text| text.len() == 2).unwrap_or("e4");
+    let message =
+        format!("{} is a fixed set of squares, so it is no condition", quoted(place.text()));
+    Error::new(ErrorKind::Type, message).placed(place).with_help(format!(
+        "ask `played {square}` for the move, or `{square} & occupied` for a piece there"
+    ))
+}
+
+/// A Rust type that stands for one of the language's.
+pub trait Datum: Sized + 'static {
+    const TYPE: Type;
+
+    fn wrap(eval: Eval<Self>) -> Code;
+    fn convert(checked: Checked) -> Option<Eval<Self>>;
+    /// Only for a value that is known to be of this type.
+    fn from_value(value: &Value) -> Self;
+    /// The value off the ends of a game, and after a move that cannot be played.
+    fn absent() -> Self;
+
+    /// An answer about the flipped game, as an answer about the game.
+    #[must_use]
+    fn flipped_back(self) -> Self {
+        self
+    }
+}
+
+impl Datum for BitBoard {
+    const TYPE: Type = Type::Squares;
+
+    fn wrap(eval: Eval<Self>) -> Code {
+        Code::Squares(eval)
+    }
+
+    fn convert(checked: Checked) -> Option<Eval<Self>> {
+        if let Code::Squares(squares) = checked.code { Some(squares) } else { None }
+    }
+
+    fn from_value(value: &Value) -> Self {
+        if let Value::Squares(squares) = value { squares.0 } else { Self::absent() }
+    }
+
+    fn absent() -> Self {
+        Self::EMPTY
+    }
+
+    fn flipped_back(self) -> Self {
+        self.flip_ranks()
+    }
+}
+
+impl Datum for Number {
+    const TYPE: Type = Type::Number;
+
+    fn wrap(eval: Eval<Self>) -> Code {
+        Code::Number(eval)
+    }
+
+    fn convert(checked: Checked) -> Option<Eval<Self>> {
+        match checked.code {
+            Code::Number(number) => Some(number),
+            Code::Tag(text) => Some(eval(move |point| leading_number(&text(point)))),
+            _ => None,
+        }
+    }
+
+    fn from_value(value: &Value) -> Self {
+        if let Value::Number(number) = value { *number } else { None }
+    }
+
+    fn absent() -> Self {
+        None
+    }
+}
+
+fn leading_number(text: &str) -> Number {
+    let text = text.trim_start();
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let rest = unsigned.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    text[..text.len() - rest.len()].parse().ok()
+}
+
+impl Datum for bool {
+    const TYPE: Type = Type::Truth;
+
+    fn wrap(eval: Eval<Self>) -> Code {
+        Code::Truth(eval)
+    }
+
+    fn convert(checked: Checked) -> Option<Eval<Self>> {
+        Some(match (checked.code, checked.placement) {
+            (_, Some(placement)) => {
+                eval(move |point| !placement.squares(point.position).is_empty())
+            }
+            (Code::Truth(truth), _) => truth,
+            (Code::Squares(squares), _) => eval(move |point| !squares(point).is_empty()),
+            (Code::Moves(moves), _) => eval(move |point| !moves(point).list.is_empty()),
+            _ => return None,
+        })
+    }
+
+    fn from_value(value: &Value) -> Self {
+        *value == Value::Truth(true)
+    }
+
+    fn absent() -> Self {
+        false
+    }
+}
+
+impl Datum for String {
+    const TYPE: Type = Type::Text;
+
+    fn wrap(eval: Eval<Self>) -> Code {
+        Code::Text(eval)
+    }
+
+    fn convert(checked: Checked) -> Option<Eval<Self>> {
+        if let Code::Text(text) | Code::Tag(text) = checked.code { Some(text) } else { None }
+    }
+
+    fn from_value(value: &Value) -> Self {
+        value.to_string()
+    }
+
+    fn absent() -> Self {
+        Self::new()
+    }
+}
+
+impl Datum for Moves {
+    const TYPE: Type = Type::Moves;
+
+    fn wrap(eval: Eval<Self>) -> Code {
+        Code::Moves(eval)
+    }
+
+    fn convert(checked: Checked) -> Option<Eval<Self>> {
+        if let Code::Moves(moves) = checked.code { Some(moves) } else { None }
+    }
+
+    fn from_value(value: &Value) -> Self {
+        if let Value::Moves(moves) = value { (**moves).clone() } else { Self::absent() }
+    }
+
+    fn absent() -> Self {
+        Self { position: Position::EMPTY, list: MoveList::new() }
+    }
+
+    fn flipped_back(self) -> Self {
+        let list = self.list.iter().map(|mv| mv.flipped()).collect();
+        Self { position: self.position.flipped(), list }
+    }
+}

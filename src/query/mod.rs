@@ -1,0 +1,71 @@
+//! Expressions: names and types are checked once, into closures that run at any point of any game.
+
+mod binders;
+mod builtins;
+mod check;
+mod code;
+mod names;
+mod operators;
+mod point;
+mod prelude;
+mod scene;
+mod scope;
+mod symmetry;
+mod time;
+mod value;
+
+use std::sync::Arc;
+
+pub use builtins::{BUILTINS, Builtin};
+pub use code::{Datum, Number};
+pub use names::Names;
+pub use point::Point;
+pub use prelude::PRELUDE;
+pub use scene::{Record, Scene, Scratch};
+pub use value::{Moves, Squares, Value};
+
+use crate::error::Result;
+use crate::source::Source;
+use crate::syntax::ast::Expr;
+use check::Checker;
+use code::{Checked, Eval, Type, Uses};
+
+/// A checked expression whose value is a `T`.
+pub struct Query<T> {
+    eval: Eval<T>,
+    type_of: Type,
+    uses: Uses,
+    gate: Option<Eval<bool>>,
+}
+
+impl<T: Datum> Query<T> {
+    /// `user` is whatever wants a `T`, for the message if the expression is of another type.
+    pub fn new(expr: &Expr, source: &Arc<Source>, names: &Names, user: &str) -> Result<Self> {
+        Self::build(expr, source, names, |checked| checked.into(user))
+    }
+}
+
+impl Query<Value> {
+    pub fn any(expr: &Expr, source: &Arc<Source>, names: &Names) -> Result<Self> {
+        Self::build(expr, source, names, |checked| Ok(checked.code.into_value()))
+    }
+}
+
+impl<T> Query<T> {
+    fn build(
+        expr: &Expr,
+        source: &Arc<Source>,
+        names: &Names,
+        convert: impl FnOnce(Checked) -> Result<Eval<T>>,
+    ) -> Result<Self> {
+        let mut checked = Checker::whole(expr, source, names)?;
+        let (type_of, uses, gate) = (checked.type_of(), checked.uses.clone(), checked.gate.take());
+        Ok(Self { eval: convert(checked)?, type_of, uses, gate })
+    }
+
+    /// A failure, such as an overflow, is left in the scene's [`Scratch`].
+    #[inline(always)]
+    pub fn at(&self, point: &Point) -> T {
+        (self.eval)(point)
+    }
+}

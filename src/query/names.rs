@@ -1,0 +1,107 @@
+//! What `let` and `def` have named.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::check::Checker;
+use super::code::Type;
+use super::{Query, Value};
+use crate::error::Result;
+use crate::source::Source;
+use crate::syntax::ast::{Expr, Name};
+
+/// Only ever added to, or cut back. So a `def` keeps the meaning of its names by remembering how
+/// many entries there were before it.
+#[derive(Default)]
+pub struct Names {
+    entries: Vec<(String, Meaning)>,
+    by_name: HashMap<String, Vec<usize>>,
+}
+
+pub enum Meaning {
+    Value(Type, Value),
+    Definition(Definition),
+}
+
+pub struct Definition {
+    pub parameters: Vec<Name>,
+    pub body: Expr,
+    pub source: Arc<Source>,
+}
+
+impl Names {
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn truncate(&mut self, len: usize) {
+        for (name, _) in self.entries.drain(len..) {
+            self.by_name.entry(name).or_default().pop();
+        }
+    }
+
+    pub fn contains(&self, name: &str) -> bool {
+        self.find(name, self.len()).is_some()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().map(|(name, _)| name.as_str())
+    }
+
+    /// The latest meaning among the first `horizon` entries, and that entry's own horizon.
+    pub(super) fn find(&self, name: &str, horizon: usize) -> Option<(&Meaning, usize)> {
+        let indices = self.by_name.get(name)?;
+        let index = *indices[..indices.partition_point(|&index| index < horizon)].last()?;
+        Some((&self.entries[index].1, index))
+    }
+
+    /// Names the value that a query has just given.
+    pub fn set(&mut self, name: &str, query: &Query<Value>, value: Value) {
+        self.push(name, Meaning::Value(query.type_of, value));
+    }
+
+    pub fn define(
+        &mut self,
+        name: &Name,
+        parameters: &[Name],
+        body: &Expr,
+        source: &Arc<Source>,
+    ) -> Result<()> {
+        let definition = Definition {
+            parameters: parameters.to_vec(),
+            body: body.clone(),
+            source: Arc::clone(source),
+        };
+        Checker::definition(&name.node, &definition, self)?;
+        self.push(&name.node, Meaning::Definition(definition));
+        Ok(())
+    }
+
+    pub(super) fn push(&mut self, name: &str, meaning: Meaning) {
+        self.by_name.entry(name.into()).or_default().push(self.entries.len());
+        self.entries.push((name.into(), meaning));
+    }
+
+    /// The statement that would give a name its present meaning.
+    pub fn describe(&self, name: &str) -> Option<String> {
+        Some(match self.find(name, self.len())?.0 {
+            Meaning::Value(_, Value::Text(text)) => format!("let {name} = {text:?}"),
+            Meaning::Value(_, value) => format!("let {name} = {value}"),
+            Meaning::Definition(definition) => {
+                let body = definition.source.slice(definition.body.span);
+                format!("def {} = {body}", definition.signature(name))
+            }
+        })
+    }
+}
+
+impl Definition {
+    pub fn signature(&self, name: &str) -> String {
+        let parameters: Vec<&str> = self.parameters.iter().map(|name| name.node.as_str()).collect();
+        if parameters.is_empty() {
+            name.into()
+        } else {
+            format!("{name}({})", parameters.join(", "))
+        }
+    }
+}

@@ -1,0 +1,243 @@
+//! Prefix and infix operators.
+
+use std::cmp::Ordering;
+use std::sync::OnceLock;
+
+use regex::Regex;
+
+use super::check::{Checker, Part};
+use super::code::{Checked, Code, Datum, Eval, Number, Reads, Type, code, eval};
+use super::scope::Scope;
+use super::{Point, Value, time};
+use crate::chess::BitBoard;
+use crate::error::{Error, Result};
+use crate::source::{Place, Spanned};
+use crate::syntax::ast::{Arithmetic, Comparison, Expr, ExprKind, Infix, Prefix};
+
+impl Checker {
+    pub(super) fn prefix(
+        &mut self,
+        operator: Prefix,
+        operand: &Expr,
+        scope: Scope,
+    ) -> Result<Code> {
+        Ok(match operator {
+            Prefix::Not => {
+                let truth = self.typed::<bool>(operand, scope, "not")?;
+                code(move |point| !truth(point))
+            }
+            Prefix::Complement => {
+                let squares = self.typed::<BitBoard>(operand, scope, "~")?;
+                code(move |point| !squares(point))
+            }
+            Prefix::Negate => {
+                let number = self.typed(operand, scope, "-")?;
+                arithmetic(Arithmetic::Minus, eval(|_| Some(0)), number, scope.place(operand.span))
+            }
+        })
+    }
+
+    pub(super) fn infix(
+        &mut self,
+        operator: &Spanned<Infix>,
+        left: &Expr,
+        right: &Expr,
+        scope: Scope,
+    ) -> Result<Part> {
+        if let (Infix::Matches, ExprKind::Text(pattern)) = (operator.node, &right.node) {
+            compile(pattern).map_err(|error| error.at(right.span))?;
+        }
+        let place = scope.place(left.span.to(right.span));
+        let (left, right) = (self.expression(left, scope)?, self.expression(right, scope)?);
+        let mut operands = Operands { word: scope.source.slice(operator.span), left, right };
+        let gate = operands.gate(operator.node);
+        let code = match operator.node {
+            Infix::Then => {
+                self.uses.read(Reads::Board);
+                let (before, now) = operands.typed::<bool>()?;
+                let before = time::previous(before);
+                code(move |point| before(point) && now(point))
+            }
+            Infix::Or => {
+                let (left, right) = operands.typed::<bool>()?;
+                code(move |point| left(point) || right(point))
+            }
+            Infix::And => operands.and()?,
+            Infix::Compare(comparison) => operands.compare(comparison)?,
+            Infix::In => operands
+                .combine(|part: BitBoard, whole| !part.is_empty() && part.is_subset(whole))?,
+            Infix::Contains => operands.combine(|whole: String, part| {
+                whole.to_lowercase().contains(&part.to_lowercase())
+            })?,
+            Infix::Matches => operands.matches()?,
+            Infix::Union => operands.combine(|left: BitBoard, right| left | right)?,
+            Infix::Intersection => operands.combine(|left: BitBoard, right| left & right)?,
+            Infix::Arithmetic(operator) => operands.arithmetic(operator, place)?,
+        };
+        Ok(Part { gate, ..code.into() })
+    }
+}
+
+struct Operands<'w> {
+    word: &'w str,
+    left: Checked,
+    right: Checked,
+}
+
+impl Operands<'_> {
+    fn types(&self) -> (Type, Type) {
+        (self.left.type_of(), self.right.type_of())
+    }
+
+    fn typed<T: Datum>(self) -> Result<(Eval<T>, Eval<T>)> {
+        Ok((self.left.into(self.word)?, self.right.into(self.word)?))
+    }
+
+    fn combine<T: Datum, R: Datum>(
+        self,
+        apply: impl Fn(T, T) -> R + Send + Sync + 'static,
+    ) -> Result<Code> {
+        let (left, right) = self.typed::<T>()?;
+        Ok(code(move |point| apply(left(point), right(point))))
+    }
+
+    fn gate(&mut self, operator: Infix) -> Option<Eval<bool>> {
+        match (operator, self.left.gate.take(), self.right.gate.take()) {
+            (Infix::And | Infix::Then, Some(left), Some(right)) => {
+                Some(eval(move |point| left(point) && right(point)))
+            }
+            (Infix::And | Infix::Then, left, right) => left.or(right),
+            (Infix::Or, Some(left), Some(right)) => {
+                Some(eval(move |point| left(point) || right(point)))
+            }
+            _ => None,
+        }
+    }
+
+    fn and(self) -> Result<Code> {
+        // Searches for a placement are common, and mostly fail on the first piece: spare it a call.
+        if let Some(first) = self.left.placement {
+            let right = self.right.into::<bool>(self.word)?;
+            return Ok(code(move |point| {
+                !first.squares(point.position).is_empty() && right(point)
+            }));
+        }
+        let (left, right) = self.typed::<bool>()?;
+        Ok(code(move |point| left(point) && right(point)))
+    }
+
+    fn compare(self, comparison: Comparison) -> Result<Code> {
+        let holds = move |order: Ordering| match comparison {
+            Comparison::Equal => order.is_eq(),
+            Comparison::NotEqual => order.is_ne(),
+            Comparison::Less => order.is_lt(),
+            Comparison::AtMost => order.is_le(),
+            Comparison::Greater => order.is_gt(),
+            Comparison::AtLeast => order.is_ge(),
+        };
+        let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
+        let numbers = move |left: Number, right: Number| {
+            left.zip(right).is_some_and(|(a, b)| holds(a.cmp(&b)))
+        };
+        match self.types() {
+            (Type::Unknown, _) | (_, Type::Unknown) => Ok(code(|_| false)),
+            (Type::Text, _)
+            | (_, Type::Text)
+            | (Type::Tag, Type::Tag)
+            | (Type::Moves, Type::Moves)
+                if is_equality =>
+            {
+                let (left, right) = (printed(self.left), printed(self.right));
+                Ok(code(move |point| {
+                    left(point).zip(right(point)).is_some_and(|(a, b)| holds(a.cmp(&b)))
+                }))
+            }
+            (Type::Text, Type::Text | Type::Tag) | (Type::Tag, Type::Text) => {
+                self.combine(move |left: String, right| holds(left.cmp(&right)))
+            }
+            (Type::Squares, Type::Squares) if is_equality => {
+                self.combine(move |left: BitBoard, right| holds(left.0.cmp(&right.0)))
+            }
+            (Type::Truth, Type::Truth) if is_equality => {
+                self.combine(move |left: bool, right| holds(left.cmp(&right)))
+            }
+            (Type::Number | Type::Tag, _) | (_, Type::Number) => self.combine(numbers),
+            (left, _) if is_equality => {
+                Err(self.right.mismatch(self.word, &format!("{} on both sides", left.name())))
+            }
+            _ => self.combine(numbers),
+        }
+    }
+
+    fn matches(self) -> Result<Code> {
+        let (is_fixed, place) = (self.right.uses.reads < Reads::Tags, self.right.place.clone());
+        let (text, pattern) = self.typed::<String>()?;
+        let fixed = OnceLock::new();
+        Ok(code(move |point| {
+            let fresh = || compile(&pattern(point));
+            let test = |regex: &Result<Regex>| match regex {
+                Ok(regex) => regex.is_match(&text(point)),
+                Err(error) => fail(point, error.clone(), &place),
+            };
+            if is_fixed { test(fixed.get_or_init(fresh)) } else { test(&fresh()) }
+        }))
+    }
+
+    fn arithmetic(self, operator: Arithmetic, place: Place) -> Result<Code> {
+        match (operator, self.types()) {
+            (Arithmetic::Minus, (Type::Unknown, Type::Unknown)) => Ok(Code::Unknown),
+            (Arithmetic::Minus, (Type::Squares, _) | (Type::Unknown, Type::Squares)) => {
+                self.combine(|left: BitBoard, right| left - right)
+            }
+            (Arithmetic::Plus, (Type::Squares, Type::Squares)) => {
+                let error = self.left.mismatch(self.word, "numbers");
+                Err(error.with_help("`|` joins sets, and `count(…)` gives the size of one"))
+            }
+            _ => {
+                let (left, right) = self.typed::<Number>()?;
+                Ok(arithmetic(operator, left, right, place))
+            }
+        }
+    }
+}
+
+/// `none` has no text to compare, since every comparison with it is false.
+fn printed(checked: Checked) -> Eval<Option<String>> {
+    let value = checked.code.into_value();
+    eval(move |point| {
+        Some(value(point)).filter(|value| *value != Value::Number(None)).map(|v| v.to_string())
+    })
+}
+
+fn compile(pattern: &str) -> Result<Regex> {
+    Regex::new(pattern).map_err(|error| {
+        // The library's message ends with the cause, after a drawing of the pattern.
+        let message = error.to_string();
+        let cause = message.lines().last().unwrap_or_default().trim_start_matches("error: ");
+        Error::value(format!("this is not a usable regular expression: {cause}"))
+    })
+}
+
+fn fail<T: Datum>(point: &Point, error: Error, place: &Place) -> T {
+    point.scratch().fail(error.placed(place));
+    T::absent()
+}
+
+fn arithmetic(operator: Arithmetic, left: Eval<Number>, right: Eval<Number>, place: Place) -> Code {
+    code(move |point| {
+        let (left, right) = (left(point)?, right(point)?);
+        let result = match operator {
+            Arithmetic::Divided | Arithmetic::Remainder if right == 0 => {
+                return fail(point, Error::value("division by zero"), &place);
+            }
+            Arithmetic::Plus => left.checked_add(right),
+            Arithmetic::Minus => left.checked_sub(right),
+            Arithmetic::Times => left.checked_mul(right),
+            Arithmetic::Divided => left.checked_div(right),
+            Arithmetic::Remainder => Some(left.wrapping_rem(right)),
+        };
+        result.or_else(|| {
+            fail(point, Error::value("overflow: the result does not fit in 64 bits"), &place)
+        })
+    })
+}

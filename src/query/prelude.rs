@@ -1,0 +1,51 @@
+//! Names for what players look for, written in the language in `prelude.tura`.
+
+use std::sync::{Arc, LazyLock};
+
+use super::Names;
+use super::names::{Definition, Meaning};
+use crate::source::Source;
+use crate::syntax::Statements;
+use crate::syntax::ast::{Command, Statement};
+
+const TEXT: &str = include_str!("prelude.tura");
+
+/// Read only when a name is found nowhere else, so that it costs nothing at start-up.
+pub static PRELUDE: LazyLock<Prelude> = LazyLock::new(Prelude::read);
+
+pub struct Prelude {
+    pub names: Names,
+    pub entries: Vec<Entry>,
+}
+
+/// What the three lines of comment above a definition say.
+pub struct Entry {
+    pub name: String,
+    pub summary: &'static str,
+    /// A program that reaches a position where the name holds.
+    pub holds: &'static str,
+    /// And one where it does not.
+    pub fails: &'static str,
+}
+
+impl Prelude {
+    fn read() -> Self {
+        let source = Source::new("prelude", TEXT);
+        let mut prelude = Self { names: Names::default(), entries: Vec::new() };
+        let mut statements = Statements::new(TEXT);
+        while let Some(statement) = statements.next(|_| false) {
+            let statement = statement.expect("the prelude parses");
+            let Statement::Command(Command::Def { name, parameters, body }) = statement.node else {
+                unreachable!("the prelude holds only definitions");
+            };
+            let mut above = TEXT[..statement.span.start].lines().rev();
+            let mut note =
+                |label| above.next().and_then(|line| line.strip_prefix(label)).unwrap_or_default();
+            let (fails, holds, summary) = (note("# fails: "), note("# holds: "), note("# "));
+            let definition = Definition { parameters, body, source: Arc::clone(&source) };
+            prelude.names.push(&name.node, Meaning::Definition(definition));
+            prelude.entries.push(Entry { name: name.node, summary, holds, fails });
+        }
+        prelude
+    }
+}

@@ -1,0 +1,173 @@
+//! Finding what a name means: a variable, a parameter, the user's, a built-in or the prelude's.
+
+use std::cell::Cell;
+use std::sync::Arc;
+
+use super::builtins::Call;
+use super::check::{Checker, Part};
+use super::code::{Checked, Code, Reads, Type};
+use super::names::{Definition, Meaning};
+use super::scene::Slot;
+use super::{Builtin, Names, PRELUDE};
+use crate::error::{Error, ErrorKind, Result};
+use crate::source::{Place, Source, Span};
+use crate::syntax::ast::{Expr, Name};
+use crate::syntax::word_hint;
+use crate::words::{counted, nearest, quoted};
+
+/// The names in sight at one place in one source.
+#[derive(Clone, Copy)]
+pub struct Scope<'a> {
+    pub source: &'a Arc<Source>,
+    names: &'a Names,
+    horizon: usize,
+    frame: Option<&'a Frame<'a>>,
+}
+
+pub struct Frame<'a> {
+    locals: Locals<'a>,
+    outer: Option<&'a Frame<'a>>,
+}
+
+pub enum Locals<'a> {
+    Variable(&'a Name, Slot, Type),
+    /// An argument is checked, and later evaluated, wherever its parameter is used.
+    Arguments {
+        parameters: &'a [Name],
+        arguments: &'a [Expr],
+        used: &'a [Cell<bool>],
+        caller: Scope<'a>,
+    },
+    /// The parameters of a `def` that is being checked before any call.
+    Parameters(&'a [Name]),
+}
+
+impl Locals<'_> {
+    fn names(&self) -> &[Name] {
+        match self {
+            Self::Variable(name, ..) => std::slice::from_ref(name),
+            Self::Arguments { parameters, .. } | Self::Parameters(parameters) => parameters,
+        }
+    }
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(source: &'a Arc<Source>, names: &'a Names) -> Self {
+        Self { source, names, horizon: names.len(), frame: None }
+    }
+
+    pub fn with<T>(self, locals: Locals<'a>, inside: impl FnOnce(Scope) -> T) -> T {
+        inside(Scope { frame: Some(&Frame { locals, outer: self.frame }), ..self })
+    }
+
+    pub fn place(self, span: Span) -> Place {
+        Place { source: Arc::clone(self.source), span }
+    }
+
+    fn frames(self) -> impl Iterator<Item = &'a Locals<'a>> {
+        std::iter::successors(self.frame, |frame| frame.outer).map(|frame| &frame.locals)
+    }
+
+    fn local(self, name: &str) -> Option<(&'a Locals<'a>, usize)> {
+        let index_in = |locals: &Locals| locals.names().iter().position(|local| local.node == name);
+        self.frames().find_map(|locals| Some((locals, index_in(locals)?)))
+    }
+
+    fn nearest(self, name: &str) -> Option<&'a str> {
+        let locals = self.frames().flat_map(Locals::names).map(|local| local.node.as_str());
+        let builtins = Builtin::all().map(|builtin| builtin.name);
+        nearest(name, locals.chain(self.names.iter()).chain(builtins).chain(PRELUDE.names.iter()))
+    }
+}
+
+impl Checker {
+    pub(super) fn call(&mut self, name: &Name, arguments: &[Expr], scope: Scope) -> Result<Part> {
+        let word = name.node.as_str();
+        if let Some((locals, index)) = scope.local(word) {
+            expect_arguments(word, word, 0, arguments)?;
+            return self.local(locals, index);
+        }
+        let (names, (meaning, horizon)) = if let Some(found) = scope.names.find(word, scope.horizon)
+        {
+            (scope.names, found)
+        } else if let Some(builtin) = Builtin::named(word) {
+            return Call::check(self, builtin, arguments, scope);
+        } else if let Some(found) = PRELUDE.names.find(word, PRELUDE.names.len()) {
+            (&PRELUDE.names, found)
+        } else {
+            return Err(self.unknown(word, scope).at(name.span));
+        };
+        match meaning {
+            Meaning::Value(type_of, value) => {
+                expect_arguments(word, word, 0, arguments)?;
+                self.uses.read(Reads::NamedValues);
+                Ok(type_of.reading(value.clone()).into())
+            }
+            Meaning::Definition(definition) => {
+                expect_arguments(
+                    word,
+                    &definition.signature(word),
+                    definition.parameters.len(),
+                    arguments,
+                )?;
+                let home = Scope { source: &definition.source, names, horizon, frame: None };
+                self.expand(definition, home, arguments, scope).map(Checked::into_part)
+            }
+        }
+    }
+
+    fn local(&mut self, locals: &Locals, index: usize) -> Result<Part> {
+        Ok(match locals {
+            Locals::Variable(_, slot, type_of) => {
+                self.uses.read(Reads::Board);
+                self.uses.variables.push(*slot);
+                type_of.reading(*slot).into()
+            }
+            Locals::Arguments { arguments, used, caller, .. } => {
+                used[index].set(true);
+                let argument = self.expression(&arguments[index], *caller)?;
+                Part { place: Some(argument.place.clone()), ..argument.into_part() }
+            }
+            Locals::Parameters(_) => {
+                self.uses.read(Reads::Board);
+                Code::Unknown.into()
+            }
+        })
+    }
+
+    fn expand(
+        &mut self,
+        definition: &Definition,
+        home: Scope,
+        arguments: &[Expr],
+        caller: Scope,
+    ) -> Result<Checked> {
+        let used = &vec![Cell::new(false); arguments.len()];
+        let locals =
+            Locals::Arguments { parameters: &definition.parameters, arguments, used, caller };
+        let body = home.with(locals, |scope| self.expression(&definition.body, scope))?;
+        let uses = self.uses.clone();
+        for (argument, _) in arguments.iter().zip(used).filter(|(_, used)| !used.get()) {
+            self.expression(argument, caller)?;
+        }
+        self.uses = uses;
+        Ok(body)
+    }
+
+    fn unknown(&self, word: &str, scope: Scope) -> Error {
+        let recursion =
+            (self.defining.as_deref() == Some(word)).then(|| "a `def` cannot use itself".into());
+        let suggestion = || Some(format!("did you mean `{}`?", scope.nearest(word)?));
+        Error::new(ErrorKind::Name, format!("unknown name {}", quoted(word)))
+            .with_any_help(recursion.or_else(|| word_hint(word)).or_else(suggestion))
+    }
+}
+
+fn expect_arguments(name: &str, signature: &str, wanted: usize, arguments: &[Expr]) -> Result<()> {
+    if arguments.len() == wanted {
+        return Ok(());
+    }
+    let message =
+        format!("`{name}` takes {}, not {}", counted(wanted, "argument"), arguments.len());
+    Err(Error::new(ErrorKind::Type, message).with_help(format!("write `{signature}`")))
+}

@@ -1,0 +1,46 @@
+//! The game with colours swapped: `flipped`, `either`, and how tags look from there.
+
+use super::check::Part;
+use super::code::{Checked, Code, Datum, Eval, Type, code, eval, map_code};
+use crate::chess::{BitBoard, GameResult};
+use crate::error::Result;
+
+pub fn flipped(mut checked: Checked) -> Part {
+    fn flip<T: Datum>(value: Eval<T>) -> Eval<T> {
+        eval(move |point| point.flipped(&value).flipped_back())
+    }
+    let gate = checked.gate.take().map(flip);
+    Part { gate, ..map_code!(checked.code, value => flip(value)).into() }
+}
+
+pub fn either(mut checked: Checked) -> Result<Part> {
+    let both_ways = |truth: Eval<bool>| eval(move |point| truth(point) || point.flipped(&truth));
+    let gate = checked.gate.take().map(both_ways);
+    let code = match checked.type_of() {
+        Type::Unknown => Code::Unknown,
+        Type::Squares => {
+            let squares = checked.into::<BitBoard>("either")?;
+            code(move |point| squares(point) | point.flipped(&squares).flipped_back())
+        }
+        _ => Code::Truth(both_ways(checked.into("either")?)),
+    };
+    Ok(Part { gate, ..code.into() })
+}
+
+pub fn tag(name: &str) -> Eval<String> {
+    let name = name.to_ascii_lowercase();
+    let other_side = |(side, other)| Some(format!("{other}{}", name.strip_prefix(side)?));
+    let flipped_name = [("white", "black"), ("black", "white")].into_iter().find_map(other_side);
+    eval(move |point| {
+        let record = point.scene.record;
+        let seen = flipped_name.as_ref().filter(|_| point.is_flipped).unwrap_or(&name);
+        let fallback =
+            || record.result().filter(|_| name == "result").map(|result| result.text().into());
+        let value = record.tag(seen).or_else(fallback).unwrap_or_default();
+        match (point.is_flipped, name.as_str(), GameResult::from_text(&value)) {
+            (true, "result", Some(result)) => result.flipped().text().into(),
+            (true, "fen", _) if !value.is_empty() => point.at(0, |first| first.position.fen()),
+            _ => value.into_owned(),
+        }
+    })
+}

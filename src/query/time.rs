@@ -1,0 +1,127 @@
+//! Looking along the game, in time linear in its length.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use super::code::{Datum, Eval, Uses, eval};
+use super::scene::Slot;
+use super::{Point, Value};
+use crate::chess::geometry::union;
+use crate::chess::{BitBoard, Move, Square};
+
+pub fn previous<T: Datum>(value: Eval<T>) -> Eval<T> {
+    eval(move |point| point.ply.checked_sub(1).map_or_else(T::absent, |ply| point.at(ply, &value)))
+}
+
+pub fn next<T: Datum>(value: Eval<T>) -> Eval<T> {
+    eval(
+        move |point| {
+            if point.ply < point.last_ply() { point.at(point.ply + 1, &value) } else { T::absent() }
+        },
+    )
+}
+
+/// Finds the first ply at which a condition has a given value, and remembers how far it has looked.
+pub struct Seeker {
+    pub slot: Slot,
+    pub condition: Eval<bool>,
+    pub uses: Uses,
+    pub sought: bool,
+}
+
+/// One memory is kept for each orientation, and each value of the variables that the condition uses.
+#[derive(PartialEq, Eq, Hash)]
+pub struct ScanKey(Slot, bool, SmallVec<[u64; 2]>);
+
+/// Plies at which the sought value is known to be absent, and whether it is there right after them.
+#[derive(Clone, Default)]
+pub struct Scan {
+    cleared: Range<usize>,
+    is_found: bool,
+}
+
+impl Seeker {
+    pub fn first(&self, point: &Point, plies: Range<usize>) -> Option<usize> {
+        // What was learnt of the real game holds for an imagined one only up to where they part.
+        let shared_end = match point.has_real_future() {
+            true => plies.end,
+            false if self.uses.later_plies => plies.start,
+            false => plies
+                .clone()
+                .rev()
+                .find(|&ply| point.is_real(ply))
+                .map_or(plies.start, |ply| ply + 1),
+        };
+        let shared = plies.start..shared_end;
+        let found = match self.key(point).filter(|_| !shared.is_empty()) {
+            Some(key) => self.recall(point, key, shared),
+            None => self.look(point, shared),
+        };
+        found.or_else(|| self.look(point, shared_end..plies.end))
+    }
+
+    fn look(&self, point: &Point, mut plies: Range<usize>) -> Option<usize> {
+        plies.find(|&ply| {
+            point.scratch().is_halted() || point.at(ply, &self.condition) == self.sought
+        })
+    }
+
+    fn recall(&self, point: &Point, key: ScanKey, plies: Range<usize>) -> Option<usize> {
+        let scans = &point.scratch().scans;
+        let mut scan = scans.borrow().get(&key).cloned().unwrap_or_default();
+        if plies.start > scan.cleared.end {
+            scan = Scan { cleared: plies.start..plies.start, is_found: false };
+        } else if plies.start < scan.cleared.start {
+            match self.look(point, plies.start..scan.cleared.start.min(plies.end)) {
+                Some(ply) => scan = Scan { cleared: plies.start..ply, is_found: true },
+                None if plies.end < scan.cleared.start => return None,
+                None => scan.cleared.start = plies.start,
+            }
+        }
+        if !scan.is_found && scan.cleared.end < plies.end {
+            let found = self.look(point, scan.cleared.end..plies.end);
+            (scan.cleared.end, scan.is_found) = (found.unwrap_or(plies.end), found.is_some());
+        }
+        let found = Some(scan.cleared.end).filter(|&ply| scan.is_found && ply < plies.end);
+        scans.borrow_mut().insert(key, scan);
+        found
+    }
+
+    fn key(&self, point: &Point) -> Option<ScanKey> {
+        let bits = |value: &Value| match *value {
+            Value::Squares(squares) => Some(squares.bits()),
+            Value::Truth(truth) => Some(truth.into()),
+            Value::Number(number) => number.map(i64::cast_unsigned),
+            Value::Text(_) | Value::Moves(_) => None,
+        };
+        let values = self.uses.variables.iter().map(|&slot| point.scratch().variable(slot, bits));
+        Some(ScanKey(self.slot, point.is_flipped, values.collect::<Option<_>>()?))
+    }
+}
+
+/// For a first stretch of plies, where the piece on each square began the game.
+pub type Origins = Vec<[Square; 64]>;
+
+pub fn origin(point: &Point, squares: BitBoard) -> BitBoard {
+    let mut known = point.scratch().origins.borrow_mut();
+    let real_ply = (0..=point.ply).rev().find(|&ply| point.is_real(ply)).unwrap_or(0);
+    let step = |origins, ply| point.unflipped_move(ply).map_or(origins, |mv| follow(origins, mv));
+    while known.len() <= real_ply {
+        let next = step(known.last().copied().unwrap_or(Square::ALL), known.len());
+        known.push(next);
+    }
+    let origins = (real_ply + 1..=point.ply).fold(known[real_ply], step);
+    let pieces = point.oriented_squares(squares & point.position.occupied());
+    point.oriented_squares(union(pieces, |square| origins[square as usize].bitboard()))
+}
+
+fn follow(before: [Square; 64], mv: Move) -> [Square; 64] {
+    let mut after = before;
+    after[mv.to() as usize] = before[mv.from() as usize];
+    if let Some(wing) = mv.wing() {
+        after[Square::new(wing.rook_file(), mv.from().rank()) as usize] =
+            before[mv.target() as usize];
+    }
+    after
+}

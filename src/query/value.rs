@@ -1,0 +1,80 @@
+//! The values of the language.
+
+use std::fmt;
+
+use crate::chess::geometry::by_name;
+use crate::chess::{BitBoard, MoveList, Notation, Position};
+
+/// What an expression evaluates to. It displays as `tura` prints it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Value {
+    /// A set of squares.
+    Squares(Squares),
+    /// A number, or `none`.
+    Number(Option<i64>),
+    /// `true` or `false`.
+    Truth(bool),
+    /// Text.
+    Text(String),
+    /// Legal moves of one position.
+    Moves(Box<Moves>),
+}
+
+/// A set of squares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Squares(pub(crate) BitBoard);
+
+impl Squares {
+    /// The squares' names, sorted.
+    pub fn names(&self) -> Vec<String> {
+        by_name(self.0).map(|square| square.to_string()).collect()
+    }
+
+    /// The set as a bitboard: bit 0 is a1, bit 1 is b1, and bit 63 is h8.
+    pub fn bits(&self) -> u64 {
+        self.0.0
+    }
+}
+
+/// Some of the legal moves of a position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Moves {
+    pub(crate) position: Position,
+    pub(crate) list: MoveList,
+}
+
+impl Moves {
+    /// The moves in standard algebraic notation, sorted.
+    pub fn san(&self) -> Vec<String> {
+        self.written(Notation::SAN)
+    }
+
+    /// The moves as engines write them, sorted.
+    pub fn uci(&self) -> Vec<String> {
+        self.written(Notation::UCI)
+    }
+
+    pub(crate) fn written(&self, notation: Notation) -> Vec<String> {
+        notation.sorted(&self.position, &self.list)
+    }
+}
+
+impl Value {
+    pub(crate) fn shown(&self, notation: Notation) -> String {
+        match self {
+            Self::Squares(squares) => format!("[{}]", squares.names().join(" ")),
+            Self::Number(Some(number)) => number.to_string(),
+            Self::Number(None) => "none".into(),
+            Self::Truth(truth) => truth.to_string(),
+            Self::Text(text) => text.clone(),
+            Self::Moves(moves) => moves.written(notation).join(" "),
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.shown(Notation::SAN))
+    }
+}

@@ -1,0 +1,15 @@
+//! How things look: boards, diagnostics, tables, JSON, CSV and SVG.
+
+mod board;
+mod diagnostic;
+mod json;
+mod meter;
+mod output;
+mod printer;
+mod text;
+
+pub use board::{Diagram, Theme};
+pub use meter::Meter;
+pub use output::{Output, Sink};
+pub use printer::{Audience, Printer};
+pub use text::printable;

@@ -1,0 +1,48 @@
+//! What a session has to say, before any choice of how to show it.
+
+use super::{Diagram, Meter, Theme};
+use crate::chess::Notation;
+use crate::error::{Error, Result};
+use crate::query::Value;
+
+pub enum Output {
+    /// The value of an expression that stood as a statement, and the board that it was asked of.
+    Answer(Value, Notation, Diagram),
+    /// Values for one line.
+    Print(Vec<Value>, Notation),
+    Text(String),
+    Board(Diagram),
+    /// For a person at the prompt; scripts are silent.
+    Note(String),
+    Warning(Error),
+}
+
+/// Where a session's output goes.
+pub trait Sink {
+    fn emit(&mut self, output: Output) -> Result<()>;
+
+    /// A gauge for long work. It shows nothing unless someone is watching.
+    fn meter(&mut self, _label: &str) -> Meter {
+        Meter::hidden()
+    }
+}
+
+impl Sink for Vec<Output> {
+    fn emit(&mut self, output: Output) -> Result<()> {
+        self.push(output);
+        Ok(())
+    }
+}
+
+impl Output {
+    /// What a script would have been shown, as values.
+    pub fn into_values(self) -> Vec<Value> {
+        match self {
+            Self::Answer(value, ..) => vec![value],
+            Self::Print(values, _) => values,
+            Self::Text(text) => vec![Value::Text(text)],
+            Self::Board(diagram) => vec![Value::Text(diagram.draw(Theme::PLAIN, ""))],
+            Self::Note(_) | Self::Warning(_) => Vec::new(),
+        }
+    }
+}

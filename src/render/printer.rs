@@ -1,0 +1,124 @@
+//! Writing a session's output to standard output and standard error.
+
+use std::io::{self, IsTerminal, Write};
+
+use annotate_snippets::Level;
+use anstream::{AutoStream, ColorChoice};
+
+use super::{Diagram, Meter, Output, Sink, Theme, diagnostic, json, printable};
+use crate::chess::{BitBoard, Notation};
+use crate::error::{Error, Result};
+use crate::query::Value;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Audience {
+    /// Gets only values and what was asked for.
+    Script,
+    /// Gets boards and notes too.
+    Person,
+}
+
+pub struct Printer {
+    pub audience: Audience,
+    json: bool,
+    theme: Theme,
+    error_theme: Theme,
+    /// Without its marks. The prompt draws the board again only when it differs from this.
+    last_drawn: Option<Diagram>,
+}
+
+impl Printer {
+    pub fn new(color: ColorChoice, ascii: bool) -> Self {
+        color.write_global();
+        let theme = |choice| Theme { color: choice != ColorChoice::Never, ascii };
+        Self {
+            audience: Audience::Script,
+            json: false,
+            theme: theme(AutoStream::choice(&io::stdout())),
+            error_theme: theme(AutoStream::choice(&io::stderr())),
+            last_drawn: None,
+        }
+    }
+
+    #[must_use]
+    pub fn with_json(self, json: bool) -> Self {
+        Self { json, ..self }
+    }
+
+    pub fn theme(&self) -> Theme {
+        self.theme
+    }
+
+    pub fn error(&self, error: &Error) {
+        self.complain(error, Level::ERROR);
+    }
+
+    fn complain(&self, error: &Error, level: Level<'static>) {
+        let text = diagnostic::render(error, level, self.error_theme);
+        // With standard error gone, there is nowhere left to say so.
+        let _ = writeln!(AutoStream::always_ansi(io::stderr().lock()), "{text}");
+    }
+
+    /// Takes a board as seen, so that only a change to it is drawn.
+    pub fn assume_drawn(&mut self, diagram: Diagram) {
+        self.last_drawn = Some(diagram.marking(BitBoard::EMPTY));
+    }
+
+    pub fn has_drawn(&self, diagram: &Diagram) -> bool {
+        self.last_drawn.as_ref() == Some(diagram)
+    }
+
+    pub fn draw(&mut self, diagram: Diagram, caption: &str) -> Result<()> {
+        self.assume_drawn(diagram);
+        match self.json {
+            true => self.text(&diagram.draw(Theme::PLAIN, caption)),
+            false => write_line(&diagram.draw(self.theme, caption)),
+        }
+    }
+
+    fn text(&self, text: &str) -> Result<()> {
+        if self.json { write_line(&json::line(&text.into())) } else { write_line(&printable(text)) }
+    }
+
+    fn values(&self, values: &[Value], notation: Notation) -> Result<()> {
+        if self.json {
+            return values.iter().try_for_each(|value| write_line(&json::line(&json::of(value))));
+        }
+        self.text(&values.iter().map(|value| value.shown(notation)).collect::<Vec<_>>().join(" "))
+    }
+}
+
+fn write_line(line: &str) -> Result<()> {
+    let mut stdout = AutoStream::always_ansi(io::stdout().lock());
+    stdout.write_all(format!("{line}\n").as_bytes()).map_err(Error::output)
+}
+
+impl Sink for Printer {
+    fn emit(&mut self, output: Output) -> Result<()> {
+        let is_chatty = self.audience == Audience::Person && !self.json;
+        match output {
+            Output::Answer(value @ Value::Squares(squares), _, diagram)
+                if is_chatty && squares.bits() != 0 =>
+            {
+                self.draw(diagram.marking(squares.0), &value.to_string())
+            }
+            Output::Answer(Value::Moves(moves), ..) if is_chatty && moves.list.is_empty() => {
+                self.text("(no moves)")
+            }
+            Output::Answer(value, notation, _) => self.values(&[value], notation),
+            Output::Print(values, notation) => self.values(&values, notation),
+            Output::Text(text) => self.text(&text),
+            Output::Board(diagram) => self.draw(diagram, ""),
+            Output::Note(note) if is_chatty => self.text(&note),
+            Output::Note(_) => Ok(()),
+            Output::Warning(warning) => {
+                self.complain(&warning, Level::WARNING);
+                Ok(())
+            }
+        }
+    }
+
+    fn meter(&mut self, label: &str) -> Meter {
+        if io::stderr().is_terminal() { Meter::visible(label) } else { Meter::hidden() }
+    }
+}

@@ -1,0 +1,29 @@
+//! Keeping users' text as text on a terminal.
+
+use std::borrow::Cow;
+
+/// Control characters become visible signs, so that a tag or a comment cannot drive the terminal.
+/// Line breaks and tabs stay.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    replace_controls(text, |letter| matches!(letter, '\n' | '\t'))
+}
+
+/// For a place where a line break or a tab would upset the layout too.
+pub fn on_one_line(text: &str) -> Cow<'_, str> {
+    replace_controls(text, |_| false)
+}
+
+fn replace_controls(text: &str, is_kept: impl Fn(char) -> bool) -> Cow<'_, str> {
+    let is_direction_override =
+        |letter| matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    let is_unsafe =
+        |letter: char| (letter.is_control() || is_direction_override(letter)) && !is_kept(letter);
+    if !text.contains(is_unsafe) {
+        return Cow::Borrowed(text);
+    }
+    let picture = |letter: char| {
+        let control_picture = char::from_u32(0x2400 + u32::from(letter)).filter(|_| letter < ' ');
+        control_picture.unwrap_or(char::REPLACEMENT_CHARACTER)
+    };
+    text.chars().map(|letter| if is_unsafe(letter) { picture(letter) } else { letter }).collect()
+}

@@ -1,0 +1,115 @@
+//! Statements that change the board: moves, literals, edits, and taking them back.
+
+use super::board::Board;
+use super::executor::Executor;
+use crate::chess::{BitBoard, Color, Game, Piece, Position, Rules, Tags};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::pgn::{self, Depth, Reading};
+use crate::source::Span;
+use crate::syntax::ast::{BoardLiteral, Expr, Movetext, PgnGame};
+use crate::words::counted;
+
+impl Executor<'_> {
+    pub fn play(&mut self, items: &Movetext) -> Result<()> {
+        let (text, notation) = (self.script.source.text(), self.session.settings.notation);
+        let board = &mut self.session.board;
+        let (line, result) =
+            Reading::of(items, board.position(), text, notation, Depth::Variations).whole()?;
+        board.play(&line, result);
+        if board.game().size() > limits::GAME_MOVES {
+            return Err(Error::limit(
+                "this game is too long",
+                format!("{} moves", limits::GAME_MOVES),
+            ));
+        }
+        Ok(())
+    }
+
+    pub fn paste(&mut self, written: &PgnGame) -> Result<()> {
+        let (game, warnings) =
+            pgn::build(written, self.script.source.text(), self.session.settings.notation)?;
+        warnings.into_iter().try_for_each(|warning| self.warn(warning))?;
+        self.session.board.replace(game);
+        Ok(())
+    }
+
+    pub fn set_up(&mut self, literal: &BoardLiteral, span: Span) -> Result<()> {
+        let (position, warnings) = literal.setup.build(Rules::Standard).map_err(Error::value)?;
+        warnings.into_iter().try_for_each(|warning| self.warn(Error::value(warning).at(span)))?;
+        if literal.resembles_lone {
+            let note = Error::value("these rows are read as a white king among black pieces");
+            self.warn(
+                note.at(span).with_help("put `lone` before them if `K` is the lone black king"),
+            )?;
+        }
+        self.begin(position);
+        Ok(())
+    }
+
+    pub fn begin(&mut self, position: Position) {
+        self.session.board.replace(Game::new(position, Tags::default()));
+    }
+
+    pub fn new_game(&mut self, chess960: Option<&Expr>) -> Result<()> {
+        let number =
+            chess960.map(|number| self.number_in(0..=959, number, "new 960")).transpose()?;
+        self.begin(
+            number.and_then(|number| Position::chess960(number as u32)).unwrap_or(Position::START),
+        );
+        Ok(())
+    }
+
+    /// An edited position begins a new game. Tags that were set for a diagram stay with it.
+    fn amend(&mut self, position: Position) -> Result<()> {
+        let board = &mut self.session.board;
+        let tags =
+            if board.path().len() == 1 { board.game().tags().clone() } else { Tags::default() };
+        board.replace(Game::new(position, tags));
+        Ok(())
+    }
+
+    pub fn put(&mut self, piece: Piece, squares: &Expr) -> Result<()> {
+        let squares = self.typed(squares, "put")?;
+        let help = format!("to move the king, first say `clear {}`", piece.letter());
+        let edited = self.session.position().with_pieces(piece, squares);
+        self.amend(edited.map_err(|error| Error::value(error).with_help(help))?)
+    }
+
+    pub fn clear(&mut self, squares: Option<&Expr>) -> Result<()> {
+        match self.optional::<BitBoard>(squares, "clear")? {
+            Some(squares) => self.amend(self.session.position().without(squares)),
+            None => self.amend(Position::EMPTY),
+        }
+    }
+
+    pub fn turn(&mut self, color: Color) -> Result<()> {
+        self.amend(self.session.position().with_turn(color))
+    }
+
+    pub fn undo(&mut self, count: Option<&Expr>) -> Result<()> {
+        self.retread(count, "undo", self.session.board.undoable(), Board::undo)
+    }
+
+    pub fn redo(&mut self, count: Option<&Expr>) -> Result<()> {
+        self.retread(count, "redo", self.session.board.redoable(), Board::redo)
+    }
+
+    fn retread(
+        &mut self,
+        count: Option<&Expr>,
+        word: &str,
+        available: usize,
+        step: fn(&mut Board),
+    ) -> Result<()> {
+        let times = self.times(count, word)?;
+        if times > available {
+            return Err(Error::value(match available {
+                0 => format!("there is nothing to {word}"),
+                _ => format!("cannot {word} {times}: only {} can be", counted(available, "change")),
+            }));
+        }
+        (0..times).for_each(|_| step(&mut self.session.board));
+        Ok(())
+    }
+}

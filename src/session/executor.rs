@@ -1,0 +1,182 @@
+//! Running a script's statements on a session, and evaluating their arguments.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use super::{Script, Session};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::query::{Datum, Number, Query, Scene, Scratch, Value};
+use crate::render::{Output, Sink};
+use crate::source::Spanned;
+use crate::syntax::Statements;
+use crate::syntax::ast::{Command, Expr, Name, Statement};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flow {
+    Continue,
+    Quit,
+}
+
+pub(super) struct Executor<'e> {
+    pub session: &'e mut Session,
+    pub script: &'e Script,
+    pub out: &'e mut dyn Sink,
+    /// How many `run`s this script is inside.
+    depth: usize,
+}
+
+impl<'e> Executor<'e> {
+    pub fn new(session: &'e mut Session, script: &'e Script, out: &'e mut dyn Sink) -> Self {
+        Self { session, script, out, depth: 0 }
+    }
+
+    pub fn program(&mut self) -> Result<Flow> {
+        let source = &self.script.source;
+        let mut statements = Statements::new(source.text());
+        while let Some(parsed) = statements.next(|word| self.session.names.contains(word)) {
+            let flow = parsed.and_then(|statement| self.transaction(&statement));
+            let advise = |error| self.advise(error, statements.first_word()).within(source);
+            if flow.map_err(advise)? == Flow::Quit {
+                return Ok(Flow::Quit);
+            }
+        }
+        Ok(Flow::Continue)
+    }
+
+    fn transaction(&mut self, statement: &Spanned<Statement>) -> Result<Flow> {
+        let checkpoint = self.session.checkpoint();
+        let outcome = self.statement(statement);
+        if outcome.is_err() {
+            self.session.roll_back(checkpoint);
+        } else if self.depth == 0 {
+            self.session.board.commit();
+        }
+        outcome.map_err(|error| error.at(statement.span))
+    }
+
+    pub fn statement(&mut self, statement: &Spanned<Statement>) -> Result<Flow> {
+        self.session.interrupt.check()?;
+        match &statement.node {
+            Statement::Board(literal) => self.set_up(literal, statement.span)?,
+            Statement::Game(game) => self.paste(game)?,
+            Statement::Moves(items) => self.play(items)?,
+            Statement::Expression(expr) => self.answer(expr)?,
+            Statement::Command(command) => return self.command(command),
+        }
+        Ok(Flow::Continue)
+    }
+
+    fn command(&mut self, command: &Command) -> Result<Flow> {
+        match command {
+            Command::Quit => return Ok(Flow::Quit),
+            Command::Run(path) => return self.run(path),
+            Command::Let { name, value } => self.bind(name, value),
+            Command::Def { name, parameters, body } => {
+                self.session.names.define(name, parameters, body, &self.script.source)
+            }
+            Command::Print(values) => self.print(values),
+            Command::Assert { condition, reason } => self.assert(condition, reason.as_ref()),
+            Command::Show(marked) => self.show(marked.as_ref()),
+            Command::Map { squares, mark } => self.map(squares, mark.as_ref()),
+            Command::Flip => {
+                self.session.settings.viewer = !self.session.settings.viewer;
+                Ok(())
+            }
+            Command::Help(word) => self.help(word.as_ref()),
+            Command::New { chess960 } => self.new_game(chess960.as_ref()),
+            Command::Put { piece, squares } => self.put(*piece, squares),
+            Command::Clear(squares) => self.clear(squares.as_ref()),
+            Command::Turn(color) => self.turn(*color),
+            Command::Undo(count) => self.undo(count.as_ref()),
+            Command::Redo(count) => self.redo(count.as_ref()),
+            Command::Perft(depth) => self.perft(depth),
+        }
+        .map(|()| Flow::Continue)
+    }
+
+    fn run(&mut self, path: &Expr) -> Result<Flow> {
+        let path = self.path(path, "run")?;
+        if self.depth == limits::RUN_DEPTH {
+            return Err(Error::limit("scripts are nested too deeply", limits::RUN_DEPTH)
+                .with_help(format!("does {} run itself?", path.display())));
+        }
+        let script = &Script::read(&path)?;
+        Executor { session: self.session, script, out: self.out, depth: self.depth + 1 }.program()
+    }
+
+    fn bind(&mut self, name: &Name, value: &Expr) -> Result<()> {
+        let query = Query::any(value, &self.script.source, &self.session.names)?;
+        let value = self.ask(&query)?;
+        self.session.names.set(&name.node, &query, value);
+        Ok(())
+    }
+
+    /// Evaluates a query where the board stands.
+    fn ask<T>(&mut self, query: &Query<T>) -> Result<T> {
+        let (board, scratch) =
+            (&self.session.board, Scratch::with_warnings(&self.session.interrupt));
+        let scene = Scene { timeline: board.timeline(), record: board, scratch: &scratch };
+        let value = query.at(&scene.point(board.ply()));
+        scratch.outcome()?;
+        scratch.into_warnings().into_iter().try_for_each(|warning| self.warn(warning))?;
+        Ok(value)
+    }
+
+    pub fn value(&mut self, expr: &Expr) -> Result<Value> {
+        self.ask(&Query::any(expr, &self.script.source, &self.session.names)?)
+    }
+
+    /// `user` is the command, for the message if the type is wrong.
+    pub fn typed<T: Datum>(&mut self, expr: &Expr, user: &str) -> Result<T> {
+        self.ask(&Query::new(expr, &self.script.source, &self.session.names, user)?)
+    }
+
+    pub fn optional<T: Datum>(&mut self, expr: Option<&Expr>, user: &str) -> Result<Option<T>> {
+        expr.map(|expr| self.typed(expr, user)).transpose()
+    }
+
+    pub fn number_in(
+        &mut self,
+        range: RangeInclusive<usize>,
+        expr: &Expr,
+        user: &str,
+    ) -> Result<usize> {
+        let number = self.typed::<Number>(expr, user)?;
+        number
+            .and_then(|number| number.try_into().ok())
+            .filter(|number| range.contains(number))
+            .ok_or_else(|| {
+                let wanted = match *range.end() {
+                    usize::MAX => format!("of {} or more", range.start()),
+                    end => format!("from {} to {end}", range.start()),
+                };
+                Error::value(format!(
+                    "`{user}` needs a number {wanted}, not {}",
+                    Value::Number(number)
+                ))
+                .at(expr.span)
+            })
+    }
+
+    /// How many times to do something; once, if the command does not say.
+    pub fn times(&mut self, count: Option<&Expr>, user: &str) -> Result<usize> {
+        count.map_or(Ok(1), |count| self.number_in(0..=usize::MAX, count, user))
+    }
+
+    pub fn path(&mut self, expr: &Expr, user: &str) -> Result<PathBuf> {
+        Ok(self.script.locate(&self.typed::<String>(expr, user)?))
+    }
+
+    pub fn warn(&mut self, warning: Error) -> Result<()> {
+        self.out.emit(Output::Warning(warning.within(&self.script.source)))
+    }
+
+    pub fn say(&mut self, text: String) -> Result<()> {
+        self.out.emit(Output::Text(text))
+    }
+
+    pub fn note(&mut self, note: String) -> Result<()> {
+        self.out.emit(Output::Note(note))
+    }
+}

@@ -1,0 +1,145 @@
+//! `help`, and the advice that errors borrow from it.
+
+use super::executor::Executor;
+use super::topics::{COMMANDS, FORMS, Topic};
+use crate::chess::Piece;
+use crate::error::{Error, ErrorKind, Result};
+use crate::query::{BUILTINS, Builtin, PRELUDE};
+use crate::syntax::ast::Name;
+use crate::words::{nearest, quoted};
+
+const TOUR: &str = include_str!("tour.txt");
+
+const OPERATORS: &str = "\
+From loosest to tightest:  then   or   and   not   == != < <= > >= in contains matches
+                           |   &   + -   * / %   ~ - (before a value)
+On sets, | is union, & is intersection, - is difference and ~ is complement.";
+
+const PIECES: &str = "\
+K Q R B N P and k q r b n p
+  Where White's and Black's pieces of that kind stand. Nf3 is N & f3.";
+
+/// Every word of the language that `help` can explain.
+pub fn vocabulary() -> impl Iterator<Item = &'static str> {
+    let builtins = Builtin::all().map(|builtin| builtin.name);
+    Topic::all().map(Topic::name).chain(builtins).chain(PRELUDE.names.iter())
+}
+
+impl Executor<'_> {
+    pub fn help(&mut self, word: Option<&Name>) -> Result<()> {
+        let Some(word) = word else { return self.say(TOUR.trim_end().into()) };
+        let asked = word.node.trim_matches('"');
+        let text =
+            self.session.names.describe(asked).or_else(|| explain(asked)).ok_or_else(|| {
+                let suggestion =
+                    nearest(asked, vocabulary()).map(|name| format!("did you mean `{name}`?"));
+                Error::new(ErrorKind::Name, format!("there is no help on {}", quoted(asked)))
+                    .at(word.span)
+                    .with_any_help(suggestion)
+                    .with_help("`help commands` and `help names` list what there is")
+            })?;
+        self.say(text)
+    }
+
+    /// Only the session knows the commands, so it explains a statement that looks like one but
+    /// made no sense to the parser or the checker.
+    pub fn advise(&self, error: Error, first_word: Option<&str>) -> Error {
+        let Some(word) = first_word.filter(|word| !self.session.names.contains(word)) else {
+            return error;
+        };
+        let is_unknown =
+            error.kind() == ErrorKind::Name && error.place().is_some_and(|at| at.text() == word);
+        let is_misparsed = error.kind() == ErrorKind::Syntax && error.place().is_none();
+        if let Some(command) = Topic::commands().find(|command| command.name() == word) {
+            let usage = format!("write `{}`", command.usage);
+            return match (is_unknown, is_misparsed) {
+                (true, _) => {
+                    Error::syntax(format!("`{word}` is a command, and this is not how it goes"))
+                        .at(error.span().unwrap_or_default())
+                        .with_help(usage)
+                }
+                (_, true) => error.with_help(usage),
+                _ => error,
+            };
+        }
+        if is_misparsed && is_piece_letter(word) {
+            return error.with_help(format!("a move has no space in it, as in `{word}f3`"));
+        }
+        let is_strange =
+            || !vocabulary().any(|known| known == word) && crate::syntax::word_hint(word).is_none();
+        let candidates = self.session.names.iter().chain(vocabulary().map(|name| -> &str { name }));
+        match nearest(word, candidates).filter(|_| (is_unknown || is_misparsed) && is_strange()) {
+            Some(name) => error.with_better_help(format!("for `{word}`, did you mean `{name}`?")),
+            None => error,
+        }
+    }
+}
+
+fn is_piece_letter(word: &str) -> bool {
+    word.parse().ok().and_then(Piece::from_letter).is_some()
+}
+
+fn explain(word: &str) -> Option<String> {
+    let word = match word {
+        "commands" => return Some(command_list()),
+        "names" => return Some(name_list()),
+        "and" | "or" | "not" | "operators" => return Some(OPERATORS.into()),
+        "exit" => "quit",
+        "else" => "if",
+        "move" => "which",
+        _ if word.starts_with('@') => "@",
+        _ if word.chars().all(|letter| "=!<>|&+-*/%~".contains(letter)) => {
+            return Some(OPERATORS.into());
+        }
+        _ if is_piece_letter(word) => return Some(PIECES.into()),
+        other => other,
+    };
+    let topic = || {
+        let topic = Topic::all().find(|topic| topic.name() == word)?;
+        Some(page(topic.usage, topic.summary, topic.example))
+    };
+    let builtin = || {
+        Builtin::named(word)
+            .map(|found| page(&found.signature(), found.summary, Some(found.example)))
+    };
+    let defined = || {
+        let entry = PRELUDE.entries.iter().find(|entry| entry.name == word)?;
+        let (definition, summary) = (PRELUDE.names.describe(word)?, entry.summary);
+        Some(format!(
+            "{definition}\n  {summary}\n  holds after:  {}\n  but not after:  {}",
+            entry.holds, entry.fails
+        ))
+    };
+    topic().or_else(builtin).or_else(defined)
+}
+
+fn page(signature: &str, summary: &str, example: Option<(&str, &str)>) -> String {
+    let mut page = format!("{signature}\n  {summary}");
+    if let Some((program, printed)) = example {
+        page += &format!("\n\n  > {program}");
+        page.extend(printed.lines().map(|line| format!("\n  {line}")));
+    }
+    page
+}
+
+fn command_list() -> String {
+    let section =
+        |(heading, topics): &(&str, &[Topic])| listing(heading, topics.iter().map(Topic::name));
+    COMMANDS.iter().map(section).collect::<Vec<_>>().join("\n")
+}
+
+fn name_list() -> String {
+    let builtins = BUILTINS
+        .iter()
+        .map(|(heading, table)| listing(heading, table.iter().map(|found| found.name)));
+    let rest = [
+        listing("Forms", FORMS.iter().map(Topic::name)),
+        listing("Patterns", PRELUDE.names.iter()),
+    ];
+    builtins.chain(rest).collect::<Vec<_>>().join("\n")
+}
+
+fn listing<'w>(heading: &str, words: impl Iterator<Item = &'w str>) -> String {
+    let lines = crate::words::wrap(&words.collect::<Vec<_>>().join(" "), 76);
+    format!("{heading}\n  {}", lines.join("\n  "))
+}

@@ -1,0 +1,162 @@
+//! The facade: statements applied to a board, each of them whole or not at all.
+
+mod board;
+mod course;
+mod editing;
+mod executor;
+mod help;
+mod printing;
+mod script;
+mod solving;
+mod tasks;
+#[cfg(test)]
+mod tests;
+mod topics;
+
+use std::num::NonZeroUsize;
+
+pub(crate) use executor::Flow;
+pub(crate) use script::Script;
+pub(crate) use tasks::Checking;
+
+use crate::chess::{BitBoard, Color, Notation, Position, Status};
+use crate::error::{Error, Result};
+use crate::interrupt::Interrupt;
+use crate::query::{Names, Value};
+use crate::render::{Diagram, Output, Sink};
+use crate::source::Source;
+use board::Board;
+use executor::Executor;
+
+/// A board, the game that led to it, and the user's names.
+///
+/// ```
+/// let mut session = tura::Session::new();
+/// session.run("e4 e5 Bc4 Nc6 Qh5 Nf6")?;
+/// let values = session.run("attackers(f7) & white; which move: mate")?;
+/// assert_eq!(values[0].to_string(), "[c4 h5]");
+/// assert_eq!(values[1].to_string(), "Qxf7#");
+/// # Ok::<(), tura::Error>(())
+/// ```
+#[derive(Default)]
+pub struct Session {
+    board: Board,
+    names: Names,
+    pub(crate) settings: Settings,
+    interrupt: Interrupt,
+    warnings: Vec<Error>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Settings {
+    pub notation: Notation,
+    pub viewer: Color,
+    /// `None` is every core.
+    pub threads: Option<NonZeroUsize>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { notation: Notation::default(), viewer: Color::White, threads: None }
+    }
+}
+
+impl Settings {
+    pub fn threads(&self) -> NonZeroUsize {
+        self.threads
+            .or_else(|| std::thread::available_parallelism().ok())
+            .unwrap_or(NonZeroUsize::MIN)
+    }
+}
+
+/// What it takes to put a session back as it was.
+struct Checkpoint {
+    board: board::Checkpoint,
+    names: usize,
+    settings: Settings,
+}
+
+impl Session {
+    /// A session at the starting position.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Runs statements, and gives what `tura` would print for them: each value, and as
+    /// [`Value::Text`] whatever else was asked for. A program can read and write files and start an
+    /// engine, so run only those that you trust.
+    ///
+    /// # Errors
+    ///
+    /// The first statement that fails ends the run. It changes nothing; those before it stand.
+    ///
+    /// ```
+    /// let mut session = tura::Session::new();
+    /// let error = session.run("e4; e5 Ke3").unwrap_err();
+    /// assert_eq!(error.kind(), tura::ErrorKind::IllegalMove);
+    /// assert_eq!(error.location(), Some((1, 8)));
+    /// assert_eq!(session.run("ply")?, [tura::Value::Number(Some(1))]);
+    /// # Ok::<(), tura::Error>(())
+    /// ```
+    pub fn run(&mut self, program: &str) -> Result<Vec<Value>, Error> {
+        let script = Script::inline(Source::new("program", program));
+        let mut outputs = Vec::new();
+        let outcome = crate::with_deep_stack(|| self.execute(&script, &mut outputs));
+        self.interrupt.clear();
+        self.warnings.clear();
+        let mut values = Vec::new();
+        for output in outputs {
+            match output {
+                Output::Warning(warning) => self.warnings.push(warning),
+                other => values.extend(other.into_values()),
+            }
+        }
+        outcome.map(|_| values)
+    }
+
+    /// The warnings of the latest [`run`](Self::run).
+    pub fn warnings(&self) -> &[Error] {
+        &self.warnings
+    }
+
+    /// The position on the board, as FEN.
+    pub fn fen(&self) -> String {
+        self.position().fen()
+    }
+
+    /// A handle with which another thread can stop a [`run`](Self::run).
+    pub fn interrupt(&self) -> Interrupt {
+        self.interrupt.clone()
+    }
+
+    pub(crate) fn execute(&mut self, script: &Script, out: &mut dyn Sink) -> Result<Flow> {
+        Executor::new(self, script, out).program()
+    }
+
+    pub(crate) fn position(&self) -> &Position {
+        self.board.position()
+    }
+
+    pub(crate) fn status(&self) -> Status {
+        Status::new(self.position(), self.board.timeline().repetitions(self.board.ply()))
+    }
+
+    pub(crate) fn diagram(&self) -> Diagram {
+        let (position, viewer) = (*self.position(), self.settings.viewer);
+        Diagram { position, last_move: self.board.last_move(), marked: BitBoard::EMPTY, viewer }
+    }
+
+    fn checkpoint(&self) -> Checkpoint {
+        Checkpoint {
+            board: self.board.checkpoint(),
+            names: self.names.len(),
+            settings: self.settings.clone(),
+        }
+    }
+
+    fn roll_back(&mut self, checkpoint: Checkpoint) {
+        self.board.roll_back(checkpoint.board);
+        self.names.truncate(checkpoint.names);
+        self.settings = checkpoint.settings;
+    }
+}

@@ -1,0 +1,61 @@
+//! Programs, and reading them from files.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::source::Source;
+
+pub struct Script {
+    pub source: Arc<Source>,
+    /// The file, if it came from one. Paths in the script are relative to it.
+    path: Option<PathBuf>,
+}
+
+impl Script {
+    pub fn inline(source: Arc<Source>) -> Self {
+        Self { source, path: None }
+    }
+
+    /// `-` is standard input.
+    pub fn read(path: &Path) -> Result<Self> {
+        if path == Path::new("-") {
+            return Ok(Self::inline(read_text(Path::new("<stdin>"), io::stdin().lock())?));
+        }
+        let file = File::open(path).map_err(|cause| Error::file("read", path, &cause))?;
+        Ok(Self { source: read_text(path, file)?, path: Some(path.into()) })
+    }
+
+    /// The file that a path in this script means.
+    pub fn locate(&self, written: &str) -> PathBuf {
+        if let (Some(rest), Some(home)) = (written.strip_prefix("~/"), std::env::home_dir()) {
+            return home.join(rest);
+        }
+        self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new("")).join(written)
+    }
+}
+
+fn read_text(name: &Path, reader: impl Read) -> Result<Arc<Source>> {
+    let mut bytes = Vec::new();
+    let most = limits::SCRIPT_BYTES as u64 + 1;
+    reader.take(most).read_to_end(&mut bytes).map_err(|cause| Error::file("read", name, &cause))?;
+    let name = name.display().to_string();
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if text.contains('\0') {
+        return Err(Error::syntax(format!("{name} is a binary file, not text")));
+    }
+    if bytes.len() > limits::SCRIPT_BYTES {
+        return Err(Error::size_limit(&format!("{name} is too large"), limits::SCRIPT_BYTES));
+    }
+    let source = Source::new(name, text);
+    match source.text().find(char::REPLACEMENT_CHARACTER).filter(|_| is_malformed) {
+        Some(at) => Err(Error::syntax("these bytes are not UTF-8")
+            .at((at..at).into())
+            .within(&source)
+            .with_help("save the file as UTF-8")),
+        None => Ok(source),
+    }
+}

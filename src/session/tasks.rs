@@ -1,0 +1,65 @@
+//! The three contest tasks. Each sets the board from its input, then asks in the language.
+
+use super::executor::Executor;
+use super::{Script, Session};
+use crate::chess::{Color, Piece, Position, Role};
+use crate::error::{Error, Result};
+use crate::render::Sink;
+use crate::source::{Source, Span};
+use crate::syntax::ast::{Item, Movetext};
+use crate::syntax::{Task, TaskInput, refusal};
+
+/// Whether `replay` holds the records to the rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Checking {
+    Rules,
+    Unchecked,
+}
+
+impl Session {
+    pub(crate) fn task(
+        &mut self,
+        task: Task,
+        checking: Checking,
+        input: &Script,
+        out: &mut dyn Sink,
+    ) -> Result<()> {
+        let set_up = task
+            .parse(input.source.text())
+            .and_then(|parsed| Executor::new(self, input, out).take(&parsed, checking));
+        set_up.map_err(|error| error.within(&input.source))?;
+        let question = match task {
+            Task::Replay => "board",
+            Task::Knights => r#"map attacks(N), "K""#,
+            Task::Verdict => "verdict",
+        };
+        self.execute(&Script::inline(Source::new("task", question)), out).map(drop)
+    }
+}
+
+impl Executor<'_> {
+    fn take(&mut self, input: &TaskInput, checking: Checking) -> Result<()> {
+        let position = match (input, checking) {
+            (TaskInput::Board(literal), _) => return self.set_up(literal, Span::default()),
+            (TaskInput::Records(records), Checking::Rules) => return self.play(records),
+            (TaskInput::Records(records), Checking::Unchecked) => self.after_unchecked(records)?,
+            (TaskInput::Knights(squares), _) => {
+                let knight = Piece::new(Color::White, Role::Knight);
+                Position::EMPTY.with_pieces(knight, *squares).map_err(Error::value)?
+            }
+        };
+        self.begin(position);
+        Ok(())
+    }
+
+    fn after_unchecked(&self, records: &Movetext) -> Result<Position> {
+        let (source, notation) = (&self.script.source, self.session.settings.notation);
+        records.iter().try_fold(*self.session.position(), |position, record| {
+            let Item::Move(mv) = &record.node else { return Ok(position) };
+            let written = mv.read(notation.letters, source.text(), record.span)?;
+            let refuse =
+                |error| refusal(&error, &written, &position, notation, source.slice(record.span));
+            position.after_unchecked(&written).map_err(|error| refuse(error).at(record.span))
+        })
+    }
+}

@@ -1,0 +1,118 @@
+//! Properties of the session that hold for any input.
+
+use fastrand::Rng;
+
+use super::Session;
+use super::topics::Topic;
+use crate::chess::testing::{random_diagram, random_game, random_play};
+use crate::chess::{BitBoard, Letters, Notation, Position, Style};
+use crate::query::{Builtin, PRELUDE, Squares, Value};
+
+/// What a program prints in a new session.
+pub fn printed(program: &str) -> String {
+    let mut outputs = Vec::new();
+    let script = super::Script::inline(crate::source::Source::new("test", program));
+    Session::new()
+        .execute(&script, &mut outputs)
+        .unwrap_or_else(|error| panic!("{program}\n{error}"));
+    let line = |output: crate::render::Output| {
+        output.into_values().iter().map(Value::to_string).collect::<Vec<_>>()
+    };
+    outputs
+        .into_iter()
+        .map(line)
+        .filter(|line| !line.is_empty())
+        .map(|line| line.join(" "))
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+#[test]
+fn every_example_in_the_tables_prints_what_it_says() {
+    let examples = Builtin::all()
+        .map(|builtin| builtin.example)
+        .chain(Topic::all().filter_map(|topic| topic.example));
+    for (program, expected) in examples {
+        assert_eq!(printed(program), expected, "{program}");
+    }
+}
+
+#[test]
+fn each_name_of_the_prelude_holds_and_fails_where_it_says() {
+    assert!(!PRELUDE.entries.is_empty());
+    for entry in &PRELUDE.entries {
+        let asked = |setting| printed(&format!("{setting}; not not {}", entry.name));
+        assert_eq!(
+            (asked(entry.holds), asked(entry.fails)),
+            ("true".into(), "false".into()),
+            "{}",
+            entry.name
+        );
+    }
+}
+
+#[test]
+fn every_printed_move_parses_back_in_every_notation() {
+    let mut rng = Rng::with_seed(4);
+    for round in 0..360 {
+        let (letters, style) = (Letters::ALL[round % 6], Style::ALL[round / 6 % 4]);
+        let crowded = random_diagram(&mut rng, 30);
+        let game = if round % 5 == 0 {
+            random_play(&mut rng, crowded, 60)
+        } else {
+            random_game(&mut rng, 120)
+        };
+        let mut session = Session::new();
+        session.settings.notation = Notation { letters, style };
+        let start = game.positions()[0];
+        let program =
+            format!("{}\n{}", start.fen(), session.settings.notation.line(&start, game.moves()));
+        session.run(&program).unwrap_or_else(|error| panic!("{program}\n{error}"));
+        assert_eq!(session.board.timeline().moves(), game.moves(), "{program}");
+    }
+}
+
+#[test]
+fn every_printed_set_board_and_fen_parses_back() {
+    let mut rng = Rng::with_seed(5);
+    for round in 0..300 {
+        let set = Value::Squares(Squares(BitBoard(rng.u64(..) & rng.u64(..) >> (round % 64))))
+            .to_string();
+        assert_eq!(printed(&set), set);
+        let positions: [Position; 2] =
+            [random_diagram(&mut rng, round % 65), *random_game(&mut rng, round).last()];
+        for position in positions {
+            assert_eq!(printed(&format!("{}; fen", position.fen())), position.fen());
+            assert_eq!(printed(&format!("{}\nboard", position.rows())), position.rows());
+        }
+    }
+}
+
+#[test]
+fn a_failed_statement_leaves_the_session_as_it_was() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = folder.path().join("broken.tura");
+    std::fs::write(
+        &script,
+        "undo; redo 2; let x = 2; def y = 3; flip; clear; new; d4 {a} 1-0; undo 3; 1 / 0",
+    )
+    .unwrap();
+    let state = "print fen, pgn, x; show; redo; pgn; undo 3; fen";
+    let after = |failing: Option<&str>| {
+        let mut session = Session::new();
+        session.run("let x = 1; e4 e5 Nf3; undo").unwrap();
+        assert!(failing.is_none_or(|failing| session.run(failing).is_err()), "{failing:?}");
+        assert!(session.run("y").is_err());
+        session.run(state).unwrap()
+    };
+    for failing in [
+        "Nc3 Nc6 Ke3",
+        "Nc3 (d4 d4)",
+        "undo 9",
+        "put K a3",
+        "let x = 1 / 0",
+        &format!("run {script:?}"),
+    ] {
+        assert_eq!(after(Some(failing)), after(None), "{failing}");
+    }
+}

@@ -1,0 +1,181 @@
+//! The one table of commands and forms, for `help`, completion, error messages and the manual.
+
+pub struct Topic {
+    pub usage: &'static str,
+    pub summary: &'static str,
+    /// A program, and what it prints in a new session. `None` where it needs a file or a screen.
+    pub example: Option<(&'static str, &'static str)>,
+}
+
+/// The commands under their headings.
+pub static COMMANDS: &[(&str, &[Topic])] =
+    &[("The board", BOARD), ("Programs", PROGRAMS), ("Problems and engines", PROBLEMS)];
+
+impl Topic {
+    pub fn commands() -> impl Iterator<Item = &'static Self> {
+        COMMANDS.iter().flat_map(|(_, table)| *table)
+    }
+
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        Self::commands().chain(FORMS)
+    }
+
+    /// The first word of the usage that is no placeholder.
+    pub fn name(&self) -> &'static str {
+        let is_literal = |word: &&str| word.starts_with(char::is_lowercase);
+        self.usage.split(' ').find(is_literal).unwrap_or(&self.usage[..1])
+    }
+}
+
+const BOARD: &[Topic] = &[
+    Topic {
+        usage: "new [960 N]",
+        summary: "Sets up the starting position, or Chess960 position N, from 0 to 959.",
+        example: Some((
+            "new 960 0; fen",
+            "bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w HFhf - 0 1",
+        )),
+    },
+    Topic {
+        usage: "put PIECE SQUARES",
+        summary: "Puts a piece on each of a list of squares, or on any set.",
+        example: Some(("clear; put N a1 c2 h7; N", "[a1 c2 h7]")),
+    },
+    Topic {
+        usage: "clear [S]",
+        summary: "Takes the pieces off S. Alone, it empties the board and gives White the move.",
+        example: Some(("clear pawns; count(occupied)", "16")),
+    },
+    Topic {
+        usage: "turn white|black",
+        summary: "Gives a side the move.",
+        example: Some(("turn black; status", "Black to move.")),
+    },
+    Topic {
+        usage: "lone ROWS",
+        summary: "Reads eight rows in which K is the black king and p r n b Q are White's. Black is to move.",
+        example: Some((
+            "lone K......./..Q...../......../......../......../......../......../........; verdict",
+            "Stalemate",
+        )),
+    },
+    Topic {
+        usage: "undo [n]",
+        summary: "Takes back a move, or a whole edit, literal or load.",
+        example: Some(("e4 e5 Nf3; undo 2; ply", "1")),
+    },
+    Topic {
+        usage: "redo [n]",
+        summary: "Does again what undo took back.",
+        example: Some(("e4 e5; undo 2; redo; ply", "1")),
+    },
+    Topic { usage: "show [S]", summary: "Draws the board, with S marked.", example: None },
+    Topic { usage: "flip", summary: "Turns the drawn board round.", example: None },
+    Topic {
+        usage: "map S [, \"K\"]",
+        summary: "Prints a plain grid with a mark on S: x, unless another is given.",
+        example: Some((
+            "map between(a1, h8)",
+            "........\n......x.\n.....x..\n....x...\n...x....\n..x.....\n.x......\n........",
+        )),
+    },
+];
+
+const PROGRAMS: &[Topic] = &[
+    Topic {
+        usage: "print E, ...",
+        summary: "Prints values on one line, with a space between.",
+        example: Some(("print \"White has\", count(moves), \"moves\"", "White has 20 moves")),
+    },
+    Topic {
+        usage: "assert C [, \"why\"]",
+        summary: "Fails unless C holds.",
+        example: Some(("assert count(P) == 8, \"a pawn is missing\"", "")),
+    },
+    Topic {
+        usage: "let NAME = E",
+        summary: "Names the value that E has now. `let NAME = A: E` names it within E alone.",
+        example: Some(("let was = N; Nf3; was - N", "[g1]")),
+    },
+    Topic {
+        usage: "def NAME[(a, c)] = E",
+        summary: "Names an expression. It and its arguments are evaluated wherever they are used.",
+        example: Some(("def loose(side) = side - attacks(side); loose(white)", "[a1 h1]")),
+    },
+    Topic {
+        usage: "run \"f.tura\"",
+        summary: "Runs a script. Paths in it are relative to it.",
+        example: None,
+    },
+    Topic {
+        usage: "help [WORD]",
+        summary: "Gives a tour, or explains a word. `help commands` and `help names` list them.",
+        example: None,
+    },
+    Topic { usage: "quit", summary: "Leaves. So do exit and Ctrl-D.", example: None },
+];
+
+const PROBLEMS: &[Topic] = &[Topic {
+    usage: "perft N",
+    summary: "Counts the ways to play N more half-moves.",
+    example: Some(("perft 3", "8902")),
+}];
+
+/// Parts of expressions that are syntax rather than names.
+pub const FORMS: &[Topic] = &[
+    Topic {
+        usage: "any s in S: C",
+        summary: "C holds for some square s of S. `any move: C` asks after each legal move.",
+        example: Some(("any s in N: attacks(s) & f3", "true")),
+    },
+    Topic {
+        usage: "every s in S: C",
+        summary: "C holds for each square s of S. `every move: C` asks after each legal move.",
+        example: Some(("every move: not check", "true")),
+    },
+    Topic {
+        usage: "which s in S: C",
+        summary: "The squares of S for which C holds. `which move: C` gives the moves.",
+        example: Some(("f3 e5 g4; which move: mate", "Qh4#")),
+    },
+    Topic {
+        usage: "after MOVES: E",
+        summary: "E once those moves are played, with the board untouched.",
+        example: Some(("after f3 e5 g4 Qh4: mate", "true")),
+    },
+    Topic {
+        usage: "played MOVE",
+        summary: "The move just played, by either side, fits all that is written.",
+        example: Some(("e4 d5 exd5; played exd5", "true")),
+    },
+    Topic {
+        usage: "if C: A else E",
+        summary: "A if C holds, and otherwise E.",
+        example: Some(("if check: 1 else 2", "2")),
+    },
+    Topic {
+        usage: "A then C",
+        summary: "A held one ply ago, and C holds now.",
+        example: Some(("e4 e5; played e4 then played e5", "true")),
+    },
+    Topic {
+        usage: "S in S",
+        summary: "The first set is not empty, and lies within the second.",
+        example: Some(("[b1 g1] in N", "true")),
+    },
+    Topic {
+        usage: "T contains T",
+        summary: "The first text holds the second, in any letter case.",
+        example: Some(("\"Carlsen\" contains \"carl\"", "true")),
+    },
+    Topic {
+        usage: "T matches T",
+        summary: "The text fits a regular expression.",
+        example: Some(("\"B90\" matches \"^B[2-9]\"", "true")),
+    },
+    Topic {
+        usage: "@Name",
+        summary: "A tag's text, or \"\". Beside a number and in arithmetic, it is its leading number.",
+        example: Some(("e4 1-0; @Result", "1-0")),
+    },
+];

@@ -1,0 +1,60 @@
+//! Counting the leaves of the move tree.
+
+use std::num::NonZeroUsize;
+
+use super::parallel;
+use crate::chess::{Move, Position};
+use crate::interrupt::{Interrupt, Interrupted};
+
+/// Shallower trees are counted sooner than a thread starts.
+const WORTH_THREADS: u32 = 4;
+
+/// The count under each legal move, `depth` plies down from the position. `depth` is at least 1.
+/// `progress` is told the share of the work that has just been finished.
+pub fn divide(
+    position: &Position,
+    depth: u32,
+    threads: NonZeroUsize,
+    interrupt: &Interrupt,
+    progress: &(dyn Fn(f64) + Sync),
+) -> Result<Vec<(Move, u64)>, Interrupted> {
+    let mut counts: Vec<(Move, u64)> = position.legal_moves().iter().map(|&mv| (mv, 0)).collect();
+    let mut jobs: Vec<(usize, Position)> =
+        counts.iter().map(|&(mv, _)| position.after(mv)).enumerate().collect();
+    let (mut left, mut sharers) = (depth - 1, NonZeroUsize::MIN);
+    if depth >= WORTH_THREADS {
+        // Split a ply further down, so that one large subtree does not leave the other cores idle.
+        let replies = |&(root, from): &(usize, Position)| {
+            from.legal_moves().into_iter().map(move |reply| (root, from.after(reply)))
+        };
+        (jobs, left, sharers) = (jobs.iter().flat_map(replies).collect(), depth - 2, threads);
+    }
+    let worker = |(_, from): &(usize, Position)| {
+        let count = leaves(from, left, interrupt);
+        progress(1.0 / jobs.len() as f64);
+        count
+    };
+    for (&(root, _), count) in jobs.iter().zip(parallel::map(&jobs, sharers, || worker)) {
+        counts[root].1 += count;
+    }
+    interrupt.check().map(|()| counts)
+}
+
+fn leaves(position: &Position, depth: u32, interrupt: &Interrupt) -> u64 {
+    match depth {
+        0 => 1,
+        1 => position.count_moves().into(),
+        2 => last_two_plies(position),
+        _ if interrupt.is_raised() => 0,
+        _ => position
+            .legal_moves()
+            .iter()
+            .map(|&mv| leaves(&position.after(mv), depth - 1, interrupt))
+            .sum(),
+    }
+}
+
+/// Nearly all the time is spent here. The last ply is counted and never listed.
+fn last_two_plies(position: &Position) -> u64 {
+    position.legal_moves().iter().map(|&mv| u64::from(position.after(mv).count_moves())).sum()
+}

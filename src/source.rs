@@ -1,0 +1,125 @@
+//! Text with a name, and places in it.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+/// A run of bytes in a [`Source`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Span {
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Span {
+    pub fn range(self) -> Range<usize> {
+        self.start..self.end
+    }
+
+    #[must_use]
+    pub fn to(self, last: Self) -> Self {
+        Self { start: self.start, end: last.end }
+    }
+}
+
+impl From<Range<usize>> for Span {
+    fn from(range: Range<usize>) -> Self {
+        Self { start: range.start, end: range.end }
+    }
+}
+
+#[derive(Clone)]
+pub struct Spanned<T> {
+    pub node: T,
+    pub span: Span,
+}
+
+/// Without the span, so that snapshots of the AST show its shape alone.
+impl<T: fmt::Debug> fmt::Debug for Spanned<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.node.fmt(f)
+    }
+}
+
+/// A program, or the part of a file that holds one game.
+pub struct Source {
+    name: String,
+    text: String,
+    first_line: usize,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+/// The line on which an offset lies.
+pub struct SourceLine<'s> {
+    pub number: usize,
+    pub start: usize,
+    pub text: &'s str,
+}
+
+impl Source {
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
+        Self::excerpt(name, text, 1)
+    }
+
+    pub fn excerpt(
+        name: impl Into<String>,
+        text: impl Into<String>,
+        first_line: usize,
+    ) -> Arc<Self> {
+        Arc::new(Self {
+            name: name.into(),
+            text: text.into(),
+            first_line,
+            line_starts: OnceLock::new(),
+        })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn slice(&self, span: Span) -> &str {
+        &self.text[span.range()]
+    }
+
+    pub fn line_at(&self, offset: usize) -> SourceLine<'_> {
+        let starts = self.line_starts.get_or_init(|| {
+            let bytes = self.text.as_bytes();
+            std::iter::once(0)
+                .chain(memchr::memchr_iter(line_end(bytes), bytes).map(|at| at + 1))
+                .collect()
+        });
+        let index = starts.partition_point(|&start| start <= offset) - 1;
+        let end = starts.get(index + 1).copied().unwrap_or(self.text.len());
+        let text = self.text[starts[index]..end].trim_end_matches(['\r', '\n']);
+        SourceLine { number: self.first_line + index, start: starts[index], text }
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name)
+    }
+}
+
+/// The byte that ends this text's lines: old Macintosh files have carriage returns alone.
+pub fn line_end(text: &[u8]) -> u8 {
+    if memchr::memchr(b'\n', text).is_some() { b'\n' } else { b'\r' }
+}
+
+/// A span that carries its source with it.
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub source: Arc<Source>,
+    pub span: Span,
+}
+
+impl Place {
+    pub fn text(&self) -> &str {
+        self.source.slice(self.span)
+    }
+}

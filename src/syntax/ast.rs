@@ -1,0 +1,172 @@
+//! What a statement says, with the span of each part.
+
+use crate::chess::{
+    BitBoard, CheckMark, Color, GameResult, Nag, Piece, PieceLetter, Setup, Stipulation, Written,
+};
+use crate::error::Error;
+use crate::source::Spanned;
+
+#[derive(Clone, Debug)]
+pub enum Statement {
+    Board(BoardLiteral),
+    Game(PgnGame),
+    Moves(Movetext),
+    Command(Command),
+    Expression(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub struct BoardLiteral {
+    pub setup: Setup,
+    /// Bare rows whose letters are all those of the lone king's task.
+    pub resembles_lone: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Command {
+    Let { name: Name, value: Expr },
+    Def { name: Name, parameters: Vec<Name>, body: Expr },
+    Print(Vec<Expr>),
+    Assert { condition: Expr, reason: Option<Expr> },
+    Show(Option<Expr>),
+    Map { squares: Expr, mark: Option<Expr> },
+    Flip,
+    New { chess960: Option<Expr> },
+    Put { piece: Piece, squares: Expr },
+    Clear(Option<Expr>),
+    Turn(Color),
+    Undo(Option<Expr>),
+    Redo(Option<Expr>),
+    Run(Expr),
+    Help(Option<Name>),
+    Quit,
+    Perft(Expr),
+}
+
+pub type Name = Spanned<String>;
+pub type Expr = Spanned<ExprKind>;
+
+#[derive(Clone, Debug)]
+pub enum ExprKind {
+    Squares(BitBoard),
+    /// Where such pieces stand within these squares: `N`, or `Nf3`.
+    Pieces(Piece, BitBoard),
+    Number(Option<i64>),
+    Truth(bool),
+    Text(String),
+    Tag(String),
+    Stipulation(Stipulation),
+    /// A name, with its arguments if it has any.
+    Call(Name, Vec<Expr>),
+    Prefix(Prefix, Box<Expr>),
+    Infix(Spanned<Infix>, Box<Expr>, Box<Expr>),
+    Played(Spanned<MoveText>),
+    OverMoves(Quantifier, Box<Expr>),
+    OverSquares {
+        quantifier: Quantifier,
+        name: Name,
+        domain: Box<Expr>,
+        body: Box<Expr>,
+    },
+    After(Vec<Spanned<MoveText>>, Box<Expr>),
+    If {
+        condition: Box<Expr>,
+        then: Box<Expr>,
+        otherwise: Box<Expr>,
+    },
+    Let {
+        name: Name,
+        value: Box<Expr>,
+        body: Box<Expr>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Prefix {
+    Not,
+    Complement,
+    Negate,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Infix {
+    Then,
+    Or,
+    And,
+    Compare(Comparison),
+    In,
+    Contains,
+    Matches,
+    Union,
+    Intersection,
+    Arithmetic(Arithmetic),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arithmetic {
+    Plus,
+    Minus,
+    Times,
+    Divided,
+    Remainder,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quantifier {
+    Any,
+    Every,
+    Which,
+}
+
+/// A move as typed, in letters whose language is not known yet.
+#[derive(Clone, Copy, Debug)]
+pub struct MoveText {
+    pub written: Written<PieceLetter>,
+    pub check: Option<CheckMark>,
+    pub has_cyrillic_file: bool,
+}
+
+pub type Movetext = Vec<Spanned<Item>>;
+
+#[derive(Clone, Debug)]
+pub enum Item {
+    Move(MoveText),
+    Number(u32),
+    Nag(Nag),
+    /// A bare `N`, which marks a new move unless it is a knight parted from its square.
+    Novelty,
+    Comment(String),
+    Variation(Movetext),
+    Result(GameResult),
+    /// Kept in its place, since the moves before it are still good.
+    Fault(Error),
+}
+
+#[derive(Clone, Debug)]
+pub struct PgnGame {
+    pub tags: Vec<TagPair>,
+    pub movetext: Movetext,
+}
+
+#[derive(Clone, Debug)]
+pub struct TagPair {
+    pub name: String,
+    pub value: Spanned<String>,
+}
+
+/// A line of a FEN or EPD file.
+#[derive(Clone, Debug)]
+pub struct EpdLine {
+    pub setup: Spanned<Setup>,
+    pub operations: Vec<(String, String)>,
+}

@@ -1,0 +1,90 @@
+//! Building commands.
+
+use super::ast::{Command, Expr, ExprKind, Name};
+use super::expression::{self, binding, piece, square_set};
+use super::parser::{Node, Rule};
+use crate::chess::Color;
+use crate::error::{Error, ErrorKind, Result};
+
+pub(super) fn build(node: &Node) -> Result<Command> {
+    let mut arguments = Arguments::of(node)?;
+    Ok(match node.rule() {
+        Rule::let_command => {
+            Command::Let { name: binding(&node.child(Rule::binding))?, value: arguments.required() }
+        }
+        Rule::def_command => Command::Def {
+            name: binding(&node.child(Rule::binding))?,
+            parameters: parameters(node)?,
+            body: arguments.required(),
+        },
+        Rule::print_command => Command::Print(arguments.rest()),
+        Rule::assert_command => {
+            Command::Assert { condition: arguments.required(), reason: arguments.optional() }
+        }
+        Rule::show_command => Command::Show(arguments.optional()),
+        Rule::map_command => {
+            Command::Map { squares: arguments.required(), mark: arguments.optional() }
+        }
+        Rule::flip_command => Command::Flip,
+        Rule::new_command => Command::New { chess960: arguments.optional() },
+        Rule::put_command => Command::Put {
+            piece: piece(&node.child(Rule::piece_set)),
+            squares: arguments.required(),
+        },
+        Rule::clear_command => Command::Clear(arguments.optional()),
+        Rule::turn_command => {
+            let is_white = node.child(Rule::color).text().eq_ignore_ascii_case("white");
+            Command::Turn(if is_white { Color::White } else { Color::Black })
+        }
+        Rule::undo_command => Command::Undo(arguments.optional()),
+        Rule::redo_command => Command::Redo(arguments.optional()),
+        Rule::run_command => Command::Run(arguments.required()),
+        Rule::help_command => Command::Help(node.find(Rule::topic).map(|topic| word(&topic))),
+        Rule::quit_command => Command::Quit,
+        Rule::perft_command => Command::Perft(arguments.required()),
+        other => unreachable!("{other:?} is not a command"),
+    })
+}
+
+fn word(node: &Node) -> Name {
+    node.spanned(node.text().to_owned())
+}
+
+fn parameters(def: &Node) -> Result<Vec<Name>> {
+    let mut seen = std::collections::HashSet::new();
+    let nodes = def.all(Rule::parameters).flat_map(|list| list.all(Rule::binding));
+    let distinct = |node: Node| {
+        if seen.insert(node.text().to_owned()) {
+            return binding(&node);
+        }
+        let message = format!("two parameters are named `{}`", node.text());
+        Err(Error::new(ErrorKind::Name, message).at(node.span()))
+    };
+    nodes.map(distinct).collect()
+}
+
+/// A command's expressions, in the order written.
+struct Arguments(std::vec::IntoIter<Expr>);
+
+impl Arguments {
+    fn of(command: &Node) -> Result<Self> {
+        let argument = |node: Node| match node.rule() {
+            Rule::expression => Some(expression::build(&node)),
+            Rule::bare_squares => Some(Ok(node.spanned(ExprKind::Squares(square_set(&node))))),
+            _ => None,
+        };
+        Ok(Self(command.children().filter_map(argument).collect::<Result<Vec<_>>>()?.into_iter()))
+    }
+
+    fn required(&mut self) -> Expr {
+        self.optional().expect("the grammar requires this argument")
+    }
+
+    fn optional(&mut self) -> Option<Expr> {
+        self.0.next()
+    }
+
+    fn rest(self) -> Vec<Expr> {
+        self.0.collect()
+    }
+}

@@ -1,0 +1,146 @@
+//! Turning a failed parse into words. No rule's name reaches a user.
+
+use pest::error::{ErrorVariant, InputLocation};
+
+use super::hints::word_hint;
+use super::parser::Rule;
+use crate::error::{Error, ErrorKind};
+use crate::limits;
+use crate::source::Span;
+use crate::words::{alternatives, quoted};
+
+const OPERATOR: &str = "an operator";
+const END: &str = "the end of the statement";
+const MOVE: &str = "a move";
+const MOVE_PART: &str = "the rest of a move";
+
+pub(super) fn explain(error: &pest::error::Error<Rule>, text: &str, offset: usize) -> Error {
+    let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
+    let span = |start, end| Span { start: offset + start, end: offset + end };
+    let ErrorVariant::ParsingError { positives, .. } = &error.variant else {
+        // pest's only complaint of its own is that it has run out of stack.
+        let levels = format!("{} levels", limits::EXPRESSION_DEPTH);
+        return Error::limit("this is nested too deeply", levels).at(span(0, 0));
+    };
+    let mut expected = worth_naming(positives);
+    let is_within_move = expected.contains(&MOVE_PART) && expected.len() == 1;
+    expected.retain(|&words| words != MOVE_PART);
+    let found = word_at(text, at, is_within_move);
+    let word = &text[found.range()];
+
+    if expected == ["a closing quote"] {
+        return Error::syntax("this text has no closing quote").at(span(at, at));
+    }
+    if is_within_move || expected.contains(&MOVE) && word.starts_with(char::is_alphabetic) {
+        let error = Error::syntax(format!("{} is not a move", quoted(word)));
+        return error.at(span(found.start, found.end)).with_any_help(word_hint(word));
+    }
+    let expected =
+        if expected.is_empty() { "something else".into() } else { alternatives(expected) };
+    if word.is_empty() {
+        let kind = if at == text.len() { ErrorKind::Incomplete } else { ErrorKind::Syntax };
+        let end = text[..at].trim_end().len();
+        return Error::new(kind, format!("expected {expected}, but nothing follows"))
+            .at(span(end, end));
+    }
+    Error::syntax(format!("expected {expected}, not {}", quoted(word)))
+        .at(span(found.start, found.end))
+        .with_any_help(word_hint(word))
+}
+
+/// Leaves out what another entry covers, and what is only expected because any command could also
+/// be read as a name in an expression.
+fn worth_naming(rules: &[Rule]) -> Vec<&'static str> {
+    use Rule::*;
+    let has = |wanted: &[Rule]| rules.iter().any(|rule| wanted.contains(rule));
+    let is_covered = |rule: &Rule| match rule {
+        name | piece_set | square_word | listed_square | bare_squares | stipulation => {
+            has(&[number, expression])
+        }
+        within => has(&[then]),
+        _ => false,
+    };
+    let wants_word = has(&[color, piece_set, stipulation, fen_turn, fen_castling, fen_en_passant])
+        && !has(&[number]);
+    let mut expected = Vec::new();
+    for words in rules.iter().filter(|rule| !is_covered(rule)).filter_map(|&rule| describe(rule)) {
+        if !expected.contains(&words) && !(wants_word && [OPERATOR, END].contains(&words)) {
+            expected.push(words);
+        }
+    }
+    expected
+}
+
+/// The word at which the parser stopped, or the whole of the one inside which it did.
+fn word_at(text: &str, at: usize, reach_back: bool) -> Span {
+    let is_break = |letter: char| letter.is_whitespace() || "()[]{},;".contains(letter);
+    let start =
+        if reach_back { text[..at].trim_end_matches(|letter| !is_break(letter)).len() } else { at };
+    let rest = &text[start..];
+    let length = match rest.find(is_break) {
+        Some(0) => {
+            rest.chars().next().filter(|letter| !letter.is_whitespace()).map_or(0, char::len_utf8)
+        }
+        Some(length) => length,
+        None => rest.len(),
+    };
+    (start..start + length).into()
+}
+
+/// What a rule looks for. `None` is for rules that would only clutter the list beside others.
+fn describe(rule: Rule) -> Option<&'static str> {
+    use Rule::*;
+    Some(match rule {
+        statement | shadowed_statement | opening => "a move, a command or an expression",
+        lone_expression | expression | term | operand | group | call | played | over_moves
+        | over_squares | after | conditional | let_in | square_list | rectangle | text | tag
+        | number | constant | piece_on_square | quantifier | not | complement | negate => "a value",
+        infix | then | or | and | contains | matches | equal | not_equal | at_most | at_least
+        | less | greater | union | intersection | plus | minus | times | divided | remainder => {
+            OPERATOR
+        }
+        written_move | move_line | replay_task => MOVE,
+        step | target | file | rank | piece_letter | black_letter | lazy_letter | small_letter
+        | capture | colon_capture | promotion | check_mark | en_passant_mark => MOVE_PART,
+        listed_square | bare_squares | square_word | knights_task => "a square",
+        piece_set => "a piece letter",
+        stipulation => "a stipulation such as `#2`",
+        name | binding => "a name",
+        color => "`white` or `black`",
+        within => "`in`",
+        otherwise => "`else`",
+        close_paren => "`)`",
+        close_bracket => "`]`",
+        close_quote => "a closing quote",
+        colon => "`:`",
+        comma => "`,`",
+        equals => "`=`",
+        statement_end => END,
+        input_end | EOI => "the end of the input",
+        fen | lone_fen | fen_opening | epd_line => "a FEN",
+        fen_rank => "a rank of the FEN",
+        fen_turn => "the side to move (`w` or `b`)",
+        fen_castling => "castling rights (such as `KQkq` or `-`)",
+        fen_en_passant => "an en passant square or `-`",
+        fen_counter => "a move counter",
+        row | verdict_task => "a row of the board",
+        tag_name => "a tag's name",
+        epd_operation | epd_opcode => "an EPD operation",
+
+        command | let_command | def_command | print_command | assert_command | show_command
+        | map_command | flip_command | new_command | put_command | clear_command | turn_command
+        | undo_command | redo_command | run_command | help_command | quit_command
+        | perft_command | parameters | argument | second_argument | expressions | topic | end
+        | between_statements | arguments | body | text_body | keyword | line_wrap
+        | wrapped_note | result_line | movetext_item | variation | variation_close
+        | brace_comment | comment_body | comment_close | move_boundary | full_start
+        | piece_start | pawn_start | joiner | short_joiner | castling | long_castling
+        | short_castling | castling_o | null_move | sign_tail | move_number | dot | nag
+        | move_mark | sign | result | score_dash | half | rows | lone | rows_opening | cell
+        | row_char | row_gap | fen_letter | pgn_file_game | pgn_game | movetext_opening
+        | pgn_item | comment | line_comment | stray_check | stray_bracket | unknown_text
+        | tag_pair | tag_opening | tag_value | tag_closing | broken_tag | rest_of_line
+        | pgn_gap | epd_operand | counted | task_count | task_gap | open_paren | word
+        | word_char | dash | gap | sp | more | blank | remark | space => return None,
+    })
+}

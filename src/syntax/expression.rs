@@ -1,0 +1,257 @@
+//! Building expressions: precedence, literals and the limit on depth.
+
+use std::sync::LazyLock;
+
+use pest::pratt_parser::{Assoc, Op, PrattParser};
+
+use super::ast::{Arithmetic, Comparison, Expr, ExprKind, Infix, Name, Prefix, Quantifier};
+use super::movetext::move_text;
+use super::parser::{Node, Rule, is_whole, parse};
+use crate::chess::{BitBoard, Genre, Letters, Piece, Square, Stipulation, geometry};
+use crate::error::{Error, ErrorKind, Result};
+use crate::limits;
+use crate::source::{Span, Spanned};
+
+/// From loosest to tightest.
+static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
+    let infix = |rule| Op::infix(rule, Assoc::Left);
+    let comparisons = [Rule::not_equal, Rule::less, Rule::at_most, Rule::greater, Rule::at_least];
+    let relations = comparisons.into_iter().chain([Rule::within, Rule::contains, Rule::matches]);
+    PrattParser::new()
+        .op(infix(Rule::then))
+        .op(infix(Rule::or))
+        .op(infix(Rule::and))
+        .op(Op::prefix(Rule::not))
+        .op(relations.map(infix).fold(infix(Rule::equal), |level, op| level | op))
+        .op(infix(Rule::union))
+        .op(infix(Rule::intersection))
+        .op(infix(Rule::plus) | infix(Rule::minus))
+        .op(infix(Rule::times) | infix(Rule::divided) | infix(Rule::remainder))
+        .op(Op::prefix(Rule::complement) | Op::prefix(Rule::negate))
+});
+
+pub fn parse_expression(text: &str) -> Result<Expr> {
+    build(&parse(Rule::lone_expression, text, 0)?.first())
+}
+
+pub(super) fn build(node: &Node) -> Result<Expr> {
+    Ok(nested(node, 0)?.expr)
+}
+
+/// An expression and the height of its tree. A chain of operators parses flat but is a deep tree.
+struct Tree {
+    expr: Expr,
+    height: usize,
+}
+
+impl Tree {
+    fn new(node: ExprKind, span: Span, height: usize) -> Result<Self> {
+        within_limit(height, span)?;
+        Ok(Self { expr: Spanned { node, span }, height })
+    }
+}
+
+fn within_limit(depth: usize, span: Span) -> Result<()> {
+    if depth <= limits::EXPRESSION_DEPTH {
+        return Ok(());
+    }
+    let levels = format!("{} levels of brackets and operators", limits::EXPRESSION_DEPTH);
+    Err(Error::limit("this expression is too deep", levels).at(span))
+}
+
+fn nested(node: &Node, depth: usize) -> Result<Tree> {
+    let is_prefix =
+        |part: &Node| matches!(part.rule(), Rule::not | Rule::complement | Rule::negate);
+    let depth = depth + node.children().filter(is_prefix).count();
+    within_limit(depth, node.span())?;
+    if let (Some(_), Some(or)) = (node.find(Rule::then), node.find(Rule::or)) {
+        return Err(Error::syntax("`or` beside `then` needs brackets")
+            .at(or.span())
+            .with_help("write `(A or B) then C`, or `A or (B then C)`"));
+    }
+    let (pair, offset) = node.clone().into_parts();
+    PRECEDENCE
+        .map_primary(|pair| operand(&Node::new(pair, offset), depth + 1))
+        .map_prefix(|pair, operand| {
+            let (operator, Tree { expr, height }) = (Node::new(pair, offset), operand?);
+            let span = operator.span().to(expr.span);
+            Tree::new(ExprKind::Prefix(prefix(operator.rule()), Box::new(expr)), span, height + 1)
+        })
+        .map_infix(|left, pair, right| {
+            let (left, operator, right) = (left?, Node::new(pair, offset), right?);
+            let (span, height) =
+                (left.expr.span.to(right.expr.span), left.height.max(right.height));
+            let operator = operator.spanned(infix(operator.rule()));
+            Tree::new(
+                ExprKind::Infix(operator, left.expr.into(), right.expr.into()),
+                span,
+                height + 1,
+            )
+        })
+        .parse(pair.into_inner())
+}
+
+fn prefix(rule: Rule) -> Prefix {
+    match rule {
+        Rule::not => Prefix::Not,
+        Rule::complement => Prefix::Complement,
+        _ => Prefix::Negate,
+    }
+}
+
+fn infix(rule: Rule) -> Infix {
+    match rule {
+        Rule::then => Infix::Then,
+        Rule::or => Infix::Or,
+        Rule::and => Infix::And,
+        Rule::within => Infix::In,
+        Rule::contains => Infix::Contains,
+        Rule::matches => Infix::Matches,
+        Rule::union => Infix::Union,
+        Rule::intersection => Infix::Intersection,
+        Rule::equal => Infix::Compare(Comparison::Equal),
+        Rule::not_equal => Infix::Compare(Comparison::NotEqual),
+        Rule::less => Infix::Compare(Comparison::Less),
+        Rule::at_most => Infix::Compare(Comparison::AtMost),
+        Rule::greater => Infix::Compare(Comparison::Greater),
+        Rule::at_least => Infix::Compare(Comparison::AtLeast),
+        Rule::plus => Infix::Arithmetic(Arithmetic::Plus),
+        Rule::minus => Infix::Arithmetic(Arithmetic::Minus),
+        Rule::times => Infix::Arithmetic(Arithmetic::Times),
+        Rule::divided => Infix::Arithmetic(Arithmetic::Divided),
+        Rule::remainder => Infix::Arithmetic(Arithmetic::Remainder),
+        other => unreachable!("{other:?} is not an operator"),
+    }
+}
+
+pub(super) fn lone_operand(node: &Node) -> Result<Expr> {
+    Ok(operand(node, 0)?.expr)
+}
+
+fn operand(node: &Node, depth: usize) -> Result<Tree> {
+    let holder = node.find(Rule::arguments).unwrap_or_else(|| node.clone());
+    let parts = holder.all(Rule::expression).map(|part| nested(&part, depth));
+    let parts = parts.collect::<Result<Vec<_>>>()?;
+    let height = parts.iter().map(|part| part.height + 1).max().unwrap_or(0);
+    let mut parts = parts.into_iter().map(|part| part.expr);
+    let mut part = || Box::new(parts.next().expect("the grammar requires this part"));
+    let kind = match node.rule() {
+        Rule::group => part().node,
+        Rule::call => {
+            let name = node.child(Rule::name);
+            ExprKind::Call(name.spanned(name.text().into()), parts.collect())
+        }
+        Rule::played => ExprKind::Played(move_text(&node.child(Rule::written_move))),
+        Rule::over_moves => ExprKind::OverMoves(quantifier(node), part()),
+        Rule::over_squares => ExprKind::OverSquares {
+            quantifier: quantifier(node),
+            name: binding(&node.child(Rule::binding))?,
+            domain: part(),
+            body: part(),
+        },
+        Rule::after => {
+            ExprKind::After(node.all(Rule::written_move).map(|mv| move_text(&mv)).collect(), part())
+        }
+        Rule::conditional => ExprKind::If { condition: part(), then: part(), otherwise: part() },
+        Rule::let_in => ExprKind::Let {
+            name: binding(&node.child(Rule::binding))?,
+            value: part(),
+            body: part(),
+        },
+        _ => literal(node)?,
+    };
+    Tree::new(kind, node.span(), height)
+}
+
+fn literal(node: &Node) -> Result<ExprKind> {
+    let text = node.text();
+    Ok(match node.rule() {
+        Rule::square_word => ExprKind::Squares(square(text).bitboard()),
+        Rule::square_list => ExprKind::Squares(square_set(node)),
+        Rule::rectangle => {
+            let (first, last) = (&text[..2], &text[text.len() - 2..]);
+            ExprKind::Squares(geometry::rectangle(square(first), square(last)))
+        }
+        Rule::piece_set => ExprKind::Pieces(piece(node), BitBoard::FULL),
+        Rule::piece_on_square => ExprKind::Pieces(piece(node), square(&text[1..]).bitboard()),
+        Rule::number => ExprKind::Number(Some(text.parse().map_err(|_| {
+            Error::value("overflow: this number does not fit in 64 bits").at(node.span())
+        })?)),
+        Rule::constant => text.parse().map_or(ExprKind::Number(None), ExprKind::Truth),
+        Rule::text => ExprKind::Text(text_value(node)),
+        Rule::tag => ExprKind::Tag(text[1..].into()),
+        Rule::stipulation => ExprKind::Stipulation(stipulation(node)?),
+        other => unreachable!("{other:?} is not an operand"),
+    })
+}
+
+fn quantifier(node: &Node) -> Quantifier {
+    match node.child(Rule::quantifier).text() {
+        "any" => Quantifier::Any,
+        "every" => Quantifier::Every,
+        _ => Quantifier::Which,
+    }
+}
+
+pub(super) fn square(name: &str) -> Square {
+    name.to_ascii_lowercase().parse().expect("the grammar has matched a square")
+}
+
+pub(super) fn square_set(list: &Node) -> BitBoard {
+    list.all(Rule::listed_square).map(|listed| square(listed.text())).collect()
+}
+
+pub(super) fn piece(node: &Node) -> Piece {
+    node.text()
+        .chars()
+        .next()
+        .and_then(Piece::from_letter)
+        .expect("the grammar has matched a piece")
+}
+
+/// A backslash that begins no escape stands for itself, as regular expressions and paths need.
+pub(super) fn text_value(node: &Node) -> String {
+    let pieces = node.child(Rule::text_body).text().split("\\\\");
+    pieces
+        .map(|piece| piece.replace("\\\"", "\"").replace("\\n", "\n"))
+        .collect::<Vec<_>>()
+        .join("\\")
+}
+
+pub(super) fn stipulation(node: &Node) -> Result<Stipulation> {
+    let (genre, moves) =
+        node.text().split_once('#').expect("the grammar has matched a stipulation");
+    let genre = match genre {
+        "" => Genre::Direct,
+        "h" | "H" => Genre::Help,
+        _ => Genre::Selfmate,
+    };
+    let error = match moves.parse() {
+        Ok(moves @ 1..=limits::PROBLEM_MOVES) => return Ok(Stipulation { genre, moves }),
+        Ok(0) => Error::value("a problem has at least one move"),
+        _ => Error::limit("this problem has too many moves", limits::PROBLEM_MOVES),
+    };
+    Err(error.at(node.span()))
+}
+
+pub(super) fn binding(node: &Node) -> Result<Name> {
+    let word = node.text();
+    let is_english_move = || {
+        let parsed = parse(Rule::written_move, word, 0).ok().filter(|mv| mv.text() == word);
+        parsed.is_some_and(|mv| move_text(&mv).node.in_letters(Letters::English).is_ok())
+    };
+    let meaning = if is_whole(Rule::keyword, word) {
+        "a reserved word"
+    } else if is_whole(Rule::piece_set, word) {
+        "a piece letter"
+    } else if is_whole(Rule::square_word, word) {
+        "a square"
+    } else if is_english_move() {
+        "a move"
+    } else {
+        return Ok(node.spanned(word.into()));
+    };
+    Err(Error::new(ErrorKind::Name, format!("`{word}` is {meaning}, so it cannot be a name"))
+        .at(node.span())
+        .with_help(format!("choose another, such as `my_{word}`")))
+}

@@ -1,0 +1,50 @@
+//! Guesses at what a word that makes no sense was meant to be.
+
+use super::parser::{Rule, is_whole};
+
+/// Cyrillic letters, and the Latin ones that they cannot be told from.
+const LOOK_ALIKES: (&str, &str) = ("аеорсухіАВЕКМНОРСТХ", "aeopcyxiABEKMHOPCTX");
+
+pub(super) fn cyrillic_hint(word: &str) -> Option<String> {
+    let (cyrillic, latin) = LOOK_ALIKES;
+    let (letter, twin) =
+        cyrillic.chars().zip(latin.chars()).find(|&(letter, _)| word.contains(letter))?;
+    Some(format!("`{letter}` is a Cyrillic letter that only looks like the Latin `{twin}`"))
+}
+
+pub fn word_hint(word: &str) -> Option<String> {
+    let fixed = |hint: &str| Some(hint.to_owned());
+    match word {
+        "=" => fixed("compare with `==`, or name a value with `let x = …`"),
+        "!" => fixed("the word is `not`"),
+        "&" | "&&" => fixed("conditions are joined by `and`, and sets by one `&`"),
+        "|" | "||" => fixed("conditions are joined by `or`, and sets by one `|`"),
+        _ if word.starts_with(['\'', '“', '”', '„', '«']) => {
+            fixed("text goes in straight quotes: \"…\"")
+        }
+        _ if word.contains('\u{FFFD}') => {
+            fixed("these bytes are not UTF-8; `--encoding` names another")
+        }
+        _ if is_whole(Rule::written_move, word) && word.is_ascii() => Some(format!(
+            "in an expression, a move is asked about with `played {word}` or `after {word}: …`"
+        )),
+        _ => cyrillic_hint(word).or_else(|| square_hint(word)),
+    }
+}
+
+fn square_hint(word: &str) -> Option<String> {
+    let stem = word.trim_end_matches(['+', '#', '!', '?']);
+    let letters = stem.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    let (file, rank) = (letters.chars().next_back()?, &stem[letters.len()..]);
+    if rank.is_empty() || letters.len() > 5 || !file.is_ascii_alphabetic() {
+        return None;
+    }
+    let square = format!("{file}{rank}");
+    if is_whole(Rule::square_word, &square) {
+        None
+    } else if is_whole(Rule::listed_square, &square) {
+        Some(format!("files are small letters: `{}`", square.to_lowercase()))
+    } else {
+        Some(format!("`{square}` is off the board: files run from a to h, and ranks from 1 to 8"))
+    }
+}

@@ -1,0 +1,26 @@
+//! Text to AST. This is the only module that sees pest.
+
+pub mod ast;
+mod board;
+mod command;
+mod expectation;
+mod expression;
+mod hints;
+mod movetext;
+mod parser;
+mod pgn;
+mod resolve;
+mod statement;
+mod task;
+#[cfg(test)]
+mod tests;
+
+pub use board::parse_fen;
+pub use expression::parse_expression;
+pub use hints::word_hint;
+pub use pgn::{
+    is_tag_name, leading_result, opens_with_move, opens_with_tag, parse_epd, parse_game,
+};
+pub use resolve::refusal;
+pub use statement::Statements;
+pub use task::{Task, TaskInput};

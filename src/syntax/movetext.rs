@@ -1,0 +1,194 @@
+//! Building moves, and the lines that they stand in.
+
+use super::ast::{Item, MoveText, Movetext};
+use super::hints::word_hint;
+use super::parser::{Node, Rule};
+use crate::chess::{
+    CheckMark, Color, File, GameResult, Nag, Notes, PieceLetter, Rank, Role, Square, Step, Wing,
+    Written,
+};
+use crate::error::{Error, ErrorKind};
+use crate::limits;
+use crate::source::Spanned;
+use crate::words::quoted;
+
+/// The items among a rule's children. Nothing after the first fault is kept.
+pub(super) fn items(parent: &Node, depth: usize) -> Movetext {
+    let mut items = Movetext::new();
+    for node in parent.children() {
+        let Some(item) = item(&node, depth) else { continue };
+        let is_fault = matches!(item, Item::Fault(_));
+        items.push(node.spanned(item));
+        if is_fault {
+            break;
+        }
+    }
+    items
+}
+
+fn item(node: &Node, depth: usize) -> Option<Item> {
+    let text = node.text();
+    let fault = |error: Error| Item::Fault(error.at(node.span()));
+    Some(match node.rule() {
+        Rule::written_move => Item::Move(move_text(node).node),
+        Rule::move_number => {
+            Item::Number(text.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?)
+        }
+        Rule::nag => match text[1..].parse() {
+            Ok(number) => Item::Nag(Nag(number)),
+            Err(_) => {
+                fault(Error::syntax(format!("{} is no glyph: they end at $255", quoted(text))))
+            }
+        },
+        Rule::sign if text == "N" => Item::Novelty,
+        Rule::move_mark | Rule::sign => Item::Nag(sign(text)),
+        Rule::line_comment => Item::Comment(Notes::reflow(node.first().text())),
+        Rule::brace_comment if node.find(Rule::comment_close).is_none() => {
+            Item::Fault(unclosed(node, "comment", '}'))
+        }
+        Rule::brace_comment => Item::Comment(Notes::reflow(node.first().text())),
+        Rule::variation if depth == limits::VARIATION_DEPTH => {
+            fault(Error::limit("variations are nested too deeply", limits::VARIATION_DEPTH))
+        }
+        Rule::variation => {
+            let mut inner = items(node, depth + 1);
+            if node.find(Rule::variation_close).is_none() {
+                inner.push(node.spanned(Item::Fault(unclosed(node, "variation", ')'))));
+            }
+            Item::Variation(inner)
+        }
+        Rule::result => Item::Result(result(text)),
+        Rule::stray_bracket => fault(Error::syntax("this `)` closes no variation")),
+        Rule::broken_tag => fault(
+            Error::syntax(format!("{} is not a tag pair", quoted(text)))
+                .with_help("a tag pair is written `[Name \"value\"]`, on one line"),
+        ),
+        Rule::unknown_text => fault(
+            Error::syntax(format!("{} is not a move", quoted(text))).with_any_help(word_hint(text)),
+        ),
+        _ => return None,
+    })
+}
+
+fn unclosed(node: &Node, what: &str, closer: char) -> Error {
+    let kind = if node.is_last() { ErrorKind::Incomplete } else { ErrorKind::Syntax };
+    let start = node.span().start;
+    Error::new(kind, format!("this {what} is never closed"))
+        .at((start..start + 1).into())
+        .with_help(format!("end it with `{closer}`"))
+}
+
+/// The numbers are the PGN standard's, and from 140 on those that ChessBase added.
+fn sign(text: &str) -> Nag {
+    let is_dash = |letter| ('\u{2010}'..='\u{2015}').contains(&letter) || letter == '\u{2212}';
+    Nag(match text.replace(is_dash, "-").as_str() {
+        "!" => 1,
+        "?" => 2,
+        "!!" => 3,
+        "??" => 4,
+        "!?" => 5,
+        "?!" => 6,
+        "□" => 7,
+        "=" => 10,
+        "∞" => 13,
+        "⩲" | "+=" | "+/=" => 14,
+        "⩱" | "=+" | "=/+" => 15,
+        "±" | "+/-" => 16,
+        "∓" | "-/+" => 17,
+        "+-" => 18,
+        "-+" => 19,
+        "⨀" => 22,
+        "⟳" => 32,
+        "↑" => 36,
+        "→" => 40,
+        "=/∞" => 44,
+        "⇆" => 132,
+        "∆" | "Δ" => 140,
+        "⌓" => 142,
+        "TN" => Nag::NOVELTY.0,
+        other => unreachable!("{other} is not a sign"),
+    })
+}
+
+pub(super) fn result(text: &str) -> GameResult {
+    match (text.chars().next(), text.chars().next_back()) {
+        (Some('1'), Some('0')) => GameResult::WhiteWins,
+        (Some('0'), Some('1')) => GameResult::BlackWins,
+        (Some('*'), _) => GameResult::Unknown,
+        _ => GameResult::Draw,
+    }
+}
+
+pub(super) fn move_text(node: &Node) -> Spanned<MoveText> {
+    let shape = node.first();
+    let mut has_cyrillic_file = false;
+    let written = match shape.rule() {
+        Rule::null_move => Written::Null,
+        Rule::short_castling => Written::Castle(Wing::King),
+        Rule::long_castling => Written::Castle(Wing::Queen),
+        _ => Written::Step(step(&shape, &mut has_cyrillic_file)),
+    };
+    let mark = |mark: Node| if mark.text() == "#" { CheckMark::Mate } else { CheckMark::Check };
+    node.spanned(MoveText {
+        written,
+        check: node.find(Rule::check_mark).map(mark),
+        has_cyrillic_file,
+    })
+}
+
+fn step(node: &Node, has_cyrillic_file: &mut bool) -> Step<PieceLetter> {
+    let mut file = |node: &Node| {
+        *has_cyrillic_file |= !node.text().is_ascii();
+        match node.text() {
+            "а" => File::A,
+            "с" => File::C,
+            "е" => File::E,
+            latin => File::index(usize::from(latin.as_bytes()[0] - b'a')),
+        }
+    };
+    let rank = |node: &Node| Rank::index(usize::from(node.text().as_bytes()[0] - b'1'));
+    let target = node.child(Rule::target);
+    let to = Square::new(file(&target.first()), rank(&target.child(Rule::rank)));
+    let mut step = Step {
+        piece: None,
+        color: None,
+        from_file: None,
+        from_rank: None,
+        capture: false,
+        to,
+        promotion: None,
+    };
+    for part in node.children() {
+        match part.rule() {
+            Rule::piece_letter | Rule::lazy_letter => step.piece = Some(letter(part.text())),
+            Rule::black_letter => {
+                (step.piece, step.color) = (Some(letter(part.text())), Some(Color::Black))
+            }
+            Rule::file => step.from_file = Some(file(&part)),
+            Rule::rank => step.from_rank = Some(rank(&part)),
+            Rule::capture | Rule::colon_capture => step.capture = true,
+            Rule::promotion => {
+                let written = part.first().text();
+                let is_uci = step.piece.is_none() && step.from().is_some();
+                let uci_role = written.parse::<Role>().ok().filter(|_| is_uci);
+                step.promotion =
+                    Some(uci_role.map_or_else(|| letter(written), PieceLetter::Universal));
+            }
+            _ => {}
+        }
+    }
+    step
+}
+
+fn letter(text: &str) -> PieceLetter {
+    const FIGURINES: [Role; 6] =
+        [Role::King, Role::Queen, Role::Rook, Role::Bishop, Role::Knight, Role::Pawn];
+    let mut letters = text.chars().flat_map(char::to_uppercase);
+    match (letters.next().unwrap_or_default(), letters.next()) {
+        (figurine @ '♔'..='♟', _) => {
+            PieceLetter::Universal(FIGURINES[(figurine as usize - '♔' as usize) % 6])
+        }
+        (_, Some(_)) => PieceLetter::UkrainianKing,
+        (letter, None) => PieceLetter::Letter(letter),
+    }
+}

@@ -1,0 +1,82 @@
+//! Building PGN games and EPD lines.
+
+use super::ast::{EpdLine, Item, PgnGame, TagPair};
+use super::expression::text_value;
+use super::parser::{Node, Rule, is_whole, matched, parse};
+use super::{board, movetext};
+use crate::chess::{GameResult, Tags};
+use crate::error::{Error, Result};
+use crate::words::quoted;
+
+pub(super) fn game(node: &Node) -> PgnGame {
+    let pair = |pair: Node| {
+        let value = pair.child(Rule::tag_value);
+        let name = pair.child(Rule::tag_name).text().to_owned();
+        TagPair { name, value: value.spanned(Tags::unescape(value.text()).into_owned()) }
+    };
+    PgnGame {
+        tags: node.all(Rule::tag_pair).map(pair).collect(),
+        movetext: movetext::items(node, 0),
+    }
+}
+
+/// Reads a text that holds one game. It fails only on variations too deep to parse at all.
+pub fn parse_game(text: &str) -> Result<PgnGame> {
+    let node = parse(Rule::pgn_file_game, text, 0)?;
+    let mut game = game(&node.first());
+    game.movetext.extend(movetext::items(&node, 0).into_iter().map(|mut item| {
+        if !matches!(item.node, Item::Comment(_)) {
+            let message =
+                format!("{} stands after the game's result", quoted(&text[item.span.range()]));
+            item.node = Item::Fault(Error::syntax(message).at(item.span));
+        }
+        item
+    }));
+    Ok(game)
+}
+
+pub fn parse_epd(line: &str) -> Result<EpdLine> {
+    let node = parse(Rule::epd_line, line, 0)?;
+    let fen = node.first();
+    let mut setup = board::fen(&fen)?;
+    let mut operations = Vec::new();
+    for operation in node.all(Rule::epd_operation) {
+        let opcode = operation.first();
+        if fen.find(Rule::fen_en_passant).is_none() {
+            return Err(Error::syntax(format!(
+                "{} is not a field of a FEN",
+                quoted(opcode.text())
+            ))
+            .at(opcode.span())
+            .with_help("after the board come `w` or `b`, castling rights, and a square or `-`"));
+        }
+        let operand = |node: Node| {
+            if node.rule() == Rule::text { text_value(&node) } else { node.text().into() }
+        };
+        let value = operation.children().skip(1).map(operand).collect::<Vec<_>>().join(" ");
+        match (opcode.text(), value.parse()) {
+            ("hmvc", Ok(halfmoves)) => setup.halfmoves = halfmoves,
+            ("fmvn", Ok(move_number)) => setup.move_number = move_number,
+            _ => {}
+        }
+        operations.push((opcode.text().to_owned(), value));
+    }
+    Ok(EpdLine { setup: fen.spanned(setup), operations })
+}
+
+/// The result that a text begins with, and its length.
+pub fn leading_result(text: &str) -> Option<(GameResult, usize)> {
+    matched(Rule::result, text).map(|length| (movetext::result(&text[..length]), length))
+}
+
+pub fn opens_with_tag(text: &str) -> bool {
+    matched(Rule::tag_opening, text).is_some()
+}
+
+pub fn opens_with_move(text: &str) -> bool {
+    matched(Rule::movetext_opening, text).is_some()
+}
+
+pub fn is_tag_name(text: &str) -> bool {
+    is_whole(Rule::tag_name, text)
+}

@@ -1,0 +1,71 @@
+//! Reading a program one statement at a time, since each may define a name that hides a command.
+
+use super::ast::Statement;
+use super::parser::{Node, Rule, matched, parse};
+use super::{board, command, expression, movetext, pgn};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::source::Spanned;
+
+pub struct Statements<'t> {
+    text: &'t str,
+    offset: usize,
+    first_word: Option<&'t str>,
+}
+
+impl<'t> Statements<'t> {
+    pub fn new(text: &'t str) -> Self {
+        Self { text, offset: 0, first_word: None }
+    }
+
+    /// The name that the statement last read begins with, whether or not it could be parsed.
+    pub fn first_word(&self) -> Option<&'t str> {
+        self.first_word
+    }
+
+    /// The next statement. After an error there are no more.
+    pub fn next(&mut self, is_users: impl Fn(&str) -> bool) -> Option<Result<Spanned<Statement>>> {
+        let opening = parse(Rule::opening, &self.text[self.offset..], self.offset).ok()?;
+        self.offset = opening.child(Rule::between_statements).span().end;
+        self.first_word = opening.find(Rule::name).map(|name| name.text());
+        if self.offset == self.text.len() {
+            return None;
+        }
+        let is_shadowed = self.first_word.is_some_and(is_users);
+        let statement =
+            self.read(if is_shadowed { Rule::shadowed_statement } else { Rule::statement });
+        if statement.is_err() {
+            self.offset = self.text.len();
+        }
+        Some(statement)
+    }
+
+    /// The parser sees no more than one statement may hold, which bounds its memory.
+    fn read(&mut self, rule: Rule) -> Result<Spanned<Statement>> {
+        let start = self.offset;
+        let end = self.text.floor_char_boundary(start + limits::GAME_BYTES);
+        let rest = &self.text[start..end];
+        self.first_word = self.first_word.or_else(|| Some(&rest[..matched(Rule::keyword, rest)?]));
+        let parsed = parse(rule, rest, start);
+        let reached = match &parsed {
+            Ok(node) => node.span().end,
+            Err(error) => error.span().map_or(start, |span| span.end),
+        };
+        if end < self.text.len() && self.text[reached..end].trim_start().is_empty() {
+            let error = Error::size_limit("this statement is too long", limits::GAME_BYTES);
+            return Err(error.at((start..start).into()));
+        }
+        self.offset = reached;
+        build(&parsed?.first())
+    }
+}
+
+fn build(node: &Node) -> Result<Spanned<Statement>> {
+    Ok(node.spanned(match node.rule() {
+        Rule::fen | Rule::rows => Statement::Board(board::literal(node)?),
+        Rule::pgn_game => Statement::Game(pgn::game(node)),
+        Rule::move_line => Statement::Moves(movetext::items(node, 0)),
+        Rule::expression => Statement::Expression(expression::build(node)?),
+        _ => Statement::Command(command::build(node)?),
+    }))
+}

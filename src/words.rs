@@ -1,0 +1,53 @@
+//! Small turns of English for messages.
+
+use std::fmt::Display;
+
+/// The user's text in backticks, cut short if it is long.
+pub fn quoted(text: &str) -> String {
+    const MOST: usize = 40;
+    let line = text.lines().next().unwrap_or_default();
+    let shown: String = line.chars().take(MOST).collect();
+    format!("`{shown}{}`", if shown.len() < text.len() { "…" } else { "" })
+}
+
+/// `1 move`, `2 moves`.
+pub fn counted<N: Display + PartialEq + From<u8>>(count: N, noun: &str) -> String {
+    let ending = if noun.ends_with("ch") { "es" } else { "s" };
+    format!("{count} {noun}{}", if count == N::from(1) { "" } else { ending })
+}
+
+/// `a`, `a or b`, `a, b or c`.
+pub fn alternatives(items: impl IntoIterator<Item = impl Display>) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.split_last() {
+        Some((last, rest @ [_, ..])) => format!("{} or {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// The candidate that a word is most likely a misspelling of.
+pub fn nearest<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
+    const LONGEST: usize = 64;
+    let word = Some(word).filter(|word| word.len() <= LONGEST)?.to_lowercase();
+    let allowed = (word.chars().count() / 3).min(3);
+    let distance = |candidate: &str| {
+        let candidate = candidate.to_lowercase();
+        let edits = strsim::osa_distance(&word, &candidate);
+        let extends = word.len() > 3 && candidate.len() > 3 && word.contains(&candidate);
+        if extends { edits.min(allowed) } else { edits }
+    };
+    let scored = candidates.into_iter().map(|candidate| (distance(candidate), candidate));
+    scored.filter(|&(distance, _)| distance <= allowed).min().map(|(_, candidate)| candidate)
+}
+
+/// Breaks text between words, into lines of at most `width` bytes.
+pub fn wrap(text: &str, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        match lines.last_mut() {
+            Some(line) if line.len() + word.len() < width => *line += &format!(" {word}"),
+            _ => lines.push(word.into()),
+        }
+    }
+    lines
+}
