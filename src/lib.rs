@@ -38,7 +38,7 @@ pub use session::Session;
 /// Runs the `tura` program on this process's arguments. It is public only for the binary's sake.
 #[doc(hidden)]
 pub fn main() -> std::process::ExitCode {
-    with_deep_stack(cli::main)
+    cli::main()
 }
 
 /// Input nested as deeply as the limits allow needs more stack than a caller's thread may have.

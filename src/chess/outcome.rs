@@ -50,6 +50,7 @@ impl fmt::Display for Draw {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Status {
     turn: Color,
+    has_king: bool,
     in_check: bool,
     can_move: bool,
     draws: Vec<Draw>,
@@ -67,14 +68,16 @@ impl Status {
         ];
         Self {
             turn: position.turn(),
+            has_king: !position.pieces(position.turn(), Role::King).is_empty(),
             in_check: position.is_check(),
             can_move: position.can_move(),
             draws: draws.into_iter().filter_map(|(draw, holds)| holds.then_some(draw)).collect(),
         }
     }
 
+    /// Whether there is nothing to announce. A side with no king is still being set up.
     pub fn is_ordinary(&self) -> bool {
-        !self.in_check && self.can_move && self.draws.is_empty()
+        !self.has_king || !self.in_check && self.can_move && self.draws.is_empty()
     }
 }
 

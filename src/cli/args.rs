@@ -35,6 +35,10 @@ pub struct Cli {
     #[arg(short, long)]
     pub interactive: bool,
 
+    /// Do not run init.tura before the prompt
+    #[arg(long)]
+    pub no_init: bool,
+
     /// Print each value as one line of JSON
     #[arg(long)]
     pub json: bool,

@@ -11,6 +11,7 @@ use clap::{ColorChoice, CommandFactory, FromArgMatches};
 
 use crate::error::{ErrorKind, Result};
 use crate::render::Printer;
+use crate::repl;
 use crate::session::{Checking, Flow, Script, Session};
 use crate::source::Source;
 use crate::syntax::Task;
@@ -80,14 +81,19 @@ impl App {
         let wants_prompt = cli.interactive || programs.is_empty();
         let has_prompt = wants_prompt && io::stdin().is_terminal();
         let piped = (wants_prompt && !has_prompt).then_some(Program::File(Path::new("-")));
+        if has_prompt {
+            self.ctrl_c.spare_the_process();
+        }
+        if has_prompt && !cli.no_init {
+            repl::run_init_file(&mut self.session, &mut self.printer);
+        }
         let outcome = self.run_all(programs.iter().chain(&piped));
         match outcome {
             Ok(Flow::Continue) if has_prompt => {}
             Err(error) if has_prompt => self.printer.error(&error),
             other => return other.map(drop),
         }
-        self.ctrl_c.spare_the_process();
-        crate::repl::run(std::mem::take(&mut self.session), &mut self.printer)
+        repl::run(std::mem::take(&mut self.session), &mut self.printer)
     }
 
     fn run_all<'p>(&mut self, programs: impl Iterator<Item = &'p Program<'p>>) -> Result<Flow> {

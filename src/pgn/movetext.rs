@@ -5,6 +5,7 @@ use crate::chess::{GameResult, Line, Nag, Notation, Notes, Ply, Position, Role, 
 use crate::error::{Error, ErrorKind, Result};
 use crate::source::{Span, Spanned};
 use crate::syntax::ast::{Item, MoveText};
+use crate::syntax::first_fault;
 
 /// Whether the moves of variations are played too.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -92,7 +93,7 @@ impl Reader<'_> {
             return Err(Error::syntax("a variation must follow the move that it replaces").at(span));
         };
         if self.depth == Depth::MainLine {
-            return first_fault(items).map_or(Ok(()), Err);
+            return first_fault(items).cloned().map_or(Ok(()), Err);
         }
         let mut line = Line::default();
         self.line(items, start, &mut line)?;
@@ -141,12 +142,4 @@ impl Reader<'_> {
 /// The notes of the last move, or those before the first.
 fn notes(line: &mut Line) -> &mut Notes {
     line.plies.last_mut().map_or(&mut line.intro, |ply| &mut ply.notes)
-}
-
-fn first_fault(items: &[Spanned<Item>]) -> Option<Error> {
-    items.iter().find_map(|item| match &item.node {
-        Item::Fault(fault) => Some(fault.clone()),
-        Item::Variation(inner) => first_fault(inner),
-        _ => None,
-    })
 }

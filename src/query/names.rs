@@ -82,6 +82,13 @@ impl Names {
         self.entries.push((name.into(), meaning));
     }
 
+    pub fn signature(&self, name: &str) -> Option<String> {
+        Some(match self.find(name, self.len())?.0 {
+            Meaning::Value(..) => name.into(),
+            Meaning::Definition(definition) => definition.signature(name),
+        })
+    }
+
     /// The statement that would give a name its present meaning.
     pub fn describe(&self, name: &str) -> Option<String> {
         Some(match self.find(name, self.len())?.0 {

@@ -2,7 +2,7 @@
 
 use anstyle::{Ansi256Color, Style};
 
-use crate::chess::{BitBoard, Color, File, Move, Piece, Position, Rank, Role, Square};
+use crate::chess::{BitBoard, Color, File, Move, Piece, Position, Rank, Role, Square, Status};
 use crate::words::wrap;
 
 /// What is left of 80 columns beside the board.
@@ -31,6 +31,8 @@ pub struct Diagram {
     pub marked: BitBoard,
     /// The side at the bottom.
     pub viewer: Color,
+    /// How many times the position has stood, for announcing a draw.
+    pub repetitions: u32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -69,9 +71,11 @@ impl Diagram {
         }
     }
 
-    /// Nine lines with no final newline. The caption is wrapped to stand at the right.
+    /// Nine lines with no final newline. At the right stand the caption, and any check, mate or draw.
     pub fn draw(&self, theme: Theme, caption: &str) -> String {
-        let mut caption = wrap(caption, CAPTION_WIDTH).into_iter();
+        let status = Status::new(&self.position, self.repetitions);
+        let news = if status.is_ordinary() { String::new() } else { status.to_string() };
+        let mut caption = [caption, &news].into_iter().flat_map(|words| wrap(words, CAPTION_WIDTH));
         let mut text = String::new();
         for rank in self.ranks() {
             let cells = self.files().map(|file| self.cell(Square::new(file, rank), theme)).concat();

@@ -12,4 +12,4 @@ pub use board::{Diagram, Theme};
 pub use meter::Meter;
 pub use output::{Output, Sink};
 pub use printer::{Audience, Printer};
-pub use text::printable;
+pub use text::{on_one_line, printable};

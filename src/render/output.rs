@@ -18,7 +18,7 @@ pub enum Output {
 }
 
 /// Where a session's output goes.
-pub trait Sink {
+pub trait Sink: Send {
     fn emit(&mut self, output: Output) -> Result<()>;
 
     /// A gauge for long work. It shows nothing unless someone is watching.

@@ -23,7 +23,7 @@ pub struct Printer {
     json: bool,
     theme: Theme,
     error_theme: Theme,
-    /// Without its marks. The prompt draws the board again only when it differs from this.
+    /// The prompt draws the board again only when it differs from this.
     last_drawn: Option<Diagram>,
 }
 
@@ -61,19 +61,31 @@ impl Printer {
 
     /// Takes a board as seen, so that only a change to it is drawn.
     pub fn assume_drawn(&mut self, diagram: Diagram) {
-        self.last_drawn = Some(diagram.marking(BitBoard::EMPTY));
+        self.last_drawn = Some(diagram);
     }
 
-    pub fn has_drawn(&self, diagram: &Diagram) -> bool {
-        self.last_drawn.as_ref() == Some(diagram)
+    pub fn draw_if_changed(&mut self, diagram: Diagram, caption: &str) -> Result<()> {
+        if self.is_chatty() && self.last_drawn != Some(diagram) {
+            self.draw(diagram, caption)
+        } else {
+            Ok(())
+        }
     }
 
-    pub fn draw(&mut self, diagram: Diagram, caption: &str) -> Result<()> {
-        self.assume_drawn(diagram);
+    fn draw(&mut self, diagram: Diagram, caption: &str) -> Result<()> {
+        self.assume_drawn(diagram.marking(BitBoard::EMPTY));
         match self.json {
             true => self.text(&diagram.draw(Theme::PLAIN, caption)),
             false => write_line(&diagram.draw(self.theme, caption)),
         }
+    }
+
+    pub fn note(&self, note: &str) -> Result<()> {
+        if self.is_chatty() { self.text(note) } else { Ok(()) }
+    }
+
+    fn is_chatty(&self) -> bool {
+        self.audience == Audience::Person && !self.json
     }
 
     fn text(&self, text: &str) -> Result<()> {
@@ -95,7 +107,7 @@ fn write_line(line: &str) -> Result<()> {
 
 impl Sink for Printer {
     fn emit(&mut self, output: Output) -> Result<()> {
-        let is_chatty = self.audience == Audience::Person && !self.json;
+        let is_chatty = self.is_chatty();
         match output {
             Output::Answer(value @ Value::Squares(squares), _, diagram)
                 if is_chatty && squares.bits() != 0 =>
@@ -109,8 +121,7 @@ impl Sink for Printer {
             Output::Print(values, notation) => self.values(&values, notation),
             Output::Text(text) => self.text(&text),
             Output::Board(diagram) => self.draw(diagram, ""),
-            Output::Note(note) if is_chatty => self.text(&note),
-            Output::Note(_) => Ok(()),
+            Output::Note(note) => self.note(&note),
             Output::Warning(warning) => {
                 self.complain(&warning, Level::WARNING);
                 Ok(())

@@ -1,28 +1,99 @@
 //! The prompt.
 
-use rustyline::DefaultEditor;
-use rustyline::error::ReadlineError;
+mod complete;
+mod folders;
+mod helper;
+mod highlight;
+mod hint;
 
+use std::cell::RefCell;
+
+use rustyline::error::ReadlineError;
+use rustyline::history::FileHistory;
+use rustyline::{ColorMode, CompletionType, Config, Editor};
+
+use crate::chess::color_name;
 use crate::error::{Error, ErrorKind, Result};
-use crate::render::{Audience, Printer};
+use crate::render::{Audience, Printer, Theme};
 use crate::session::{Flow, Script, Session};
 use crate::source::Source;
+use helper::Helper;
 
-pub fn run(mut session: Session, printer: &mut Printer) -> Result<()> {
-    let unusable = |cause| Error::new(ErrorKind::Io, format!("cannot use the terminal: {cause}"));
-    let mut editor = DefaultEditor::new().map_err(unusable)?;
+const HISTORY_ENTRIES: usize = 10_000;
+
+const GREETING: &str = concat!(
+    "tura ",
+    env!("CARGO_PKG_VERSION"),
+    ": a chess shell. Tab completes, help gives a tour, Ctrl-D leaves.\n",
+    "Try  e4 e5 Nf3  and then  attackers(e5)  or  which move: check",
+);
+
+/// Runs the user's `init.tura`, if there is one. A fault in it is no reason to refuse the prompt.
+pub fn run_init_file(session: &mut Session, printer: &mut Printer) {
+    let Some(path) = folders::init_file().filter(|path| path.exists()) else { return };
+    if let Err(error) = Script::read(&path).and_then(|script| session.execute(&script, printer)) {
+        printer.error(&error);
+    }
+}
+
+pub fn run(session: Session, printer: &mut Printer) -> Result<()> {
     printer.audience = Audience::Person;
+    printer.note(GREETING)?;
+    printer.assume_drawn(Session::new().diagram());
+    let session = RefCell::new(session);
+    let mut editor = editor(Helper::new(&session, printer.theme())).map_err(unusable)?;
+    // History is a convenience: a folder that cannot be read or written only goes without.
+    let history = folders::history_file();
+    let _ = history.as_ref().map(|path| editor.load_history(path));
     loop {
-        let input = match editor.readline("> ") {
+        printer.draw_if_changed(session.borrow().diagram(), &session.borrow().caption())?;
+        let prompt = prompt(&session.borrow(), printer.theme());
+        let input = match editor.readline(&prompt) {
             Ok(input) => input,
-            Err(ReadlineError::Interrupted) => continue,
             Err(ReadlineError::Eof) => return Ok(()),
+            Err(ReadlineError::Interrupted) => continue,
+            Err(ReadlineError::Io(cause)) if cause.kind() == std::io::ErrorKind::InvalidData => {
+                printer.error(&Error::syntax("what was typed is not UTF-8"));
+                continue;
+            }
             Err(cause) => return Err(unusable(cause)),
         };
-        match session.execute(&Script::inline(Source::new("prompt", input)), printer) {
+        if editor.add_history_entry(input.trim_end()).unwrap_or(false) {
+            let _ = history.as_ref().map(|path| editor.append_history(path));
+        }
+        editor.helper().inspect(|helper| helper.forget());
+        let mut session = session.borrow_mut();
+        session.interrupt().clear();
+        match session.execute(&Script::inline(Source::new("input", input)), printer) {
             Ok(Flow::Quit) => return Ok(()),
             Ok(Flow::Continue) => {}
             Err(error) => printer.error(&error),
         }
     }
+}
+
+fn editor(helper: Helper<'_>) -> rustyline::Result<Editor<Helper<'_>, FileHistory>> {
+    let config = Config::builder()
+        .max_history_size(HISTORY_ENTRIES)?
+        .completion_type(CompletionType::List)
+        .completion_show_all_if_ambiguous(true)
+        .completion_prompt_limit(200)
+        .color_mode(if helper.theme.color { ColorMode::Forced } else { ColorMode::Disabled })
+        .build();
+    let mut editor = Editor::with_config(config)?;
+    editor.set_helper(Some(helper));
+    Ok(editor)
+}
+
+fn unusable(cause: ReadlineError) -> Error {
+    Error::new(ErrorKind::Io, format!("cannot use the terminal: {cause}"))
+}
+
+/// Plain, and in colour.
+fn prompt(session: &Session, theme: Theme) -> (String, String) {
+    let position = session.position();
+    let plain =
+        format!("{} {}> ", position.move_label(), color_name(position.turn()).to_lowercase());
+    let styled = theme.paint(anstyle::Style::new().bold(), &plain);
+    (plain, styled)
 }

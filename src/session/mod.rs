@@ -5,6 +5,7 @@ mod course;
 mod editing;
 mod executor;
 mod help;
+mod preview;
 mod printing;
 mod script;
 mod solving;
@@ -16,10 +17,13 @@ mod topics;
 use std::num::NonZeroUsize;
 
 pub(crate) use executor::Flow;
+pub(crate) use help::vocabulary;
+pub(crate) use preview::Preview;
 pub(crate) use script::Script;
 pub(crate) use tasks::Checking;
+pub(crate) use topics::Topic;
 
-use crate::chess::{BitBoard, Color, Notation, Position, Status};
+use crate::chess::{BitBoard, Color, Notation, Position};
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
 use crate::query::{Names, Value};
@@ -101,7 +105,7 @@ impl Session {
     pub fn run(&mut self, program: &str) -> Result<Vec<Value>, Error> {
         let script = Script::inline(Source::new("program", program));
         let mut outputs = Vec::new();
-        let outcome = crate::with_deep_stack(|| self.execute(&script, &mut outputs));
+        let outcome = self.execute(&script, &mut outputs);
         self.interrupt.clear();
         self.warnings.clear();
         let mut values = Vec::new();
@@ -130,20 +134,40 @@ impl Session {
     }
 
     pub(crate) fn execute(&mut self, script: &Script, out: &mut dyn Sink) -> Result<Flow> {
-        Executor::new(self, script, out).program()
+        crate::with_deep_stack(|| Executor::new(self, script, out).program())
     }
 
     pub(crate) fn position(&self) -> &Position {
         self.board.position()
     }
 
-    pub(crate) fn status(&self) -> Status {
-        Status::new(self.position(), self.board.timeline().repetitions(self.board.ply()))
+    pub(crate) fn names(&self) -> &Names {
+        &self.names
+    }
+
+    pub(crate) fn tag_names(&self) -> impl Iterator<Item = &str> {
+        self.board.game().tags().pairs.iter().map(|(name, _)| name.as_str())
+    }
+
+    /// The move just played, with its number.
+    pub(crate) fn caption(&self) -> String {
+        let before = || &self.board.timeline().positions()[self.board.ply() - 1];
+        self.board
+            .last_move()
+            .map(|mv| self.settings.notation.numbered(before(), mv))
+            .unwrap_or_default()
     }
 
     pub(crate) fn diagram(&self) -> Diagram {
         let (position, viewer) = (*self.position(), self.settings.viewer);
-        Diagram { position, last_move: self.board.last_move(), marked: BitBoard::EMPTY, viewer }
+        let repetitions = self.board.timeline().repetitions(self.board.ply());
+        Diagram {
+            position,
+            last_move: self.board.last_move(),
+            marked: BitBoard::EMPTY,
+            viewer,
+            repetitions,
+        }
     }
 
     fn checkpoint(&self) -> Checkpoint {

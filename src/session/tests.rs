@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::Session;
-use super::topics::Topic;
+use super::Topic;
 use crate::chess::testing::{random_diagram, random_game, random_play};
 use crate::chess::{BitBoard, Letters, Notation, Position, Style};
 use crate::query::{Builtin, PRELUDE, Squares, Value};

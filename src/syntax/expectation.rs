@@ -140,7 +140,8 @@ fn describe(rule: Rule) -> Option<&'static str> {
         | row_char | row_gap | fen_letter | pgn_file_game | pgn_game | movetext_opening
         | pgn_item | comment | line_comment | stray_check | stray_bracket | unknown_text
         | tag_pair | tag_opening | tag_value | tag_closing | broken_tag | rest_of_line
-        | pgn_gap | epd_operand | counted | task_count | task_gap | open_paren | word
-        | word_char | dash | gap | sp | more | blank | remark | space => return None,
+        | pgn_gap | epd_operand | counted | task_count | task_gap | lexemes | open_text
+        | hash_comment | bracket | open_paren | word | word_char | dash | gap | sp | more
+        | blank | remark | space => return None,
     })
 }

@@ -6,6 +6,7 @@ mod command;
 mod expectation;
 mod expression;
 mod hints;
+mod lexemes;
 mod movetext;
 mod parser;
 mod pgn;
@@ -18,6 +19,8 @@ mod tests;
 pub use board::parse_fen;
 pub use expression::parse_expression;
 pub use hints::word_hint;
+pub use lexemes::{Lexeme, Unfinished, lexemes, unfinished};
+pub use movetext::first_fault;
 pub use pgn::{
     is_tag_name, leading_result, opens_with_move, opens_with_tag, parse_epd, parse_game,
 };

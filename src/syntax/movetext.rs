@@ -192,3 +192,12 @@ fn letter(text: &str) -> PieceLetter {
         (letter, None) => PieceLetter::Letter(letter),
     }
 }
+
+/// The first fault of syntax, in whichever variation it lies.
+pub fn first_fault(items: &[Spanned<Item>]) -> Option<&Error> {
+    items.iter().find_map(|item| match &item.node {
+        Item::Fault(fault) => Some(fault),
+        Item::Variation(inner) => first_fault(inner),
+        _ => None,
+    })
+}

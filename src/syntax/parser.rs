@@ -14,6 +14,7 @@ use crate::source::{Span, Spanned};
 #[grammar = "grammar/board.pest"]
 #[grammar = "grammar/pgn.pest"]
 #[grammar = "grammar/tasks.pest"]
+#[grammar = "grammar/lexemes.pest"]
 #[grammar = "grammar/tokens.pest"]
 pub(super) struct Grammar;
 

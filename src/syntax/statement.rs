@@ -10,17 +10,29 @@ use crate::source::Spanned;
 pub struct Statements<'t> {
     text: &'t str,
     offset: usize,
+    start: usize,
     first_word: Option<&'t str>,
+    has_ended_last: bool,
 }
 
 impl<'t> Statements<'t> {
     pub fn new(text: &'t str) -> Self {
-        Self { text, offset: 0, first_word: None }
+        Self { text, offset: 0, start: 0, first_word: None, has_ended_last: false }
     }
 
     /// The name that the statement last read begins with, whether or not it could be parsed.
     pub fn first_word(&self) -> Option<&'t str> {
         self.first_word
+    }
+
+    /// Where the statement last read begins.
+    pub fn start(&self) -> usize {
+        self.start
+    }
+
+    /// Whether a `;` or a newline follows the statement last read.
+    pub fn has_ended_last(&self) -> bool {
+        self.has_ended_last
     }
 
     /// The next statement. After an error there are no more.
@@ -31,6 +43,7 @@ impl<'t> Statements<'t> {
         if self.offset == self.text.len() {
             return None;
         }
+        (self.start, self.has_ended_last) = (self.offset, false);
         let is_shadowed = self.first_word.is_some_and(is_users);
         let statement =
             self.read(if is_shadowed { Rule::shadowed_statement } else { Rule::statement });
@@ -56,7 +69,9 @@ impl<'t> Statements<'t> {
             return Err(error.at((start..start).into()));
         }
         self.offset = reached;
-        build(&parsed?.first())
+        let node = parsed?;
+        self.has_ended_last = !node.child(Rule::statement_end).text().is_empty();
+        build(&node.first())
     }
 }
 

@@ -191,6 +191,12 @@ pub const CASES: &[(Rule, &[&str], &[&str])] = &[
     (task_count, &["12"], &["0-0"]),
     (task_gap, &[", \n"], &[";"]),
 
+    // lexemes.pest
+    (lexemes, &["", "e4 ( \"open", "?? \u{0} {"], &["a‸b"]),
+    (open_text, &["\"a\"", "\"a"], &["a\""]),
+    (hash_comment, &["# a"], &["#1"]),
+    (bracket, &["(", ")"], &["["]),
+
     // tokens.pest
     (open_paren, &["("], &["["]),
     (close_quote, &["\""], &["'"]),

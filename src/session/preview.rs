@@ -1,0 +1,129 @@
+//! What a line would do, found out without doing it. The prompt asks on every keystroke.
+
+use std::time::Duration;
+
+use super::executor::Executor;
+use super::{Script, Session};
+use crate::chess::Position;
+use crate::error::{Error, Result};
+use crate::interrupt::Interrupt;
+use crate::pgn::{self, Depth, Reading};
+use crate::query::Value;
+use crate::source::{Source, Spanned};
+use crate::syntax::Statements;
+use crate::syntax::ast::{Command, Movetext, Statement};
+
+const BUDGET: Duration = Duration::from_millis(20);
+
+#[derive(Clone)]
+pub struct Preview {
+    /// The board once all that could be followed has been, and so where a next move would go.
+    /// `None` after something that a preview must not do, such as reading a file.
+    pub position: Option<Position>,
+    /// Where the last statement begins.
+    pub last_start: usize,
+    /// Whether the last statement is moves, which more moves could extend.
+    pub is_in_moves: bool,
+    /// The value of the last statement, if it is an expression and cheap.
+    pub value: Option<Value>,
+    pub fault: Option<Error>,
+}
+
+impl Session {
+    pub(crate) fn preview(&mut self, text: &str) -> Preview {
+        let checkpoint = self.checkpoint();
+        let patient = std::mem::replace(&mut self.interrupt, Interrupt::after(BUDGET));
+        let script = Script::inline(Source::new("preview", text));
+        let preview =
+            crate::with_deep_stack(|| Executor::new(self, &script, &mut Vec::new()).preview());
+        self.interrupt = patient;
+        self.roll_back(checkpoint);
+        preview
+    }
+}
+
+impl Executor<'_> {
+    fn preview(&mut self) -> Preview {
+        let text = self.script.source.text();
+        let position = Some(*self.session.position());
+        let mut preview =
+            Preview { position, last_start: 0, is_in_moves: false, value: None, fault: None };
+        let mut statements = Statements::new(text);
+        while let Some(parsed) = statements.next(|word| self.session.names.contains(word)) {
+            preview = Preview {
+                last_start: statements.start(),
+                is_in_moves: false,
+                value: None,
+                ..preview
+            };
+            let Ok(statement) = parsed else { break };
+            if preview.position.is_some() && preview.fault.is_none() {
+                preview.fault = self.rehearse(&statement, &mut preview).err();
+            }
+        }
+        if statements.has_ended_last() {
+            preview =
+                Preview { last_start: text.len(), is_in_moves: false, value: None, ..preview };
+        }
+        preview
+    }
+
+    fn rehearse(&mut self, statement: &Spanned<Statement>, preview: &mut Preview) -> Result<()> {
+        let text = self.script.source.text();
+        let follow = |items: &Movetext, start: &Position, preview: &mut Preview| {
+            let reading =
+                Reading::of(items, start, text, self.session.settings.notation, Depth::Variations);
+            (preview.position, preview.is_in_moves) = (Some(reading.tip), true);
+            reading.whole().map(drop)
+        };
+        match &statement.node {
+            Statement::Expression(expr) => {
+                return self.value(expr).map(|value| preview.value = Some(value));
+            }
+            Statement::Moves(items) => follow(items, self.session.position(), preview)?,
+            Statement::Game(game) => {
+                follow(&game.movetext, &pgn::start_of(&game.tags, text)?.0, preview)?
+            }
+            Statement::Board(_) => {}
+            Statement::Command(command) => match reach(command) {
+                Reach::Session => {}
+                Reach::Outside => return Ok(()),
+                Reach::Both => {
+                    preview.position = None;
+                    return Ok(());
+                }
+            },
+        }
+        self.statement(statement)?;
+        preview.position = Some(*self.session.position());
+        Ok(())
+    }
+}
+
+/// What a command touches, and so whether a preview may run it.
+enum Reach {
+    /// Only what a rollback restores.
+    Session,
+    /// Output, files or an engine, but never the board or the names.
+    Outside,
+    Both,
+}
+
+fn reach(command: &Command) -> Reach {
+    use Command::*;
+    match command {
+        Let { .. }
+        | Def { .. }
+        | Flip
+        | New { .. }
+        | Put { .. }
+        | Clear(_)
+        | Turn(_)
+        | Undo(_)
+        | Redo(_) => Reach::Session,
+        Print(_) | Assert { .. } | Show(_) | Map { .. } | Help(_) | Quit | Perft(_) => {
+            Reach::Outside
+        }
+        Run(_) => Reach::Both,
+    }
+}

@@ -1,0 +1,82 @@
+//! The tokens of a line that is still being typed, and whether it is finished.
+
+use super::Statements;
+use super::ast::{Command, Item, MoveText, Statement};
+use super::movetext::{first_fault, move_text};
+use super::parser::{Node, Rule, parse};
+use crate::error::{Error, ErrorKind};
+use crate::source::Spanned;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Lexeme {
+    /// A move, or a square, which reads the same.
+    Move(MoveText),
+    Piece,
+    Number,
+    Text {
+        is_closed: bool,
+    },
+    Comment,
+    Tag,
+    Keyword,
+    Name,
+    Open,
+    Close,
+}
+
+pub fn lexemes(text: &str) -> Vec<Spanned<Lexeme>> {
+    let lexeme = |node: Node| {
+        node.spanned(match node.rule() {
+            Rule::written_move => Lexeme::Move(move_text(&node).node),
+            Rule::piece_set => Lexeme::Piece,
+            Rule::open_text => Lexeme::Text { is_closed: node.find(Rule::close_quote).is_some() },
+            Rule::brace_comment | Rule::hash_comment => Lexeme::Comment,
+            Rule::tag => Lexeme::Tag,
+            Rule::keyword => Lexeme::Keyword,
+            Rule::name => Lexeme::Name,
+            Rule::bracket if node.text() == "(" => Lexeme::Open,
+            Rule::bracket => Lexeme::Close,
+            _ => Lexeme::Number,
+        })
+    };
+    parse(Rule::lexemes, text, 0)
+        .map(|all| all.children().map(lexeme).collect())
+        .unwrap_or_default()
+}
+
+/// What a further line would go on with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unfinished {
+    Statement,
+    /// A PGN game, in which a blank line is no sign of the end.
+    Game,
+}
+
+/// Whether the last statement would go on if a newline were added.
+pub fn unfinished(text: &str, is_users: impl Fn(&str) -> bool) -> Option<Unfinished> {
+    let text = format!("{text}\n");
+    let is_open = |error: &Error| error.kind() == ErrorKind::Incomplete;
+    let mut statements = Statements::new(&text);
+    let (mut defined, mut last) = (Vec::new(), None);
+    while let Some(parsed) =
+        statements.next(|word| is_users(word) || defined.iter().any(|name| name == word))
+    {
+        last = match parsed.map(|statement| statement.node) {
+            Err(error) => is_open(&error).then_some(Unfinished::Statement),
+            Ok(Statement::Moves(items)) => {
+                first_fault(&items).is_some_and(is_open).then_some(Unfinished::Statement)
+            }
+            Ok(Statement::Game(game)) => {
+                let has_ended =
+                    game.movetext.iter().any(|item| matches!(item.node, Item::Result(_)));
+                first_fault(&game.movetext).map_or(!has_ended, is_open).then_some(Unfinished::Game)
+            }
+            Ok(Statement::Command(Command::Let { name, .. } | Command::Def { name, .. })) => {
+                defined.push(name.node);
+                None
+            }
+            Ok(_) => None,
+        };
+    }
+    last
+}
