@@ -35,10 +35,6 @@ impl MoveKind {
         Self::PLAIN[role as usize]
     }
 
-    pub fn promotion_to(role: Role) -> Option<Self> {
-        Self::PROMOTIONS.into_iter().find(|kind| kind.promotion() == Some(role))
-    }
-
     #[inline(always)]
     pub const fn promotion(self) -> Option<Role> {
         match self {

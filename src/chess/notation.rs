@@ -128,6 +128,13 @@ impl Notation {
     }
 }
 
+/// As the words that choose it.
+impl std::fmt::Display for Notation {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} {}", self.letters.code(), self.style.code())
+    }
+}
+
 fn uci(rules: Rules, mv: Move) -> String {
     let to = if rules == Rules::Chess960 { mv.target() } else { mv.to() };
     let mut text = format!("{}{to}", mv.from());

@@ -62,6 +62,24 @@ impl Tags {
         tags
     }
 
+    /// Who played, where and when, and how it ended, as far as the tags say.
+    pub fn headline(&self) -> String {
+        let known = |name| {
+            self.get(name).filter(|value| !value.trim_matches(['?', '.', '*', ' ']).is_empty())
+        };
+        let sides = ["White", "Black"].map(known);
+        let players = sides
+            .iter()
+            .any(Option::is_some)
+            .then(|| sides.map(|name| name.unwrap_or("?")).join(" - "));
+        let rest = ["id", "Event", "Date", "Result"].into_iter().filter_map(known);
+        players.as_deref().into_iter().chain(rest).collect::<Vec<_>>().join(", ")
+    }
+
+    pub fn escape(value: &str) -> String {
+        value.replace('\\', "\\\\").replace('"', "\\\"")
+    }
+
     /// The value that stands between a tag pair's quotes.
     pub fn unescape(written: &str) -> Cow<'_, str> {
         if !written.contains('\\') {
@@ -83,8 +101,8 @@ impl Tags {
 /// One pair a line, as PGN's export format has them.
 impl fmt::Display for Tags {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.pairs.iter().try_for_each(|(name, value)| {
-            writeln!(f, "[{name} \"{}\"]", value.replace('\\', "\\\\").replace('"', "\\\""))
-        })
+        self.pairs
+            .iter()
+            .try_for_each(|(name, value)| writeln!(f, "[{name} \"{}\"]", Self::escape(value)))
     }
 }

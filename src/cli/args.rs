@@ -3,7 +3,12 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgMatches, Args, ColorChoice, Parser, Subcommand};
+use encoding_rs::Encoding;
+
+use crate::chess::{Letters, Notation};
+use crate::session::Form;
 
 /// A chess language and shell: try a question on the board, then ask it of a million games.
 ///
@@ -58,6 +63,14 @@ pub struct Common {
     #[arg(long, global = true)]
     pub ascii: bool,
 
+    /// The piece letters of moves, also in game files, and how moves are shown
+    #[arg(long, global = true, value_name = "NAME", value_delimiter = ',', value_parser = PossibleValuesParser::new(Notation::codes()))]
+    pub notation: Vec<String>,
+
+    /// The encoding of game files, such as latin1 or windows-1251 [default: UTF-8]
+    #[arg(long, global = true, value_name = "NAME", value_parser = encoding)]
+    pub encoding: Option<&'static Encoding>,
+
     /// How many threads to work on [default: one for each core]
     #[arg(long, global = true, value_name = "N")]
     pub threads: Option<NonZeroUsize>,
@@ -80,6 +93,37 @@ pub enum Command {
     /// Say whether a lone black king is mated, stalemated or free to move
     #[command(after_help = "Example:\n  tura verdict board.txt")]
     Verdict(TaskFile),
+    /// Write a file's games in another form
+    #[command(
+        after_help = "Example:\n  tura convert games.pgn --game 3 --to records | tura replay"
+    )]
+    Convert {
+        /// PGN files; `-` is standard input
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// The form to write
+        #[arg(long, visible_alias = "format", value_name = "FORM", default_value = "pgn")]
+        to: Form,
+        /// The piece letters to write
+        #[arg(long, value_name = "NAME", default_value = "en", value_parser = letters())]
+        letters: Letters,
+        /// Only game N of each file
+        #[arg(long, value_name = "N")]
+        game: Option<NonZeroUsize>,
+    },
+}
+
+fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
+    // The standard's list of labels has `latin1` and `windows-1251`, but people add and drop hyphens.
+    let named = |label: &str| Encoding::for_label_no_replacement(label.as_bytes());
+    named(label)
+        .or_else(|| named(&label.replace('-', "")))
+        .ok_or("try utf-8, latin1, windows-1251 or utf-16")
+}
+
+fn letters() -> impl TypedValueParser<Value = Letters> {
+    PossibleValuesParser::new(Letters::ALL.map(Letters::code))
+        .map(|code| Notation::SAN.with(&code).unwrap_or_default().letters)
 }
 
 #[derive(Args)]

@@ -9,10 +9,11 @@ use std::process::ExitCode;
 
 use clap::{ColorChoice, CommandFactory, FromArgMatches};
 
+use crate::chess::Notation;
 use crate::error::{ErrorKind, Result};
 use crate::render::Printer;
 use crate::repl;
-use crate::session::{Checking, Flow, Script, Session};
+use crate::session::{Checking, Conversion, Flow, Script, Session};
 use crate::source::Source;
 use crate::syntax::Task;
 use args::{Cli, Command, Program, TaskFile};
@@ -30,7 +31,7 @@ pub fn main() -> ExitCode {
     }
     let mut app = App::new(&cli);
     let outcome = match &cli.command {
-        Some(command) => app.subcommand(command),
+        Some(command) => crate::with_deep_stack(|| app.subcommand(command)),
         None => app.scripts(&programs, &cli),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
@@ -51,6 +52,12 @@ impl App {
     fn new(cli: &Cli) -> Self {
         let mut session = Session::new();
         session.settings.threads = cli.common.threads;
+        session.settings.reading.encoding = cli.common.encoding;
+        if !cli.common.notation.is_empty() {
+            let choose =
+                |notation: Notation, code: &String| notation.with(code).unwrap_or(notation);
+            session.use_notation(cli.common.notation.iter().fold(Notation::SAN, choose));
+        }
         let color = match cli.common.color {
             ColorChoice::Auto => anstream::ColorChoice::Auto,
             ColorChoice::Always => anstream::ColorChoice::Always,
@@ -70,6 +77,10 @@ impl App {
             }
             Command::Knights(input) => self.task(Task::Knights, Checking::Rules, input),
             Command::Verdict(input) => self.task(Task::Verdict, Checking::Rules, input),
+            Command::Convert { files, to, letters, game } => {
+                let conversion = Conversion { files, form: *to, letters: *letters, only: *game };
+                self.session.convert(&conversion, &mut self.printer)
+            }
         }
     }
 

@@ -1,18 +1,37 @@
 //! From a parsed PGN game to a game tree.
 
 use super::{Depth, Reading, start_of};
-use crate::chess::{Game, GameResult, Notation, Tags};
+use crate::chess::{Game, GameResult, Letters, Notation, Tags};
 use crate::error::{Error, Result};
 use crate::syntax::ast::{Item, PgnGame};
 
-/// The game, and the warnings about it. `text` is the source that it was parsed from.
-pub fn build(written: &PgnGame, text: &str, notation: Notation) -> Result<(Game, Vec<Error>)> {
+pub struct Loaded {
+    pub game: Game,
+    pub warnings: Vec<Error>,
+}
+
+/// `text` is the source that the game was parsed from.
+pub fn build(written: &PgnGame, text: &str, notation: Notation) -> Result<Loaded> {
     let (start, mut warnings) = start_of(&written.tags, text)?;
     let (line, result) =
         Reading::of(&written.movetext, &start, text, notation, Depth::Variations).whole()?;
     let tags = Tags { result, ..tags_of(written) };
     warnings.extend(disputed_result(written, &tags));
-    Ok((Game::from_line(start, tags, &line), warnings))
+    Ok(Loaded { game: Game::from_line(start, tags, &line), warnings })
+}
+
+/// The first of these alphabets that has every letter of the main line, or else the very first.
+pub fn notation_for(written: &PgnGame, alphabets: &[Letters]) -> Notation {
+    let suits = |&&letters: &&Letters| {
+        written
+            .movetext
+            .iter()
+            .all(|item| !matches!(item.node, Item::Move(mv) if mv.in_letters(letters).is_err()))
+    };
+    Notation {
+        letters: alphabets.iter().find(suits).or(alphabets.first()).copied().unwrap_or_default(),
+        ..Notation::SAN
+    }
 }
 
 pub fn tags_of(written: &PgnGame) -> Tags {
@@ -24,7 +43,7 @@ fn disputed_result(written: &PgnGame, tags: &Tags) -> Option<Error> {
     let is_known = |result: &GameResult| *result != GameResult::Unknown;
     let tagged = tags.get("Result").and_then(GameResult::from_text).filter(is_known)?;
     let ending = tags.result.filter(is_known).filter(|&ending| ending != tagged)?;
-    let span = written.movetext.iter().find(|item| matches!(item.node, Item::Result(_)))?.span;
+    let span = written.result()?.span;
     Some(
         Error::value(format!(
             "the moves end in {}, but the Result tag says {}",

@@ -2,6 +2,7 @@
 
 use anstyle::{Ansi256Color, Style};
 
+use super::printable;
 use crate::chess::{BitBoard, Color, File, Move, Piece, Position, Rank, Role, Square, Status};
 use crate::words::wrap;
 
@@ -75,7 +76,14 @@ impl Diagram {
     pub fn draw(&self, theme: Theme, caption: &str) -> String {
         let status = Status::new(&self.position, self.repetitions);
         let news = if status.is_ordinary() { String::new() } else { status.to_string() };
-        let mut caption = [caption, &news].into_iter().flat_map(|words| wrap(words, CAPTION_WIDTH));
+        let (mut beside, news) =
+            (wrap(&printable(caption), CAPTION_WIDTH), wrap(&news, CAPTION_WIDTH));
+        let room = Rank::NUM.saturating_sub(news.len());
+        if beside.len() > room {
+            beside.truncate(room);
+            beside.last_mut().into_iter().for_each(|last| *last += "...");
+        }
+        let mut caption = beside.into_iter().chain(news);
         let mut text = String::new();
         for rank in self.ranks() {
             let cells = self.files().map(|file| self.cell(Square::new(file, rank), theme)).concat();

@@ -29,14 +29,25 @@ impl Meter {
 
     /// Adds a share of the whole work, which is 1.
     pub fn advance(&self, share: f64) {
-        if !self.is_watched {
-            return;
+        if self.is_watched {
+            self.measure(STEPS);
+            self.bar.inc((share * STEPS as f64) as u64);
         }
+    }
+
+    /// Without a total there is no bar, only the time and the words.
+    pub fn reach(&self, done: u64, total: Option<u64>) {
+        if let Some(total) = total.filter(|_| self.is_watched) {
+            self.measure(total);
+            self.bar.set_position(done);
+        }
+    }
+
+    fn measure(&self, total: u64) {
         if self.bar.length().is_none() {
-            self.bar.set_length(STEPS);
+            self.bar.set_length(total);
             self.bar.set_style(style("{prefix} [{bar:24}] {percent:>3}%  {eta} left  {msg}"));
         }
-        self.bar.inc((share * STEPS as f64) as u64);
         self.reveal();
     }
 

@@ -1,14 +1,17 @@
 //! How things look: boards, diagnostics, tables, JSON, CSV and SVG.
 
 mod board;
+mod complaints;
 mod diagnostic;
 mod json;
 mod meter;
 mod output;
 mod printer;
+mod svg;
 mod text;
 
 pub use board::{Diagram, Theme};
+pub use complaints::Complaints;
 pub use meter::Meter;
 pub use output::{Output, Sink};
 pub use printer::{Audience, Printer};

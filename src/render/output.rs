@@ -11,10 +11,14 @@ pub enum Output {
     /// Values for one line.
     Print(Vec<Value>, Notation),
     Text(String),
+    /// The contents of a file, line ends and all, to be passed on unchanged.
+    Data(Vec<u8>),
     Board(Diagram),
     /// For a person at the prompt; scripts are silent.
     Note(String),
     Warning(Error),
+    /// An error in one game or one line of many, after which the work goes on.
+    Fault(Error),
 }
 
 /// Where a session's output goes.
@@ -42,7 +46,8 @@ impl Output {
             Self::Print(values, _) => values,
             Self::Text(text) => vec![Value::Text(text)],
             Self::Board(diagram) => vec![Value::Text(diagram.draw(Theme::PLAIN, ""))],
-            Self::Note(_) | Self::Warning(_) => Vec::new(),
+            Self::Data(bytes) => vec![Value::Text(String::from_utf8_lossy(&bytes).into())],
+            Self::Note(_) | Self::Warning(_) | Self::Fault(_) => Vec::new(),
         }
     }
 }

@@ -81,7 +81,7 @@ impl Printer {
     }
 
     pub fn note(&self, note: &str) -> Result<()> {
-        if self.is_chatty() { self.text(note) } else { Ok(()) }
+        if self.is_chatty() && !note.is_empty() { self.text(note) } else { Ok(()) }
     }
 
     fn is_chatty(&self) -> bool {
@@ -120,6 +120,17 @@ impl Sink for Printer {
             Output::Answer(value, notation, _) => self.values(&[value], notation),
             Output::Print(values, notation) => self.values(&values, notation),
             Output::Text(text) => self.text(&text),
+            Output::Data(bytes) if io::stdout().is_terminal() => self.text(
+                String::from_utf8_lossy(&bytes)
+                    .replace("\r\n", "\n")
+                    .strip_suffix('\n')
+                    .unwrap_or_default(),
+            ),
+            Output::Data(bytes) => io::stdout().write_all(&bytes).map_err(Error::output),
+            Output::Fault(fault) => {
+                self.error(&fault);
+                Ok(())
+            }
             Output::Board(diagram) => self.draw(diagram, ""),
             Output::Note(note) => self.note(&note),
             Output::Warning(warning) => {

@@ -2,13 +2,14 @@
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::{Script, Session};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::query::{Datum, Number, Query, Scene, Scratch, Value};
 use crate::render::{Output, Sink};
-use crate::source::Spanned;
+use crate::source::{Place, Span, Spanned};
 use crate::syntax::Statements;
 use crate::syntax::ast::{Command, Expr, Name, Statement};
 
@@ -24,11 +25,13 @@ pub(super) struct Executor<'e> {
     pub out: &'e mut dyn Sink,
     /// How many `run`s this script is inside.
     depth: usize,
+    /// The files that the running statement has named.
+    paths: Vec<(Span, PathBuf)>,
 }
 
 impl<'e> Executor<'e> {
     pub fn new(session: &'e mut Session, script: &'e Script, out: &'e mut dyn Sink) -> Self {
-        Self { session, script, out, depth: 0 }
+        Self { session, script, out, depth: 0, paths: Vec::new() }
     }
 
     pub fn program(&mut self) -> Result<Flow> {
@@ -49,10 +52,27 @@ impl<'e> Executor<'e> {
         let outcome = self.statement(statement);
         if outcome.is_err() {
             self.session.roll_back(checkpoint);
-        } else if self.depth == 0 {
+            return outcome.map_err(|error| error.at(statement.span));
+        }
+        self.record(statement);
+        if self.depth == 0 {
             self.session.board.commit();
         }
-        outcome.map_err(|error| error.at(statement.span))
+        outcome
+    }
+
+    fn record(&mut self, statement: &Spanned<Statement>) {
+        let paths = std::mem::take(&mut self.paths);
+        let ending = match &statement.node {
+            // A script that is run records its own statements, and a replay should write no files.
+            Statement::Command(
+                Command::Run(_) | Command::Save { .. } | Command::Quit | Command::Help(_),
+            ) => return,
+            Statement::Game(game) if game.result().is_none() => "\n*",
+            _ => "",
+        };
+        let place = Place { source: Arc::clone(&self.script.source), span: statement.span };
+        self.session.transcript.record(place, paths, ending);
     }
 
     pub fn statement(&mut self, statement: &Spanned<Statement>) -> Result<Flow> {
@@ -91,6 +111,18 @@ impl<'e> Executor<'e> {
             Command::Undo(count) => self.undo(count.as_ref()),
             Command::Redo(count) => self.redo(count.as_ref()),
             Command::Perft(depth) => self.perft(depth),
+            Command::Back(count) => self.back(count.as_ref()),
+            Command::Forward(count) => self.forward(count.as_ref()),
+            Command::Goto(ply) => self.goto(ply),
+            Command::Variations => self.list_variations(),
+            Command::Variation(number) => self.enter(number),
+            Command::Promote(number) => self.promote(number.as_ref()),
+            Command::Delete(number) => self.delete(number.as_ref()),
+            Command::Comment(text) => self.comment(text.as_ref()),
+            Command::Tag { name, value } => self.tag(name, value),
+            Command::Notation(words) => self.notation(words),
+            Command::Load { path, number } => self.load(path, number.as_ref()),
+            Command::Save { path, marked, mode } => self.save(path, marked.as_ref(), *mode),
         }
         .map(|()| Flow::Continue)
     }
@@ -102,7 +134,8 @@ impl<'e> Executor<'e> {
                 .with_help(format!("does {} run itself?", path.display())));
         }
         let script = &Script::read(&path)?;
-        Executor { session: self.session, script, out: self.out, depth: self.depth + 1 }.program()
+        Executor { depth: self.depth + 1, ..Executor::new(self.session, script, self.out) }
+            .program()
     }
 
     fn bind(&mut self, name: &Name, value: &Expr) -> Result<()> {
@@ -165,7 +198,9 @@ impl<'e> Executor<'e> {
     }
 
     pub fn path(&mut self, expr: &Expr, user: &str) -> Result<PathBuf> {
-        Ok(self.script.locate(&self.typed::<String>(expr, user)?))
+        let path = self.script.locate(&self.typed::<String>(expr, user)?);
+        self.paths.push((expr.span, path.clone()));
+        Ok(path)
     }
 
     pub fn warn(&mut self, warning: Error) -> Result<()> {

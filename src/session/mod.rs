@@ -1,9 +1,11 @@
 //! The facade: statements applied to a board, each of them whole or not at all.
 
 mod board;
+mod converting;
 mod course;
 mod editing;
 mod executor;
+mod files;
 mod help;
 mod preview;
 mod printing;
@@ -13,9 +15,12 @@ mod tasks;
 #[cfg(test)]
 mod tests;
 mod topics;
+mod transcript;
+mod tree;
 
 use std::num::NonZeroUsize;
 
+pub(crate) use converting::{Conversion, Form};
 pub(crate) use executor::Flow;
 pub(crate) use help::vocabulary;
 pub(crate) use preview::Preview;
@@ -26,11 +31,13 @@ pub(crate) use topics::Topic;
 use crate::chess::{BitBoard, Color, Notation, Position};
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
+use crate::pgn::ReadOptions;
 use crate::query::{Names, Value};
 use crate::render::{Diagram, Output, Sink};
 use crate::source::Source;
 use board::Board;
 use executor::Executor;
+use transcript::Transcript;
 
 /// A board, the game that led to it, and the user's names.
 ///
@@ -47,6 +54,7 @@ pub struct Session {
     board: Board,
     names: Names,
     pub(crate) settings: Settings,
+    transcript: Transcript,
     interrupt: Interrupt,
     warnings: Vec<Error>,
 }
@@ -55,13 +63,19 @@ pub struct Session {
 pub(crate) struct Settings {
     pub notation: Notation,
     pub viewer: Color,
+    pub reading: ReadOptions,
     /// `None` is every core.
     pub threads: Option<NonZeroUsize>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { notation: Notation::default(), viewer: Color::White, threads: None }
+        Self {
+            notation: Notation::default(),
+            viewer: Color::White,
+            reading: ReadOptions::default(),
+            threads: None,
+        }
     }
 }
 
@@ -77,6 +91,7 @@ impl Settings {
 struct Checkpoint {
     board: board::Checkpoint,
     names: usize,
+    transcript: usize,
     settings: Settings,
 }
 
@@ -111,7 +126,7 @@ impl Session {
         let mut values = Vec::new();
         for output in outputs {
             match output {
-                Output::Warning(warning) => self.warnings.push(warning),
+                Output::Warning(warning) | Output::Fault(warning) => self.warnings.push(warning),
                 other => values.extend(other.into_values()),
             }
         }
@@ -137,6 +152,12 @@ impl Session {
         crate::with_deep_stack(|| Executor::new(self, script, out).program())
     }
 
+    /// For moves typed and shown, and for those in files.
+    pub(crate) fn use_notation(&mut self, notation: Notation) {
+        (self.settings.notation, self.settings.reading.letters) = (notation, notation.letters);
+        self.transcript.record_text(format!("notation {notation}"));
+    }
+
     pub(crate) fn position(&self) -> &Position {
         self.board.position()
     }
@@ -149,13 +170,18 @@ impl Session {
         self.board.game().tags().pairs.iter().map(|(name, _)| name.as_str())
     }
 
-    /// The move just played, with its number.
+    /// The move just played, with its number and comments.
     pub(crate) fn caption(&self) -> String {
-        let before = || &self.board.timeline().positions()[self.board.ply() - 1];
-        self.board
-            .last_move()
-            .map(|mv| self.settings.notation.numbered(before(), mv))
-            .unwrap_or_default()
+        let board = &self.board;
+        let before = || &board.timeline().positions()[board.ply() - 1];
+        let played = board.last_move().map(|mv| self.settings.notation.numbered(before(), mv));
+        let comments = board
+            .game()
+            .notes(board.cursor())
+            .comments
+            .iter()
+            .map(|comment| format!("{{{comment}}}"));
+        played.into_iter().chain(comments).collect::<Vec<_>>().join(" ")
     }
 
     pub(crate) fn diagram(&self) -> Diagram {
@@ -174,6 +200,7 @@ impl Session {
         Checkpoint {
             board: self.board.checkpoint(),
             names: self.names.len(),
+            transcript: self.transcript.len(),
             settings: self.settings.clone(),
         }
     }
@@ -181,6 +208,7 @@ impl Session {
     fn roll_back(&mut self, checkpoint: Checkpoint) {
         self.board.roll_back(checkpoint.board);
         self.names.truncate(checkpoint.names);
+        self.transcript.truncate(checkpoint.transcript);
         self.settings = checkpoint.settings;
     }
 }

@@ -120,10 +120,25 @@ fn reach(command: &Command) -> Reach {
         | Clear(_)
         | Turn(_)
         | Undo(_)
-        | Redo(_) => Reach::Session,
-        Print(_) | Assert { .. } | Show(_) | Map { .. } | Help(_) | Quit | Perft(_) => {
-            Reach::Outside
-        }
-        Run(_) => Reach::Both,
+        | Redo(_)
+        | Back(_)
+        | Forward(_)
+        | Goto(_)
+        | Variation(_)
+        | Promote(_)
+        | Delete(_)
+        | Comment(_)
+        | Tag { .. }
+        | Notation(_) => Reach::Session,
+        Print(_)
+        | Assert { .. }
+        | Show(_)
+        | Map { .. }
+        | Help(_)
+        | Quit
+        | Perft(_)
+        | Variations
+        | Save { .. } => Reach::Outside,
+        Run(_) | Load { .. } => Reach::Both,
     }
 }

@@ -8,8 +8,12 @@ pub struct Topic {
 }
 
 /// The commands under their headings.
-pub static COMMANDS: &[(&str, &[Topic])] =
-    &[("The board", BOARD), ("Programs", PROGRAMS), ("Problems and engines", PROBLEMS)];
+pub static COMMANDS: &[(&str, &[Topic])] = &[
+    ("The board", BOARD),
+    ("The game", GAME),
+    ("Programs", PROGRAMS),
+    ("Problems and engines", PROBLEMS),
+];
 
 impl Topic {
     pub fn commands() -> impl Iterator<Item = &'static Self> {
@@ -78,6 +82,69 @@ const BOARD: &[Topic] = &[
             "map between(a1, h8)",
             "........\n......x.\n.....x..\n....x...\n...x....\n..x.....\n.x......\n........",
         )),
+    },
+];
+
+const GAME: &[Topic] = &[
+    Topic {
+        usage: "back [n]",
+        summary: "Walks back along the game. A new move played there starts a variation.",
+        example: Some(("e4 e5 Nf3; back 2; c5; variations", "  1  1... c5")),
+    },
+    Topic {
+        usage: "forward [n]",
+        summary: "Walks on along the main continuation.",
+        example: Some(("e4 e5; back 2; forward; to", "[e4]")),
+    },
+    Topic {
+        usage: "goto PLY|end",
+        summary: "Goes to a ply of the present line; 0 is the first position.",
+        example: Some(("e4 e5 Nf3; goto 1; ply; goto end; ply", "1\n3")),
+    },
+    Topic {
+        usage: "variations",
+        summary: "Lists the game's variations, with their numbers.",
+        example: Some(("e4 (d4 d5 (Nf6)) e5; variations", "  1  1. d4 d5\n  2    1... Nf6")),
+    },
+    Topic {
+        usage: "variation N",
+        summary: "Enters variation N, at its first move.",
+        example: Some(("e4 (d4) e5; variation 1; to", "[d4]")),
+    },
+    Topic {
+        usage: "promote [N]",
+        summary: "Makes variation N, or the one that the board is in, the main continuation where it branches.",
+        example: Some(("e4 (d4) e5; promote 1; variations", "  1  1. e4 e5")),
+    },
+    Topic {
+        usage: "delete [N]",
+        summary: "Deletes variation N, or the one that the board is in.",
+        example: Some(("e4 (d4) (c4); delete 1; variations", "  1  1. c4")),
+    },
+    Topic {
+        usage: "comment [\"text\"]",
+        summary: "Adds a comment to the move just played. \"\" removes its comments, and no text prints them.",
+        example: Some(("e4; comment \"best by test\"; comment", "best by test")),
+    },
+    Topic {
+        usage: "tag NAME \"text\"",
+        summary: "Sets a tag of the game. \"\" removes it.",
+        example: Some(("tag White \"Morphy\"; @White", "Morphy")),
+    },
+    Topic {
+        usage: "notation [NAME ...]",
+        summary: "Sets the piece letters (en uk de fr es figurine) and how moves are shown (san long record uci).",
+        example: Some(("notation de long; e4 e5; which move: to & f3", "Dd1-f3 Sg1-f3 f2-f3")),
+    },
+    Topic {
+        usage: "load \"f.pgn\" [N]",
+        summary: "Loads game N of a file, or position N of a .fen or .epd file.",
+        example: None,
+    },
+    Topic {
+        usage: "save \"f.pgn\" [append|overwrite]",
+        summary: "Saves the game as .pgn, the position as .fen, .epd or .svg, or the session as a .tura script. `save \"f.svg\", S` marks S.",
+        example: None,
     },
 ];
 

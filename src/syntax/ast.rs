@@ -41,6 +41,26 @@ pub enum Command {
     Help(Option<Name>),
     Quit,
     Perft(Expr),
+    Back(Option<Expr>),
+    Forward(Option<Expr>),
+    Goto(Expr),
+    Variations,
+    Variation(Expr),
+    Promote(Option<Expr>),
+    Delete(Option<Expr>),
+    Comment(Option<Expr>),
+    Tag { name: Name, value: Expr },
+    Notation(Vec<Name>),
+    Load { path: Expr, number: Option<Expr> },
+    Save { path: Expr, marked: Option<Expr>, mode: SaveMode },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SaveMode {
+    /// Refuses to destroy other games.
+    Careful,
+    Append,
+    Overwrite,
 }
 
 pub type Name = Spanned<String>;
@@ -156,6 +176,15 @@ pub enum Item {
 pub struct PgnGame {
     pub tags: Vec<TagPair>,
     pub movetext: Movetext,
+}
+
+impl PgnGame {
+    pub fn result(&self) -> Option<Spanned<GameResult>> {
+        self.movetext.iter().find_map(|item| match item.node {
+            Item::Result(node) => Some(Spanned { node, span: item.span }),
+            _ => None,
+        })
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -1,6 +1,6 @@
 //! Building commands.
 
-use super::ast::{Command, Expr, ExprKind, Name};
+use super::ast::{Command, Expr, ExprKind, Name, SaveMode};
 use super::expression::{self, binding, piece, square_set};
 use super::parser::{Node, Rule};
 use crate::chess::Color;
@@ -42,12 +42,42 @@ pub(super) fn build(node: &Node) -> Result<Command> {
         Rule::help_command => Command::Help(node.find(Rule::topic).map(|topic| word(&topic))),
         Rule::quit_command => Command::Quit,
         Rule::perft_command => Command::Perft(arguments.required()),
+        Rule::back_command => Command::Back(arguments.optional()),
+        Rule::forward_command => Command::Forward(arguments.optional()),
+        Rule::goto_command => Command::Goto(arguments.required()),
+        Rule::variations_command => Command::Variations,
+        Rule::variation_command => Command::Variation(arguments.required()),
+        Rule::promote_command => Command::Promote(arguments.optional()),
+        Rule::delete_command => Command::Delete(arguments.optional()),
+        Rule::comment_command => Command::Comment(arguments.optional()),
+        Rule::tag_command => {
+            Command::Tag { name: word(&node.first()), value: arguments.required() }
+        }
+        Rule::notation_command => {
+            Command::Notation(node.children().map(|code| word(&code)).collect())
+        }
+        Rule::load_command => {
+            Command::Load { path: arguments.required(), number: arguments.optional() }
+        }
+        Rule::save_command => Command::Save {
+            path: arguments.required(),
+            marked: arguments.optional(),
+            mode: save_mode(node),
+        },
         other => unreachable!("{other:?} is not a command"),
     })
 }
 
 fn word(node: &Node) -> Name {
     node.spanned(node.text().to_owned())
+}
+
+fn save_mode(command: &Node) -> SaveMode {
+    match command.find(Rule::save_mode).map(|mode| mode.text()) {
+        None => SaveMode::Careful,
+        Some("append") => SaveMode::Append,
+        Some(_) => SaveMode::Overwrite,
+    }
 }
 
 fn parameters(def: &Node) -> Result<Vec<Name>> {

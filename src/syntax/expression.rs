@@ -124,10 +124,6 @@ fn infix(rule: Rule) -> Infix {
     }
 }
 
-pub(super) fn lone_operand(node: &Node) -> Result<Expr> {
-    Ok(operand(node, 0)?.expr)
-}
-
 fn operand(node: &Node, depth: usize) -> Result<Tree> {
     let holder = node.find(Rule::arguments).unwrap_or_else(|| node.clone());
     let parts = holder.all(Rule::expression).map(|part| nested(&part, depth));

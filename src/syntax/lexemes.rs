@@ -1,7 +1,7 @@
 //! The tokens of a line that is still being typed, and whether it is finished.
 
 use super::Statements;
-use super::ast::{Command, Item, MoveText, Statement};
+use super::ast::{Command, MoveText, Statement};
 use super::movetext::{first_fault, move_text};
 use super::parser::{Node, Rule, parse};
 use crate::error::{Error, ErrorKind};
@@ -67,8 +67,7 @@ pub fn unfinished(text: &str, is_users: impl Fn(&str) -> bool) -> Option<Unfinis
                 first_fault(&items).is_some_and(is_open).then_some(Unfinished::Statement)
             }
             Ok(Statement::Game(game)) => {
-                let has_ended =
-                    game.movetext.iter().any(|item| matches!(item.node, Item::Result(_)));
+                let has_ended = game.result().is_some();
                 first_fault(&game.movetext).map_or(!has_ended, is_open).then_some(Unfinished::Game)
             }
             Ok(Statement::Command(Command::Let { name, .. } | Command::Def { name, .. })) => {

@@ -22,7 +22,7 @@ pub use hints::word_hint;
 pub use lexemes::{Lexeme, Unfinished, lexemes, unfinished};
 pub use movetext::first_fault;
 pub use pgn::{
-    is_tag_name, leading_result, opens_with_move, opens_with_tag, parse_epd, parse_game,
+    leading_result, leading_space, opens_with_move, opens_with_tag, parse_epd, parse_game,
 };
 pub use resolve::refusal;
 pub use statement::Statements;

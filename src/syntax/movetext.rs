@@ -110,7 +110,7 @@ fn sign(text: &str) -> Nag {
     })
 }
 
-pub(super) fn result(text: &str) -> GameResult {
+fn result(text: &str) -> GameResult {
     match (text.chars().next(), text.chars().next_back()) {
         (Some('1'), Some('0')) => GameResult::WhiteWins,
         (Some('0'), Some('1')) => GameResult::BlackWins,

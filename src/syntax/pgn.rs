@@ -2,9 +2,9 @@
 
 use super::ast::{EpdLine, Item, PgnGame, TagPair};
 use super::expression::text_value;
-use super::parser::{Node, Rule, is_whole, matched, parse};
+use super::parser::{Node, Rule, matched, parse};
 use super::{board, movetext};
-use crate::chess::{GameResult, Tags};
+use crate::chess::Tags;
 use crate::error::{Error, Result};
 use crate::words::quoted;
 
@@ -64,9 +64,14 @@ pub fn parse_epd(line: &str) -> Result<EpdLine> {
     Ok(EpdLine { setup: fen.spanned(setup), operations })
 }
 
-/// The result that a text begins with, and its length.
-pub fn leading_result(text: &str) -> Option<(GameResult, usize)> {
-    matched(Rule::result, text).map(|length| (movetext::result(&text[..length]), length))
+/// The length of the result that a text begins with.
+pub fn leading_result(text: &str) -> Option<usize> {
+    matched(Rule::result, text)
+}
+
+/// The length of the character of space that a text begins with.
+pub fn leading_space(text: &str) -> Option<usize> {
+    matched(Rule::one_space, text)
 }
 
 pub fn opens_with_tag(text: &str) -> bool {
@@ -75,8 +80,4 @@ pub fn opens_with_tag(text: &str) -> bool {
 
 pub fn opens_with_move(text: &str) -> bool {
     matched(Rule::movetext_opening, text).is_some()
-}
-
-pub fn is_tag_name(text: &str) -> bool {
-    is_whole(Rule::tag_name, text)
 }

@@ -1,0 +1,155 @@
+//! Cutting a stream into pieces of whole games, so that memory stays bounded and cores can share.
+
+use std::sync::Arc;
+
+use memchr::memmem;
+
+use super::split::{EVENT, Extents};
+use super::{Input, Origin};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::source::{Source, line_end};
+
+const CHUNK_BYTES: usize = 256 << 10;
+
+pub struct Chunk {
+    pub origin: Arc<Origin>,
+    pub bytes: Vec<u8>,
+    pub first_line: usize,
+    /// Then the bytes are only the start of one game that is past the limit.
+    pub is_oversized: bool,
+}
+
+impl Chunk {
+    pub fn line_at(&self, offset: usize) -> usize {
+        self.first_line + count_lines(&self.bytes[..offset])
+    }
+
+    pub fn oversized(&self) -> Error {
+        let start = self.bytes.len() - self.bytes.trim_ascii_start().len();
+        let opening = String::from_utf8_lossy(&self.bytes[start..self.bytes.len().min(start + 80)]);
+        Error::size_limit("this game is too long", limits::GAME_BYTES)
+            .at((0..0).into())
+            .within(&Source::excerpt(&self.origin.name, opening, self.line_at(start)))
+            .with_help("is a comment left open?")
+    }
+}
+
+pub fn count_lines(bytes: &[u8]) -> usize {
+    memchr::memchr_iter(line_end(bytes), bytes).count()
+}
+
+pub struct Chunks {
+    input: Input,
+    size: usize,
+    /// Read, but not yet handed out.
+    pending: Vec<u8>,
+    line: usize,
+    state: State,
+}
+
+#[derive(PartialEq, Eq)]
+enum State {
+    Reading,
+    InOversizedGame,
+    Done,
+}
+
+impl Chunks {
+    pub fn new(input: Input) -> Self {
+        Self::of_size(input, CHUNK_BYTES)
+    }
+
+    pub fn of_size(input: Input, size: usize) -> Self {
+        Self { input, size, pending: Vec::new(), line: 1, state: State::Reading }
+    }
+
+    pub fn origin(&self) -> &Arc<Origin> {
+        &self.input.origin
+    }
+
+    fn read(&mut self) -> Result<Option<Chunk>> {
+        if self.state == State::InOversizedGame {
+            self.skip_to_next_event()?;
+        }
+        // Each try reads twice as much, so a long game is not split again and again.
+        let mut wanted = self.size;
+        while self.state == State::Reading {
+            if self.input.read_into(&mut self.pending, wanted)? < wanted {
+                self.state = State::Done;
+            } else if let Some(cut) = last_boundary(&self.pending) {
+                return Ok(Some(self.hand_out(cut, false)));
+            } else if self.pending.len() > limits::GAME_BYTES {
+                return Ok(Some(self.hand_out_long()));
+            }
+            wanted = self.pending.len().min(limits::GAME_BYTES / 4);
+        }
+        Ok((!self.pending.is_empty()).then(|| self.hand_out(self.pending.len(), false)))
+    }
+
+    /// With no safe boundary in this much text, the first extent either ends or is too long.
+    fn hand_out_long(&mut self) -> Chunk {
+        let mut extents = Extents::new(&self.pending, 0);
+        match (extents.next(), extents.next()) {
+            (None, _) => self.hand_out(self.pending.len(), false),
+            (_, Some(second)) => self.hand_out(second.range.start, false),
+            (Some(first), None) if first.range.len() <= limits::GAME_BYTES => self.hand_out(
+                if first.range.start > 0 { first.range.start } else { first.range.end },
+                false,
+            ),
+            (Some(_), None) => {
+                self.state = State::InOversizedGame;
+                self.hand_out(self.pending.len() - EVENT.len(), true)
+            }
+        }
+    }
+
+    fn hand_out(&mut self, cut: usize, is_oversized: bool) -> Chunk {
+        let rest = self.pending.split_off(cut);
+        let bytes = std::mem::replace(&mut self.pending, rest);
+        let first_line = self.line;
+        self.line += count_lines(&bytes);
+        Chunk { origin: Arc::clone(self.origin()), bytes, first_line, is_oversized }
+    }
+
+    fn skip_to_next_event(&mut self) -> Result<()> {
+        while self.state == State::InOversizedGame {
+            let is_over = self.input.read_into(&mut self.pending, CHUNK_BYTES)? == 0;
+            let next =
+                memmem::find_iter(&self.pending, EVENT).find(|&at| starts_line(&self.pending, at));
+            let (cut, state) = match next {
+                Some(at) => (at, State::Reading),
+                None if is_over => (self.pending.len(), State::Done),
+                None => (self.pending.len() - EVENT.len(), State::InOversizedGame),
+            };
+            self.hand_out(cut, true);
+            self.state = state;
+        }
+        Ok(())
+    }
+}
+
+impl Iterator for Chunks {
+    type Item = Result<Chunk>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.read()
+            .inspect_err(|_| (self.state, self.pending) = (State::Done, Vec::new()))
+            .transpose()
+    }
+}
+
+fn starts_line(bytes: &[u8], at: usize) -> bool {
+    at > 0 && matches!(bytes[at - 1], b'\n' | b'\r')
+}
+
+/// The start of a late extent, such that more text could not move it.
+fn last_boundary(bytes: &[u8]) -> Option<usize> {
+    // Whatever came before, the splitter's state after such a line is the same, so it can start there.
+    let restart =
+        memmem::rfind_iter(bytes, EVENT).filter(|&at| starts_line(bytes, at)).nth(2).unwrap_or(0);
+    let extents: Vec<_> = Extents::new(bytes, restart).collect();
+    // The last extent may be cut anywhere, even inside the token that ends the one before it.
+    let settled = &extents[..extents.len().checked_sub(1)?];
+    settled.windows(2).rev().find(|pair| !pair[0].leans_on_next).map(|pair| pair[1].range.start)
+}

@@ -1,0 +1,135 @@
+//! Opening a game file as UTF-8 bytes, whatever it is packed in.
+
+use std::fs::File;
+use std::io::{self, Cursor, Read};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use encoding_rs::Encoding;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::chess::Letters;
+use crate::error::{Error, ErrorKind, Result};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ReadOptions {
+    /// `None` is UTF-8. A byte-order mark overrides it.
+    pub encoding: Option<&'static Encoding>,
+    pub letters: Letters,
+}
+
+/// A file's name, and how far into it reading has come.
+#[derive(Debug)]
+pub struct Origin {
+    pub name: String,
+    /// In bytes as stored. `None` for a pipe.
+    pub size: Option<u64>,
+    consumed: AtomicU64,
+}
+
+impl Origin {
+    pub fn consumed(&self) -> u64 {
+        self.consumed.load(Ordering::Relaxed)
+    }
+
+    pub fn undecodable(&self) -> Error {
+        Error::syntax(format!(
+            "{} has bytes that are not UTF-8, so some text will be garbled",
+            self.name
+        ))
+        .with_help("name its encoding, as in `--encoding latin1` or `--encoding windows-1251`")
+    }
+}
+
+pub struct Input {
+    pub origin: Arc<Origin>,
+    reader: Box<dyn Read + Send>,
+}
+
+impl Input {
+    /// `-` is standard input.
+    pub fn open(path: &Path, options: ReadOptions) -> Result<Self> {
+        Self::try_open(path, options).map_err(|cause| Error::file("read", path, &cause))
+    }
+
+    fn try_open(path: &Path, options: ReadOptions) -> io::Result<Self> {
+        let (raw, name, size): (Box<dyn Read + Send>, _, _) = if path == Path::new("-") {
+            (Box::new(io::stdin()), "<stdin>".into(), None)
+        } else {
+            let file = File::open(path)?;
+            let size =
+                Some(file.metadata()?).filter(|about| about.is_file()).map(|about| about.len());
+            (Box::new(file), path.display().to_string(), size)
+        };
+        let origin = Arc::new(Origin { name, size, consumed: AtomicU64::new(0) });
+        let unpacked = unpack(Counted { raw, origin: Arc::clone(&origin) }, path)?;
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        decoder.encoding(options.encoding).bom_override(true).utf8_passthru(true).strip_bom(true);
+        Ok(Self { origin, reader: Box::new(decoder.build(unpacked)) })
+    }
+
+    #[cfg(test)]
+    pub fn of_bytes(bytes: &[u8]) -> Self {
+        let origin =
+            Arc::new(Origin { name: "test.pgn".into(), size: None, consumed: AtomicU64::new(0) });
+        Self { origin, reader: Box::new(Cursor::new(bytes.to_vec())) }
+    }
+
+    /// Appends up to `most` bytes, and fewer only at the end of the file.
+    pub fn read_into(&mut self, buffer: &mut Vec<u8>, most: usize) -> Result<usize> {
+        let (start, name) = (buffer.len(), &self.origin.name);
+        buffer.reserve_exact(most);
+        let count =
+            self.reader.by_ref().take(most as u64).read_to_end(buffer).map_err(|cause| {
+                let is_cut = cause.kind() == io::ErrorKind::UnexpectedEof;
+                Error::file("read", Path::new(name), &cause).with_any_help(
+                    is_cut.then(|| "the archive ends too soon: was its download cut short?".into()),
+                )
+            })?;
+        let is_binary =
+            start == 0 && buffer.iter().take(1024).filter(|&&byte| byte == 0).count() > 8;
+        if is_binary {
+            return Err(Error::new(ErrorKind::Io, format!("{name} is a binary file, not text")));
+        }
+        Ok(count)
+    }
+}
+
+/// By extension, so that a damaged archive is an error, or by its first bytes, for a pipe.
+fn unpack(mut raw: Counted, path: &Path) -> io::Result<Box<dyn Read + Send>> {
+    let mut magic = Vec::new();
+    raw.by_ref().take(4).read_to_end(&mut magic)?;
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let whole = Cursor::new(magic.clone()).chain(raw);
+    Ok(match (extension.to_str(), &magic[..]) {
+        (_, b"\x28\xB5\x2F\xFD" | b"\x50\x2A\x4D\x18") | (Some("zst"), _) => {
+            Box::new(zstd::Decoder::new(whole)?)
+        }
+        (_, [0x1F, 0x8B, ..]) | (Some("gz"), _) => {
+            Box::new(flate2::read::MultiGzDecoder::new(whole))
+        }
+        (_, [b'B', b'Z', b'h', b'1'..=b'9']) | (Some("bz2"), _) => {
+            Box::new(bzip2::read::MultiBzDecoder::new(whole))
+        }
+        (_, b"PK\x03\x04" | b"7z\xBC\xAF" | b"\xFD7zX" | b"Rar!") => {
+            return Err(io::Error::other(
+                "unpack it first; only .zst, .gz and .bz2 are read as they are",
+            ));
+        }
+        _ => Box::new(whole),
+    })
+}
+
+struct Counted {
+    raw: Box<dyn Read + Send>,
+    origin: Arc<Origin>,
+}
+
+impl Read for Counted {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.raw.read(buffer)?;
+        self.origin.consumed.fetch_add(count as u64, Ordering::Relaxed);
+        Ok(count)
+    }
+}

@@ -1,0 +1,120 @@
+//! Files with a FEN or an EPD record on each line.
+
+use std::sync::Arc;
+
+use super::{Input, Loaded};
+use crate::chess::{Game, Position, Rules, Tags};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::source::Source;
+use crate::syntax::parse_epd;
+
+const BLOCK_BYTES: usize = 64 << 10;
+
+/// The lines of a file, each as a source that knows its number.
+pub struct Lines {
+    input: Input,
+    buffer: Vec<u8>,
+    at: usize,
+    number: usize,
+}
+
+impl Lines {
+    pub fn new(input: Input) -> Self {
+        Self { input, buffer: Vec::new(), at: 0, number: 0 }
+    }
+
+    fn read(&mut self) -> Result<Option<Arc<Source>>> {
+        let end = loop {
+            // One byte more must be there, to tell a carriage return alone from one before a line feed.
+            let end =
+                memchr::memchr2(b'\n', b'\r', &self.buffer[self.at..]).map(|end| self.at + end);
+            if let Some(end) = end.filter(|end| end + 1 < self.buffer.len()) {
+                break end;
+            }
+            if self.buffer.len() - self.at > limits::GAME_BYTES {
+                let what =
+                    format!("line {} of {} is too long", self.number + 1, self.input.origin.name);
+                return Err(Error::size_limit(&what, limits::GAME_BYTES));
+            }
+            let end = end.unwrap_or(self.buffer.len()) - self.at;
+            self.buffer.drain(..std::mem::take(&mut self.at));
+            if self.input.read_into(&mut self.buffer, BLOCK_BYTES)? == 0 {
+                if self.buffer.is_empty() {
+                    return Ok(None);
+                }
+                break end;
+            }
+        };
+        self.number += 1;
+        let text = String::from_utf8_lossy(&self.buffer[self.at..end]);
+        let line = Source::excerpt(&self.input.origin.name, text, self.number);
+        self.at = self
+            .buffer
+            .len()
+            .min(end + if self.buffer[end..].starts_with(b"\r\n") { 2 } else { 1 });
+        Ok(Some(line))
+    }
+
+    /// Blank lines and `#` comments hold no position.
+    pub fn is_blank(line: &Source) -> bool {
+        let text = line
+            .text()
+            .trim_start_matches(|letter: char| letter.is_whitespace() || letter == '\u{FEFF}');
+        text.is_empty() || text.starts_with('#')
+    }
+
+    /// A line as a game with no moves, whose tags are the line's operations.
+    pub fn load(line: &Arc<Source>) -> Result<Loaded> {
+        let record = parse_epd(line.text()).map_err(|error| error.within(line))?;
+        let complain =
+            |complaint: String| Error::value(complaint).at(record.setup.span).within(line);
+        let (position, warnings) = record
+            .setup
+            .node
+            .build(Rules::Standard)
+            .map_err(|error| complain(error.to_string()))?;
+        let warnings = warnings.iter().map(|warning| complain(warning.to_string())).collect();
+        Ok(Loaded {
+            game: Game::new(position, Tags { pairs: record.operations, result: None }),
+            warnings,
+        })
+    }
+}
+
+impl Iterator for Lines {
+    type Item = Result<Arc<Source>>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.read().transpose()
+    }
+}
+
+/// An EPD record with the tags as its operations. Those that name moves hold only at the game's
+/// first position, and the counters are written from the position.
+pub fn epd(position: &Position, game: &Game) -> String {
+    const OF_MOVES: [&str; 5] = ["am", "bm", "pm", "pv", "sm"];
+    const OF_POSITION: [&str; 4] = ["FEN", "SetUp", "hmvc", "fmvn"];
+    let mut record = position.epd();
+    for (name, value) in &game.tags().pairs {
+        let names_moves = OF_MOVES.contains(&name.as_str());
+        if OF_POSITION.contains(&name.as_str()) || names_moves && position != game.start() {
+            continue;
+        }
+        let opcode = name.replace(|letter: char| !letter.is_alphanumeric(), "_");
+        let prefix =
+            if opcode.starts_with(|first: char| first.is_ascii_alphabetic()) { "" } else { "x" };
+        let is_text = matches!(name.as_bytes(), b"id" | [b'c' | b'v', b'0'..=b'9']);
+        let is_bare =
+            names_moves && !value.contains([';', '"']) || !is_text && value.parse::<i64>().is_ok();
+        record += &match value.as_str() {
+            "" => format!(" {prefix}{opcode};"),
+            _ if is_bare => format!(" {prefix}{opcode} {value};"),
+            _ => format!(" {prefix}{opcode} \"{}\";", Tags::escape(value).replace('\n', "\\n")),
+        };
+    }
+    if (position.halfmoves(), position.move_number()) != (0, 1) {
+        record += &format!(" hmvc {}; fmvn {};", position.halfmoves(), position.move_number());
+    }
+    record
+}

@@ -1,0 +1,190 @@
+//! Statements that walk and annotate the game tree.
+
+use super::executor::Executor;
+use crate::chess::{Edit, Game, NodeId, Notation, Notes, Position};
+use crate::error::{Error, Result};
+use crate::pgn::rules_of;
+use crate::syntax::ast::{Expr, ExprKind, Name};
+use crate::words::counted;
+
+/// Plies shown of each variation in the list.
+const PREVIEWED: usize = 6;
+
+struct Variation {
+    first: NodeId,
+    start: Position,
+    depth: usize,
+}
+
+/// Every variation of a game, in the order in which PGN has them.
+fn variations(game: &Game) -> Vec<Variation> {
+    let mut found = Vec::new();
+    // Lines still to be walked, each from a node and the position there; or a variation to list.
+    let mut pending = vec![(NodeId::ROOT, *game.start(), 0, None)];
+    while let Some((node, position, depth, start)) = pending.pop() {
+        found.extend(start.map(|start| Variation { first: node, start, depth }));
+        let [main, others @ ..] = game.children(node) else { continue };
+        let after = |child| position.after(game.move_to(child));
+        pending.push((*main, after(*main), depth, None));
+        pending.extend(
+            others.iter().rev().map(|&other| (other, after(other), depth + 1, Some(position))),
+        );
+    }
+    found
+}
+
+impl Executor<'_> {
+    pub fn back(&mut self, count: Option<&Expr>) -> Result<()> {
+        let (times, ply) = (self.times(count, "back")?, self.session.board.ply());
+        let too_far = || {
+            Error::value(format!(
+                "cannot go back {times}: the start is {} behind",
+                counted(ply, "half-move")
+            ))
+        };
+        self.go_to_ply(ply.checked_sub(times).ok_or_else(too_far)?)
+    }
+
+    pub fn forward(&mut self, count: Option<&Expr>) -> Result<()> {
+        let times = self.times(count, "forward")?;
+        self.go_to_ply(self.session.board.ply().saturating_add(times))
+    }
+
+    pub fn goto(&mut self, ply: &Expr) -> Result<()> {
+        let is_end = matches!(&ply.node, ExprKind::Call(name, _) if name.node == "end");
+        let ply = match is_end && !self.session.names.contains("end") {
+            true => self.session.board.path().len() - 1,
+            false => self.number_in(0..=usize::MAX, ply, "goto")?,
+        };
+        self.go_to_ply(ply)
+    }
+
+    pub fn go_to_ply(&mut self, ply: usize) -> Result<()> {
+        let board = &mut self.session.board;
+        let Some(&node) = board.path().get(ply) else {
+            let message =
+                format!("there is no ply {ply}: this line ends at ply {}", board.path().len() - 1);
+            return Err(Error::value(message).with_help("`goto end` goes there"));
+        };
+        board.go_to(node);
+        Ok(())
+    }
+
+    pub fn list_variations(&mut self) -> Result<()> {
+        let (game, notation) = (self.session.board.game(), self.session.settings.notation);
+        let row = |(index, variation): (usize, &Variation)| {
+            let moves: Vec<_> = game
+                .line_from(variation.first)
+                .take(PREVIEWED + 1)
+                .map(|id| game.move_to(id))
+                .collect();
+            let shown = notation.line(&variation.start, &moves[..moves.len().min(PREVIEWED)]);
+            let (indent, more) =
+                (2 * variation.depth.min(20), if moves.len() > PREVIEWED { " ..." } else { "" });
+            format!("{:>3}{:indent$}{shown}{more}", index + 1, "")
+        };
+        let rows: Vec<String> = variations(game).iter().enumerate().map(row).collect();
+        if rows.is_empty() {
+            self.note("This game has no variations.".into())
+        } else {
+            self.say(rows.join("\n"))
+        }
+    }
+
+    /// The first move of variation N, or of the innermost one that the board is in.
+    fn variation(&mut self, number: Option<&Expr>, user: &str) -> Result<NodeId> {
+        let board = &self.session.board;
+        let Some(number) = number else {
+            let innermost =
+                board.path()[..=board.ply()].iter().rfind(|&&node| board.game().is_variation(node));
+            let help = format!("`variations` lists them, and `{user} N` takes one by its number");
+            return innermost
+                .copied()
+                .ok_or_else(|| Error::value("the board is not in a variation").with_help(help));
+        };
+        let all = variations(board.game());
+        if all.is_empty() {
+            return Err(Error::value("this game has no variations"));
+        }
+        Ok(all[self.number_in(1..=all.len(), number, user)? - 1].first)
+    }
+
+    pub fn enter(&mut self, number: &Expr) -> Result<()> {
+        let first = self.variation(Some(number), "variation")?;
+        self.session.board.go_to(first);
+        Ok(())
+    }
+
+    pub fn promote(&mut self, number: Option<&Expr>) -> Result<()> {
+        let first = self.variation(number, "promote")?;
+        let board = &mut self.session.board;
+        let parent = board.game().parent(first);
+        let others = board.game().children(parent).iter().copied().filter(|&child| child != first);
+        board.edit(
+            Edit::Children(parent, std::iter::once(first).chain(others).collect()),
+            board.cursor(),
+        );
+        self.note("Promoted.".into())
+    }
+
+    pub fn delete(&mut self, number: Option<&Expr>) -> Result<()> {
+        let first = self.variation(number, "delete")?;
+        let board = &mut self.session.board;
+        let parent = board.game().parent(first);
+        let others = board.game().children(parent).iter().copied().filter(|&child| child != first);
+        let cursor =
+            if board.path()[..=board.ply()].contains(&first) { parent } else { board.cursor() };
+        board.edit(Edit::Children(parent, others.collect()), cursor);
+        self.note("Deleted; undo brings it back.".into())
+    }
+
+    pub fn comment(&mut self, text: Option<&Expr>) -> Result<()> {
+        let text = self.optional::<String>(text, "comment")?;
+        let board = &mut self.session.board;
+        let mut notes = board.game().notes(board.cursor()).clone();
+        match text.as_deref().map(Notes::reflow) {
+            None => return self.say(notes.comments.join("\n")),
+            Some(text) if text.is_empty() => notes.comments.clear(),
+            Some(text) => notes.comments.push(text),
+        }
+        board.edit(Edit::Notes(board.cursor(), Some(Box::new(notes))), board.cursor());
+        Ok(())
+    }
+
+    pub fn tag(&mut self, name: &Name, value: &Expr) -> Result<()> {
+        let (text, board) = (self.value(value)?.to_string(), &mut self.session.board);
+        let is = |other| name.node.eq_ignore_ascii_case(other);
+        if is("FEN")
+            || is("SetUp")
+            || is("Variant") && rules_of(&text)? != board.game().start().rules()
+        {
+            let message = format!("the {} tag follows from the game's first position", name.node);
+            return Err(Error::value(message)
+                .at(name.span)
+                .with_help("type a FEN, or `new 960 N`, to set that"));
+        }
+        if text.contains(['\n', '\r']) {
+            return Err(Error::value("a tag's value must fit on one line").at(value.span));
+        }
+        let mut tags = board.game().tags().with(&name.node, &text);
+        if text.is_empty() {
+            tags.remove(&name.node);
+        }
+        board.edit(Edit::Tags(Box::new(tags)), board.cursor());
+        Ok(())
+    }
+
+    pub fn notation(&mut self, words: &[Name]) -> Result<()> {
+        let notation = &mut self.session.settings.notation;
+        for word in words {
+            *notation = notation.with(&word.node).ok_or_else(|| {
+                let known = crate::words::alternatives(Notation::codes());
+                Error::value(format!("there is no notation `{}`", word.node))
+                    .at(word.span)
+                    .with_help(format!("choose {known}"))
+            })?;
+        }
+        let shown = notation.to_string();
+        if words.is_empty() { self.say(shown) } else { Ok(()) }
+    }
+}
