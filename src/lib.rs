@@ -26,6 +26,7 @@ mod pgn;
 mod query;
 mod render;
 mod repl;
+mod search;
 mod session;
 mod solve;
 mod syntax;

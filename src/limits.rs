@@ -32,3 +32,9 @@ pub const PROBLEM_MOVES: u32 = 32;
 
 /// The stack of a thread that parses or evaluates, which the limits on depth keep well within.
 pub const STACK_BYTES: usize = 16 << 20;
+
+/// Bytes of memory that `open` fills with packed games. Files past it are streamed instead.
+pub const OPEN_BYTES: usize = 2 << 30;
+
+/// Threads that `--threads` may ask for.
+pub const THREADS: usize = 256;

@@ -93,22 +93,42 @@ impl Position {
     #[inline(always)]
     #[must_use]
     pub fn after(&self, mv: Move) -> Self {
-        let mut next = *self;
-        next.play(mv);
-        next
+        match mv.plain_role() {
+            Some(role) => self.after_plain(role, mv.from(), mv.target()),
+            None => self.after_special(mv),
+        }
     }
 
     /// Plays a move that is legal here.
     #[inline(always)]
     pub fn play(&mut self, mv: Move) {
-        self.halfmoves = self.halfmoves.saturating_add(1);
-        self.passed_square = None;
-        match mv.plain_role() {
-            Some(role) => self.shift(role, mv.from(), mv.target()),
-            None => self.play_special(mv),
+        *self = self.after(mv);
+    }
+
+    /// After a legal move that only takes a piece of this role from one square to another.
+    #[inline(always)]
+    #[must_use]
+    pub fn after_plain(&self, role: Role, from: Square, to: Square) -> Self {
+        self.after_turn(|next| next.shift(role, from, to))
+    }
+
+    #[inline(always)]
+    fn after_turn(&self, move_pieces: impl FnOnce(&mut Self)) -> Self {
+        let mut next =
+            Self { halfmoves: self.halfmoves.saturating_add(1), passed_square: None, ..*self };
+        move_pieces(&mut next);
+        Self {
+            move_number: self.move_number.saturating_add(self.turn as u32),
+            turn: !self.turn,
+            ..next
         }
-        self.move_number = self.move_number.saturating_add(self.turn as u32);
-        self.turn = !self.turn;
+    }
+
+    /// Out of line, so that the common case can keep the position in registers.
+    #[cold]
+    #[inline(never)]
+    fn after_special(self, mv: Move) -> Self {
+        self.after_turn(|next| next.play_special(mv))
     }
 
     /// Free of branches on the kind of piece, which in real games cannot be predicted.

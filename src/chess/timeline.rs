@@ -55,6 +55,15 @@ impl Timeline {
         self.push(mv, next);
     }
 
+    pub fn play_all(&mut self, moves: &[Move]) {
+        let mut position = *self.last();
+        self.moves.extend_from_slice(moves);
+        self.positions.extend(moves.iter().map(|&mv| {
+            position = position.after(mv);
+            position
+        }));
+    }
+
     /// For a caller that has already made the position after the move.
     #[inline(always)]
     pub fn push(&mut self, mv: Move, after: Position) {

@@ -8,7 +8,8 @@ use clap::{ArgMatches, Args, ColorChoice, Parser, Subcommand};
 use encoding_rs::Encoding;
 
 use crate::chess::{Letters, Notation};
-use crate::session::Form;
+use crate::limits;
+use crate::session::{Form, ListFormat};
 
 /// A chess language and shell: try a question on the board, then ask it of a million games.
 ///
@@ -21,6 +22,7 @@ use crate::session::Form;
 Examples:
   tura                                      open the prompt
   tura -e 'f3 e5 g4; which move: mate'      run a program
+  tura find smothered_mate games.pgn        search a file
 
 Exit status: 0; 1 for an error or a failed assert; 2 for wrong usage; 130 when interrupted."
 )]
@@ -72,7 +74,7 @@ pub struct Common {
     pub encoding: Option<&'static Encoding>,
 
     /// How many threads to work on [default: one for each core]
-    #[arg(long, global = true, value_name = "N")]
+    #[arg(long, global = true, value_name = "N", value_parser = threads)]
     pub threads: Option<NonZeroUsize>,
 }
 
@@ -93,6 +95,30 @@ pub enum Command {
     /// Say whether a lone black king is mated, stalemated or free to move
     #[command(after_help = "Example:\n  tura verdict board.txt")]
     Verdict(TaskFile),
+    /// List the games in which a condition holds at some position
+    #[command(
+        after_help = "Example:\n  tura find 'mate and @WhiteElo > 2600' games.pgn.zst --column ply"
+    )]
+    Find(FindArgs),
+    /// Count games by the value of an expression
+    #[command(after_help = "Example:\n  tura tally 'kings & us' --where mate games.pgn")]
+    Tally {
+        /// What to count by, evaluated where each game matches
+        #[arg(value_name = "EXPRESSION", allow_hyphen_values = true)]
+        value: String,
+        /// Count only the games where this holds [default: every game, at its first position]
+        #[arg(long = "where", value_name = "CONDITION")]
+        condition: Option<String>,
+        #[command(flatten)]
+        games: GameFiles,
+    },
+    /// Replay every game and variation, and list each fault
+    #[command(after_help = "Example:\n  tura check games.pgn")]
+    Check {
+        /// PGN files, which may be .zst, .gz or .bz2; `-` is standard input
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+    },
     /// Write a file's games in another form
     #[command(
         after_help = "Example:\n  tura convert games.pgn --game 3 --to records | tura replay"
@@ -111,6 +137,54 @@ pub enum Command {
         #[arg(long, value_name = "N")]
         game: Option<NonZeroUsize>,
     },
+}
+
+#[derive(Args)]
+pub struct FindArgs {
+    /// What must hold, as it would be typed at the prompt
+    pub condition: String,
+    #[command(flatten)]
+    pub games: GameFiles,
+    /// Print only the number of matches
+    #[arg(long, conflicts_with_all = ["format", "columns"])]
+    pub count: bool,
+    /// How to print each match
+    #[arg(long, default_value = "list")]
+    pub format: ListFormat,
+    /// Every matching position, not only the first of each game
+    #[arg(long)]
+    pub all: bool,
+    /// Stop after N matches
+    #[arg(long, value_name = "N")]
+    pub limit: Option<usize>,
+    /// Take each game's matching ply with the highest value, and list the highest first
+    #[arg(long, value_name = "EXPRESSION", allow_hyphen_values = true)]
+    pub sort: Option<String>,
+    /// Add a value to each match; may be repeated
+    #[arg(long = "column", value_name = "EXPRESSION", allow_hyphen_values = true)]
+    pub columns: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct GameFiles {
+    /// PGN files, which may be .zst, .gz or .bz2; `-` is standard input
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Read every game to its end, and exit with status 1 if any is broken
+    #[arg(long)]
+    pub strict: bool,
+    /// Run a script first, for the names that it defines; may be repeated
+    #[arg(long = "run", value_name = "SCRIPT")]
+    pub scripts: Vec<PathBuf>,
+}
+
+fn threads(count: &str) -> Result<NonZeroUsize, String> {
+    let count = count.parse::<NonZeroUsize>().map_err(|error| error.to_string())?;
+    if count.get() <= limits::THREADS {
+        Ok(count)
+    } else {
+        Err(format!("the limit is {}", limits::THREADS))
+    }
 }
 
 fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {

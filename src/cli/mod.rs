@@ -2,6 +2,7 @@
 
 mod args;
 mod signals;
+mod subcommands;
 
 use std::io::{self, IsTerminal};
 use std::path::Path;
@@ -13,10 +14,9 @@ use crate::chess::Notation;
 use crate::error::{ErrorKind, Result};
 use crate::render::Printer;
 use crate::repl;
-use crate::session::{Checking, Conversion, Flow, Script, Session};
+use crate::session::{Flow, Script, Session};
 use crate::source::Source;
-use crate::syntax::Task;
-use args::{Cli, Command, Program, TaskFile};
+use args::{Cli, Program};
 use signals::CtrlC;
 
 const INTERRUPTED: u8 = 130;
@@ -65,27 +65,6 @@ impl App {
         };
         let printer = Printer::new(color, cli.common.ascii).with_json(cli.json);
         Self { ctrl_c: CtrlC::install(session.interrupt()), session, printer }
-    }
-
-    fn subcommand(&mut self, command: &Command) -> Result<()> {
-        match command {
-            Command::Replay { input, unchecked: true } => {
-                self.task(Task::Replay, Checking::Unchecked, input)
-            }
-            Command::Replay { input, unchecked: false } => {
-                self.task(Task::Replay, Checking::Rules, input)
-            }
-            Command::Knights(input) => self.task(Task::Knights, Checking::Rules, input),
-            Command::Verdict(input) => self.task(Task::Verdict, Checking::Rules, input),
-            Command::Convert { files, to, letters, game } => {
-                let conversion = Conversion { files, form: *to, letters: *letters, only: *game };
-                self.session.convert(&conversion, &mut self.printer)
-            }
-        }
-    }
-
-    fn task(&mut self, task: Task, checking: Checking, input: &TaskFile) -> Result<()> {
-        self.session.task(task, checking, &Script::read(&input.file)?, &mut self.printer)
     }
 
     fn scripts(&mut self, programs: &[Program], cli: &Cli) -> Result<()> {

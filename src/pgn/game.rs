@@ -4,6 +4,7 @@ use super::{Depth, Reading, start_of};
 use crate::chess::{Game, GameResult, Letters, Notation, Tags};
 use crate::error::{Error, Result};
 use crate::syntax::ast::{Item, PgnGame};
+use crate::syntax::parse_game;
 
 pub struct Loaded {
     pub game: Game,
@@ -18,6 +19,17 @@ pub fn build(written: &PgnGame, text: &str, notation: Notation) -> Result<Loaded
     let tags = Tags { result, ..tags_of(written) };
     warnings.extend(disputed_result(written, &tags));
     Ok(Loaded { game: Game::from_line(start, tags, &line), warnings })
+}
+
+/// The whole game if it is sound, and otherwise as much of its main line as a search sees.
+pub fn salvage(text: &str, letters: Letters) -> Result<Game> {
+    let (written, notation) = (parse_game(text)?, Notation { letters, ..Notation::SAN });
+    build(&written, text, notation).map(|loaded| loaded.game).or_else(|_| {
+        let (start, _) = start_of(&written.tags, text)?;
+        let Reading { line, result, .. } =
+            Reading::of(&written.movetext, &start, text, notation, Depth::MainLine);
+        Ok(Game::from_line(start, Tags { result, ..tags_of(&written) }, &line))
+    })
 }
 
 /// The first of these alphabets that has every letter of the main line, or else the very first.
@@ -39,10 +51,14 @@ pub fn tags_of(written: &PgnGame) -> Tags {
     Tags { pairs: pairs.collect(), result: None }
 }
 
-fn disputed_result(written: &PgnGame, tags: &Tags) -> Option<Error> {
+pub fn disputed_result(written: &PgnGame, tags: &Tags) -> Option<Error> {
     let is_known = |result: &GameResult| *result != GameResult::Unknown;
     let tagged = tags.get("Result").and_then(GameResult::from_text).filter(is_known)?;
-    let ending = tags.result.filter(is_known).filter(|&ending| ending != tagged)?;
+    let ending = written
+        .result()
+        .map(|result| result.node)
+        .filter(is_known)
+        .filter(|&ending| ending != tagged)?;
     let span = written.result()?.span;
     Some(
         Error::value(format!(

@@ -32,14 +32,26 @@ impl Origin {
     pub fn consumed(&self) -> u64 {
         self.consumed.load(Ordering::Relaxed)
     }
+}
 
-    pub fn undecodable(&self) -> Error {
-        Error::syntax(format!(
-            "{} has bytes that are not UTF-8, so some text will be garbled",
-            self.name
-        ))
+/// How messages name a file.
+pub fn name_of(path: &Path) -> String {
+    if path == Path::new("-") { "<stdin>".into() } else { path.display().to_string() }
+}
+
+pub fn undecodable(name: &str) -> Error {
+    Error::syntax(format!("{name} has bytes that are not UTF-8, so some text will be garbled"))
         .with_help("name its encoding, as in `--encoding latin1` or `--encoding windows-1251`")
-    }
+}
+
+/// A game's bytes as its file has them, and a blank line after it in the file's own line ends.
+pub fn copy_of(game: &[u8], options: ReadOptions) -> Vec<u8> {
+    let mut copy = match options.encoding.filter(|&encoding| encoding != encoding_rs::UTF_8) {
+        Some(encoding) => encoding.encode(&String::from_utf8_lossy(game)).0.into_owned(),
+        None => game.to_vec(),
+    };
+    copy.extend(if game.contains(&b'\r') { &b"\r\n\r\n"[..] } else { b"\n\n" });
+    copy
 }
 
 pub struct Input {
@@ -54,15 +66,15 @@ impl Input {
     }
 
     fn try_open(path: &Path, options: ReadOptions) -> io::Result<Self> {
-        let (raw, name, size): (Box<dyn Read + Send>, _, _) = if path == Path::new("-") {
-            (Box::new(io::stdin()), "<stdin>".into(), None)
+        let (raw, size): (Box<dyn Read + Send>, _) = if path == Path::new("-") {
+            (Box::new(io::stdin()), None)
         } else {
             let file = File::open(path)?;
             let size =
                 Some(file.metadata()?).filter(|about| about.is_file()).map(|about| about.len());
-            (Box::new(file), path.display().to_string(), size)
+            (Box::new(file), size)
         };
-        let origin = Arc::new(Origin { name, size, consumed: AtomicU64::new(0) });
+        let origin = Arc::new(Origin { name: name_of(path), size, consumed: AtomicU64::new(0) });
         let unpacked = unpack(Counted { raw, origin: Arc::clone(&origin) }, path)?;
         let mut decoder = DecodeReaderBytesBuilder::new();
         decoder.encoding(options.encoding).bom_override(true).utf8_passthru(true).strip_bom(true);

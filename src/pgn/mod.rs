@@ -2,20 +2,30 @@
 
 mod chunks;
 mod game;
+mod header;
 mod input;
+mod lexicon;
 mod movetext;
 mod opening;
 mod positions;
+mod replay;
 mod save;
+mod scan;
 mod split;
 mod stream;
+#[cfg(test)]
+pub mod testing;
+#[cfg(test)]
+mod tests;
 
 pub use chunks::{Chunk, Chunks};
-pub use game::{Loaded, build, notation_for};
-pub use input::{Input, Origin, ReadOptions};
+pub use game::{Loaded, build, notation_for, salvage};
+pub use header::Header;
+pub use input::{Input, Origin, ReadOptions, copy_of, name_of, undecodable};
 pub use movetext::{Depth, Reading};
 pub use opening::{rules_of, start_of};
 pub use positions::{Lines, epd};
+pub use replay::{Needs, Replayed, Replayer, Report, Visitor};
 pub use save::{Existing, save};
 pub use split::{Extents, Kind};
 pub use stream::{Entry, Games};

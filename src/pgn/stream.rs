@@ -64,6 +64,14 @@ impl Entry<'_> {
             warnings: warnings.into_iter().map(|warning| warning.within(&source)).collect(),
         })
     }
+
+    /// A broken game is loaded as far as its fault, which becomes a warning.
+    pub fn salvage(&self, letters: Letters) -> Result<Loaded> {
+        self.load(&[letters]).or_else(|fault| match super::salvage(self.source().text(), letters) {
+            Ok(game) => Ok(Loaded { game, warnings: vec![fault] }),
+            Err(_) => Err(fault),
+        })
+    }
 }
 
 pub struct Games {

@@ -17,7 +17,7 @@ mod value;
 use std::sync::Arc;
 
 pub use builtins::{BUILTINS, Builtin};
-pub use code::{Datum, Number};
+pub use code::{Datum, Number, Uses};
 pub use names::Names;
 pub use point::Point;
 pub use prelude::PRELUDE;
@@ -28,7 +28,7 @@ use crate::error::Result;
 use crate::source::Source;
 use crate::syntax::ast::Expr;
 use check::Checker;
-use code::{Checked, Eval, Type, Uses};
+use code::{Checked, Code, Eval, Type};
 
 /// A checked expression whose value is a `T`.
 pub struct Query<T> {
@@ -49,6 +49,27 @@ impl Query<Value> {
     pub fn any(expr: &Expr, source: &Arc<Source>, names: &Names) -> Result<Self> {
         Self::build(expr, source, names, |checked| Ok(checked.code.into_value()))
     }
+
+    /// Something to sort by: text, or a number, which a tag then counts as.
+    pub fn ranking(expr: &Expr, source: &Arc<Source>, names: &Names) -> Result<Self> {
+        Self::build(expr, source, names, |checked| match checked.type_of() {
+            Type::Text => Ok(checked.code.into_value()),
+            _ => Ok(Code::Number(checked.into("--sort")?).into_value()),
+        })
+    }
+}
+
+impl Query<bool> {
+    /// A test of the tags alone, which a game must pass for the condition to hold at any ply.
+    pub fn gate(&self) -> Option<&Eval<bool>> {
+        self.gate.as_ref()
+    }
+
+    /// The first ply from `from` on at which the condition holds.
+    #[inline]
+    pub fn first_from(&self, scene: &Scene, from: usize) -> Option<usize> {
+        (from..scene.timeline.positions().len()).find(|&ply| self.at(&scene.point(ply)))
+    }
 }
 
 impl<T> Query<T> {
@@ -61,6 +82,10 @@ impl<T> Query<T> {
         let mut checked = Checker::whole(expr, source, names)?;
         let (type_of, uses, gate) = (checked.type_of(), checked.uses.clone(), checked.gate.take());
         Ok(Self { eval: convert(checked)?, type_of, uses, gate })
+    }
+
+    pub fn uses(&self) -> &Uses {
+        &self.uses
     }
 
     /// A failure, such as an overflow, is left in the scene's [`Scratch`].

@@ -11,7 +11,7 @@ pub struct Complaints {
     room: usize,
     faults: usize,
     warnings: usize,
-    last_undecodable: Option<String>,
+    last_undecodable: Option<usize>,
 }
 
 impl Default for Complaints {
@@ -23,6 +23,10 @@ impl Default for Complaints {
 impl Complaints {
     pub fn with_room(room: usize) -> Self {
         Self { room, faults: 0, warnings: 0, last_undecodable: None }
+    }
+
+    pub fn is_unbounded(&self) -> bool {
+        self.room == usize::MAX
     }
 
     /// A game that could not be read to its end.
@@ -37,11 +41,10 @@ impl Complaints {
     }
 
     /// Said once for each file.
-    pub fn undecodable(&mut self, file: &str, warning: Error, out: &mut dyn Sink) -> Result<()> {
-        if self.last_undecodable.as_deref() == Some(file) {
+    pub fn undecodable(&mut self, file: usize, warning: Error, out: &mut dyn Sink) -> Result<()> {
+        if self.last_undecodable.replace(file) == Some(file) {
             return Ok(());
         }
-        self.last_undecodable = Some(file.into());
         out.emit(Output::Warning(warning))
     }
 

@@ -4,6 +4,7 @@ mod board;
 mod complaints;
 mod diagnostic;
 mod json;
+mod listing;
 mod meter;
 mod output;
 mod printer;
@@ -12,6 +13,7 @@ mod text;
 
 pub use board::{Diagram, Theme};
 pub use complaints::Complaints;
+pub use listing::{Listing, one_line};
 pub use meter::Meter;
 pub use output::{Output, Sink};
 pub use printer::{Audience, Printer};

@@ -25,6 +25,11 @@ pub enum Output {
 pub trait Sink: Send {
     fn emit(&mut self, output: Output) -> Result<()>;
 
+    /// Whether someone is reading the output on a screen.
+    fn is_person(&self) -> bool {
+        false
+    }
+
     /// A gauge for long work. It shows nothing unless someone is watching.
     fn meter(&mut self, _label: &str) -> Meter {
         Meter::hidden()

@@ -120,12 +120,9 @@ impl Sink for Printer {
             Output::Answer(value, notation, _) => self.values(&[value], notation),
             Output::Print(values, notation) => self.values(&values, notation),
             Output::Text(text) => self.text(&text),
-            Output::Data(bytes) if io::stdout().is_terminal() => self.text(
-                String::from_utf8_lossy(&bytes)
-                    .replace("\r\n", "\n")
-                    .strip_suffix('\n')
-                    .unwrap_or_default(),
-            ),
+            Output::Data(bytes) if self.json || self.is_person() => {
+                String::from_utf8_lossy(&bytes).lines().try_for_each(|line| self.text(line))
+            }
             Output::Data(bytes) => io::stdout().write_all(&bytes).map_err(Error::output),
             Output::Fault(fault) => {
                 self.error(&fault);
@@ -138,6 +135,10 @@ impl Sink for Printer {
                 Ok(())
             }
         }
+    }
+
+    fn is_person(&self) -> bool {
+        io::stdout().is_terminal()
     }
 
     fn meter(&mut self, label: &str) -> Meter {

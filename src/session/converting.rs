@@ -40,7 +40,7 @@ impl Session {
     /// A broken game is reported and left out, and makes the whole a failure at the end.
     pub(crate) fn convert(&self, conversion: &Conversion, out: &mut dyn Sink) -> Result<()> {
         let mut complaints = Complaints::default();
-        for path in conversion.files {
+        for (file, path) in conversion.files.iter().enumerate() {
             let (mut games, mut number) =
                 (Games::new(Input::open(path, self.settings.reading)?), 0);
             let origin = games.origin();
@@ -53,7 +53,7 @@ impl Session {
                     Kind::Text => complaints.warn(entry.passed_over(), out)?,
                     Kind::Game if conversion.only.is_none_or(|only| number == only.get()) => {
                         if str::from_utf8(entry.bytes).is_err() {
-                            complaints.undecodable(&origin.name, origin.undecodable(), out)?;
+                            complaints.undecodable(file, pgn::undecodable(&origin.name), out)?;
                         }
                         let about_game =
                             |error: Error| error.with_context(format_args!("game {number}"));

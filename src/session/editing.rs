@@ -5,7 +5,7 @@ use super::executor::Executor;
 use crate::chess::{BitBoard, Color, Game, Letters, Piece, Position, Rules, Tags};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::pgn::{self, Depth, Loaded, Reading};
+use crate::pgn::{self, Depth, Reading};
 use crate::source::Span;
 use crate::syntax::ast::{BoardLiteral, Expr, Movetext, PgnGame};
 use crate::words::counted;
@@ -29,10 +29,7 @@ impl Executor<'_> {
     pub fn paste(&mut self, written: &PgnGame) -> Result<()> {
         let notation =
             pgn::notation_for(written, &[self.session.settings.notation.letters, Letters::English]);
-        let Loaded { game, warnings } = pgn::build(written, self.script.source.text(), notation)?;
-        warnings.into_iter().try_for_each(|warning| self.warn(warning))?;
-        self.session.board.replace(game);
-        Ok(())
+        self.put_up(pgn::build(written, self.script.source.text(), notation)?)
     }
 
     pub fn set_up(&mut self, literal: &BoardLiteral, span: Span) -> Result<()> {

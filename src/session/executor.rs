@@ -66,7 +66,11 @@ impl<'e> Executor<'e> {
         let ending = match &statement.node {
             // A script that is run records its own statements, and a replay should write no files.
             Statement::Command(
-                Command::Run(_) | Command::Save { .. } | Command::Quit | Command::Help(_),
+                Command::Run(_)
+                | Command::Save { .. }
+                | Command::SaveMatches { .. }
+                | Command::Quit
+                | Command::Help(_),
             ) => return,
             Statement::Game(game) if game.result().is_none() => "\n*",
             _ => "",
@@ -121,6 +125,13 @@ impl<'e> Executor<'e> {
             Command::Comment(text) => self.comment(text.as_ref()),
             Command::Tag { name, value } => self.tag(name, value),
             Command::Notation(words) => self.notation(words),
+            Command::SaveMatches { path, mode } => self.save_matches(path, *mode),
+            Command::Open(paths) => self.open(paths),
+            Command::Find(condition) => self.find(condition),
+            Command::List { columns, condition } => self.list(columns, condition.as_ref()),
+            Command::Game(number) => self.game(number),
+            Command::Tally { value, condition } => self.tally(value, condition.as_ref()),
+            Command::Explore(condition) => self.explore(condition.as_ref()),
             Command::Load { path, number } => self.load(path, number.as_ref()),
             Command::Save { path, marked, mode } => self.save(path, marked.as_ref(), *mode),
         }

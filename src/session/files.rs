@@ -7,7 +7,7 @@ use super::executor::Executor;
 use super::transcript;
 use crate::chess::{BitBoard, Notation};
 use crate::error::{Error, Result};
-use crate::pgn::{self, Existing, Games, Input, Kind, Lines, Loaded};
+use crate::pgn::{self, Entry, Existing, Games, Input, Kind, Lines, Loaded};
 use crate::syntax::ast::{Expr, SaveMode};
 use crate::words::counted;
 
@@ -49,22 +49,32 @@ impl Executor<'_> {
         let path = self.path(path, "load")?;
         let number =
             number.map_or(Ok(1), |number| self.number_in(1..=usize::MAX, number, "load"))?;
-        let Loaded { game, warnings } = match Format::to_read(&path) {
-            Format::Pgn => self.read_game(&path, number)?,
+        let letters =
+            [self.session.settings.reading.letters, self.session.settings.notation.letters];
+        let loaded = match Format::to_read(&path) {
+            Format::Pgn => self.read_game(&path, number, |entry| entry.load(&letters))?,
             Format::Fen | Format::Epd => self.read_position(&path, number)?,
             Format::Script => {
                 return Err(Error::value("this is a script").with_help("`run` runs one"));
             }
             Format::Svg => return Err(Error::value("a picture cannot be loaded")),
         };
+        self.put_up(loaded)
+    }
+
+    pub fn put_up(&mut self, Loaded { game, warnings }: Loaded) -> Result<()> {
         warnings.into_iter().try_for_each(|warning| self.warn(warning))?;
         self.session.board.replace(game);
         self.note(self.session.board.game().tags().headline())
     }
 
-    pub fn read_game(&mut self, path: &Path, number: usize) -> Result<Loaded> {
-        let settings = self.session.settings.clone();
-        let mut games = Games::new(Input::open(path, settings.reading)?);
+    pub fn read_game(
+        &mut self,
+        path: &Path,
+        number: usize,
+        load: impl Fn(&Entry) -> Result<Loaded>,
+    ) -> Result<Loaded> {
+        let mut games = Games::new(Input::open(path, self.session.settings.reading)?);
         let (meter, origin) = (self.out.meter("loading"), games.origin());
         let (mut count, mut passed_over) = (0, None);
         while let Some(entry) = games.advance()? {
@@ -78,13 +88,13 @@ impl Executor<'_> {
                 Kind::Game if count == number => {
                     let about_game =
                         |error: Error| error.with_context(format_args!("game {number}"));
-                    let mut loaded = entry
-                        .load(&[settings.reading.letters, settings.notation.letters])
-                        .map_err(about_game)?;
+                    let mut loaded = load(&entry).map_err(about_game)?;
                     loaded.warnings.extend(passed_over);
-                    loaded
-                        .warnings
-                        .extend(str::from_utf8(entry.bytes).is_err().then(|| origin.undecodable()));
+                    loaded.warnings.extend(
+                        str::from_utf8(entry.bytes)
+                            .is_err()
+                            .then(|| pgn::undecodable(&origin.name)),
+                    );
                     return Ok(loaded);
                 }
                 _ => {}
@@ -104,9 +114,9 @@ impl Executor<'_> {
             count += usize::from(!Lines::is_blank(&line));
             if count == number {
                 let mut loaded = Lines::load(&line)?;
-                loaded
-                    .warnings
-                    .extend(line.text().contains('\u{FFFD}').then(|| origin.undecodable()));
+                loaded.warnings.extend(
+                    line.text().contains('\u{FFFD}').then(|| pgn::undecodable(&origin.name)),
+                );
                 return Ok(loaded);
             }
         }

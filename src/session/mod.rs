@@ -1,5 +1,6 @@
 //! The facade: statements applied to a board, each of them whole or not at all.
 
+mod batch;
 mod board;
 mod converting;
 mod course;
@@ -10,16 +11,20 @@ mod help;
 mod preview;
 mod printing;
 mod script;
+mod searching;
 mod solving;
+mod tallies;
 mod tasks;
 #[cfg(test)]
 mod tests;
 mod topics;
 mod transcript;
 mod tree;
+mod watch;
 
 use std::num::NonZeroUsize;
 
+pub(crate) use batch::{Find, ListFormat};
 pub(crate) use converting::{Conversion, Form};
 pub(crate) use executor::Flow;
 pub(crate) use help::vocabulary;
@@ -27,6 +32,7 @@ pub(crate) use preview::Preview;
 pub(crate) use script::Script;
 pub(crate) use tasks::Checking;
 pub(crate) use topics::Topic;
+pub(crate) use watch::Strictness;
 
 use crate::chess::{BitBoard, Color, Notation, Position};
 use crate::error::{Error, Result};
@@ -34,9 +40,11 @@ use crate::interrupt::Interrupt;
 use crate::pgn::ReadOptions;
 use crate::query::{Names, Value};
 use crate::render::{Diagram, Output, Sink};
+use crate::search::Survey;
 use crate::source::Source;
 use board::Board;
 use executor::Executor;
+use searching::Library;
 use transcript::Transcript;
 
 /// A board, the game that led to it, and the user's names.
@@ -54,6 +62,7 @@ pub struct Session {
     board: Board,
     names: Names,
     pub(crate) settings: Settings,
+    library: Option<Library>,
     transcript: Transcript,
     interrupt: Interrupt,
     warnings: Vec<Error>,
@@ -91,6 +100,7 @@ impl Settings {
 struct Checkpoint {
     board: board::Checkpoint,
     names: usize,
+    library: Option<Library>,
     transcript: usize,
     settings: Settings,
 }
@@ -196,10 +206,16 @@ impl Session {
         }
     }
 
+    fn survey(&self) -> Survey {
+        let (options, threads) = (self.settings.reading, self.settings.threads());
+        Survey { options, threads, interrupt: self.interrupt.clone(), needs_text: false }
+    }
+
     fn checkpoint(&self) -> Checkpoint {
         Checkpoint {
             board: self.board.checkpoint(),
             names: self.names.len(),
+            library: self.library.clone(),
             transcript: self.transcript.len(),
             settings: self.settings.clone(),
         }
@@ -209,6 +225,7 @@ impl Session {
         self.board.roll_back(checkpoint.board);
         self.names.truncate(checkpoint.names);
         self.transcript.truncate(checkpoint.transcript);
+        self.library = checkpoint.library;
         self.settings = checkpoint.settings;
     }
 }

@@ -138,7 +138,13 @@ fn reach(command: &Command) -> Reach {
         | Quit
         | Perft(_)
         | Variations
-        | Save { .. } => Reach::Outside,
-        Run(_) | Load { .. } => Reach::Both,
+        | Save { .. }
+        | SaveMatches { .. }
+        | Open(_)
+        | Find(_)
+        | List { .. }
+        | Tally { .. }
+        | Explore(_) => Reach::Outside,
+        Run(_) | Load { .. } | Game(_) => Reach::Both,
     }
 }

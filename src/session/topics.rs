@@ -11,6 +11,7 @@ pub struct Topic {
 pub static COMMANDS: &[(&str, &[Topic])] = &[
     ("The board", BOARD),
     ("The game", GAME),
+    ("Searching", SEARCHING),
     ("Programs", PROGRAMS),
     ("Problems and engines", PROBLEMS),
 ];
@@ -144,6 +145,39 @@ const GAME: &[Topic] = &[
     Topic {
         usage: "save \"f.pgn\" [append|overwrite]",
         summary: "Saves the game as .pgn, the position as .fen, .epd or .svg, or the session as a .tura script. `save \"f.svg\", S` marks S.",
+        example: None,
+    },
+];
+
+const SEARCHING: &[Topic] = &[
+    Topic {
+        usage: "open \"a.pgn\" ...",
+        summary: "Reads game files into memory, for searching. They may be .zst, .gz or .bz2.",
+        example: None,
+    },
+    Topic {
+        usage: "find C",
+        summary: "Lists the open games in which C holds at some position of the main line.",
+        example: None,
+    },
+    Topic {
+        usage: "list [E, ...] [where C]",
+        summary: "Lists matches with those values as columns. Without `where`, it lists all of the latest search.",
+        example: None,
+    },
+    Topic {
+        usage: "game N",
+        summary: "Puts match N on the board, at its ply. `save matches \"f.pgn\"` saves all their games.",
+        example: None,
+    },
+    Topic {
+        usage: "tally E [where C]",
+        summary: "Counts the matches, or else all open games, by the value of E there.",
+        example: None,
+    },
+    Topic {
+        usage: "explore [where C]",
+        summary: "Lists the moves played from this position in the open games, by any move order, with counts and scores.",
         example: None,
     },
 ];

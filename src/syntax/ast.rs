@@ -53,6 +53,13 @@ pub enum Command {
     Notation(Vec<Name>),
     Load { path: Expr, number: Option<Expr> },
     Save { path: Expr, marked: Option<Expr>, mode: SaveMode },
+    SaveMatches { path: Expr, mode: SaveMode },
+    Open(Vec<Expr>),
+    Find(Expr),
+    List { columns: Vec<Expr>, condition: Option<Expr> },
+    Game(Expr),
+    Tally { value: Expr, condition: Option<Expr> },
+    Explore(Option<Expr>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -64,12 +64,27 @@ pub(super) fn build(node: &Node) -> Result<Command> {
             marked: arguments.optional(),
             mode: save_mode(node),
         },
+        Rule::save_matches_command => {
+            Command::SaveMatches { path: arguments.required(), mode: save_mode(node) }
+        }
+        Rule::open_command => Command::Open(arguments.rest()),
+        Rule::find_command => Command::Find(arguments.required()),
+        Rule::list_command => Command::List { columns: arguments.rest(), condition: filter(node)? },
+        Rule::game_command => Command::Game(arguments.required()),
+        Rule::tally_command => {
+            Command::Tally { value: arguments.required(), condition: filter(node)? }
+        }
+        Rule::explore_command => Command::Explore(filter(node)?),
         other => unreachable!("{other:?} is not a command"),
     })
 }
 
 fn word(node: &Node) -> Name {
     node.spanned(node.text().to_owned())
+}
+
+fn filter(command: &Node) -> Result<Option<Expr>> {
+    command.find(Rule::filter).map(|filter| expression::build(&filter.first())).transpose()
 }
 
 fn save_mode(command: &Node) -> SaveMode {

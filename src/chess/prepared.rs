@@ -1,0 +1,87 @@
+//! A written move, worked out ahead so that resolving it again and again is cheap.
+
+use cozy_chess::{get_between_rays, get_pawn_attacks};
+
+use super::attacks::reach;
+use super::geometry::{forward, has_several};
+use super::{BitBoard, Color, Move, MoveKind, Piece, Position, Rank, Role, Square, Step, Written};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Prepared {
+    /// For each colour, where the piece could come from on an empty board. Empty for a move that
+    /// has to be resolved in full, such as castling or a promotion.
+    origins: [BitBoard; 2],
+    role: Role,
+    to: Square,
+    may_capture: bool,
+    may_be_quiet: bool,
+    written: Written,
+}
+
+impl Prepared {
+    pub fn new(written: Written) -> Self {
+        let origins = [BitBoard::EMPTY; 2];
+        let in_full = Self {
+            origins,
+            role: Role::Pawn,
+            to: Square::A1,
+            may_capture: false,
+            may_be_quiet: false,
+            written,
+        };
+        let Written::Step(step @ Step { color: None, promotion: None, to, capture, .. }) = written
+        else {
+            return in_full;
+        };
+        let is_last_rank = matches!(to.rank(), Rank::First | Rank::Eighth);
+        let (role, is_push) = match (step.piece, step.from_file, step.from_rank) {
+            (Some(role), ..) if role != Role::Pawn => (role, false),
+            (None, None, None) if !capture && !is_last_rank => (Role::Pawn, true),
+            (None, Some(file), None) if file != to.file() && !is_last_rank => (Role::Pawn, false),
+            _ => return in_full,
+        };
+        let origins = Color::ALL.map(|color| {
+            let behind = forward(to.bitboard(), !color);
+            step.origins()
+                & match role {
+                    Role::Pawn if is_push => {
+                        behind
+                            | forward(behind, !color) & Rank::Second.relative_to(color).bitboard()
+                    }
+                    Role::Pawn => get_pawn_attacks(to, !color),
+                    _ => reach(Piece::new(color, role), to, BitBoard::EMPTY),
+                }
+        });
+        let may_be_quiet = is_push || role != Role::Pawn && !capture;
+        Self { origins, role, to, may_capture: !is_push, may_be_quiet, written }
+    }
+
+    /// The one legal reading, and the position after it. The usual case takes no branch that depends
+    /// on the kind of piece, since in real games such a branch is mispredicted half the time.
+    #[inline(always)]
+    pub fn play(&self, position: &Position) -> Option<(Move, Position)> {
+        let (turn, occupied) = (position.turn(), position.occupied());
+        let is_open = |from: &Square| get_between_rays(*from, self.to).is_disjoint(occupied);
+        let mut candidates = self.origins[turn as usize] & position.pieces(turn, self.role);
+        if has_several(candidates) {
+            candidates = candidates.iter().filter(is_open).collect();
+        }
+        let prey = position.them() - position.by_role(Role::King);
+        let can_land =
+            self.may_capture & prey.has(self.to) | self.may_be_quiet & !occupied.has(self.to);
+        if let Some(from) = candidates.next_square()
+            && can_land & !has_several(candidates) & is_open(&from)
+        {
+            let after = position.after_plain(self.role, from, self.to);
+            if after.checkers_of(turn).is_empty() {
+                return Some((Move::new(MoveKind::plain(self.role), from, self.to), after));
+            }
+        }
+        self.in_full(position).map(|mv| (mv, position.after(mv)))
+    }
+
+    #[cold]
+    fn in_full(&self, position: &Position) -> Option<Move> {
+        position.only_reading(&self.written)
+    }
+}

@@ -1,0 +1,316 @@
+//! Going through every game of a collection, with one examiner for each thread.
+
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::pack::Pack;
+use super::{Collection, Spot, pipeline};
+use crate::error::{Error, ErrorKind, Result};
+use crate::interrupt::Interrupt;
+use crate::pgn::{
+    Chunk, Chunks, Depth, Input, Needs, ReadOptions, Replayed, Replayer, Report, Visitor,
+};
+
+/// How to go through games.
+#[derive(Clone)]
+pub struct Survey {
+    pub options: ReadOptions,
+    pub threads: NonZeroUsize,
+    pub interrupt: Interrupt,
+    /// Whether files must be read again even if they are packed, for the games' text.
+    pub needs_text: bool,
+}
+
+/// Comes in file order, whatever the number of threads.
+pub enum Event<T> {
+    Found(Spot, T),
+    Notice(Notice),
+}
+
+pub enum Notice {
+    Fault(Error),
+    Warning(Error),
+    /// The warning, and the index of the file that it is about.
+    Undecodable(Error, usize),
+    Progress(Progress),
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Progress {
+    pub games: usize,
+    /// Of the files as stored.
+    pub bytes: u64,
+    pub total_bytes: Option<u64>,
+}
+
+pub trait Examiner {
+    type Found: Send;
+
+    /// Whether the moves of a game with these tags are worth reading.
+    fn wants(&mut self, _unplayed: &Replayed) -> bool {
+        true
+    }
+
+    fn examine(&mut self, game: &Replayed, tray: &mut Tray<Self::Found>) -> Result<()>;
+
+    fn end_chunk(&mut self, _tray: &mut Tray<Self::Found>) {}
+}
+
+/// What one chunk gave. Its games are numbered from its own start, since the chunks before it may
+/// not have been counted yet.
+pub struct Tray<T> {
+    games: usize,
+    items: Vec<(usize, Item<T>)>,
+}
+
+enum Item<T> {
+    Found { ply: usize, found: T },
+    Report(Report),
+    Failure(Error),
+}
+
+impl<T> Tray<T> {
+    pub fn games(&self) -> usize {
+        self.games
+    }
+
+    /// For the game now being examined.
+    #[inline]
+    pub fn put(&mut self, ply: usize, found: T) {
+        self.items.push((self.games, Item::Found { ply, found }));
+    }
+}
+
+struct Job<'c> {
+    file: usize,
+    /// How far into the file it reaches.
+    bytes: u64,
+    work: Work<'c>,
+}
+
+enum Work<'c> {
+    Text(Chunk),
+    Packed(&'c Pack),
+    /// Follows a file's last chunk.
+    End,
+    Failure(Error),
+}
+
+struct Desk<'d, E: Examiner> {
+    examiner: &'d mut E,
+    tray: Tray<E::Found>,
+    interrupt: &'d Interrupt,
+    /// A packed file was reported on when it was opened.
+    is_quiet: bool,
+}
+
+impl<E: Examiner> Visitor for Desk<'_, E> {
+    fn count_game(&mut self) {
+        self.tray.games += 1;
+    }
+
+    fn wants(&mut self, unplayed: &Replayed) -> bool {
+        self.examiner.wants(unplayed)
+    }
+
+    fn visit(&mut self, game: &Replayed) -> Result<()> {
+        self.interrupt.check()?;
+        self.examiner.examine(game, &mut self.tray)
+    }
+
+    fn report(&mut self, report: Report) {
+        if !self.is_quiet {
+            self.tray.items.push((self.tray.games, Item::Report(report)));
+        }
+    }
+}
+
+impl Survey {
+    pub(super) fn run<E: Examiner>(
+        &self,
+        collection: &Collection,
+        depth: Depth,
+        readings: bool,
+        new_examiner: impl Fn() -> E + Sync,
+        mut take: impl FnMut(Event<E::Found>) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        let needs = Needs { letters: self.options.letters, depth, readings };
+        let new_worker = || {
+            let (mut examiner, mut replayer) = (new_examiner(), Replayer::new(needs));
+            move |job: Job| {
+                let (file, bytes, is_end) = (job.file, job.bytes, matches!(job.work, Work::End));
+                let is_quiet = collection.files[file].packs.is_some();
+                (file, bytes, is_end, self.work(job.work, is_quiet, &mut replayer, &mut examiner))
+            }
+        };
+        let jobs = (0..collection.files.len()).flat_map(|file| self.jobs(collection, file));
+        let mut ledger = Ledger::new(collection);
+        pipeline::run(jobs, self.threads, new_worker, |(file, bytes, is_end, tray)| {
+            self.interrupt.check()?;
+            if is_end {
+                ledger.end_file(file).map(Continue)
+            } else {
+                ledger.enter(file, bytes, tray, &mut take)
+            }
+        })
+    }
+
+    fn jobs<'c>(
+        &self,
+        collection: &'c Collection,
+        file: usize,
+    ) -> Box<dyn Iterator<Item = Job<'c>> + Send + 'c> {
+        let job = move |bytes, work| Job { file, bytes, work };
+        let size = collection.files[file].size().unwrap_or(0);
+        if let Some(packs) = collection.files[file].packs.as_ref().filter(|_| !self.needs_text) {
+            let share = move |index: usize| size * (index as u64 + 1) / packs.len() as u64;
+            let packed = packs
+                .iter()
+                .enumerate()
+                .map(move |(index, pack)| job(share(index), Work::Packed(pack)));
+            return Box::new(packed.chain([job(size, Work::End)]));
+        }
+        match collection.unchanged(file).and_then(|path| Input::open(path, self.options)) {
+            Err(error) => Box::new(std::iter::once(job(0, Work::Failure(error)))),
+            Ok(input) => {
+                let as_job = move |chunk: Result<Chunk>| match chunk {
+                    Ok(chunk) => job(chunk.origin.consumed(), Work::Text(chunk)),
+                    Err(error) => job(0, Work::Failure(error)),
+                };
+                Box::new(Chunks::new(input).map(as_job).chain([job(size, Work::End)]))
+            }
+        }
+    }
+
+    fn work<E: Examiner>(
+        &self,
+        work: Work,
+        is_quiet: bool,
+        replayer: &mut Replayer,
+        examiner: &mut E,
+    ) -> Tray<E::Found> {
+        let tray = Tray { games: 0, items: Vec::new() };
+        let mut desk = Desk { examiner, tray, interrupt: &self.interrupt, is_quiet };
+        let outcome = match work {
+            Work::Text(chunk) => replayer.walk(&chunk, &mut desk),
+            Work::Packed(pack) => pack.walk(&mut replayer.timeline, &mut desk),
+            Work::End => return desk.tray,
+            Work::Failure(error) => Err(error),
+        };
+        match outcome {
+            Ok(()) => desk.examiner.end_chunk(&mut desk.tray),
+            Err(error) => desk.tray.items.push((desk.tray.games, Item::Failure(error))),
+        }
+        desk.tray
+    }
+}
+
+/// Gives the games their numbers as the trays come in order.
+struct Ledger<'c> {
+    collection: &'c Collection,
+    /// Of the files that are finished.
+    finished: Progress,
+    games_in_file: usize,
+    has_other_text: bool,
+}
+
+impl<'c> Ledger<'c> {
+    fn new(collection: &'c Collection) -> Self {
+        let total_bytes = collection.files.iter().map(|file| file.size()).sum();
+        Self {
+            collection,
+            finished: Progress { total_bytes, ..Progress::default() },
+            games_in_file: 0,
+            has_other_text: false,
+        }
+    }
+
+    fn name(&self, file: usize) -> String {
+        crate::pgn::name_of(&self.collection.files[file].path)
+    }
+
+    fn enter<T>(
+        &mut self,
+        file: usize,
+        bytes: u64,
+        tray: Tray<T>,
+        take: &mut impl FnMut(Event<T>) -> Result<ControlFlow<()>>,
+    ) -> Result<ControlFlow<()>> {
+        for (index, item) in tray.items {
+            let game = self.games_in_file + index;
+            let about_game = |error: Error| error.with_context(format_args!("game {game}"));
+            let event = match item {
+                Item::Found { ply, found } => Event::Found(Spot { file, game, ply }, found),
+                Item::Report(Report::Fault(fault)) => {
+                    Event::Notice(Notice::Fault(about_game(fault)))
+                }
+                Item::Report(Report::Doubt(doubt)) => {
+                    Event::Notice(Notice::Warning(about_game(doubt)))
+                }
+                Item::Report(Report::PassedOver(warning)) => {
+                    self.has_other_text = true;
+                    Event::Notice(Notice::Warning(warning))
+                }
+                Item::Report(Report::Undecodable) => Event::Notice(Notice::Undecodable(
+                    crate::pgn::undecodable(&self.name(file)),
+                    file,
+                )),
+                Item::Failure(error) if index == 0 || error.kind() == ErrorKind::Interrupted => {
+                    return Err(error);
+                }
+                Item::Failure(error) => {
+                    return Err(
+                        error.with_context(format_args!("game {game} of {}", self.name(file)))
+                    );
+                }
+            };
+            if take(event)?.is_break() {
+                return Ok(Break(()));
+            }
+        }
+        self.games_in_file += tray.games;
+        let Progress { games, bytes: bytes_before, total_bytes } = self.finished;
+        take(Event::Notice(Notice::Progress(Progress {
+            games: games + self.games_in_file,
+            bytes: bytes_before + bytes,
+            total_bytes,
+        })))
+    }
+
+    fn end_file(&mut self, file: usize) -> Result<()> {
+        if std::mem::take(&mut self.has_other_text) && self.games_in_file == 0 {
+            return Err(Error::syntax(format!("{} holds no PGN games", self.name(file))));
+        }
+        self.finished.games += std::mem::take(&mut self.games_in_file);
+        self.finished.bytes += self.collection.files[file].size().unwrap_or(0);
+        Ok(())
+    }
+}
+
+impl Survey {
+    /// Replays every game and every variation, for the sake of the notices alone.
+    pub fn check(
+        &self,
+        collection: &Collection,
+        mut notify: impl FnMut(Notice) -> Result<()>,
+    ) -> Result<()> {
+        struct Nobody;
+        impl Examiner for Nobody {
+            type Found = ();
+
+            fn examine(&mut self, _: &Replayed, _: &mut Tray<()>) -> Result<()> {
+                Ok(())
+            }
+        }
+        self.run(
+            collection,
+            Depth::Variations,
+            false,
+            || Nobody,
+            |event| match event {
+                Event::Notice(notice) => notify(notice).map(Continue),
+                Event::Found(..) => Ok(Continue(())),
+            },
+        )
+    }
+}
