@@ -38,3 +38,6 @@ pub const OPEN_BYTES: usize = 2 << 30;
 
 /// Threads that `--threads` may ask for.
 pub const THREADS: usize = 256;
+
+/// The fifty-move clock and the move number of a FEN.
+pub const FEN_COUNTER: u32 = 1_000_000_000;

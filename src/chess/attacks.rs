@@ -65,18 +65,56 @@ impl Position {
 
     #[inline(always)]
     pub fn checkers_of(&self, color: Color) -> BitBoard {
-        self.king(color)
-            .map_or(BitBoard::EMPTY, |king| self.attackers_by(!color, king, self.occupied()))
+        let Some(king) = self.king(color) else { return BitBoard::EMPTY };
+        self.attackers_by(!color, king, self.occupied())
     }
 
     #[inline(always)]
     pub fn checkers(&self) -> BitBoard {
-        self.checkers_of(self.turn)
+        self.checkers_of(self.turn())
     }
 
     #[inline(always)]
     pub fn is_check(&self) -> bool {
-        !self.checkers().is_empty()
+        self.is_in_check(self.turn())
+    }
+
+    #[inline(always)]
+    pub fn is_in_check(&self, color: Color) -> bool {
+        let Some(king) = self.king(color) else { return false };
+        self.is_attacked(king, !color, self.by_color(!color), self.occupied())
+    }
+
+    /// Whether the mover's king is out of check once a piece has gone from one square to another.
+    #[inline(always)]
+    pub fn spares_king(&self, from: Square, to: Square) -> bool {
+        let Some(king) = self.king(self.turn()) else { return true };
+        let occupied = (self.occupied() - from.bitboard()) | to.bitboard();
+        !self.is_attacked(
+            if king == from { to } else { king },
+            !self.turn(),
+            self.them() - to.bitboard(),
+            occupied,
+        )
+    }
+
+    /// `side` is those pieces of the colour that count.
+    ///
+    /// Asked of nearly every position in a search. Seldom is a line piece even in line with the
+    /// square, so this beats the tables of line moves, which are too large to stay in the cache.
+    #[inline(always)]
+    pub fn is_attacked(
+        &self,
+        square: Square,
+        color: Color,
+        side: BitBoard,
+        occupied: BitBoard,
+    ) -> bool {
+        let leapers = get_pawn_attacks(square, !color) & self.by_role(Role::Pawn)
+            | get_knight_moves(square) & self.by_role(Role::Knight)
+            | get_king_moves(square) & self.by_role(Role::King);
+        let is_open = |sniper| get_between_rays(square, sniper).is_disjoint(occupied);
+        !leapers.is_disjoint(side) || (self.snipers(color, square) & side).iter().any(is_open)
     }
 
     /// The line pieces of a colour that would attack a square on an empty board.

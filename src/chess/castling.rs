@@ -64,8 +64,8 @@ impl Position {
 
     /// The castling move for which the side to move still has the right, legal now or not.
     pub fn castling_move(&self, wing: Wing) -> Option<Move> {
-        let king = self.king(self.turn)?;
-        let rook = self.castling_rooks(self.turn).iter().find(|&r| Wing::of(king, r) == wing)?;
+        let king = self.king(self.turn())?;
+        let rook = self.castling_rooks(self.turn()).iter().find(|&r| Wing::of(king, r) == wing)?;
         Some(Move::new(MoveKind::Castle, king, rook))
     }
 
@@ -79,9 +79,12 @@ impl Position {
             return Some(Obstacle::Occupied(square));
         }
         // The rook is left out, since in Chess960 it may be all that shields the king's new square.
-        std::iter::once(king).chain(king_path).find_map(|square| {
-            let by = self.attackers_by(!self.turn, square, others).next_square()?;
-            Some(Obstacle::Attacked { square, by })
+        let is_attacked =
+            |&square: &Square| self.is_attacked(square, !self.turn(), self.them(), others);
+        let square = (king_path | king.bitboard()).iter().find(is_attacked)?;
+        Some(Obstacle::Attacked {
+            square,
+            by: self.attackers_by(!self.turn(), square, others).next_square()?,
         })
     }
 }

@@ -11,7 +11,7 @@ impl Position {
     }
 
     pub fn fen(&self) -> String {
-        format!("{} {} {}", self.epd(), self.halfmoves, self.move_number)
+        format!("{} {} {}", self.epd(), self.halfmoves, self.move_number())
     }
 
     /// The first four fields of the FEN.
@@ -25,7 +25,7 @@ impl Position {
             });
         }
         let passed = self.en_passant().map_or("-".into(), |square| square.to_string());
-        let _ = write!(text, " {} {} {passed}", self.turn, self.castling_field());
+        let _ = write!(text, " {} {} {passed}", self.turn(), self.castling_field());
         text
     }
 

@@ -77,7 +77,7 @@ impl Position {
     /// Only for a written move with no legal reading.
     pub(super) fn explain(&self, written: &Written) -> Illegal {
         if self.is_mate() {
-            return Illegal::Checkmated(self.turn);
+            return Illegal::Checkmated(self.turn());
         }
         match written {
             Written::Null => Illegal::InCheck(self.first_of(self.checkers())),
@@ -97,7 +97,7 @@ impl Position {
     fn explain_castling(&self, wing: Wing) -> Illegal {
         let obstacle = |mv: Move| self.castling_obstacle(mv.from(), mv.target());
         match self.castling_move(wing).and_then(obstacle) {
-            None => Illegal::NoCastlingRight(self.turn, wing),
+            None => Illegal::NoCastlingRight(self.turn(), wing),
             Some(Obstacle::Occupied(square)) => Illegal::CastlingBlocked(self.placed(square)),
             Some(_) if self.is_check() => Illegal::CastlingInCheck(self.first_of(self.checkers())),
             Some(Obstacle::Attacked { square, by }) => {
@@ -117,13 +117,14 @@ impl Position {
         if let Some(wrong_start) = step.from().and_then(|from| self.explain_start(step, from)) {
             return wrong_start;
         }
-        if step.color == Some(!self.turn) || step.from().is_some_and(|from| self.them().has(from)) {
-            return Illegal::WrongTurn(self.turn);
+        if step.color == Some(!self.turn()) || step.from().is_some_and(|from| self.them().has(from))
+        {
+            return Illegal::WrongTurn(self.turn());
         }
         if let Some(wing) = self.wing_meant(step) {
             return self.explain_castling(wing);
         }
-        let piece = Piece::new(self.turn, self.role_meant(step));
+        let piece = Piece::new(self.turn(), self.role_meant(step));
         let origins = if piece.role == Role::Pawn { step.pawn_origins() } else { step.origins() };
         match (self.able_to_reach(piece.role, step.to) & origins).next_square() {
             Some(from) => {
@@ -134,7 +135,7 @@ impl Position {
     }
 
     fn explain_reachable(&self, step: &Step, mv: Move) -> Illegal {
-        let checkers = self.after(mv).checkers_of(self.turn);
+        let checkers = self.after(mv).checkers_of(self.turn());
         if step.capture && !self.is_capture(mv) {
             Illegal::NothingToCapture(step.to)
         } else if checkers.is_empty() {
@@ -163,7 +164,7 @@ impl Position {
             return self.explain_obstruction(self.placed(from), to);
         }
         if !self.after(Move::NULL).readings(&Written::Step(*step)).is_empty() {
-            Illegal::WrongTurn(self.turn)
+            Illegal::WrongTurn(self.turn())
         } else if self.pieces(piece.color, piece.role).is_empty() {
             Illegal::NoSuchPiece(piece)
         } else if named.len() == 1 {

@@ -79,8 +79,18 @@ impl Position {
     }
 
     pub fn can_move(&self) -> bool {
-        self.generate(|batch| if batch.targets.is_empty() { Continue(()) } else { Break(()) })
-            .is_break()
+        self.king_can_step()
+            || self
+                .generate(|batch| if batch.targets.is_empty() { Continue(()) } else { Break(()) })
+                .is_break()
+    }
+
+    /// The usual answer to a check, and cheaper to find than a map of all guarded squares.
+    #[inline(always)]
+    fn king_can_step(&self) -> bool {
+        let Some(king) = self.king(self.turn()) else { return false };
+        let steps = get_king_moves(king) - self.us() - self.by_role(Role::King);
+        steps.iter().any(|to| self.spares_king(king, to))
     }
 
     /// Where the pieces on these squares can legally go.
@@ -92,7 +102,7 @@ impl Position {
     #[inline(always)]
     pub fn generate(&self, mut visit: impl FnMut(Batch) -> ControlFlow<()>) -> ControlFlow<()> {
         // With the colour a constant, every pawn shift and rank mask is one too.
-        match self.turn {
+        match self.turn() {
             Color::White => self.generate_for(Color::White, &mut visit),
             Color::Black => self.generate_for(Color::Black, &mut visit),
         }
@@ -120,7 +130,7 @@ impl Position {
         }
         self.line_moves(free, duties.landing, visit)?;
         self.pawn_moves(color, free, duties.landing, visit)?;
-        if let Some(passed) = self.passed_square {
+        if let Some(passed) = self.passed_square() {
             for from in self.en_passant_captors(passed) {
                 visit(Batch::from(MoveKind::EnPassant, from, passed.bitboard()))?;
             }
@@ -258,18 +268,14 @@ impl Position {
 
     #[inline(always)]
     fn en_passant_captors(&self, passed: Square) -> BitBoard {
-        let beside = get_pawn_attacks(passed, !self.turn) & self.pieces(self.turn, Role::Pawn);
-        let is_safe = |&from: &Square| {
-            self.after(Move::new(MoveKind::EnPassant, from, passed))
-                .checkers_of(self.turn)
-                .is_empty()
-        };
+        let beside = get_pawn_attacks(passed, !self.turn()) & self.pieces(self.turn(), Role::Pawn);
+        let is_safe = |&from: &Square| self.is_safe(Move::new(MoveKind::EnPassant, from, passed));
         beside.iter().filter(is_safe).collect()
     }
 
     /// The square on which an en passant capture is legal, if any.
     #[inline]
     pub fn en_passant(&self) -> Option<Square> {
-        self.passed_square.filter(|&passed| !self.en_passant_captors(passed).is_empty())
+        self.passed_square().filter(|&passed| !self.en_passant_captors(passed).is_empty())
     }
 }

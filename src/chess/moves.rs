@@ -25,15 +25,8 @@ pub enum MoveKind {
 use MoveKind::{PromoteToBishop, PromoteToKnight, PromoteToQueen, PromoteToRook};
 
 impl MoveKind {
-    const PLAIN: [Self; 6] =
-        [Self::Pawn, Self::Knight, Self::Bishop, Self::Rook, Self::Queen, Self::King];
     pub const PROMOTIONS: [Self; 4] =
         [PromoteToQueen, PromoteToKnight, PromoteToRook, PromoteToBishop];
-
-    #[inline(always)]
-    pub const fn plain(role: Role) -> Self {
-        Self::PLAIN[role as usize]
-    }
 
     #[inline(always)]
     pub const fn promotion(self) -> Option<Role> {
@@ -57,6 +50,12 @@ impl Move {
     #[inline(always)]
     pub const fn new(kind: MoveKind, from: Square, to: Square) -> Self {
         Self((kind as u16) << 12 | (from as u16) << 6 | to as u16)
+    }
+
+    /// The first kinds are the roles, in their order.
+    #[inline(always)]
+    pub const fn plain(role: Role, from: Square, to: Square) -> Self {
+        Self((role as u16) << 12 | (from as u16) << 6 | to as u16)
     }
 
     #[inline(always)]

@@ -131,7 +131,7 @@ impl Position {
 
     /// The result, if the game cannot go on from here.
     pub fn final_result(&self) -> Option<GameResult> {
-        Some(match (self.verdict(), self.turn) {
+        Some(match (self.verdict(), self.turn()) {
             (Verdict::Continue { .. }, _) => return None,
             (Verdict::Stalemate, _) => GameResult::Draw,
             (Verdict::Checkmate { .. }, Color::White) => GameResult::BlackWins,
@@ -157,8 +157,8 @@ impl Position {
                 return Some(format!("{name} has more than eight pawns and promoted pieces"));
             }
         }
-        if !self.checkers_of(!self.turn).is_empty() {
-            return Some(format!("{} is in check but not to move", color_name(!self.turn)));
+        if self.is_in_check(!self.turn()) {
+            return Some(format!("{} is in check but not to move", color_name(!self.turn())));
         }
         let checks = self.checkers().len();
         (checks > 2).then(|| format!("{checks} pieces give check at once"))

@@ -1,6 +1,22 @@
 //! A position: any diagram with at most one king a side.
 
+use std::hint::select_unpredictable;
+
 use super::{BitBoard, Color, Move, MoveKind, Piece, Rank, Role, Rules, Square, Wing};
+
+const HOME_RANKS: [BitBoard; 2] = [Rank::First.bitboard(), Rank::Eighth.bitboard()];
+const ROLE_MASKS: [[BitBoard; 6]; 6] = selectors();
+const COLOR_MASKS: [[BitBoard; 2]; 2] = selectors();
+
+/// Row `n` is full at place `n` and empty elsewhere.
+const fn selectors<const N: usize>() -> [[BitBoard; N]; N] {
+    let (mut rows, mut n) = ([[BitBoard::EMPTY; N]; N], 0);
+    while n < N {
+        rows[n][n] = BitBoard::FULL;
+        n += 1;
+    }
+    rows
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Position {
@@ -9,10 +25,11 @@ pub struct Position {
     /// The rooks that may still castle.
     pub(super) castling: BitBoard,
     pub(super) halfmoves: u32,
-    pub(super) move_number: u32,
-    pub(super) turn: Color,
-    /// The square that a pawn has just passed, whether or not it can be captured there.
-    pub(super) passed_square: Option<Square>,
+    /// Half-moves since move 1 began, which gives both the move number and the turn.
+    pub(super) plies: u32,
+    /// The number of the square that a pawn has just passed, whether or not it can be captured
+    /// there. Zero is none, since no pawn passes a1.
+    pub(super) passed: u8,
     pub(super) rules: Rules,
 }
 
@@ -22,15 +39,14 @@ impl Position {
         colors: [BitBoard::EMPTY; 2],
         castling: BitBoard::EMPTY,
         halfmoves: 0,
-        move_number: 1,
-        turn: Color::White,
-        passed_square: None,
+        plies: 0,
+        passed: 0,
         rules: Rules::Standard,
     };
 
     #[inline(always)]
     pub fn turn(&self) -> Color {
-        self.turn
+        if self.plies & 1 == 0 { Color::White } else { Color::Black }
     }
 
     pub fn halfmoves(&self) -> u32 {
@@ -38,7 +54,16 @@ impl Position {
     }
 
     pub fn move_number(&self) -> u32 {
-        self.move_number
+        self.plies / 2 + 1
+    }
+
+    #[inline(always)]
+    pub(super) fn passed_square(&self) -> Option<Square> {
+        Square::try_index(self.passed.into()).filter(|_| self.passed != 0)
+    }
+
+    pub(super) fn set_turn(&mut self, turn: Color) {
+        self.plies = self.plies & !1 | turn as u32;
     }
 
     pub fn rules(&self) -> Rules {
@@ -62,12 +87,12 @@ impl Position {
 
     #[inline(always)]
     pub fn us(&self) -> BitBoard {
-        self.by_color(self.turn)
+        self.by_color(self.turn())
     }
 
     #[inline(always)]
     pub fn them(&self) -> BitBoard {
-        self.by_color(!self.turn)
+        self.by_color(!self.turn())
     }
 
     #[inline(always)]
@@ -114,14 +139,9 @@ impl Position {
 
     #[inline(always)]
     fn after_turn(&self, move_pieces: impl FnOnce(&mut Self)) -> Self {
-        let mut next =
-            Self { halfmoves: self.halfmoves.saturating_add(1), passed_square: None, ..*self };
+        let mut next = Self { halfmoves: self.halfmoves.wrapping_add(1), passed: 0, ..*self };
         move_pieces(&mut next);
-        Self {
-            move_number: self.move_number.saturating_add(self.turn as u32),
-            turn: !self.turn,
-            ..next
-        }
+        Self { plies: self.plies.wrapping_add(1), ..next }
     }
 
     /// Out of line, so that the common case can keep the position in registers.
@@ -136,21 +156,17 @@ impl Position {
     fn shift(&mut self, role: Role, from: Square, to: Square) {
         let landing = to.bitboard();
         let path = from.bitboard() | landing;
-        let is_pawn = role == Role::Pawn;
-        let resets_clock = is_pawn | self.occupied().has(to);
-        for kind in Role::ALL {
-            let moved = if kind == role { path } else { BitBoard::EMPTY };
-            self.roles[kind as usize] = (self.by_role(kind) - landing) ^ moved;
-        }
-        for color in Color::ALL {
-            let moved = if color == self.turn { path } else { BitBoard::EMPTY };
-            self.colors[color as usize] = (self.by_color(color) - landing) ^ moved;
-        }
-        let home = Rank::First.relative_to(self.turn).bitboard();
-        self.castling -= path | if role == Role::King { home } else { BitBoard::EMPTY };
-        self.halfmoves = if resets_clock { 0 } else { self.halfmoves };
-        let is_double_step = is_pawn & (from as u8 ^ to as u8 == 16);
-        self.passed_square = is_double_step.then_some(Square::index_const(to as usize ^ 8));
+        let (role_masks, color_masks) =
+            (&ROLE_MASKS[role as usize], &COLOR_MASKS[self.turn() as usize]);
+        let pawn_path = path & role_masks[Role::Pawn as usize];
+        let is_reversible = (pawn_path | self.occupied() & landing).is_empty();
+        self.halfmoves = select_unpredictable(is_reversible, self.halfmoves, 0);
+        self.roles = std::array::from_fn(|at| (self.roles[at] - landing) ^ path & role_masks[at]);
+        self.colors =
+            std::array::from_fn(|at| (self.colors[at] - landing) ^ path & color_masks[at]);
+        self.castling -= path | role_masks[Role::King as usize] & HOME_RANKS[self.turn() as usize];
+        let is_double_step = pawn_path.0 & pawn_path.0 << 16 != 0;
+        self.passed = select_unpredictable(is_double_step, to as u8 ^ 8, 0);
     }
 
     fn play_special(&mut self, mv: Move) {
@@ -165,7 +181,7 @@ impl Position {
             kind => {
                 self.shift(Role::Pawn, from, target);
                 let role = kind.promotion().unwrap_or(Role::Pawn);
-                self.place(Piece::new(self.turn, role), target.bitboard());
+                self.place(Piece::new(self.turn(), role), target.bitboard());
             }
         }
     }
@@ -174,7 +190,7 @@ impl Position {
         let (wing, rank) = (Wing::of(king, rook), king.rank());
         self.erase(king.bitboard() | rook.bitboard());
         for (role, file) in [(Role::King, wing.king_file()), (Role::Rook, wing.rook_file())] {
-            self.place(Piece::new(self.turn, role), Square::new(file, rank).bitboard());
+            self.place(Piece::new(self.turn(), role), Square::new(file, rank).bitboard());
         }
         self.castling -= rank.bitboard();
     }
@@ -198,8 +214,8 @@ impl Position {
             roles: self.roles.map(BitBoard::flip_ranks),
             colors: [self.colors[1].flip_ranks(), self.colors[0].flip_ranks()],
             castling: self.castling.flip_ranks(),
-            turn: !self.turn,
-            passed_square: self.passed_square.map(Square::flip_rank),
+            plies: self.plies ^ 1,
+            passed: self.passed_square().map_or(0, |square| square.flip_rank() as u8),
             ..*self
         }
     }
@@ -210,7 +226,7 @@ impl Position {
         self.colors[0] == other.colors[0]
             && self.colors[1] == other.colors[1]
             && self.roles == other.roles
-            && self.turn == other.turn
+            && self.turn() == other.turn()
             && self.castling == other.castling
             && self.en_passant() == other.en_passant()
     }
@@ -226,7 +242,7 @@ impl Position {
             (knights | bishops | kings).0,
             (rooks | queens | kings).0,
             self.colors[0].0,
-            (self.castling | passed).0 | (self.turn as u64) << 32,
+            (self.castling | passed).0 | (self.turn() as u64) << 32,
         ])
     }
 }

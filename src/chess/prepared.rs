@@ -1,10 +1,10 @@
 //! A written move, worked out ahead so that resolving it again and again is cheap.
 
-use cozy_chess::{get_between_rays, get_pawn_attacks};
+use cozy_chess::get_pawn_attacks;
 
 use super::attacks::reach;
-use super::geometry::{forward, has_several};
-use super::{BitBoard, Color, Move, MoveKind, Piece, Position, Rank, Role, Square, Step, Written};
+use super::geometry::{between_aligned, forward, has_several};
+use super::{BitBoard, Color, Piece, Rank, Role, Square, Step, Timeline, Written};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Prepared {
@@ -56,32 +56,48 @@ impl Prepared {
         Self { origins, role, to, may_capture: !is_push, may_be_quiet, written }
     }
 
-    /// The one legal reading, and the position after it. The usual case takes no branch that depends
-    /// on the kind of piece, since in real games such a branch is mispredicted half the time.
+    /// Plays moves in turn, unless one of them has no single legal reading.
+    pub fn play_all(moves: &[Self], timeline: &mut Timeline) -> Option<()> {
+        play_all(moves, timeline)
+    }
+
+    /// Plays the move if it is of the usual sort, with one piece that fits. It takes no branch that
+    /// depends on the kind of piece, since in real games that would be mispredicted half the time.
     #[inline(always)]
-    pub fn play(&self, position: &Position) -> Option<(Move, Position)> {
-        let (turn, occupied) = (position.turn(), position.occupied());
-        let is_open = |from: &Square| get_between_rays(*from, self.to).is_disjoint(occupied);
+    fn play_if_plain(&self, timeline: &mut Timeline) -> bool {
+        let position = timeline.last();
+        let (turn, occupied, to) = (position.turn(), position.occupied(), self.to);
+        let is_open = |from: &Square| between_aligned(*from, to).is_disjoint(occupied);
         let mut candidates = self.origins[turn as usize] & position.pieces(turn, self.role);
         if has_several(candidates) {
             candidates = candidates.iter().filter(is_open).collect();
         }
         let prey = position.them() - position.by_role(Role::King);
-        let can_land =
-            self.may_capture & prey.has(self.to) | self.may_be_quiet & !occupied.has(self.to);
+        let can_land = self.may_capture & prey.has(to) | self.may_be_quiet & !occupied.has(to);
         if let Some(from) = candidates.next_square()
             && can_land & !has_several(candidates) & is_open(&from)
+            && position.spares_king(from, to)
         {
-            let after = position.after_plain(self.role, from, self.to);
-            if after.checkers_of(turn).is_empty() {
-                return Some((Move::new(MoveKind::plain(self.role), from, self.to), after));
-            }
+            timeline.play_plain(self.role, from, to);
+            return true;
         }
-        self.in_full(position).map(|mv| (mv, position.after(mv)))
+        false
     }
 
     #[cold]
-    fn in_full(&self, position: &Position) -> Option<Move> {
-        position.only_reading(&self.written)
+    #[inline(never)]
+    fn play_in_full(&self, timeline: &mut Timeline) -> Option<()> {
+        timeline.last().only_reading(&self.written).map(|mv| timeline.play(mv))
     }
+}
+
+/// Most of a search's time is spent here.
+#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+fn play_all(moves: &[Prepared], timeline: &mut Timeline) -> Option<()> {
+    for mv in moves {
+        if !mv.play_if_plain(timeline) {
+            mv.play_in_full(timeline)?;
+        }
+    }
+    Some(())
 }

@@ -66,9 +66,8 @@ impl Setup {
         let names_files =
             self.castling.iter().flatten().any(|claim| matches!(claim, CastlingClaim::File(..)));
         let mut position = Position {
-            turn: self.turn,
             halfmoves: self.halfmoves,
-            move_number: self.move_number.max(1),
+            plies: self.move_number.saturating_sub(1).wrapping_mul(2) | self.turn as u32,
             rules: if names_files { Rules::Chess960 } else { rules },
             ..Position::EMPTY
         };
@@ -85,9 +84,9 @@ impl Setup {
                 None => {}
             }
         }
-        position.passed_square = self.en_passant.filter(|&square| position.was_passed(square));
-        if position.passed_square.is_none() {
-            warnings.extend(self.en_passant.map(SetupWarning::EnPassant));
+        match self.en_passant {
+            Some(square) if position.was_passed(square) => position.passed = square as u8,
+            impossible => warnings.extend(impossible.map(SetupWarning::EnPassant)),
         }
         Ok((position, warnings))
     }
@@ -140,12 +139,12 @@ impl Position {
     }
 
     pub fn with_turn(&self, turn: Color) -> Self {
-        self.edited(|position| position.turn = turn)
+        self.edited(|position| position.set_turn(turn))
     }
 
     /// An edit makes a position with no past, but keeps the rights whose pieces it left alone.
     pub(super) fn edited(&self, edit: impl FnOnce(&mut Self)) -> Self {
-        let mut edited = Self { passed_square: None, halfmoves: 0, ..*self };
+        let mut edited = Self { passed: 0, halfmoves: 0, ..*self };
         edit(&mut edited);
         edited.castling = BitBoard::EMPTY;
         for color in Color::ALL {
@@ -186,8 +185,8 @@ impl Position {
 
     fn was_passed(&self, square: Square) -> bool {
         let passed = square.bitboard();
-        square.rank() == Rank::Sixth.relative_to(self.turn)
-            && self.occupied().is_disjoint(passed | forward(passed, self.turn))
-            && forward(passed, !self.turn).is_subset(self.pieces(!self.turn, Role::Pawn))
+        square.rank() == Rank::Sixth.relative_to(self.turn())
+            && self.occupied().is_disjoint(passed | forward(passed, self.turn()))
+            && forward(passed, !self.turn()).is_subset(self.pieces(!self.turn(), Role::Pawn))
     }
 }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use super::position::Key;
-use super::{Move, Position};
+use super::{Move, Position, Role, Square};
 
 /// Past this many reversible plies, looking back for each repetition would be quadratic.
 const LONG_SHUFFLE: usize = 200;
@@ -49,26 +49,28 @@ impl Timeline {
         self.moves.truncate(plies);
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn play(&mut self, mv: Move) {
-        let next = self.last().after(mv);
-        self.push(mv, next);
-    }
-
-    pub fn play_all(&mut self, moves: &[Move]) {
-        let mut position = *self.last();
-        self.moves.extend_from_slice(moves);
-        self.positions.extend(moves.iter().map(|&mv| {
-            position = position.after(mv);
-            position
-        }));
-    }
-
-    /// For a caller that has already made the position after the move.
-    #[inline(always)]
-    pub fn push(&mut self, mv: Move, after: Position) {
-        self.positions.push(after);
+        self.positions.push(self.last().after(mv));
         self.moves.push(mv);
+    }
+
+    /// A legal move that only takes a piece of this role from one square to another. Apart from the
+    /// other kinds, the new position can be written straight into its place.
+    #[inline(always)]
+    pub fn play_plain(&mut self, role: Role, from: Square, to: Square) {
+        self.positions.push(self.last().after_plain(role, from, to));
+        self.moves.push(Move::plain(role, from, to));
+    }
+
+    #[inline(always)]
+    pub fn play_all(&mut self, moves: &[Move]) {
+        for &mv in moves {
+            match mv.plain_role() {
+                Some(role) => self.play_plain(role, mv.from(), mv.target()),
+                None => self.play(mv),
+            }
+        }
     }
 
     /// One more than there are moves.

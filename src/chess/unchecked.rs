@@ -12,18 +12,18 @@ impl Position {
         let forced = match written {
             Written::Castle(wing) => self.force_castling(*wing),
             Written::Step(step) => self.force_step(step, step.from().ok_or(refusal)?),
-            Written::Null => Ok(self.with_turn(!self.turn)),
+            Written::Null => Ok(self.with_turn(!self.turn())),
         };
         forced.map_err(MoveError::Illegal)
     }
 
     fn force_castling(&self, wing: Wing) -> Result<Self, Illegal> {
-        let rook = wing.corner(self.turn);
+        let rook = wing.corner(self.turn());
         let king = Square::new(File::E, rook.rank());
-        if self.king(self.turn) != Some(king) || !self.pieces(self.turn, Role::Rook).has(rook) {
-            return Err(Illegal::NoCastlingRight(self.turn, wing));
+        if self.king(self.turn()) != Some(king) || !self.pieces(self.turn(), Role::Rook).has(rook) {
+            return Err(Illegal::NoCastlingRight(self.turn(), wing));
         }
-        Ok(self.edited(|position| position.castle(king, rook)).with_turn(!self.turn))
+        Ok(self.edited(|position| position.castle(king, rook)).with_turn(!self.turn()))
     }
 
     fn force_step(&self, step: &Step, from: Square) -> Result<Self, Illegal> {

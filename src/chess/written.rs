@@ -129,7 +129,7 @@ impl Position {
 
     fn step_readings(&self, step: &Step) -> MoveList {
         let mut moves = MoveList::new();
-        if step.color.is_some_and(|color| color != self.turn) {
+        if step.color.is_some_and(|color| color != self.turn()) {
             return moves;
         }
         let role = self.role_meant(step);
@@ -167,12 +167,12 @@ impl Position {
 
     /// The wing, if the step is castling written as the king's move: to its new square or its rook.
     pub(super) fn wing_meant(&self, step: &Step) -> Option<Wing> {
-        let king = self.king(self.turn).filter(|&king| step.origins().has(king))?;
-        let home = Rank::First.relative_to(self.turn);
+        let king = self.king(self.turn()).filter(|&king| step.origins().has(king))?;
+        let home = Rank::First.relative_to(self.turn());
         if self.role_meant(step) != Role::King || step.promotion.is_some() {
             return None;
         }
-        if step.from().is_some() && self.castling_rooks(self.turn).has(step.to) {
+        if step.from().is_some() && self.castling_rooks(self.turn()).has(step.to) {
             return Some(Wing::of(king, step.to));
         }
         let is_leap = (king.file() as u8).abs_diff(step.to.file() as u8) > 1;
@@ -185,7 +185,7 @@ impl Position {
 
     #[inline(always)]
     pub fn promotes(&self, role: Role, to: Square) -> bool {
-        role == Role::Pawn && to.rank() == Rank::Eighth.relative_to(self.turn)
+        role == Role::Pawn && to.rank() == Rank::Eighth.relative_to(self.turn())
     }
 
     /// The mover's pieces of a role that could go to a square if their king did not matter.
@@ -196,27 +196,31 @@ impl Position {
             return BitBoard::EMPTY;
         }
         let origins = match role {
-            Role::Pawn if self.them().has(to) => get_pawn_attacks(to, !self.turn),
-            Role::Pawn if self.passed_square == Some(to) => get_pawn_attacks(to, !self.turn),
+            Role::Pawn if self.them().has(to) => get_pawn_attacks(to, !self.turn()),
+            Role::Pawn if self.passed_square() == Some(to) => get_pawn_attacks(to, !self.turn()),
             Role::Pawn => {
-                let behind = forward(to.bitboard(), !self.turn);
-                let second_rank = Rank::Second.relative_to(self.turn).bitboard();
-                behind | forward(behind - self.occupied(), !self.turn) & second_rank
+                let behind = forward(to.bitboard(), !self.turn());
+                let second_rank = Rank::Second.relative_to(self.turn()).bitboard();
+                behind | forward(behind - self.occupied(), !self.turn()) & second_rank
             }
-            _ => reach(Piece::new(self.turn, role), to, self.occupied()),
+            _ => reach(Piece::new(self.turn(), role), to, self.occupied()),
         };
-        origins & self.pieces(self.turn, role)
+        origins & self.pieces(self.turn(), role)
     }
 
     #[inline(always)]
     pub fn unpromoted_move(&self, role: Role, from: Square, to: Square) -> Move {
-        let is_en_passant = (role == Role::Pawn) & (self.passed_square == Some(to));
-        Move::new(if is_en_passant { MoveKind::EnPassant } else { MoveKind::plain(role) }, from, to)
+        let is_en_passant = (role == Role::Pawn) & (self.passed_square() == Some(to));
+        if is_en_passant {
+            Move::new(MoveKind::EnPassant, from, to)
+        } else {
+            Move::plain(role, from, to)
+        }
     }
 
     /// Whether the mover's king is out of check after a move that is otherwise possible.
     #[inline(always)]
     pub fn is_safe(&self, mv: Move) -> bool {
-        self.after(mv).checkers_of(self.turn).is_empty()
+        !self.after(mv).is_in_check(self.turn())
     }
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::chess::{GameResult, Letters, Prepared};
 use crate::syntax::ast::Item;
-use crate::syntax::parse_game;
+use crate::syntax::parse_word;
 
 /// More than real games use; it bounds the memory that nonsense can take.
 const MOST_WORDS: usize = 1 << 16;
@@ -36,34 +36,26 @@ impl Lexicon {
         self.words.get(&packed)
     }
 
-    #[cold]
-    pub fn learn(&mut self, packed: u64) {
+    /// Asks the grammar, if the word is new.
+    pub fn learn(&mut self, packed: u64) -> Word {
+        if let Some(&known) = self.get(packed) {
+            return known;
+        }
         if self.words.len() == MOST_WORDS {
             self.words.clear();
         }
         let bytes = packed.to_le_bytes();
         let length = bytes.iter().take_while(|&&byte| byte != 0).count();
         let word = str::from_utf8(&bytes[..length]).ok().and_then(|text| self.meaning(text));
-        self.words.insert(packed, word.unwrap_or(Word::ForTheGrammar));
+        *self.words.entry(packed).or_insert(word.unwrap_or(Word::ForTheGrammar))
     }
 
     fn meaning(&self, text: &str) -> Option<Word> {
-        let game = parse_game(text).ok().filter(|game| game.tags.is_empty() && !text.is_empty())?;
-        let is_ornament = |item: &crate::source::Spanned<Item>| matches!(item.node, Item::Nag(_));
-        match &game.movetext[..] {
-            [only]
-                if only.span.range() == (0..text.len())
-                    && let Item::Result(result) = only.node =>
-            {
-                Some(Word::Result(result))
-            }
-            [first, rest @ ..]
-                if let Item::Move(mv) = first.node
-                    && rest.iter().all(is_ornament) =>
-            {
-                Some(Word::Move(Prepared::new(mv.in_letters(self.letters).ok()?)))
-            }
-            items => items.iter().all(is_ornament).then_some(Word::Ornament),
-        }
+        parse_word(text)?.iter().try_fold(Word::Ornament, |word, item| match item.node {
+            Item::Move(mv) => Some(Word::Move(Prepared::new(mv.in_letters(self.letters).ok()?))),
+            Item::Result(result) => Some(Word::Result(result)),
+            Item::Nag(_) => Some(word),
+            _ => None,
+        })
     }
 }

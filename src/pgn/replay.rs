@@ -5,7 +5,7 @@ use super::game::tags_of;
 use super::lexicon::Lexicon;
 use super::scan::{Scanner, Sheet};
 use super::{Chunk, Depth, Entry, Header, Kind, Reading, notation_for, start_of};
-use crate::chess::{GameResult, Letters, Position, Readings, Timeline};
+use crate::chess::{GameResult, Letters, Position, Prepared, Readings, Timeline};
 use crate::error::{Error, Result};
 use crate::limits;
 
@@ -53,6 +53,7 @@ pub struct Replayer {
     needs: Needs,
     lexicon: Lexicon,
     pub timeline: Timeline,
+    moves: Vec<Prepared>,
     readings: Vec<Readings>,
     /// Switched off by tests, to hold the two ways equal.
     pub uses_scanner: bool,
@@ -61,7 +62,14 @@ pub struct Replayer {
 impl Replayer {
     pub fn new(needs: Needs) -> Self {
         let (lexicon, timeline) = (Lexicon::new(needs.letters), Timeline::new(Position::START));
-        Self { needs, lexicon, timeline, readings: Vec::new(), uses_scanner: true }
+        Self {
+            needs,
+            lexicon,
+            timeline,
+            moves: Vec::new(),
+            readings: Vec::new(),
+            uses_scanner: true,
+        }
     }
 
     pub fn walk(&mut self, chunk: &Chunk, visitor: &mut dyn Visitor) -> Result<()> {
@@ -115,8 +123,9 @@ impl Replayer {
                 .map(|()| scanner.offset())
                 .inspect(|_| visitor.count_game()));
         }
+        self.moves.clear();
         let sheet = Sheet {
-            timeline: &mut self.timeline,
+            moves: &mut self.moves,
             readings: self.needs.readings.then_some(&mut self.readings),
         };
         let result = scanner.moves(&mut self.lexicon, sheet, self.needs.depth);
@@ -128,6 +137,7 @@ impl Replayer {
         };
         if result.is_none()
             || text.len() > limits::GAME_BYTES
+            || Prepared::play_all(&self.moves, &mut self.timeline).is_none()
             || self.needs.depth == Depth::Variations && is_disputed()
         {
             return Ok(None);

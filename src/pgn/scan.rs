@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use memchr::{memchr, memchr2_iter};
+use memchr::memchr2_iter;
 
 use super::lexicon::{Lexicon, Word};
 use super::split::EVENT;
 use super::{Depth, rules_of};
-use crate::chess::{GameResult, Position, Readings, Rules, Timeline};
+use crate::chess::{GameResult, Position, Prepared, Readings, Rules};
 use crate::limits;
 use crate::syntax::parse_fen;
 
@@ -18,7 +18,8 @@ pub struct Scanner<'b> {
 
 /// Where the scanner puts a game's main line.
 pub struct Sheet<'s> {
-    pub timeline: &'s mut Timeline,
+    /// Not played yet: in a loop of their own, the look-ups of several words overlap.
+    pub moves: &'s mut Vec<Prepared>,
     /// One for each move as far as the last that has a comment, if they are wanted.
     pub readings: Option<&'s mut Vec<Readings>>,
 }
@@ -70,61 +71,38 @@ impl<'b> Scanner<'b> {
         warnings.is_empty().then_some((start..self.at, position))
     }
 
-    /// Plays the main line, checking each move, as far as a result that ends its line.
-    #[inline(always)]
+    /// Reads the main line as far as a result that ends its line.
     pub fn moves(
         &mut self,
         lexicon: &mut Lexicon,
         sheet: Sheet,
         depth: Depth,
     ) -> Option<GameResult> {
-        let Sheet { timeline, mut readings } = sheet;
-        let mut position = *timeline.last();
+        let Sheet { moves, mut readings } = sheet;
         loop {
+            self.at = self.bytes.len() - known_moves(self.rest(), lexicon, moves).len();
             match *self.bytes.get(self.at)? {
                 b' ' | b'\n' | b'\r' => self.at += 1,
                 b'{' => {
                     let comment = self.comment()?;
-                    if let Some(readings) =
-                        readings.as_mut().filter(|_| !timeline.moves().is_empty())
-                    {
-                        readings.resize(timeline.moves().len(), Readings::default());
+                    if let Some(readings) = readings.as_mut().filter(|_| !moves.is_empty()) {
+                        readings.resize(moves.len(), Readings::default());
                         readings.last_mut()?.read(comment);
                     }
                 }
-                b'(' if depth == Depth::MainLine && !timeline.moves().is_empty() => {
-                    self.variation(lexicon)?
-                }
-                first => {
-                    if first.is_ascii_digit() && self.move_number() {
-                        continue;
-                    }
-                    let (packed, length) = self.word()?;
-                    match lexicon.get(packed) {
-                        Some(Word::Move(prepared)) => {
-                            let (mv, after) = prepared.play(&position)?;
-                            position = after;
-                            timeline.push(mv, after);
-                        }
-                        Some(Word::Ornament) => {}
-                        Some(&Word::Result(result)) => {
-                            return self.end_game(length).then_some(result);
-                        }
-                        Some(Word::ForTheGrammar) => return None,
-                        None => {
-                            lexicon.learn(packed);
-                            continue;
-                        }
-                    }
-                    self.at += length;
-                    self.at += usize::from(self.bytes.get(self.at) == Some(&b' '));
-                }
+                b'(' if depth == Depth::MainLine && !moves.is_empty() => self.variation(lexicon)?,
+                b'0'..=b'9' if self.move_number() => {}
+                _ => match self.word(u8::is_ascii_whitespace, lexicon)? {
+                    Word::Move(prepared) => moves.push(prepared),
+                    Word::Ornament => {}
+                    Word::Result(result) => return self.is_at_line_end().then_some(result),
+                    Word::ForTheGrammar => return None,
+                },
             }
         }
     }
 
     /// Passes over digits and dots, if that is what stands here.
-    #[inline(always)]
     fn move_number(&mut self) -> bool {
         let rest = self.rest();
         let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
@@ -133,24 +111,20 @@ impl<'b> Scanner<'b> {
         dots > 0
     }
 
-    /// The bytes up to the next space or control character, if there are at most eight.
-    #[inline(always)]
-    fn word(&self) -> Option<(u64, usize)> {
-        const ONES: u64 = u64::from_le_bytes([1; 8]);
-        let eight = u64::from_le_bytes(
-            self.rest().first_chunk().copied().unwrap_or_else(|| padded(self.rest())),
-        );
-        // Sets the top bit of the first byte that is below `!`, and of none before it.
-        let ends = eight.wrapping_sub(ONES * u64::from(b'!')) & !eight & (ONES << 7);
-        if ends == 0 {
-            return self.rest().get(8).is_none_or(u8::is_ascii_whitespace).then_some((eight, 8));
-        }
-        let length = ends.trailing_zeros() as usize / 8;
-        Some((eight & ((1 << (8 * length)) - 1), length))
+    /// Passes over a word of at most eight bytes, and gives its meaning.
+    fn word(&mut self, is_end: fn(&u8) -> bool, lexicon: &mut Lexicon) -> Option<Word> {
+        let word = self
+            .rest()
+            .split(is_end)
+            .next()
+            .filter(|word| !word.is_empty() && !word.contains(&0))?;
+        let mut padded = [0; 8];
+        padded.get_mut(..word.len())?.copy_from_slice(word);
+        self.at += word.len();
+        Some(lexicon.learn(u64::from_le_bytes(padded)))
     }
 
-    fn end_game(&mut self, result_length: usize) -> bool {
-        self.at += result_length;
+    fn is_at_line_end(&self) -> bool {
         matches!(self.rest().iter().find(|&&byte| byte != b' '), None | Some(b'\n' | b'\r'))
     }
 
@@ -176,20 +150,13 @@ impl<'b> Scanner<'b> {
                 }
                 b')' => (depth, self.at) = (depth - 1, self.at + 1),
                 b'0'..=b'9' if self.move_number() => {}
-                _ => {
-                    let (_, length) = self.word()?;
-                    let length = memchr(b')', &self.rest()[..length]).unwrap_or(length);
-                    let packed = u64::from_le_bytes(padded(&self.rest()[..length]));
-                    match lexicon.get(packed) {
-                        Some(Word::Move(_) | Word::Ornament)
-                            if !self.rest()[..length].contains(&b'(') =>
-                        {
-                            self.at += length
-                        }
-                        Some(_) => return None,
-                        None => lexicon.learn(packed),
-                    }
-                }
+                _ => match self.word(
+                    |&byte| byte.is_ascii_whitespace() || matches!(byte, b'(' | b')'),
+                    lexicon,
+                )? {
+                    Word::Move(_) | Word::Ornament => {}
+                    Word::Result(_) | Word::ForTheGrammar => return None,
+                },
             }
             if depth == 0 {
                 return Some(());
@@ -225,8 +192,8 @@ impl<'b> Scanner<'b> {
                     let result = GameResult::ALL
                         .into_iter()
                         .find(|result| self.rest().starts_with(result.text().as_bytes()))?;
-                    let is_whole = self.at + result.text().len() > before.len();
-                    return (depth == 0 && is_whole && self.end_game(result.text().len()))
+                    self.at += result.text().len();
+                    return (depth == 0 && self.at > before.len() && self.is_at_line_end())
                         .then_some(());
                 }
             }
@@ -234,8 +201,33 @@ impl<'b> Scanner<'b> {
     }
 }
 
-fn padded(bytes: &[u8]) -> [u8; 8] {
-    let mut eight = [0; 8];
-    eight[..bytes.len()].copy_from_slice(bytes);
-    eight
+/// Reads a run of move numbers and moves that the lexicon knows, eight bytes at a glance, and gives
+/// the text after it.
+#[inline(always)]
+fn known_moves<'b>(mut text: &'b [u8], lexicon: &Lexicon, moves: &mut Vec<Prepared>) -> &'b [u8] {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    while let Some(glance) = text.first_chunk::<16>() {
+        let rest = match glance {
+            [b'1'..=b'9', b'0'..=b'9', b'.', b'.', b'.', rest @ ..] => &rest[..],
+            [b'1'..=b'9', b'0'..=b'9', b'.', rest @ ..] => rest,
+            [b'1'..=b'9', b'.', b'.', b'.', rest @ ..] => rest,
+            [b'1'..=b'9', b'.', rest @ ..] => rest,
+            _ => glance,
+        };
+        let rest = rest.strip_prefix(b" ").unwrap_or(rest);
+        let Some(&eight) = rest.first_chunk() else { break };
+        let eight = u64::from_le_bytes(eight);
+        // Sets the top bit of the first byte that is below `!`, and of none before it.
+        let ends = eight.wrapping_sub(ONES * u64::from(b'!')) & !eight & ONES << 7;
+        let length = ends.trailing_zeros() as usize / 8;
+        if length == 8 || !rest[length].is_ascii_whitespace() {
+            break;
+        }
+        let Some(Word::Move(prepared)) = lexicon.get(eight & ((1 << (8 * length)) - 1)) else {
+            break;
+        };
+        moves.push(*prepared);
+        text = &text[glance.len() - rest.len() + length + 1..];
+    }
+    text
 }

@@ -34,6 +34,11 @@ fn part<'s, T>(store: &'s [T], range: &Range<u32>) -> &'s [T] {
     &store[range.start as usize..range.end as usize]
 }
 
+#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+fn play_all(timeline: &mut Timeline, moves: &[Move]) {
+    timeline.play_all(moves);
+}
+
 impl Pack {
     /// Adds the game with this index. Those that were passed over had no first position.
     pub fn add(&mut self, index: usize, game: &Replayed) {
@@ -78,7 +83,7 @@ impl Pack {
             let readings = part(&self.readings, &game.readings);
             timeline.restart(&self.starts[game.start as usize]);
             if visitor.wants(&Replayed { header, result, timeline, readings, text: &[] }) {
-                timeline.play_all(part(&self.moves, &game.moves));
+                play_all(timeline, part(&self.moves, &game.moves));
                 visitor.visit(&Replayed { header, result, timeline, readings, text: &[] })?;
             }
         }

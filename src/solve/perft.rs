@@ -55,6 +55,11 @@ fn leaves(position: &Position, depth: u32, interrupt: &Interrupt) -> u64 {
 }
 
 /// Nearly all the time is spent here. The last ply is counted and never listed.
+#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 fn last_two_plies(position: &Position) -> u64 {
-    position.legal_moves().iter().map(|&mv| u64::from(position.after(mv).count_moves())).sum()
+    let mut count = 0;
+    for &mv in &position.legal_moves() {
+        count += u64::from(position.after(mv).count_moves());
+    }
+    count
 }

@@ -6,6 +6,7 @@ use super::hints::cyrillic_hint;
 use super::parser::{Node, Rule, parse};
 use crate::chess::{CastlingClaim, Color, File, Piece, Rank, Role, Setup, Square, Wing};
 use crate::error::{Error, ErrorKind, Result};
+use crate::limits;
 use crate::source::Span;
 use crate::words::{counted, quoted};
 
@@ -118,8 +119,14 @@ pub(super) fn fen(node: &Node) -> Result<Setup> {
     }
     let field = |rule| node.find(rule).map(|field| field.text()).unwrap_or_default();
     let mut counters = node.all(Rule::fen_counter).map(|counter| {
-        let too_large = |_| Error::syntax("this counter is too large").at(counter.span());
-        counter.text().parse().map_err(too_large)
+        let too_large =
+            || Error::limit("this counter is too large", limits::FEN_COUNTER).at(counter.span());
+        counter
+            .text()
+            .parse()
+            .ok()
+            .filter(|&count| count <= limits::FEN_COUNTER)
+            .ok_or_else(too_large)
     });
     Ok(Setup {
         pieces,

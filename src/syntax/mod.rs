@@ -23,6 +23,7 @@ pub use lexemes::{Lexeme, Unfinished, lexemes, unfinished};
 pub use movetext::first_fault;
 pub use pgn::{
     leading_result, leading_space, opens_with_move, opens_with_tag, parse_epd, parse_game,
+    parse_word,
 };
 pub use resolve::refusal;
 pub use statement::Statements;

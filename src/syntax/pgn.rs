@@ -1,11 +1,12 @@
 //! Building PGN games and EPD lines.
 
-use super::ast::{EpdLine, Item, PgnGame, TagPair};
+use super::ast::{EpdLine, Item, Movetext, PgnGame, TagPair};
 use super::expression::text_value;
 use super::parser::{Node, Rule, matched, parse};
 use super::{board, movetext};
 use crate::chess::Tags;
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::words::quoted;
 
 pub(super) fn game(node: &Node) -> PgnGame {
@@ -35,6 +36,11 @@ pub fn parse_game(text: &str) -> Result<PgnGame> {
     Ok(game)
 }
 
+/// The items of one word of movetext, if they do not depend on the words around it.
+pub fn parse_word(word: &str) -> Option<Movetext> {
+    Some(movetext::items(&parse(Rule::pgn_word, word, 0).ok()?, 0))
+}
+
 pub fn parse_epd(line: &str) -> Result<EpdLine> {
     let node = parse(Rule::epd_line, line, 0)?;
     let fen = node.first();
@@ -55,8 +61,8 @@ pub fn parse_epd(line: &str) -> Result<EpdLine> {
         };
         let value = operation.children().skip(1).map(operand).collect::<Vec<_>>().join(" ");
         match (opcode.text(), value.parse()) {
-            ("hmvc", Ok(halfmoves)) => setup.halfmoves = halfmoves,
-            ("fmvn", Ok(move_number)) => setup.move_number = move_number,
+            ("hmvc", Ok(halfmoves @ ..=limits::FEN_COUNTER)) => setup.halfmoves = halfmoves,
+            ("fmvn", Ok(move_number @ ..=limits::FEN_COUNTER)) => setup.move_number = move_number,
             _ => {}
         }
         operations.push((opcode.text().to_owned(), value));

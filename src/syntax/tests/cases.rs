@@ -186,6 +186,8 @@ pub const CASES: &[(Rule, &[&str], &[&str])] = &[
     (pgn_game, &["[A \"b\"]\n\n[C \"d\"] 1. e4 ; note\n% escape\ne5 1-0", "e4 what"], &["e4 * e5", "e4 [A \"b\"]"]),
     (movetext_opening, &["{a} 1.", "e4"], &["Club games", "1-0"]),
     (one_space, &["\u{A0}"], &["  "]),
+    (pgn_word, &["Nf3?!", "1-0", "$1"], &["", "N", "e4*", "1"]),
+    (ornament, &["!", "+-"], &["N"]),
     (pgn_item, &["e4", "; a", "what"], &[")", "[A \"b\"]"]),
     (comment, &["{a}", "; a"], &["# a"]),
     (line_comment, &["; a", "\n% a"], &[" % a"]),
