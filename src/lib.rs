@@ -17,11 +17,13 @@
 mod error;
 mod interrupt;
 mod limits;
+mod pipeline;
 mod source;
 mod words;
 
 mod chess;
 mod cli;
+mod engine;
 mod pgn;
 mod query;
 mod render;

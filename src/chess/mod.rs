@@ -2,6 +2,7 @@
 
 mod attacks;
 mod castling;
+mod checks;
 mod export;
 mod fen;
 mod game;
@@ -29,19 +30,20 @@ mod unchecked;
 mod written;
 
 pub use castling::Wing;
+pub use checks::Checks;
 pub use cozy_chess::{BitBoard, Color, File, Piece as Role, Rank, Square};
 pub use game::{Edit, Game, Line, Nag, NodeId, Notes, Ply};
 pub use illegal::Illegal;
 pub use letters::{Letters, PieceLetter};
-pub use movegen::{Batch, MoveList};
+pub use movegen::MoveList;
 pub use moves::{Move, MoveKind};
 pub use notation::{Notation, Style};
-pub use outcome::{Status, Verdict};
+pub use outcome::Status;
 pub use piece::{Piece, color_name, role_name};
 pub use position::{Key, Position};
 pub use prepared::Prepared;
 pub use readings::Readings;
-pub use setup::{CastlingClaim, Rules, Setup, SetupError, SetupWarning};
+pub use setup::{CastlingClaim, Rules, Setup};
 pub use stipulation::{Genre, Stipulation};
 pub use tags::{GameResult, Tags};
 pub use timeline::Timeline;

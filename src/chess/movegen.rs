@@ -35,6 +35,16 @@ impl Batch {
         Self { kind, origin: Origin::Square(from), targets }
     }
 
+    /// Its targets, at least, for those of its pieces that stand on these squares.
+    #[inline(always)]
+    pub fn targets_from(self, squares: BitBoard) -> BitBoard {
+        match self.origin {
+            Origin::Square(from) if squares.has(from) => self.targets,
+            Origin::Square(_) => BitBoard::EMPTY,
+            Origin::Step(step) => BitBoard(squares.0.rotate_left(step as u32 & 63)),
+        }
+    }
+
     #[inline(always)]
     pub fn moves(self) -> impl Iterator<Item = Move> {
         self.targets.iter().map(move |to| {
@@ -81,7 +91,9 @@ impl Position {
     pub fn can_move(&self) -> bool {
         self.king_can_step()
             || self
-                .generate(|batch| if batch.targets.is_empty() { Continue(()) } else { Break(()) })
+                .generate_some(!self.castling_rooks(self.turn()).is_empty(), |batch| {
+                    if batch.targets.is_empty() { Continue(()) } else { Break(()) }
+                })
                 .is_break()
     }
 
@@ -100,11 +112,21 @@ impl Position {
 
     /// Hands every legal move to `visit` until it breaks. A batch may be empty.
     #[inline(always)]
-    pub fn generate(&self, mut visit: impl FnMut(Batch) -> ControlFlow<()>) -> ControlFlow<()> {
+    pub fn generate(&self, visit: impl FnMut(Batch) -> ControlFlow<()>) -> ControlFlow<()> {
+        self.generate_some(true, visit)
+    }
+
+    /// The king's moves cost the most to find, and a search for checks seldom needs them.
+    #[inline(always)]
+    pub(super) fn generate_some(
+        &self,
+        with_king: bool,
+        mut visit: impl FnMut(Batch) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         // With the colour a constant, every pawn shift and rank mask is one too.
         match self.turn() {
-            Color::White => self.generate_for(Color::White, &mut visit),
-            Color::Black => self.generate_for(Color::Black, &mut visit),
+            Color::White => self.generate_for(Color::White, with_king, &mut visit),
+            Color::Black => self.generate_for(Color::Black, with_king, &mut visit),
         }
     }
 
@@ -112,6 +134,7 @@ impl Position {
     fn generate_for(
         &self,
         color: Color,
+        with_king: bool,
         visit: &mut impl FnMut(Batch) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let open = !(self.by_color(color) | self.by_role(Role::King));
@@ -119,7 +142,9 @@ impl Position {
             Duties { checkers: BitBoard::EMPTY, pinned: BitBoard::EMPTY, landing: open };
         if let Some(king) = self.king(color) {
             duties = self.duties(color, king, open);
-            self.king_moves(color, king, open, &duties, visit)?;
+            if with_king {
+                self.king_moves(color, king, open, &duties, visit)?;
+            }
             for from in duties.pinned {
                 self.pinned_moves(color, from, duties.landing & get_line_rays(king, from), visit)?;
             }

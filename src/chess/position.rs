@@ -186,12 +186,15 @@ impl Position {
         }
     }
 
+    #[inline(always)]
     pub(super) fn castle(&mut self, king: Square, rook: Square) {
         let (wing, rank) = (Wing::of(king, rook), king.rank());
-        self.erase(king.bitboard() | rook.bitboard());
-        for (role, file) in [(Role::King, wing.king_file()), (Role::Rook, wing.rook_file())] {
-            self.place(Piece::new(self.turn(), role), Square::new(file, rank).bitboard());
-        }
+        // In Chess960 a piece may stay put, or take the other's square; the exclusive or allows both.
+        let king_path = king.bitboard() ^ Square::new(wing.king_file(), rank).bitboard();
+        let rook_path = rook.bitboard() ^ Square::new(wing.rook_file(), rank).bitboard();
+        self.roles[Role::King as usize] ^= king_path;
+        self.roles[Role::Rook as usize] ^= rook_path;
+        self.colors[self.turn() as usize] ^= king_path ^ rook_path;
         self.castling -= rank.bitboard();
     }
 

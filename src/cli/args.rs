@@ -7,9 +7,10 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgMatches, Args, ColorChoice, Parser, Subcommand};
 use encoding_rs::Encoding;
 
-use crate::chess::{Letters, Notation};
+use crate::chess::{Letters, Notation, Stipulation};
 use crate::limits;
 use crate::session::{Form, ListFormat};
+use crate::syntax::parse_stipulation;
 
 /// A chess language and shell: try a question on the board, then ask it of a million games.
 ///
@@ -119,6 +120,16 @@ pub enum Command {
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
     },
+    /// Print the keys of each problem in a file
+    #[command(after_help = "Example:\n  tura solve '#2' problems.epd")]
+    Solve {
+        /// #N for a mate, h#N for a helpmate, s#N for a selfmate, within N moves
+        #[arg(value_parser = stipulation)]
+        stipulation: Stipulation,
+        /// A FEN or an EPD record on each line; `-` is standard input
+        #[arg(default_value = "-")]
+        file: PathBuf,
+    },
     /// Write a file's games in another form
     #[command(
         after_help = "Example:\n  tura convert games.pgn --game 3 --to records | tura replay"
@@ -176,6 +187,10 @@ pub struct GameFiles {
     /// Run a script first, for the names that it defines; may be repeated
     #[arg(long = "run", value_name = "SCRIPT")]
     pub scripts: Vec<PathBuf>,
+}
+
+fn stipulation(text: &str) -> Result<Stipulation, String> {
+    parse_stipulation(text).map_err(|error| error.message().into())
 }
 
 fn threads(count: &str) -> Result<NonZeroUsize, String> {

@@ -34,6 +34,10 @@ impl App {
                 )
             }
             Command::Check { files } => self.session.check(inputs(files)?, &mut self.printer),
+            Command::Solve { stipulation, file } => {
+                inputs(std::slice::from_ref(file))?;
+                self.session.solve_file(*stipulation, file, &mut self.printer)
+            }
             Command::Convert { files, to, letters, game } => {
                 let conversion =
                     Conversion { files: inputs(files)?, form: *to, letters: *letters, only: *game };

@@ -9,6 +9,7 @@ use super::{Number, Point, Value};
 use crate::chess::{GameResult, Readings, Timeline};
 use crate::error::{Error, Result};
 use crate::interrupt::{Interrupt, Interrupted};
+use crate::solve::Solver;
 
 /// What a game holds beside its moves.
 pub trait Record {
@@ -46,6 +47,7 @@ pub struct Scratch {
     per_game: RefCell<Vec<Option<Number>>>,
     pub(super) scans: RefCell<HashMap<ScanKey, Scan>>,
     pub(super) origins: RefCell<Origins>,
+    pub(super) solver: RefCell<Option<Solver>>,
     has_failed: Cell<bool>,
     failure: RefCell<Option<Error>>,
     /// `None` in a search, where a warning a game would be a flood.

@@ -8,6 +8,7 @@ mod listing;
 mod meter;
 mod output;
 mod printer;
+pub mod solution;
 mod svg;
 mod text;
 

@@ -4,7 +4,6 @@ mod collection;
 mod finder;
 mod hit;
 mod pack;
-mod pipeline;
 mod survey;
 #[cfg(test)]
 mod tests;

@@ -4,12 +4,13 @@ use std::num::NonZeroUsize;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::pack::Pack;
-use super::{Collection, Spot, pipeline};
+use super::{Collection, Spot};
 use crate::error::{Error, ErrorKind, Result};
 use crate::interrupt::Interrupt;
 use crate::pgn::{
     Chunk, Chunks, Depth, Input, Needs, ReadOptions, Replayed, Replayer, Report, Visitor,
 };
+use crate::pipeline;
 
 /// How to go through games.
 #[derive(Clone)]

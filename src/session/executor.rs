@@ -64,11 +64,12 @@ impl<'e> Executor<'e> {
     fn record(&mut self, statement: &Spanned<Statement>) {
         let paths = std::mem::take(&mut self.paths);
         let ending = match &statement.node {
-            // A script that is run records its own statements, and a replay should write no files.
+            // `run` records its script's statements and `go` its move, and a replay should write no files.
             Statement::Command(
                 Command::Run(_)
                 | Command::Save { .. }
                 | Command::SaveMatches { .. }
+                | Command::Go(_)
                 | Command::Quit
                 | Command::Help(_),
             ) => return,
@@ -132,6 +133,13 @@ impl<'e> Executor<'e> {
             Command::Game(number) => self.game(number),
             Command::Tally { value, condition } => self.tally(value, condition.as_ref()),
             Command::Explore(condition) => self.explore(condition.as_ref()),
+            Command::Divide(depth) => self.divide(depth),
+            Command::Solve { stipulation, with_tries } => self.solve(*stipulation, *with_tries),
+            Command::Engine(program) => self.engine(program.as_ref()),
+            Command::Option { name, value } => self.option(name.as_ref(), value.as_ref()),
+            Command::Analyse { effort, lines } => self.analyse(effort.as_ref(), lines.as_ref()),
+            Command::Go(effort) => self.go(effort.as_ref()),
+            Command::Diff(depth) => self.diff(depth),
             Command::Load { path, number } => self.load(path, number.as_ref()),
             Command::Save { path, marked, mode } => self.save(path, marked.as_ref(), *mode),
         }

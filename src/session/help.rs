@@ -86,6 +86,7 @@ fn explain(word: &str) -> Option<String> {
         "and" | "or" | "not" | "operators" => return Some(OPERATORS.into()),
         "exit" => "quit",
         "else" => "if",
+        "analyze" => "analyse",
         "where" => "list",
         "move" => "which",
         _ if word.starts_with('@') => "@",

@@ -2,6 +2,7 @@
 
 mod batch;
 mod board;
+mod consulting;
 mod converting;
 mod course;
 mod editing;
@@ -35,6 +36,7 @@ pub(crate) use topics::Topic;
 pub(crate) use watch::Strictness;
 
 use crate::chess::{BitBoard, Color, Notation, Position};
+use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
 use crate::pgn::ReadOptions;
@@ -63,6 +65,7 @@ pub struct Session {
     names: Names,
     pub(crate) settings: Settings,
     library: Option<Library>,
+    engine: Option<Engine>,
     transcript: Transcript,
     interrupt: Interrupt,
     warnings: Vec<Error>,

@@ -144,7 +144,13 @@ fn reach(command: &Command) -> Reach {
         | Find(_)
         | List { .. }
         | Tally { .. }
-        | Explore(_) => Reach::Outside,
-        Run(_) | Load { .. } | Game(_) => Reach::Both,
+        | Explore(_)
+        | Divide(_)
+        | Solve { .. }
+        | Engine(_)
+        | Option { .. }
+        | Analyse { .. }
+        | Diff(_) => Reach::Outside,
+        Run(_) | Load { .. } | Game(_) | Go(_) => Reach::Both,
     }
 }

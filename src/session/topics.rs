@@ -216,11 +216,48 @@ const PROGRAMS: &[Topic] = &[
     Topic { usage: "quit", summary: "Leaves. So do exit and Ctrl-D.", example: None },
 ];
 
-const PROBLEMS: &[Topic] = &[Topic {
-    usage: "perft N",
-    summary: "Counts the ways to play N more half-moves.",
-    example: Some(("perft 3", "8902")),
-}];
+const PROBLEMS: &[Topic] = &[
+    Topic {
+        usage: "perft N",
+        summary: "Counts the ways to play N more half-moves.",
+        example: Some(("perft 3", "8902")),
+    },
+    Topic {
+        usage: "divide N",
+        summary: "Counts as perft does, under each legal move, and prints the total last.",
+        example: Some(("k7/8/8/8/8/8/8/K7; divide 2", "a1a2: 3\na1b1: 3\na1b2: 3\n9")),
+    },
+    Topic {
+        usage: "solve #N|h#N|s#N [tries]",
+        summary: "Solves a mate, helpmate or selfmate within N moves. `tries` adds the moves that only one defence refutes.",
+        example: Some(("k7/8/1K6/8/8/8/8/7R; solve #1", "1. Rh8#")),
+    },
+    Topic {
+        usage: "engine [\"program\"]",
+        summary: "Starts a UCI engine, by its name on the PATH or by its path. Alone, it says which is running.",
+        example: None,
+    },
+    Topic {
+        usage: "option [\"Name\" [E]]",
+        summary: "Sets an option of the engine, or presses one of its buttons. Alone, it lists them.",
+        example: None,
+    },
+    Topic {
+        usage: "analyse [depth N|time SECONDS|movetime MS] [lines N]",
+        summary: "Shows the engine's best lines, with scores for White. It takes 3 seconds unless told otherwise.",
+        example: None,
+    },
+    Topic {
+        usage: "go [depth N|time SECONDS|movetime MS]",
+        summary: "Has the engine play a move. It takes 1 second unless told otherwise.",
+        example: None,
+    },
+    Topic {
+        usage: "diff N",
+        summary: "Compares divide N with the engine's count, and finds the first position where their moves differ.",
+        example: None,
+    },
+];
 
 /// Parts of expressions that are syntax rather than names.
 pub const FORMS: &[Topic] = &[

@@ -1,10 +1,12 @@
 //! Counting the leaves of the move tree.
 
 use std::num::NonZeroUsize;
+use std::ops::ControlFlow::Continue;
 
-use super::parallel;
 use crate::chess::{Move, Position};
-use crate::interrupt::{Interrupt, Interrupted};
+use crate::error::Result;
+use crate::interrupt::Interrupt;
+use crate::pipeline;
 
 /// Shallower trees are counted sooner than a thread starts.
 const WORTH_THREADS: u32 = 4;
@@ -16,8 +18,8 @@ pub fn divide(
     depth: u32,
     threads: NonZeroUsize,
     interrupt: &Interrupt,
-    progress: &(dyn Fn(f64) + Sync),
-) -> Result<Vec<(Move, u64)>, Interrupted> {
+    progress: impl Fn(f64),
+) -> Result<Vec<(Move, u64)>> {
     let mut counts: Vec<(Move, u64)> = position.legal_moves().iter().map(|&mv| (mv, 0)).collect();
     let mut jobs: Vec<(usize, Position)> =
         counts.iter().map(|&(mv, _)| position.after(mv)).enumerate().collect();
@@ -29,15 +31,19 @@ pub fn divide(
         };
         (jobs, left, sharers) = (jobs.iter().flat_map(replies).collect(), depth - 2, threads);
     }
-    let worker = |(_, from): &(usize, Position)| {
-        let count = leaves(from, left, interrupt);
-        progress(1.0 / jobs.len() as f64);
-        count
-    };
-    for (&(root, _), count) in jobs.iter().zip(parallel::map(&jobs, sharers, || worker)) {
-        counts[root].1 += count;
-    }
-    interrupt.check().map(|()| counts)
+    let worker = |(root, from): &(usize, Position)| (*root, leaves(from, left, interrupt));
+    pipeline::run(
+        jobs.iter(),
+        sharers,
+        || worker,
+        |(root, count)| {
+            interrupt.check()?;
+            counts[root].1 += count;
+            progress(1.0 / jobs.len() as f64);
+            Ok(Continue(()))
+        },
+    )?;
+    Ok(counts)
 }
 
 fn leaves(position: &Position, depth: u32, interrupt: &Interrupt) -> u64 {

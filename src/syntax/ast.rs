@@ -60,6 +60,21 @@ pub enum Command {
     Game(Expr),
     Tally { value: Expr, condition: Option<Expr> },
     Explore(Option<Expr>),
+    Divide(Expr),
+    Solve { stipulation: Stipulation, with_tries: bool },
+    Engine(Option<Expr>),
+    Option { name: Option<Expr>, value: Option<Expr> },
+    Analyse { effort: Option<(Unit, Expr)>, lines: Option<Expr> },
+    Go(Option<(Unit, Expr)>),
+    Diff(Expr),
+}
+
+/// Of an engine's effort.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    Plies,
+    Seconds,
+    Milliseconds,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! Building commands.
 
-use super::ast::{Command, Expr, ExprKind, Name, SaveMode};
+use super::ast::{Command, Expr, ExprKind, Name, SaveMode, Unit};
 use super::expression::{self, binding, piece, square_set};
 use super::parser::{Node, Rule};
 use crate::chess::Color;
@@ -69,12 +69,28 @@ pub(super) fn build(node: &Node) -> Result<Command> {
         }
         Rule::open_command => Command::Open(arguments.rest()),
         Rule::find_command => Command::Find(arguments.required()),
-        Rule::list_command => Command::List { columns: arguments.rest(), condition: filter(node)? },
+        Rule::list_command => {
+            Command::List { columns: arguments.rest(), condition: clause(node, Rule::filter)? }
+        }
         Rule::game_command => Command::Game(arguments.required()),
         Rule::tally_command => {
-            Command::Tally { value: arguments.required(), condition: filter(node)? }
+            Command::Tally { value: arguments.required(), condition: clause(node, Rule::filter)? }
         }
-        Rule::explore_command => Command::Explore(filter(node)?),
+        Rule::explore_command => Command::Explore(clause(node, Rule::filter)?),
+        Rule::divide_command => Command::Divide(arguments.required()),
+        Rule::solve_command => Command::Solve {
+            stipulation: expression::stipulation(&node.first())?,
+            with_tries: node.find(Rule::tries).is_some(),
+        },
+        Rule::engine_command => Command::Engine(arguments.optional()),
+        Rule::option_command => {
+            Command::Option { name: arguments.optional(), value: arguments.optional() }
+        }
+        Rule::analyse_command => {
+            Command::Analyse { effort: effort(node)?, lines: clause(node, Rule::line_count)? }
+        }
+        Rule::go_command => Command::Go(effort(node)?),
+        Rule::diff_command => Command::Diff(arguments.required()),
         other => unreachable!("{other:?} is not a command"),
     })
 }
@@ -83,8 +99,18 @@ fn word(node: &Node) -> Name {
     node.spanned(node.text().to_owned())
 }
 
-fn filter(command: &Node) -> Result<Option<Expr>> {
-    command.find(Rule::filter).map(|filter| expression::build(&filter.first())).transpose()
+/// The expression of an optional part such as `where C`.
+fn clause(command: &Node, rule: Rule) -> Result<Option<Expr>> {
+    command.find(rule).map(|clause| expression::build(&clause.child(Rule::expression))).transpose()
+}
+
+fn effort(command: &Node) -> Result<Option<(Unit, Expr)>> {
+    let unit = command.find(Rule::effort).map(|effort| match effort.first().text() {
+        "depth" => Unit::Plies,
+        "time" => Unit::Seconds,
+        _ => Unit::Milliseconds,
+    });
+    Ok(unit.zip(clause(command, Rule::effort)?))
 }
 
 fn save_mode(command: &Node) -> SaveMode {

@@ -109,6 +109,9 @@ fn describe(rule: Rule) -> Option<&'static str> {
         color => "`white` or `black`",
         save_mode => "`append` or `overwrite`",
         filter => "`where`",
+        effort | effort_unit => "`depth`, `time`",
+        line_count => "`lines`",
+        tries => "`tries`",
         within => "`in`",
         otherwise => "`else`",
         close_paren => "`)`",
@@ -136,18 +139,19 @@ fn describe(rule: Rule) -> Option<&'static str> {
         | variation_command | promote_command | delete_command | comment_command | tag_command
         | notation_command | load_command | save_command | save_matches_command | open_command
         | find_command | list_command | game_command | tally_command | explore_command
-        | pgn_word | ornament | one_space | parameters | argument | second_argument
-        | expressions | topic | end | between_statements | arguments | body | text_body
-        | keyword | line_wrap | wrapped_note | result_line | movetext_item | variation
-        | variation_close | brace_comment | comment_body | comment_close | move_boundary
-        | full_start | piece_start | pawn_start | joiner | short_joiner | castling
-        | long_castling | short_castling | castling_o | null_move | sign_tail | move_number
-        | dot | nag | move_mark | sign | result | score_dash | half | rows | lone
-        | rows_opening | cell | row_char | row_gap | fen_letter | pgn_file_game | pgn_game
-        | movetext_opening | pgn_item | comment | line_comment | stray_check | stray_bracket
-        | unknown_text | tag_pair | tag_opening | tag_value | tag_closing | broken_tag
-        | rest_of_line | pgn_gap | epd_operand | counted | task_count | task_gap | lexemes
-        | open_text | hash_comment | bracket | open_paren | word | word_char | dash | gap | sp
-        | more | blank | remark | space => return None,
+        | pgn_word | ornament | divide_command | solve_command | engine_command
+        | option_command | analyse_command | go_command | diff_command | one_space | parameters
+        | argument | second_argument | expressions | topic | end | between_statements
+        | arguments | body | text_body | keyword | line_wrap | wrapped_note | result_line
+        | movetext_item | variation | variation_close | brace_comment | comment_body
+        | comment_close | move_boundary | full_start | piece_start | pawn_start | joiner
+        | short_joiner | castling | long_castling | short_castling | castling_o | null_move
+        | sign_tail | move_number | dot | nag | move_mark | sign | result | score_dash | half
+        | rows | lone | rows_opening | cell | row_char | row_gap | fen_letter | pgn_file_game
+        | pgn_game | movetext_opening | pgn_item | comment | line_comment | stray_check
+        | stray_bracket | unknown_text | tag_pair | tag_opening | tag_value | tag_closing
+        | broken_tag | rest_of_line | pgn_gap | epd_operand | counted | task_count | task_gap
+        | lexemes | open_text | hash_comment | bracket | open_paren | word | word_char | dash
+        | gap | sp | more | blank | remark | space => return None,
     })
 }

@@ -34,6 +34,13 @@ pub fn parse_expression(text: &str) -> Result<Expr> {
     build(&parse(Rule::lone_expression, text, 0)?.first())
 }
 
+pub fn parse_stipulation(text: &str) -> Result<Stipulation> {
+    if !is_whole(Rule::stipulation, text) {
+        return Err(Error::syntax("a stipulation is written as #2, h#2 or s#2"));
+    }
+    stipulation(&parse(Rule::stipulation, text, 0)?)
+}
+
 pub(super) fn build(node: &Node) -> Result<Expr> {
     Ok(nested(node, 0)?.expr)
 }

@@ -17,7 +17,7 @@ mod task;
 mod tests;
 
 pub use board::parse_fen;
-pub use expression::parse_expression;
+pub use expression::{parse_expression, parse_stipulation};
 pub use hints::word_hint;
 pub use lexemes::{Lexeme, Unfinished, lexemes, unfinished};
 pub use movetext::first_fault;

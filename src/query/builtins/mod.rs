@@ -3,6 +3,7 @@
 mod call;
 mod facts;
 mod history;
+mod problems;
 mod squares;
 
 pub(super) use call::Call;
@@ -21,8 +22,12 @@ pub struct Builtin {
 }
 
 /// The built-ins under their headings.
-pub static BUILTINS: [(&str, &[Builtin]); 3] =
-    [("Squares", squares::TABLE), ("Facts", facts::TABLE), ("Along the game", history::TABLE)];
+pub static BUILTINS: [(&str, &[Builtin]); 4] = [
+    ("Squares", squares::TABLE),
+    ("Facts", facts::TABLE),
+    ("Along the game", history::TABLE),
+    ("Problems", problems::TABLE),
+];
 
 impl Builtin {
     pub fn all() -> impl Iterator<Item = &'static Self> {

@@ -1,0 +1,175 @@
+//! Perft and problem solving on one core, beside their peers:
+//! `cargo bench --bench solve -- [MATE-IN-4.epd [HELPMATE-IN-3.epd]]`.
+//! Without files it makes seeded positions.
+
+mod common;
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use common::{output, race, row, tura};
+use shakmaty::fen::Fen;
+use shakmaty::san::SanPlus;
+use shakmaty::{CastlingMode, Chess, EnPassantMode, Move, Position};
+
+const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+const KIWIPETE: &str = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1";
+
+fn cozy_perft(board: &cozy_chess::Board, depth: u32) -> usize {
+    let mut count = 0;
+    board.generate_moves(|moves| {
+        if depth == 1 {
+            count += moves.len();
+            return false;
+        }
+        for mv in moves {
+            let mut next = board.clone();
+            next.play_unchecked(mv);
+            count += cozy_perft(&next, depth - 1);
+        }
+        false
+    });
+    count
+}
+
+fn stockfish_perft(fen: &str, depth: u32) -> Option<String> {
+    let start = |name| Command::new(name).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().ok();
+    let mut engine = start("stockfish").or_else(|| start("/usr/games/stockfish"))?;
+    writeln!(engine.stdin.take()?, "position fen {fen}\ngo perft {depth}\nquit").ok()?;
+    let printed = String::from_utf8(engine.wait_with_output().ok()?.stdout).ok()?;
+    printed.lines().find_map(|line| line.strip_prefix("Nodes searched: ").map(String::from))
+}
+
+fn read(line: &str) -> Chess {
+    let fen: Fen = line.split(' ').take(4).collect::<Vec<_>>().join(" ").parse().expect("a FEN");
+    fen.into_position(CastlingMode::Standard)
+        .or_else(|error| error.ignore_too_much_material())
+        .expect("a legal position")
+}
+
+fn after(position: &Chess, mv: Move) -> Chess {
+    let mut next = position.clone();
+    next.play_unchecked(mv);
+    next
+}
+
+/// The plain exhaustive search: whether any move passes the test, checks being tried first.
+fn any_move(position: &Chess, test: impl Fn(&Chess) -> bool) -> bool {
+    let moves = position.legal_moves();
+    let pass = |checks| {
+        moves
+            .iter()
+            .map(|&mv| after(position, mv))
+            .any(|next| next.is_check() == checks && test(&next))
+    };
+    pass(true) || pass(false)
+}
+
+fn forces_mate(defender: &Chess, moves: u32) -> bool {
+    if moves == 1 {
+        return defender.is_checkmate();
+    }
+    let replies = defender.legal_moves();
+    let loses = |&reply: &Move| match moves {
+        2 => mates_at_once(&after(defender, reply)),
+        _ => any_move(&after(defender, reply), |next| forces_mate(next, moves - 1)),
+    };
+    if replies.is_empty() { defender.is_check() } else { replies.iter().all(loses) }
+}
+
+fn mates_at_once(position: &Chess) -> bool {
+    position.legal_moves().iter().any(|&mv| after(position, mv).is_checkmate())
+}
+
+fn allows_helpmate(mater: &Chess, moves: u32) -> bool {
+    if moves == 1 {
+        return mates_at_once(mater);
+    }
+    any_move(mater, |helper| {
+        helper.is_checkmate()
+            || helper
+                .legal_moves()
+                .iter()
+                .any(|&help| allows_helpmate(&after(helper, help), moves - 1))
+    })
+}
+
+fn plain_keys(problems: &str, is_key: impl Fn(&Chess) -> bool) -> String {
+    let keys = |position: Chess| {
+        let keys = position.legal_moves().into_iter().filter(|&mv| is_key(&after(&position, mv)));
+        let mut names: Vec<_> =
+            keys.map(|mv| SanPlus::from_move(position.clone(), mv).to_string()).collect();
+        names.sort();
+        if names.is_empty() { "-".into() } else { names.join(" ") }
+    };
+    problems.lines().map(read).map(keys).collect::<Vec<String>>().join("\n")
+}
+
+/// The late positions of random games.
+fn seeded_positions(count: usize) -> String {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let late = |_| {
+        let position = (0..160).try_fold(Chess::default(), |at, _| {
+            Some(after(&at, *rng.choice(&at.legal_moves())?))
+        })?;
+        Some(format!("{}\n", Fen::from_position(&position, EnPassantMode::Legal)))
+    };
+    (0..).filter_map(late).take(count).collect()
+}
+
+fn ratio(ours: Duration, theirs: Duration) -> String {
+    format!("tura is {:.2} times as fast", theirs.div_duration_f64(ours))
+}
+
+fn main() {
+    for (name, fen, depth) in [("the start", START, 6), ("Kiwipete", KIWIPETE, 5)] {
+        let [(ours, count), peers @ ..] = race(
+            7,
+            [
+                &|| output(&mut tura(&["--threads", "1", "-e", &format!("{fen}; perft {depth}")])),
+                &|| cozy_perft(&fen.parse().expect("a FEN"), depth).to_string(),
+                &|| shakmaty::perft(&read(fen), depth).to_string(),
+                &|| stockfish_perft(fen, depth).unwrap_or_default(),
+            ],
+        );
+        row(&format!("perft {depth} of {name}"), ours, &count);
+        for (peer, (theirs, answer)) in
+            ["cozy-chess", "shakmaty", "Stockfish"].into_iter().zip(peers)
+        {
+            if !answer.is_empty() {
+                assert_eq!(answer, count, "{peer}");
+                row(&format!("  {peer}"), theirs, &ratio(ours, theirs));
+            }
+        }
+    }
+
+    let given: Vec<String> =
+        std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
+    let file = tempfile::NamedTempFile::new().expect("a temporary file");
+    let path = file.path().to_str().expect("the path is UTF-8");
+    let sets = [
+        ("#4", 20, (|next| forces_mate(next, 4)) as fn(&Chess) -> bool),
+        ("h#3", 3, |next| allows_helpmate(next, 3)),
+    ];
+    for (index, (stipulation, seeded, is_key)) in sets.into_iter().enumerate() {
+        let problems = given.get(index).map_or_else(
+            || seeded_positions(seeded),
+            |path| std::fs::read_to_string(path).expect("the problems"),
+        );
+        std::fs::write(path, &problems).expect("the problems can be written");
+        let [ours, theirs] = race(
+            3,
+            [&|| output(&mut tura(&["solve", stipulation, path, "--threads", "1"])), &|| {
+                plain_keys(&problems, is_key)
+            }],
+        );
+        assert_eq!(ours.1, theirs.1);
+        row(
+            &format!("all keys of {} problems in {stipulation}", problems.lines().count()),
+            ours.0,
+            "",
+        );
+        row("  a plain search over shakmaty", theirs.0, &ratio(ours.0, theirs.0));
+    }
+}

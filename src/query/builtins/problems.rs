@@ -1,0 +1,57 @@
+//! Built-ins that search ahead.
+
+use super::{Builtin, Call};
+use crate::chess::Genre;
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::query::check::Part;
+use crate::query::{Moves, Number, Point};
+use crate::solve::Solver;
+
+pub const TABLE: &[Builtin] = &[
+    Builtin {
+        name: "keys",
+        parameters: "(#N)",
+        summary: "The first moves that meet a stipulation, #N, h#N or s#N, within N moves.",
+        example: ("kbK5/pp6/1P6/8/8/8/8/R7; keys(#2)", "Ra6"),
+        build: |call| {
+            let stipulation = call.stipulation()?;
+            call.of_point(move |point| Moves {
+                position: *point.position,
+                list: with_solver(point, |solver| solver.keys(point.position, stipulation)),
+            })
+        },
+    },
+    Builtin {
+        name: "mate_in",
+        parameters: "(n)",
+        summary: "The side to move can force mate within n moves.",
+        example: ("kbK5/pp6/1P6/8/8/8/8/R7; print mate_in(1), mate_in(2)", "false true"),
+        build: mate_in,
+    },
+];
+
+fn mate_in(call: &mut Call) -> Result<Part> {
+    let argument = call.any()?;
+    let place = argument.place.clone();
+    let moves = argument.into::<Number>("mate_in")?;
+    call.of_point(move |point| match moves(point).unwrap_or(0).max(0) {
+        moves if moves > limits::PROBLEM_MOVES.into() => {
+            point.scratch().fail(
+                Error::limit("this mate has too many moves", limits::PROBLEM_MOVES).placed(&place),
+            );
+            false
+        }
+        moves => {
+            with_solver(point, |solver| solver.has_key(point.position, Genre::Direct, moves as u8))
+        }
+    })
+}
+
+/// One solver serves a whole search, so that what it learns at one ply helps at the next.
+fn with_solver<T: Default>(point: &Point, solve: impl FnOnce(&mut Solver) -> T) -> T {
+    let scratch = point.scratch();
+    let answer =
+        solve(scratch.solver.borrow_mut().get_or_insert_with(|| Solver::new(&scratch.interrupt)));
+    if scratch.is_halted() { T::default() } else { answer }
+}

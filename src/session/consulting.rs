@@ -1,0 +1,171 @@
+//! Statements that use an engine: `engine`, `option`, `analyse`, `go` and `diff`.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::executor::Executor;
+use crate::chess::{Line, Notation, Position};
+use crate::engine::{Difference, Effort, Engine, Finding, Opinion};
+use crate::error::{Error, ErrorKind, Result};
+use crate::render::Output;
+use crate::solve;
+use crate::syntax::ast::{Expr, Unit};
+
+const ANALYSIS_TIME: Duration = Duration::from_secs(3);
+const MOVE_TIME: Duration = Duration::from_secs(1);
+/// Plies of each line that are shown while the engine is still thinking.
+const LIVE_PLIES: usize = 10;
+
+impl Executor<'_> {
+    pub fn engine(&mut self, program: Option<&Expr>) -> Result<()> {
+        let Some(program) = program else {
+            let name = self.with_engine(|_, engine| Ok(engine.name.clone()))?;
+            return self.say(name);
+        };
+        let written = self.typed::<String>(program, "engine")?;
+        let path = if written.contains(std::path::is_separator) {
+            self.path(program, "engine")?
+        } else {
+            PathBuf::from(written)
+        };
+        let engine = Engine::start(&path, &self.session.interrupt)?;
+        let note = format!("{} is ready: analyse, go, option.", engine.name);
+        self.session.engine = Some(engine);
+        self.note(note)
+    }
+
+    /// An engine that has misbehaved, or was cut off in mid-answer, is ended.
+    fn with_engine<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self, &mut Engine) -> Result<T>,
+    ) -> Result<T> {
+        let missing = || {
+            Error::value("no engine is running").with_help("start one with `engine \"stockfish\"`")
+        };
+        let mut engine = self.session.engine.take().ok_or_else(missing)?;
+        match work(self, &mut engine) {
+            Err(error) if error.kind() == ErrorKind::Engine || !engine.is_idle => {
+                Err(error.with_help("the engine has been ended; `engine \"…\"` starts it again"))
+            }
+            outcome => {
+                self.session.engine = Some(engine);
+                outcome
+            }
+        }
+    }
+
+    pub fn option(&mut self, name: Option<&Expr>, value: Option<&Expr>) -> Result<()> {
+        let name = self.optional::<String>(name, "option")?;
+        let value =
+            value.map(|value| self.value(value)).transpose()?.map(|value| value.to_string());
+        self.with_engine(|this, engine| match name {
+            Some(name) => engine.set_option(&name, value.as_deref(), &this.session.interrupt),
+            None => engine.options().iter().try_for_each(|option| this.say(option.to_string())),
+        })
+    }
+
+    fn effort(&mut self, effort: Option<&(Unit, Expr)>, usual: Duration) -> Result<Effort> {
+        const DAY: usize = 24 * 60 * 60;
+        Ok(match effort {
+            None => Effort::Time(usual),
+            Some((Unit::Plies, depth)) => Effort::Depth(self.number_in(1..=255, depth, "depth")?),
+            Some((Unit::Seconds, time)) => {
+                Effort::Time(Duration::from_secs(self.number_in(1..=DAY, time, "time")? as u64))
+            }
+            Some((Unit::Milliseconds, time)) => Effort::Time(Duration::from_millis(
+                self.number_in(1..=1000 * DAY, time, "movetime")? as u64,
+            )),
+        })
+    }
+
+    /// A person sees each line as it comes. In the end, everyone gets the latest of each rank.
+    pub fn analyse(&mut self, effort: Option<&(Unit, Expr)>, lines: Option<&Expr>) -> Result<()> {
+        let effort = self.effort(effort, ANALYSIS_TIME)?;
+        let lines = lines.map(|lines| self.number_in(1..=500, lines, "lines")).transpose()?;
+        self.with_engine(|Self { session, out, .. }, engine| {
+            let (board, notation, interrupt) =
+                (&session.board, session.settings.notation, &session.interrupt);
+            let row = |opinion: &Opinion, plies: usize| {
+                let score = opinion.score.map_or("?".into(), |score| score.to_string());
+                let moves = notation
+                    .line(board.position(), &opinion.moves[..plies.min(opinion.moves.len())]);
+                format!("depth {:<2} {score:>6}  {moves}", opinion.depth)
+            };
+            let mut latest = BTreeMap::new();
+            let mut hear = |opinion: Opinion| {
+                if out.is_person() && opinion.rank == 1 {
+                    out.emit(Output::Text(row(&opinion, LIVE_PLIES)))?;
+                }
+                latest.insert(opinion.rank.min(500), opinion);
+                Ok(())
+            };
+            let best = engine.with_lines(lines, interrupt, |engine| {
+                engine.think((board.timeline(), board.ply()), effort, interrupt, &mut hear)
+            })?;
+            let heading = format!("Best move: {}", notation.write(board.position(), best));
+            out.emit(Output::Text(
+                latest
+                    .values()
+                    .fold(heading, |text, opinion| text + "\n" + &row(opinion, usize::MAX)),
+            ))
+        })
+    }
+
+    pub fn go(&mut self, effort: Option<&(Unit, Expr)>) -> Result<()> {
+        let effort = self.effort(effort, MOVE_TIME)?;
+        let mv = self.with_engine(|Self { session, out, .. }, engine| {
+            let meter = out.meter("thinking");
+            let mut hear = |opinion: Opinion| {
+                meter.say(|_| format!("depth {}", opinion.depth));
+                Ok(())
+            };
+            engine.think(
+                (session.board.timeline(), session.board.ply()),
+                effort,
+                &session.interrupt,
+                &mut hear,
+            )
+        })?;
+        let played = self.session.settings.notation.write(self.session.position(), mv);
+        self.session.board.play(&Line::of(&[mv]), None);
+        self.session.transcript.record_text(played.clone());
+        self.say(played)
+    }
+
+    pub fn diff(&mut self, depth: &Expr) -> Result<()> {
+        let (depth, start) = (self.tree_depth(1, depth, "diff")?, *self.session.position());
+        let outcome = self.with_engine(|Self { session, out, .. }, engine| {
+            let (threads, interrupt, meter) =
+                (session.settings.threads(), &session.interrupt, out.meter("comparing"));
+            engine.diff(&start, depth, interrupt, &mut |position, depth| {
+                solve::divide(position, depth, threads, interrupt, |_| {
+                    meter.say(|_| format!("at depth {depth}"))
+                })
+            })
+        })?;
+        self.say(match outcome {
+            Ok(leaves) => format!("No difference: both count {leaves} at depth {depth}."),
+            Err(difference) => describe(&difference, &start),
+        })
+    }
+}
+
+fn describe(Difference { moves, position, finding }: &Difference, start: &Position) -> String {
+    let way: Vec<String> = moves
+        .iter()
+        .scan(*start, |at, &mv| Some(Notation::UCI.write(&std::mem::replace(at, at.after(mv)), mv)))
+        .collect();
+    let listed = |names: &[String]| if names.is_empty() { "none".into() } else { names.join(" ") };
+    let detail = match finding {
+        Finding::Moves { missing, extra } => {
+            format!("missing: {}\nextra:   {}", listed(missing), listed(extra))
+        }
+        Finding::Count { ours, theirs } => {
+            format!(
+                "counts:  {theirs} from the engine, not {ours}, though its moves here are right; suspect its unmaking or hashing"
+            )
+        }
+    };
+    format!("fen:     {}\nmoves:   {}\n{detail}", position.fen(), listed(&way))
+}

@@ -1,0 +1,90 @@
+//! What has been found out about positions that were met before.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
+use crate::chess::{Genre, Key, Position};
+
+/// The table starts small, since most problems are, and grows to 48 MiB.
+const FIRST_SLOTS: usize = 1 << 10;
+const MOST_SLOTS: usize = 1 << 20;
+
+/// Whose success is in question. With the position, it is the whole question but for its length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    Start(Genre),
+    /// The mating side's turn in a helpmate.
+    Assist,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Question {
+    /// The whole position, not a hash of it, so that a collision can never lose a solution.
+    key: Key,
+    goal: Goal,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    question: Question,
+    fails_within: u8,
+    succeeds_within: u8,
+}
+
+pub struct Table {
+    slots: Vec<Option<Entry>>,
+    stored: usize,
+}
+
+impl Default for Table {
+    fn default() -> Self {
+        Self { slots: vec![None; FIRST_SLOTS], stored: 0 }
+    }
+}
+
+impl Question {
+    #[inline(always)]
+    pub fn new(position: &Position, goal: Goal) -> Self {
+        Self { key: position.key(), goal }
+    }
+}
+
+impl Table {
+    #[inline(always)]
+    fn index(&self, question: &Question) -> usize {
+        let hash = question.key.0.iter().fold(0, |hash, &word| FxBuildHasher.hash_one(hash ^ word));
+        hash as usize & (self.slots.len() - 1)
+    }
+
+    #[inline(always)]
+    pub fn answer(&self, question: &Question, moves: u8) -> Option<bool> {
+        let entry = self.slots[self.index(question)]
+            .as_ref()
+            .filter(|entry| entry.question == *question)?;
+        (moves <= entry.fails_within || moves >= entry.succeeds_within)
+            .then_some(moves >= entry.succeeds_within)
+    }
+
+    pub fn store(&mut self, question: Question, moves: u8, succeeds: bool) {
+        self.stored += 1;
+        if self.stored > self.slots.len() && self.slots.len() < MOST_SLOTS {
+            self.grow();
+        }
+        let index = self.index(&question);
+        let slot = &mut self.slots[index];
+        slot.take_if(|entry| entry.question != question);
+        let entry =
+            slot.get_or_insert(Entry { question, fails_within: 0, succeeds_within: u8::MAX });
+        *(if succeeds { &mut entry.succeeds_within } else { &mut entry.fails_within }) = moves;
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        let larger = vec![None; 4 * self.slots.len()];
+        for entry in std::mem::replace(&mut self.slots, larger).into_iter().flatten() {
+            let index = self.index(&entry.question);
+            self.slots[index] = Some(entry);
+        }
+    }
+}
