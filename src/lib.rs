@@ -15,6 +15,8 @@
 //! ```
 
 mod error;
+#[cfg(test)]
+mod fuzzing;
 mod interrupt;
 mod limits;
 mod pipeline;

@@ -2,13 +2,13 @@
 
 mod attacks;
 mod castling;
-mod checks;
 mod export;
 mod fen;
 mod game;
 pub mod geometry;
 mod illegal;
 mod letters;
+mod mating;
 mod movegen;
 mod moves;
 mod notation;
@@ -30,7 +30,6 @@ mod unchecked;
 mod written;
 
 pub use castling::Wing;
-pub use checks::Checks;
 pub use cozy_chess::{BitBoard, Color, File, Piece as Role, Rank, Square};
 pub use game::{Edit, Game, Line, Nag, NodeId, Notes, Ply};
 pub use illegal::Illegal;

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
+use arrayvec::ArrayVec;
 use cozy_chess::{
     get_between_rays, get_bishop_moves, get_king_moves, get_knight_moves, get_line_rays,
     get_pawn_attacks, get_rook_moves,
@@ -35,16 +36,6 @@ impl Batch {
         Self { kind, origin: Origin::Square(from), targets }
     }
 
-    /// Its targets, at least, for those of its pieces that stand on these squares.
-    #[inline(always)]
-    pub fn targets_from(self, squares: BitBoard) -> BitBoard {
-        match self.origin {
-            Origin::Square(from) if squares.has(from) => self.targets,
-            Origin::Square(_) => BitBoard::EMPTY,
-            Origin::Step(step) => BitBoard(squares.0.rotate_left(step as u32 & 63)),
-        }
-    }
-
     #[inline(always)]
     pub fn moves(self) -> impl Iterator<Item = Move> {
         self.targets.iter().map(move |to| {
@@ -67,12 +58,18 @@ struct Duties {
 
 impl Position {
     pub fn legal_moves(&self) -> MoveList {
-        let mut list = MoveList::new();
-        let _ = self.generate(|batch| {
-            batch.moves().for_each(|mv| list.push(mv));
-            Continue(())
-        });
-        list
+        // Pushing is cheaper where it cannot spill. No square can be reached in more than 18 ways.
+        let mut list = ArrayVec::<Move, { 18 * Square::NUM }>::new();
+        let _ = self.generate(
+            #[inline(always)]
+            |batch| {
+                for mv in batch.moves() {
+                    list.push(mv);
+                }
+                Continue(())
+            },
+        );
+        MoveList::from_slice(&list)
     }
 
     #[inline(always)]
@@ -116,9 +113,9 @@ impl Position {
         self.generate_some(true, visit)
     }
 
-    /// The king's moves cost the most to find, and a search for checks seldom needs them.
+    /// The king's moves cost the most to find, and so can be left out.
     #[inline(always)]
-    pub(super) fn generate_some(
+    fn generate_some(
         &self,
         with_king: bool,
         mut visit: impl FnMut(Batch) -> ControlFlow<()>,
@@ -212,13 +209,19 @@ impl Position {
 
     /// Every square that a colour attacks, were these the occupied squares.
     #[inline(always)]
-    pub fn guarded_by(&self, color: Color, occupied: BitBoard) -> BitBoard {
+    fn guarded_by(&self, color: Color, occupied: BitBoard) -> BitBoard {
         let side = self.by_color(color);
-        sideways(forward(side & self.by_role(Role::Pawn), color))
-            | union(side & self.by_role(Role::Knight), get_knight_moves)
-            | union(side & self.by_role(Role::King), get_king_moves)
+        self.leaps_of(color)
             | union(side & self.diagonal_movers(), |from| get_bishop_moves(from, occupied))
             | union(side & self.straight_movers(), |from| get_rook_moves(from, occupied))
+    }
+
+    /// What a colour's pawns, knights and king attack.
+    #[inline(always)]
+    pub(super) fn leaps_of(&self, color: Color) -> BitBoard {
+        sideways(forward(self.pieces(color, Role::Pawn), color))
+            | union(self.pieces(color, Role::Knight), get_knight_moves)
+            | union(self.pieces(color, Role::King), get_king_moves)
     }
 
     #[inline(always)]

@@ -138,6 +138,12 @@ impl Position {
     }
 
     #[inline(always)]
+    #[must_use]
+    pub fn after_pass(&self) -> Self {
+        self.after_turn(|_| ())
+    }
+
+    #[inline(always)]
     fn after_turn(&self, move_pieces: impl FnOnce(&mut Self)) -> Self {
         let mut next = Self { halfmoves: self.halfmoves.wrapping_add(1), passed: 0, ..*self };
         move_pieces(&mut next);

@@ -148,6 +148,21 @@ pub enum Command {
         #[arg(long, value_name = "N")]
         game: Option<NonZeroUsize>,
     },
+    /// Print a script that completes tura's arguments in a shell
+    #[command(
+        after_help = "Example:\n  tura completions bash > ~/.local/share/bash-completion/completions/tura"
+    )]
+    Completions {
+        /// The shell to write it for
+        shell: clap_complete::Shell,
+    },
+    /// Print the man page, or that of a subcommand
+    #[command(after_help = "Example:\n  tura man find | man -l -")]
+    Man {
+        /// The subcommand
+        #[arg(value_name = "COMMAND")]
+        page: Option<String>,
+    },
 }
 
 #[derive(Args)]

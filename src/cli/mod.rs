@@ -31,7 +31,7 @@ pub fn main() -> ExitCode {
     }
     let mut app = App::new(&cli);
     let outcome = match &cli.command {
-        Some(command) => crate::with_deep_stack(|| app.subcommand(command)),
+        Some(command) => app.subcommand(command),
         None => app.scripts(&programs, &cli),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };

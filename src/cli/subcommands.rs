@@ -2,17 +2,31 @@
 
 use std::path::{Path, PathBuf};
 
+use clap::CommandFactory;
 use same_file::Handle;
 
 use super::App;
-use super::args::{Command, FindArgs, GameFiles, TaskFile};
+use super::args::{Cli, Command, FindArgs, GameFiles, TaskFile};
 use crate::error::{Error, Result};
+use crate::render::{Output, Sink};
 use crate::search::Select;
 use crate::session::{Checking, Conversion, Find, Script, Strictness};
 use crate::syntax::Task;
+use crate::with_deep_stack;
+use crate::words::quoted;
 
 impl App {
     pub(super) fn subcommand(&mut self, command: &Command) -> Result<()> {
+        match command {
+            // Nothing nests in a task's input, and a new thread would be a good part of its time.
+            Command::Replay { .. } | Command::Knights(_) | Command::Verdict(_) => {
+                self.dispatch(command)
+            }
+            _ => with_deep_stack(|| self.dispatch(command)),
+        }
+    }
+
+    fn dispatch(&mut self, command: &Command) -> Result<()> {
         match command {
             Command::Replay { input, unchecked: true } => {
                 self.task(Task::Replay, Checking::Unchecked, input)
@@ -38,6 +52,12 @@ impl App {
                 inputs(std::slice::from_ref(file))?;
                 self.session.solve_file(*stipulation, file, &mut self.printer)
             }
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(*shell, &mut Cli::command(), "tura", &mut script);
+                self.printer.emit(Output::Data(script))
+            }
+            Command::Man { page } => self.printer.emit(Output::Data(man_page(page.as_deref())?)),
             Command::Convert { files, to, letters, game } => {
                 let conversion =
                     Conversion { files: inputs(files)?, form: *to, letters: *letters, only: *game };
@@ -71,6 +91,17 @@ impl App {
         }
         Ok(if games.strict { Strictness::Strict } else { Strictness::Lenient })
     }
+}
+
+fn man_page(subcommand: Option<&str>) -> Result<Vec<u8>> {
+    let mut whole = Cli::command().disable_help_subcommand(true);
+    whole.build();
+    let unknown = |name| Error::value(format!("there is no subcommand {}", quoted(name)));
+    let command = subcommand
+        .map_or(Ok(&whole), |name| whole.find_subcommand(name).ok_or_else(|| unknown(name)))?;
+    let mut page = Vec::new();
+    clap_mangen::Man::new(command.clone()).render(&mut page).map_err(Error::output)?;
+    Ok(page)
 }
 
 /// Refuses `tura find … a.pgn >> a.pgn`, which would feed on its own output.

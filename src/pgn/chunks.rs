@@ -10,7 +10,8 @@ use crate::error::{Error, Result};
 use crate::limits;
 use crate::source::{Source, line_end};
 
-const CHUNK_BYTES: usize = 256 << 10;
+/// Small enough to leave room in a core's cache for the lexicon.
+const CHUNK_BYTES: usize = 96 << 10;
 
 pub struct Chunk {
     pub origin: Arc<Origin>,

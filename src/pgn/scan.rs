@@ -46,9 +46,7 @@ impl<'b> Scanner<'b> {
             let (name, rest) =
                 rest.split_at(rest.iter().position(|byte| !byte.is_ascii_alphanumeric())?);
             let rest = rest.strip_prefix(b" \"").filter(|_| !name.is_empty())?;
-            let (value, rest) = rest.split_at(
-                rest.iter().position(|byte| matches!(byte, b'"' | b'\\' | b'\n' | b'\r'))?,
-            );
+            let (value, rest) = rest.split_at(plain_text_length(rest)?);
             let rest = rest.strip_prefix(b"\"]\n").or_else(|| rest.strip_prefix(b"\"]\r\n"))?;
             self.at = self.bytes.len() - rest.len();
             events += usize::from(name == b"Event");
@@ -201,11 +199,30 @@ impl<'b> Scanner<'b> {
     }
 }
 
+const ONES: u64 = u64::from_le_bytes([1; 8]);
+
+/// Sets the top bit of the first byte that is below `limit`, and of none before it.
+#[inline(always)]
+fn below(eight: u64, limit: u8) -> u64 {
+    eight.wrapping_sub(ONES * u64::from(limit)) & !eight & ONES << 7
+}
+
+/// How many bytes come before a quote, a backslash or a control character. It takes eight at a
+/// glance, and so gives up within eight of the end.
+#[inline(always)]
+fn plain_text_length(text: &[u8]) -> Option<usize> {
+    text.as_chunks().0.iter().enumerate().find_map(|(index, &eight)| {
+        let eight = u64::from_le_bytes(eight);
+        let equal = |byte: u8| below(eight ^ (ONES * u64::from(byte)), 1);
+        let stops = equal(b'"') | equal(b'\\') | below(eight, b' ');
+        (stops != 0).then(|| 8 * index + stops.trailing_zeros() as usize / 8)
+    })
+}
+
 /// Reads a run of move numbers and moves that the lexicon knows, eight bytes at a glance, and gives
 /// the text after it.
 #[inline(always)]
 fn known_moves<'b>(mut text: &'b [u8], lexicon: &Lexicon, moves: &mut Vec<Prepared>) -> &'b [u8] {
-    const ONES: u64 = u64::from_le_bytes([1; 8]);
     while let Some(glance) = text.first_chunk::<16>() {
         let rest = match glance {
             [b'1'..=b'9', b'0'..=b'9', b'.', b'.', b'.', rest @ ..] => &rest[..],
@@ -217,9 +234,7 @@ fn known_moves<'b>(mut text: &'b [u8], lexicon: &Lexicon, moves: &mut Vec<Prepar
         let rest = rest.strip_prefix(b" ").unwrap_or(rest);
         let Some(&eight) = rest.first_chunk() else { break };
         let eight = u64::from_le_bytes(eight);
-        // Sets the top bit of the first byte that is below `!`, and of none before it.
-        let ends = eight.wrapping_sub(ONES * u64::from(b'!')) & !eight & ONES << 7;
-        let length = ends.trailing_zeros() as usize / 8;
+        let length = below(eight, b'!').trailing_zeros() as usize / 8;
         if length == 8 || !rest[length].is_ascii_whitespace() {
             break;
         }

@@ -29,19 +29,26 @@ pub struct Part {
     pub code: Code,
     pub gate: Option<Eval<bool>>,
     pub placement: Option<Placement>,
+    pub is_final: bool,
     /// Where a type error should point, if not at the node.
     pub place: Option<Place>,
 }
 
 impl From<Code> for Part {
     fn from(code: Code) -> Self {
-        Self { code, gate: None, placement: None, place: None }
+        Self { code, gate: None, placement: None, is_final: false, place: None }
     }
 }
 
 impl Checked {
     pub(super) fn into_part(self) -> Part {
-        Part { code: self.code, gate: self.gate, placement: self.placement, place: None }
+        Part {
+            code: self.code,
+            gate: self.gate,
+            placement: self.placement,
+            is_final: self.is_final,
+            place: None,
+        }
     }
 }
 
@@ -77,16 +84,17 @@ impl Checker {
         self.depth += 1;
         self.size += 1;
         let part = self.within_limits().and_then(|()| self.part(expr, scope));
-        let Part { code, gate, placement, place } = part.map_err(|error| match error.kind() {
-            // The statement is to blame, not the part of some definition where the count ran out.
-            ErrorKind::Limit => error,
-            _ => error.placed(&scope.place(expr.span)),
-        })?;
+        let Part { code, gate, placement, is_final, place } =
+            part.map_err(|error| match error.kind() {
+                // The statement is to blame, not the part of some definition where the count ran out.
+                ErrorKind::Limit => error,
+                _ => error.placed(&scope.place(expr.span)),
+            })?;
         self.depth -= 1;
         let uses = std::mem::replace(&mut self.uses, outer);
         self.uses.include(&uses);
         let place = place.unwrap_or_else(|| scope.place(expr.span));
-        Ok(self.hoist_tags(Checked { code, uses, place, gate, placement }))
+        Ok(self.hoist_tags(Checked { code, uses, place, gate, placement, is_final }))
     }
 
     fn within_limits(&self) -> Result<()> {

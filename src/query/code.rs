@@ -178,8 +178,10 @@ pub struct Checked {
     pub place: Place,
     /// A test of the tags alone that must pass for this condition to hold at any ply.
     pub gate: Option<Eval<bool>>,
-    /// Set when the expression is just `N` or `Nf3`, or an intersection of such with fixed squares.
+    /// Set when the expression is just `N` or `Nf3`.
     pub placement: Option<Placement>,
+    /// Whether this condition can hold only at a game's last ply, so that a search need ask no other.
+    pub is_final: bool,
 }
 
 #[derive(Clone, Copy)]

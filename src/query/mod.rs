@@ -36,6 +36,7 @@ pub struct Query<T> {
     type_of: Type,
     uses: Uses,
     gate: Option<Eval<bool>>,
+    is_final: bool,
 }
 
 impl<T: Datum> Query<T> {
@@ -68,7 +69,9 @@ impl Query<bool> {
     /// The first ply from `from` on at which the condition holds.
     #[inline]
     pub fn first_from(&self, scene: &Scene, from: usize) -> Option<usize> {
-        (from..scene.timeline.positions().len()).find(|&ply| self.at(&scene.point(ply)))
+        let last = scene.timeline.moves().len();
+        (if self.is_final { from.max(last) } else { from }..last + 1)
+            .find(|&ply| self.at(&scene.point(ply)))
     }
 }
 
@@ -81,7 +84,7 @@ impl<T> Query<T> {
     ) -> Result<Self> {
         let mut checked = Checker::whole(expr, source, names)?;
         let (type_of, uses, gate) = (checked.type_of(), checked.uses.clone(), checked.gate.take());
-        Ok(Self { eval: convert(checked)?, type_of, uses, gate })
+        Ok(Self { is_final: checked.is_final, eval: convert(checked)?, type_of, uses, gate })
     }
 
     pub fn uses(&self) -> &Uses {

@@ -51,6 +51,11 @@ impl Checker {
         let (left, right) = (self.expression(left, scope)?, self.expression(right, scope)?);
         let mut operands = Operands { word: scope.source.slice(operator.span), left, right };
         let gate = operands.gate(operator.node);
+        let is_final = match operator.node {
+            Infix::And => operands.left.is_final || operands.right.is_final,
+            Infix::Then => operands.right.is_final,
+            _ => false,
+        };
         let code = match operator.node {
             Infix::Then => {
                 self.uses.read(Reads::Board);
@@ -74,7 +79,7 @@ impl Checker {
             Infix::Intersection => operands.combine(|left: BitBoard, right| left & right)?,
             Infix::Arithmetic(operator) => operands.arithmetic(operator, place)?,
         };
-        Ok(Part { gate, ..code.into() })
+        Ok(Part { gate, is_final, ..code.into() })
     }
 }
 

@@ -2,7 +2,7 @@
 
 mod board;
 mod complaints;
-mod diagnostic;
+pub mod diagnostic;
 mod json;
 mod listing;
 mod meter;

@@ -33,7 +33,7 @@ impl Session {
             Task::Knights => r#"map attacks(N), "K""#,
             Task::Verdict => "verdict",
         };
-        self.execute(&Script::inline(Source::new("task", question)), out).map(drop)
+        Executor::new(self, &Script::inline(Source::new("task", question)), out).program().map(drop)
     }
 }
 

@@ -2,7 +2,7 @@
 //! where they cannot give the final mate, so no solution is lost.
 
 use super::table::{Goal, Question, Table};
-use crate::chess::{Checks, Genre, Move, MoveList, Position, Stipulation};
+use crate::chess::{Genre, Move, MoveList, Position, Role, Stipulation};
 use crate::interrupt::Interrupt;
 use crate::limits;
 
@@ -81,6 +81,7 @@ impl Solver {
         }
         let succeeds = !self.interrupt.is_raised()
             && match goal {
+                Goal::Start(Genre::Help) if moves == 1 => can_help_mate(position),
                 Goal::Start(genre) => self.attack(position, genre, moves),
                 Goal::Assist => {
                     can_mate(position)
@@ -99,12 +100,10 @@ impl Solver {
             return true;
         }
         let mut candidates = position.legal_moves();
+        // Most attacks fail, and then their order makes no difference, so it is not worth much.
         if genre != Genre::Help {
-            let (threat, checks) =
-                (self.threats[usize::from(moves)], Checks::in_position(position));
-            bring_forward(&mut candidates, |mv| {
-                checks.as_ref().is_some_and(|checks| checks.may_include(mv))
-            });
+            let threat = self.threats[usize::from(moves)];
+            bring_forward(&mut candidates, |mv| moves > 2 && position.after(mv).is_check());
             bring_forward(&mut candidates, |mv| mv == threat);
         }
         let key =
@@ -145,14 +144,7 @@ impl Solver {
         }
         if !is_shallow {
             // Further up, the cheapest refutation to prove is one that leaves the attack few moves.
-            let freedom = |reply: Move| {
-                position.after(reply).count_moves().saturating_sub(if reply == latest {
-                    8
-                } else {
-                    0
-                })
-            };
-            replies.sort_by_cached_key(|&reply| freedom(reply));
+            replies.sort_by_cached_key(|&reply| freedom(position, reply));
         }
         let refutation =
             replies.into_iter().find(|&reply| !self.is_futile(position, reply, genre, moves));
@@ -169,6 +161,21 @@ impl Solver {
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 fn can_mate(position: &Position) -> bool {
     position.can_mate()
+}
+
+/// The last move of the side that is to be mated, and the mate.
+#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+fn can_help_mate(position: &Position) -> bool {
+    let helpful = position.helpful_squares();
+    let may_help = |mv: Move| {
+        mv.plain_role().is_none_or(|role| role == Role::King || helpful.has(mv.target()))
+    };
+    position.legal_moves().iter().any(|&mv| may_help(mv) && can_mate(&position.after(mv)))
+}
+
+#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+fn freedom(position: &Position, reply: Move) -> u32 {
+    position.after(reply).count_moves()
 }
 
 fn bring_forward(moves: &mut [Move], is_promising: impl Fn(Move) -> bool) {

@@ -6,9 +6,10 @@ use rustc_hash::FxBuildHasher;
 
 use crate::chess::{Genre, Key, Position};
 
-/// The table starts small, since most problems are, and grows to 48 MiB.
+/// The table starts small, since most problems are, and grows to 12 MiB. A larger one was slower, for
+/// missing the cache.
 const FIRST_SLOTS: usize = 1 << 10;
-const MOST_SLOTS: usize = 1 << 20;
+const MOST_SLOTS: usize = 1 << 18;
 
 /// Whose success is in question. With the position, it is the whole question but for its length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,7 +69,7 @@ impl Table {
 
     pub fn store(&mut self, question: Question, moves: u8, succeeds: bool) {
         self.stored += 1;
-        if self.stored > self.slots.len() && self.slots.len() < MOST_SLOTS {
+        if 2 * self.stored > self.slots.len() && self.slots.len() < MOST_SLOTS {
             self.grow();
         }
         let index = self.index(&question);

@@ -91,7 +91,7 @@ fn word_at(text: &str, at: usize, reach_back: bool) -> Span {
 fn describe(rule: Rule) -> Option<&'static str> {
     use Rule::*;
     Some(match rule {
-        statement | shadowed_statement | opening => "a move, a command or an expression",
+        statement | shadowed_statement => "a move, a command or an expression",
         lone_expression | expression | term | operand | group | call | played | over_moves
         | over_squares | after | conditional | let_in | square_list | rectangle | text | tag
         | number | constant | piece_on_square | quantifier | not | complement | negate => "a value",

@@ -20,7 +20,7 @@ impl<'t> Statements<'t> {
         Self { text, offset: 0, start: 0, first_word: None, has_ended_last: false }
     }
 
-    /// The name that the statement last read begins with, whether or not it could be parsed.
+    /// The word that the statement last read begins with, whether or not it could be parsed.
     pub fn first_word(&self) -> Option<&'t str> {
         self.first_word
     }
@@ -37,9 +37,13 @@ impl<'t> Statements<'t> {
 
     /// The next statement. After an error there are no more.
     pub fn next(&mut self, is_users: impl Fn(&str) -> bool) -> Option<Result<Spanned<Statement>>> {
-        let opening = parse(Rule::opening, &self.text[self.offset..], self.offset).ok()?;
-        self.offset = opening.child(Rule::between_statements).span().end;
-        self.first_word = opening.find(Rule::name).map(|name| name.text());
+        if !self.text[self.offset..].starts_with(char::is_alphanumeric) {
+            self.offset += matched(Rule::between_statements, &self.text[self.offset..])?;
+        }
+        let mut words = self.text[self.offset..]
+            .split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        self.first_word =
+            words.next().filter(|word| !word.is_empty() && !word.starts_with(char::is_numeric));
         if self.offset == self.text.len() {
             return None;
         }
@@ -58,7 +62,6 @@ impl<'t> Statements<'t> {
         let start = self.offset;
         let end = self.text.floor_char_boundary(start + limits::GAME_BYTES);
         let rest = &self.text[start..end];
-        self.first_word = self.first_word.or_else(|| Some(&rest[..matched(Rule::keyword, rest)?]));
         let parsed = parse(rule, rest, start);
         let reached = match &parsed {
             Ok(node) => node.span().end,

@@ -34,10 +34,8 @@ pub const TABLE: &[Builtin] = &[
         parameters: "",
         summary: "The side to move is checkmated.",
         example: ("f3 e5 g4 Qh4; mate", "true"),
-        // No move follows a mate, which spares a search the test at every other ply.
-        build: |call| {
-            call.of_point(|point| point.ply == point.last_ply() && point.position.is_mate())
-        },
+        // No move follows a mate, not even the null move.
+        build: |call| Ok(Part { is_final: true, ..call.of_position(Position::is_mate)? }),
     },
     Builtin {
         name: "stalemate",

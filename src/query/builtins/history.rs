@@ -147,7 +147,12 @@ pub const TABLE: &[Builtin] = &[
         parameters: "",
         summary: "This is the game's final position.",
         example: ("e4; print last, previous(last)", "true false"),
-        build: |call| looking_ahead(call).of_point(|point| point.ply == point.last_ply()),
+        build: |call| {
+            Ok(Part {
+                is_final: true,
+                ..looking_ahead(call).of_point(|point| point.ply == point.last_ply())?
+            })
+        },
     },
     Builtin {
         name: "streak",

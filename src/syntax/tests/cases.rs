@@ -10,7 +10,6 @@ pub const CASES: &[(Rule, &[&str], &[&str])] = &[
     // statement.pest
     (statement, &["e4", "e4 e5;", "print e4\n", "1 + 1", START, ROWS, "[A \"b\"] e4 *"], &["", "e4 e5 +", "1 1"]),
     (shadowed_statement, &["show - 1"], &["show N"]),
-    (opening, &["", "\n; # note\nshow"], &["let", "1"]),
     (lone_expression, &[" mate ", "\nN\n"], &["N; N", "e4 e5"]),
     (command, &["flip", "undo 2"], &["flipx", "mate"]),
     (let_command, &["let x = 1", "let x =\n1"], &["letx = 1", "let x == 1", "let x"]),

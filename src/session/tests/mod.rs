@@ -1,5 +1,9 @@
 //! Properties of the session that hold for any input.
 
+mod fuzz;
+mod reference;
+mod time;
+
 use fastrand::Rng;
 
 use super::Session;

@@ -1,0 +1,69 @@
+//! `docs/reference.md` is written from the tables. `TURA_BLESS=1 cargo test` writes it anew.
+
+use crate::query::{BUILTINS, PRELUDE};
+use crate::session::Topic;
+use crate::session::topics::{COMMANDS, FORMS};
+
+const OPENING: &str = "\
+# Reference
+
+Every command, form and name, as `help WORD` shows them. [The language](language.md) says how they
+fit together. `S` is a set of squares, `C` a condition, `T` text, and `E` any expression. Each example
+starts from a new session.
+
+This page is generated from the tables in the source, and a test runs each example.
+";
+
+fn code(text: &str) -> String {
+    if text.is_empty() { String::new() } else { format!("`{}`", text.trim().replace('|', "\\|")) }
+}
+
+fn row(usage: &str, summary: &str, example: Option<(&str, &str)>) -> String {
+    let (program, printed) = example.unwrap_or_default();
+    let printed = printed.lines().map(code).collect::<Vec<_>>().join("<br>");
+    format!("| {} | {summary} | {} | {printed} |\n", code(usage), code(program))
+}
+
+fn section(heading: &str, rows: impl Iterator<Item = String>) -> String {
+    format!(
+        "\n## {heading}\n\n| Written | Meaning | Example | Prints |\n| --- | --- | --- | --- |\n{}",
+        rows.collect::<String>()
+    )
+}
+
+fn reference() -> String {
+    let topics = |heading: &str, topics: &[Topic]| {
+        section(heading, topics.iter().map(|topic| row(topic.usage, topic.summary, topic.example)))
+    };
+    let mut page = OPENING.to_owned();
+    page.extend(
+        COMMANDS.iter().map(|(heading, table)| {
+            topics(&format!("Commands: {}", heading.to_lowercase()), table)
+        }),
+    );
+    page += &topics("Forms", FORMS);
+    for (heading, table) in BUILTINS {
+        let rows = table
+            .iter()
+            .map(|builtin| row(&builtin.signature(), builtin.summary, Some(builtin.example)));
+        page += &section(&format!("Names: {}", heading.to_lowercase()), rows);
+    }
+    page += "\n## Names: patterns\n\nThese are written in the language; `help NAME` shows how.\n\n";
+    page += "| Written | Meaning | Holds after | Not after |\n| --- | --- | --- | --- |\n";
+    for entry in &PRELUDE.entries {
+        page += &format!(
+            "| `{}` | {} | `{}` | `{}` |\n",
+            entry.name, entry.summary, entry.holds, entry.fails
+        );
+    }
+    page
+}
+
+#[test]
+fn the_reference_is_not_stale() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/reference.md");
+    if std::env::var_os("TURA_BLESS").is_some() {
+        std::fs::write(path, reference()).unwrap();
+    }
+    assert!(std::fs::read_to_string(path).unwrap() == reference(), "run `TURA_BLESS=1 cargo test`");
+}

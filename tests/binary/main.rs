@@ -1,0 +1,10 @@
+//! Tests of the real binary. They need a Unix shell and a pseudo-terminal.
+#![cfg(unix)]
+
+mod limits;
+mod prompt;
+mod sandbox;
+mod stockfish;
+mod svg;
+mod terminal;
+mod transcripts;

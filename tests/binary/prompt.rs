@@ -1,0 +1,193 @@
+//! The prompt, on a pseudo-terminal.
+
+use std::fs;
+
+use vt100::Color;
+
+use crate::sandbox::{Sandbox, TURA};
+use crate::terminal::Terminal;
+
+const CTRL_C: &str = "\x03";
+const CTRL_D: &str = "\x04";
+const UP: &str = "\x1b[A";
+const RIGHT: &str = "\x1b[C";
+const HISTORY: &str = "home/.local/state/tura/history";
+
+fn start(sandbox: &Sandbox, arguments: &[&str], variables: &[(&str, &str)]) -> Terminal {
+    let mut command = sandbox.command(TURA);
+    command.args(arguments).envs(variables.iter().copied());
+    Terminal::start(command)
+}
+
+fn plain(sandbox: &Sandbox) -> Terminal {
+    start(sandbox, &[], &[("NO_COLOR", "1")])
+}
+
+fn pasted(text: &str) -> String {
+    format!("\x1b[200~{text}\x1b[201~\r")
+}
+
+#[test]
+fn tab_completes_what_fits_the_place() {
+    let sandbox = Sandbox::new();
+    let mut terminal = plain(&sandbox);
+    terminal.enter("let weak_spot = f7; tag Annotator \"me\"");
+    for (typed, completed) in [
+        ("e4 e5 Bb", "e4 e5 Bb5"),
+        ("e4 e5; Qh", "e4 e5; Qh5"),
+        ("e4 (d4 d5 Bh", "e4 (d4 d5 Bh6"),
+        ("Pe2-e4 ng8-f", "Pe2-e4 ng8-f6"),
+        ("e2e4 g8f", "e2e4 g8f6"),
+        ("e4 nh", "e4 Nh6"),
+        ("notation de; Sf", "notation de; Sf3"),
+        ("after e4 e5 Qh", "after e4 e5 Qh5"),
+        ("count(attacke", "count(attackers"),
+        ("N-wea", "N-weak_spot"),
+        ("expl", "explore"),
+        ("smoth", "smothered_mate"),
+        ("@Ann", "@Annotator"),
+        ("turn b", "turn black"),
+        ("load \"clas", "load \"classics.pgn\""),
+    ] {
+        terminal.press(typed).press("\t").until_line(completed).exchange(CTRL_C);
+    }
+    terminal.press("e4 e5 Q\t").until_shown("Qe2  Qf3  Qg4  Qh5");
+}
+
+#[test]
+fn a_paste_runs_as_one_program_and_stops_at_its_first_error() {
+    let sandbox = Sandbox::new();
+    let mut terminal = plain(&sandbox);
+    let game = "[White \"A\"]\n\n1. f3 e5\n2. g4 Qh4# 0-1\nprint @White, mate";
+    assert!(terminal.exchange(&pasted(game)).contains("A true\n"));
+    assert!(terminal.exchange(&pasted("new\ne4\nKe2\nd5")).contains("input:3:1"));
+    assert!(terminal.enter("ply").ends_with("\n1\n"));
+}
+
+#[test]
+fn nothing_typed_ahead_is_lost() {
+    let sandbox = Sandbox::new();
+    plain(&sandbox).press("perft 5\re4\re5\rprint \"plies\", ply\r").until_shown("plies 2");
+}
+
+#[test]
+fn open_input_goes_on_and_can_always_be_left() {
+    let sandbox = Sandbox::new();
+    let mut terminal = plain(&sandbox);
+    let rows = "lone\nK.......\n..Q.....\n".to_owned() + &["........"; 6].join("\n");
+    assert!(terminal.enter(&rows).contains("Stalemate: Black has no move"));
+    assert!(terminal.enter("count(\nk |\nQ)").ends_with("\n2\n"));
+    assert!(terminal.enter("count(\n").contains("error: expected"));
+    assert!(terminal.enter("[White \"A\"]\n\n1. e4\ne5 *").contains("1... e5"));
+    assert!(terminal.enter("[White \"B\"]\n1. d4\n\n\n").contains("1. d4"));
+    assert!(!terminal.exchange(&format!("d5 {{open\r{CTRL_C}")).contains("error"));
+    assert!(terminal.enter("ply").ends_with("\n1\n"));
+}
+
+#[test]
+fn ctrl_c_stops_work_and_a_failed_line_changes_nothing() {
+    let sandbox = Sandbox::new();
+    fs::write(sandbox.path("slow.tura"), "e5; print \"now\" , \"working\"; perft 20").unwrap();
+    let mut terminal = plain(&sandbox);
+    terminal.enter("e4");
+    terminal.press("run \"slow.tura\"\r").until_shown("now working");
+    assert!(terminal.exchange(CTRL_C).contains("interrupted"));
+    assert!(terminal.enter("e5 Nf3 Ke6").contains("illegal"));
+    assert!(terminal.enter("ply").ends_with("1... black> ply\n1\n"));
+}
+
+#[test]
+fn ctrl_d_quit_and_exit_leave() {
+    let sandbox = Sandbox::new();
+    for keys in [CTRL_D, "quit\r", "exit\r"] {
+        assert!(plain(&sandbox).press(keys).has_left_cleanly(), "{keys:?}");
+    }
+}
+
+#[test]
+fn two_copies_share_one_history() {
+    let sandbox = Sandbox::new();
+    let (mut one, mut other) = (plain(&sandbox), plain(&sandbox));
+    one.enter("1 + 1");
+    other.enter("2 + 2");
+    one.enter("3 +\n3");
+    assert_eq!(fs::read_to_string(sandbox.path(HISTORY)).unwrap(), "#V2\n1 + 1\n2 + 2\n3 +\\n3\n");
+    assert!(plain(&sandbox).exchange(&format!("{UP}\r")).ends_with("\n6\n"));
+}
+
+#[test]
+fn a_state_folder_that_cannot_be_made_is_no_error() {
+    let sandbox = Sandbox::new();
+    let mut terminal =
+        start(&sandbox, &[], &[("XDG_STATE_HOME", "/dev/null/state"), ("NO_COLOR", "1")]);
+    assert_eq!(terminal.enter("ply"), "1. white> ply\n0\n");
+}
+
+#[test]
+fn the_init_file_is_for_the_prompt_alone() {
+    let sandbox = Sandbox::new();
+    fs::create_dir_all(sandbox.path("home/.config/tura")).unwrap();
+    fs::write(sandbox.path("home/.config/tura/init.tura"), "def answer = 42").unwrap();
+    assert!(plain(&sandbox).enter("answer").ends_with("\n42\n"));
+    assert!(start(&sandbox, &["--no-init"], &[]).enter("answer").contains("unknown name"));
+    assert!(sandbox.shell("tura -e answer").contains("unknown name"));
+}
+
+#[test]
+fn scripts_can_lead_to_the_prompt() {
+    let sandbox = Sandbox::new();
+    assert_eq!(start(&sandbox, &["-e", "e4 e5 Nf3", "-i"], &[]).line(), "2... black>");
+}
+
+#[test]
+fn hints_tell_a_value_a_signature_or_history_and_change_nothing() {
+    let sandbox = Sandbox::new();
+    let mut terminal = start(&sandbox, &[], &[]);
+    terminal.press("e4; count(moves)").until_line("= 20").exchange(CTRL_C);
+    terminal.press("count(up(").until_line("up(S [, n])").exchange(CTRL_C);
+    terminal
+        .press("save \"never.pgn\"; mate_in(30) or check ")
+        .until_line("or check")
+        .exchange(CTRL_C);
+    assert!(!sandbox.path("never.pgn").exists());
+    terminal.enter("print ply, \"again\"");
+    terminal.press("print p").until_line("\"again\"");
+    assert!(terminal.exchange(&format!("{RIGHT}\r")).ends_with("\n0 again\n"));
+}
+
+#[test]
+fn an_illegal_move_is_marked_before_enter() {
+    const RED: Color = Color::Idx(1);
+    let sandbox = Sandbox::new();
+    let mut terminal = start(&sandbox, &[], &[]);
+    terminal
+        .press("e4 e5 Bc5 a6")
+        .until(|terminal| terminal.line().contains("a6   the white bishop"));
+    let ink = |word| {
+        terminal
+            .screen()
+            .cell(terminal.row(), terminal.line().find(word).unwrap() as u16)
+            .unwrap()
+            .fgcolor()
+    };
+    assert_eq!([ink("e5"), ink("Bc5")], [Color::Default, RED]);
+}
+
+#[test]
+fn the_board_suits_the_terminal() {
+    let sandbox = Sandbox::new();
+    let drawn = |arguments: &[&str], variables: &[(&str, &str)]| {
+        let mut terminal =
+            start(&sandbox, &[&["-i", "-e", "e4 f6 Qh5"], arguments].concat(), variables);
+        terminal.until_shown("Black to move, in check.");
+        let (top, king) = (terminal.row() - 9, 16);
+        let cell = terminal.screen().cell(top, king).unwrap();
+        (cell.contents().to_owned(), cell.bgcolor() != Color::Default)
+    };
+    assert_eq!(drawn(&[], &[]), ("♚".into(), true));
+    assert_eq!(drawn(&["--ascii"], &[]), ("k".into(), true));
+    assert_eq!(drawn(&[], &[("NO_COLOR", "1")]), ("k".into(), false));
+    assert_eq!(drawn(&[], &[("TERM", "dumb")]), ("k".into(), false));
+    assert_eq!(drawn(&["--color", "never"], &[]), ("k".into(), false));
+    assert_eq!(drawn(&["--color", "always"], &[("NO_COLOR", "1")]), ("♚".into(), true));
+}

@@ -1,0 +1,124 @@
+//! Runs the examples in Markdown files. `TURA_BLESS=1 cargo test` writes in what they print.
+//!
+//! | Block | Input | Runs as |
+//! | --- | --- | --- |
+//! | `console` | `$ command`, and lines after it that start with `> ` | a shell command |
+//! | `tura` | `> statement`, and lines after it that start with `. ` | one script for the block |
+//! | `terminal` | `1. white> statement` | one session on a terminal for the whole file |
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::sandbox::{Sandbox, TURA, project};
+use crate::terminal::Terminal;
+
+/// Printed between a block's statements, to tell whose output is whose.
+const DIVIDER: &str = "-- next statement --";
+
+/// Each input as it is shown, and as it is meant.
+fn inputs(block: &str, opening: &str, continuation: &str) -> Vec<(String, String)> {
+    let mut inputs: Vec<(String, String)> = Vec::new();
+    let mut is_in_input = false;
+    for line in block.lines() {
+        let more = line
+            .strip_prefix(continuation)
+            .or((line == continuation.trim()).then_some(""))
+            .filter(|_| is_in_input);
+        match (line.strip_prefix(opening), more, inputs.last_mut()) {
+            (Some(first), ..) => inputs.push((format!("{line}\n"), first.into())),
+            (None, Some(more), Some((shown, meant))) => {
+                *shown += &format!("{line}\n");
+                *meant += &format!("\n{more}");
+            }
+            _ => {}
+        }
+        is_in_input = line.starts_with(opening) || more.is_some();
+    }
+    assert!(!inputs.is_empty(), "this block has no input:\n{block}");
+    inputs
+}
+
+fn script(block: &str, sandbox: &Sandbox) -> String {
+    let inputs = inputs(block, "> ", ". ");
+    let argument = |(_, meant): &(String, String)| {
+        format!(" -e '{}' -e '\"{DIVIDER}\"'", meant.replace('\'', r"'\''"))
+    };
+    let printed =
+        sandbox.shell(&format!("tura{}", inputs.iter().map(argument).collect::<String>()));
+    let divider = format!("{DIVIDER}\n");
+    inputs
+        .iter()
+        .zip(printed.split(&divider))
+        .map(|((shown, _), printed)| format!("{shown}{printed}"))
+        .collect()
+}
+
+fn replayed(page: &str) -> String {
+    let sandbox = Sandbox::new();
+    let mut terminal = None;
+    let mut replay = |block: &str| match block.split_once('\n') {
+        Some(("console", block)) => inputs(block, "$ ", "> ")
+            .iter()
+            .fold("console\n".into(), |text: String, (shown, meant)| {
+                text + shown + &sandbox.shell(meant)
+            }),
+        Some(("tura", block)) => format!("tura\n{}", script(block, &sandbox)),
+        Some(("terminal", block)) => {
+            let terminal = terminal.get_or_insert_with(|| {
+                let mut command = sandbox.command(TURA);
+                command.env("NO_COLOR", "1");
+                Terminal::start(command)
+            });
+            let typed = block
+                .lines()
+                .filter_map(|line| line.split_once("white> ").or(line.split_once("black> ")));
+            typed
+                .fold("terminal\n".into(), |text: String, (_, input)| text + &terminal.enter(input))
+        }
+        _ => block.into(),
+    };
+    let parts = page
+        .split("```")
+        .enumerate()
+        .map(|(index, part)| if index % 2 == 1 { replay(part) } else { part.into() });
+    parts.collect::<Vec<_>>().join("```")
+}
+
+fn fault(path: &Path) -> Option<String> {
+    let page = fs::read_to_string(path).unwrap();
+    let actual = replayed(&page);
+    if actual != page && std::env::var_os("TURA_BLESS").is_some() {
+        fs::write(path, actual).unwrap();
+        return None;
+    }
+    let (number, (written, printed)) =
+        page.split('\n').zip(actual.split('\n')).enumerate().find(|(_, (a, b))| a != b)?;
+    Some(format!("{}:{}\n  written: {written}\n  printed: {printed}", path.display(), number + 1))
+}
+
+fn assert_true_pages(folder: &str) {
+    let files = fs::read_dir(project(folder)).unwrap().map(|file| file.unwrap().path());
+    let pages: Vec<PathBuf> =
+        files.filter(|path| path.extension().is_some_and(|extension| extension == "md")).collect();
+    assert!(!pages.is_empty());
+    let faults: Vec<String> = std::thread::scope(|scope| {
+        let runs: Vec<_> = pages.iter().map(|page| scope.spawn(|| fault(page))).collect();
+        runs.into_iter().filter_map(|run| run.join().unwrap()).collect()
+    });
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn the_readme_is_true() {
+    assert_true_pages("");
+}
+
+#[test]
+fn the_manual_is_true() {
+    assert_true_pages("docs");
+}
+
+#[test]
+fn the_transcripts_are_true() {
+    assert_true_pages("tests/transcripts");
+}
