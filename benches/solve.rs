@@ -11,7 +11,7 @@ use std::time::Duration;
 use common::{output, race, row, tura};
 use shakmaty::fen::Fen;
 use shakmaty::san::SanPlus;
-use shakmaty::{CastlingMode, Chess, EnPassantMode, Move, Position};
+use shakmaty::{CastlingMode, Chess, EnPassantMode, Move, Position, PositionError};
 
 const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 const KIWIPETE: &str = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1";
@@ -44,7 +44,7 @@ fn stockfish_perft(fen: &str, depth: u32) -> Option<String> {
 fn read(line: &str) -> Chess {
     let fen: Fen = line.split(' ').take(4).collect::<Vec<_>>().join(" ").parse().expect("a FEN");
     fen.into_position(CastlingMode::Standard)
-        .or_else(|error| error.ignore_too_much_material())
+        .or_else(PositionError::ignore_too_much_material)
         .expect("a legal position")
 }
 

@@ -5,7 +5,7 @@ use cozy_chess::{
     get_pawn_attacks, get_rook_moves, get_rook_rays,
 };
 
-use super::geometry::union;
+use super::geometry::{has_several, union};
 use super::{BitBoard, Color, Piece, Position, Role, Square};
 
 #[inline(always)]
@@ -131,7 +131,7 @@ impl Position {
         let Some(king) = self.king(color) else { return BitBoard::EMPTY };
         union(self.snipers(!color, king), |sniper| {
             let blockers = get_between_rays(king, sniper) & self.occupied();
-            if super::geometry::has_several(blockers) { BitBoard::EMPTY } else { blockers }
+            if has_several(blockers) { BitBoard::EMPTY } else { blockers }
         })
     }
 

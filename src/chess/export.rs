@@ -47,7 +47,10 @@ impl Game {
         }
         if *self.start() != Position::START || tags.get("FEN").is_some() {
             tags.set("SetUp", "1");
-            tags.set("FEN", &self.start().fen());
+            // A FEN that came with the game keeps its spelling, unless other readers could not take it.
+            if tags.get("FEN").is_none_or(|fen| !fen.is_ascii() || fen.split(' ').count() != 6) {
+                tags.set("FEN", &self.start().fen());
+            }
         }
         tags
     }

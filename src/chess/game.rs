@@ -4,7 +4,7 @@ use std::mem::swap;
 
 use smallvec::SmallVec;
 
-use super::{Move, Position, Readings, Tags, Timeline};
+use super::{GameResult, Move, Position, Readings, Tags, Timeline};
 
 /// A numeric annotation glyph: `$1` is `!`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,6 +122,8 @@ pub enum Edit {
     Whole(Box<Game>),
     Tags(Box<Tags>),
     Children(NodeId, Children),
+    /// A child to add at the end, or with `None` the last one to take away.
+    LastChild(NodeId, Option<NodeId>),
     Notes(NodeId, Option<Box<Notes>>),
 }
 
@@ -205,6 +207,13 @@ impl Game {
             Edit::Whole(game) => swap(self, game),
             Edit::Tags(tags) => swap(&mut self.tags, tags),
             Edit::Children(id, children) => swap(&mut self.nodes[id.0 as usize].children, children),
+            Edit::LastChild(id, held) => {
+                let children = &mut self.nodes[id.0 as usize].children;
+                match held.take() {
+                    Some(child) => children.push(child),
+                    None => *held = children.pop(),
+                }
+            }
             Edit::Notes(id, notes) => swap(&mut self.nodes[id.0 as usize].notes, notes),
         }
     }
@@ -234,9 +243,7 @@ impl Game {
             children: Children::new(),
             notes: None,
         });
-        let mut children = self.node(parent).children.clone();
-        children.push(id);
-        self.apply(Edit::Children(parent, children), edits);
+        self.apply(Edit::LastChild(parent, Some(id)), edits);
         self.decorate(id, ply, edits)
     }
 
@@ -246,6 +253,16 @@ impl Game {
             variation.plies.iter().fold(self.parent(id), |at, ply| self.branch(at, ply, edits));
         }
         id
+    }
+
+    /// A result written after a move is the game's, or in a variation only a comment.
+    pub fn conclude(&mut self, id: NodeId, result: Option<GameResult>, edits: &mut Vec<Edit>) {
+        let Some(result) = result.map(GameResult::text) else { return };
+        if self.line_from(NodeId::ROOT).any(|main| main == id) {
+            self.apply(Edit::Tags(self.tags.with("Result", result).into()), edits);
+        } else {
+            self.annotate(id, &Notes { comments: vec![result.into()], ..Notes::default() }, edits);
+        }
     }
 
     pub fn annotate(&mut self, id: NodeId, added: &Notes, edits: &mut Vec<Edit>) {

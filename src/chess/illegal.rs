@@ -26,6 +26,8 @@ impl fmt::Display for Placed {
 pub enum Illegal {
     #[error("it is {}'s turn", color_name(*.0))]
     WrongTurn(Color),
+    #[error("it is {}'s turn, and only {} could play that", color_name(*.0), color_name(!*.0))]
+    OnlyOtherSide(Color),
     #[error("there is no piece on {0}")]
     EmptyStart(Square),
     #[error("the piece on {} is a {}, not a {}", .found.1, .found.0, role_name(*.named))]
@@ -163,8 +165,8 @@ impl Position {
         if let Some(from) = on_course.min_by_key(distance) {
             return self.explain_obstruction(self.placed(from), to);
         }
-        if !self.after(Move::NULL).readings(&Written::Step(*step)).is_empty() {
-            Illegal::WrongTurn(self.turn())
+        if !self.after_pass().readings(&Written::Step(*step)).is_empty() {
+            Illegal::OnlyOtherSide(self.turn())
         } else if self.pieces(piece.color, piece.role).is_empty() {
             Illegal::NoSuchPiece(piece)
         } else if named.len() == 1 {

@@ -229,6 +229,13 @@ impl Position {
         }
     }
 
+    /// As it stands at the same ply of the flipped game, in which the other side moved first.
+    #[must_use]
+    pub fn flipped_at(&self, ply: usize) -> Self {
+        let start = self.plies.wrapping_sub(ply as u32);
+        Self { plies: (start ^ 1).wrapping_add(ply as u32), ..self.flipped() }
+    }
+
     /// Whether the two count as one position under the repetition rule.
     #[inline]
     pub fn repeats(&self, other: &Self) -> bool {

@@ -1,6 +1,7 @@
 //! The command line, and the one place where errors become exit statuses.
 
 mod args;
+mod formats;
 mod signals;
 mod subcommands;
 

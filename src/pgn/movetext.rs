@@ -75,6 +75,11 @@ impl Reader<'_> {
                     self.variation(inner, *span, &before, line.plies.last_mut())?
                 }
                 Item::Fault(fault) => return Err(fault.clone()),
+                Item::Number(1) if line.plies.len() > 1 => {
+                    return Err(Error::syntax("the moves begin again at 1").at(*span).with_help(
+                        "if another game starts here, end this one with a result or `*`",
+                    ));
+                }
                 Item::Number(_) | Item::Result(_) => {}
             }
         }
@@ -99,7 +104,8 @@ impl Reader<'_> {
         self.line(items, start, &mut line)?;
         let intro = std::mem::take(&mut line.intro);
         let Some(first) = line.plies.first_mut() else {
-            ply.notes.merge(&intro);
+            ply.notes.comments.extend(intro.comments);
+            ply.notes.nags.extend(intro.nags);
             return Ok(());
         };
         first.notes.leading = intro.comments;

@@ -74,11 +74,11 @@ impl Lines {
             .node
             .build(Rules::Standard)
             .map_err(|error| complain(error.to_string()))?;
+        let mut tags = Tags { pairs: record.operations, result: None };
+        // The position is the line's own, whatever an operation may say.
+        tags.remove("FEN");
         let warnings = warnings.iter().map(|warning| complain(warning.to_string())).collect();
-        Ok(Loaded {
-            game: Game::new(position, Tags { pairs: record.operations, result: None }),
-            warnings,
-        })
+        Ok(Loaded { game: Game::new(position, tags), warnings })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Replaying each game of a chunk: by the scanner where it can, and by the grammar where not.
 
 use super::chunks::count_lines;
-use super::game::tags_of;
+use super::game::{disputed_result, tags_of};
 use super::lexicon::Lexicon;
 use super::scan::{Scanner, Sheet};
 use super::{Chunk, Depth, Entry, Header, Kind, Reading, notation_for, start_of};
@@ -19,6 +19,12 @@ pub struct Replayed<'r> {
     pub readings: &'r [Readings],
     /// As it stands in the file. A packed game has none.
     pub text: &'r [u8],
+}
+
+impl<'r> Replayed<'r> {
+    fn unplayed(header: Header<'r>, timeline: &'r Timeline) -> Self {
+        Self { header, result: None, timeline, readings: &[], text: &[] }
+    }
 }
 
 #[derive(Debug)]
@@ -111,13 +117,7 @@ impl Replayer {
         let header = Header(&bytes[tags.clone()]);
         self.timeline.restart(&start);
         self.readings.clear();
-        if !visitor.wants(&Replayed {
-            header,
-            result: None,
-            timeline: &self.timeline,
-            readings: &[],
-            text: &[],
-        }) {
+        if !visitor.wants(&Replayed::unplayed(header, &self.timeline)) {
             return Ok(scanner
                 .skip_moves()
                 .map(|()| scanner.offset())
@@ -171,16 +171,10 @@ impl Replayer {
         let header = Header(header_text.as_bytes());
         self.timeline.restart(&start);
         if self.needs.depth == Depth::Variations {
-            doubts.extend(super::game::disputed_result(&written, &tags));
+            doubts.extend(disputed_result(&written, &tags));
         }
         doubts.into_iter().for_each(|doubt| visitor.report(Report::Doubt(doubt.within(&source))));
-        if !visitor.wants(&Replayed {
-            header,
-            result: None,
-            timeline: &self.timeline,
-            readings: &[],
-            text: &[],
-        }) {
+        if !visitor.wants(&Replayed::unplayed(header, &self.timeline)) {
             return Ok(());
         }
         let notation = notation_for(&written, &[self.needs.letters]);

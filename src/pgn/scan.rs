@@ -41,7 +41,7 @@ impl<'b> Scanner<'b> {
     pub fn tags(&mut self) -> Option<(Range<usize>, Position)> {
         self.at = self.bytes.len() - self.rest().trim_ascii_start().len();
         let start = self.at;
-        let (mut variant, mut fen, mut events) = (None, None, 0);
+        let (mut variant, mut fen, mut events, mut whites) = (None, None, 0, 0);
         while let Some(rest) = self.rest().strip_prefix(b"[") {
             let (name, rest) =
                 rest.split_at(rest.iter().position(|byte| !byte.is_ascii_alphanumeric())?);
@@ -50,13 +50,16 @@ impl<'b> Scanner<'b> {
             let rest = rest.strip_prefix(b"\"]\n").or_else(|| rest.strip_prefix(b"\"]\r\n"))?;
             self.at = self.bytes.len() - rest.len();
             events += usize::from(name == b"Event");
-            if name.eq_ignore_ascii_case(b"FEN") {
+            whites += usize::from(name == b"White");
+            if name.eq_ignore_ascii_case(b"Result") {
+                GameResult::ALL.iter().find(|result| result.text().as_bytes() == value)?;
+            } else if name.eq_ignore_ascii_case(b"FEN") {
                 fen = fen.or(Some(value));
             } else if name.eq_ignore_ascii_case(b"Variant") {
                 variant = variant.or(Some(value));
             }
         }
-        if self.at == start || events > 1 {
+        if self.at == start || events > 1 || whites > 1 {
             return None;
         }
         let rules = variant
@@ -89,6 +92,7 @@ impl<'b> Scanner<'b> {
                     }
                 }
                 b'(' if depth == Depth::MainLine && !moves.is_empty() => self.variation(lexicon)?,
+                b'0' | b'1' if moves.len() > 1 && self.is_at_move_one() => return None,
                 b'0'..=b'9' if self.move_number() => {}
                 _ => match self.word(u8::is_ascii_whitespace, lexicon)? {
                     Word::Move(prepared) => moves.push(prepared),
@@ -98,6 +102,12 @@ impl<'b> Scanner<'b> {
                 },
             }
         }
+    }
+
+    /// Which means that another game has begun.
+    fn is_at_move_one(&self) -> bool {
+        let zeros = self.rest().iter().take_while(|&&byte| byte == b'0').count();
+        self.rest()[zeros..].starts_with(b"1.")
     }
 
     /// Passes over digits and dots, if that is what stands here.
@@ -227,8 +237,8 @@ fn known_moves<'b>(mut text: &'b [u8], lexicon: &Lexicon, moves: &mut Vec<Prepar
         let rest = match glance {
             [b'1'..=b'9', b'0'..=b'9', b'.', b'.', b'.', rest @ ..] => &rest[..],
             [b'1'..=b'9', b'0'..=b'9', b'.', rest @ ..] => rest,
-            [b'1'..=b'9', b'.', b'.', b'.', rest @ ..] => rest,
-            [b'1'..=b'9', b'.', rest @ ..] => rest,
+            [b'2'..=b'9', b'.', b'.', b'.', rest @ ..] => rest,
+            [b'2'..=b'9', b'.', rest @ ..] => rest,
             _ => glance,
         };
         let rest = rest.strip_prefix(b" ").unwrap_or(rest);

@@ -5,7 +5,10 @@ use std::ops::Range;
 
 use memchr::{memchr2, memchr3_iter};
 
-use crate::syntax::{leading_result, leading_space, opens_with_move, opens_with_tag};
+use crate::limits;
+use crate::syntax::{
+    is_only_moves, leading_result, leading_space, opens_with_move, opens_with_tag,
+};
 
 /// At the start of a line this cuts short whatever is open, even a comment.
 pub const EVENT: &[u8] = b"[Event \"";
@@ -86,17 +89,14 @@ impl<'b> Extents<'b> {
 
     /// To just after `"]`, or to the end of the line if that never comes.
     fn skip_tag(&mut self) {
-        let start = self.at;
-        self.skip_line();
-        let line = &self.bytes[start..self.at];
-        let closes = |&at: &usize| {
-            let Some(value) = line[..at].trim_ascii_end().strip_suffix(b"\"") else { return false };
+        let rest = &self.bytes[self.at..];
+        let closes = |at: usize| {
+            let Some(value) = rest[..at].trim_ascii_end().strip_suffix(b"\"") else { return false };
             value.contains(&b'"')
                 && value.iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 0
         };
-        if let Some(end) = memchr::memchr_iter(b']', line).find(closes) {
-            self.at = start + end + 1;
-        }
+        let end = memchr3_iter(b']', b'\n', b'\r', rest).find(|&at| rest[at] != b']' || closes(at));
+        self.at += end.map_or(rest.len(), |end| end + usize::from(rest[end] == b']'));
     }
 
     fn opens_tag(&self) -> bool {
@@ -144,7 +144,7 @@ impl<'b> Extents<'b> {
         self.at += 1 + self.bytes[self.at + 1..].iter().take_while(goes_on).count();
     }
 
-    /// Moves to the end of the extent that begins here. Says if it has tags, and if it is only remarks.
+    /// Moves to the end of the extent that begins here. Its kind is known if it has tags, or only remarks.
     fn traverse(&mut self) -> (Ending, Option<Kind>) {
         let start = self.at;
         let (mut stage, mut depth, mut kind) = (Stage::Start, 0_usize, Some(Kind::Remarks));
@@ -152,6 +152,10 @@ impl<'b> Extents<'b> {
             let Some(&byte) = self.bytes.get(self.at) else { break Ending::EndOfText };
             let is_remark = byte == b';'
                 || byte == b'%' && (self.at == start || b"\n\r".contains(&self.bytes[self.at - 1]));
+            // A tag may yet show that the remarks were all there was.
+            kind = kind.filter(|&kind| {
+                kind == Kind::Game || is_remark || byte == b'[' && self.opens_tag()
+            });
             match (byte, stage) {
                 _ if is_remark => self.skip_line(),
                 (b'{', _) if !self.skip_comment() => break Ending::NextTags,
@@ -183,10 +187,9 @@ impl<'b> Extents<'b> {
                     }
                 }
             }
-            kind = kind.filter(|&kind| kind == Kind::Game || is_remark);
             self.skip_space();
         };
-        (ending, kind.filter(|&kind| kind == Kind::Game || ending != Ending::Result))
+        (ending, kind)
     }
 }
 
@@ -199,7 +202,12 @@ impl Iterator for Extents<'_> {
         let (ending, known) = self.traverse();
         let text = self.bytes[start..self.at].trim_ascii_end();
         let leans_on_next = known.is_none() && ending == Ending::NextTags;
-        let is_game = || !leans_on_next && opens_with_move(&String::from_utf8_lossy(text));
+        let is_game = || {
+            // Above tags it may be a title, such as "1. e4 for Black", unless it is moves throughout.
+            let text = String::from_utf8_lossy(text);
+            opens_with_move(&text)
+                && (!leans_on_next || text.len() <= limits::GAME_BYTES && is_only_moves(&text))
+        };
         let kind = known.unwrap_or_else(|| if is_game() { Kind::Game } else { Kind::Text });
         Some(Extent { range: start..start + text.len(), kind, leans_on_next })
     }

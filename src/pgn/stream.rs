@@ -42,6 +42,12 @@ impl Entry<'_> {
             return Err(place(Error::size_limit("this game is too long", limits::GAME_BYTES)));
         }
         let game = parse_game(source.text()).map_err(place)?;
+        if let Some(second) = game.tags.iter().filter(|tag| tag.name == "White").nth(1) {
+            return Err(place(Error::syntax("this game has two White tags").at(second.value.span))
+                .with_help(
+                    "if another game starts here, end the one before it with a result or `*`",
+                ));
+        }
         let opening = game.movetext.iter().find(|item| !matches!(item.node, Item::Comment(_)));
         match opening.map(|item| (&item.node, item.span)) {
             Some((&Item::Number(number @ 2..), span)) if game.tags.is_empty() => Err(place(

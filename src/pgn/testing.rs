@@ -58,6 +58,8 @@ const MANGLINGS: &[&[u8]] = &[
     b"x",
     b"+",
     b" e4 ",
+    b" 1. ",
+    b"\n[White \"again\"]\n",
     b" -- ",
     b" e.p. ",
     b"\xC2\xA0",

@@ -123,6 +123,13 @@ fn fuzz_the_scanner_and_the_chunks_against_the_grammar() {
 }
 
 #[test]
+fn inputs_on_which_the_fuzzer_found_them_to_differ() {
+    for chunk_size in 1..40 {
+        assert_read_alike(b"{\n[Event \"a\"] *\n[Event \"b\"] *\n[Event \"c\"] *\n", chunk_size);
+    }
+}
+
+#[test]
 fn a_game_past_the_limit_costs_that_game_alone() {
     let endless = format!("[Event \"b\"]\n1. e4 {{{}\n", "x\n".repeat(crate::limits::GAME_BYTES));
     let text = format!("[Event \"a\"]\n1. d4 *\n{endless}[Event \"c\"]\n1. Ke2 *\n");

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::check::Checker;
-use super::code::{Checked, Code, Datum, Eval, Number, Reads, Type, code, eval, map_code};
+use super::code::{Checked, Code, Eval, Reads, Type, code, eval, map_code};
+use super::datum::{Datum, Number};
 use super::scene::Slot;
 use super::scope::{Locals, Scope};
 use super::{Moves, Point, Squares, Value};
-use crate::chess::{BitBoard, Letters, Notation, Square, Written};
+use crate::chess::{BitBoard, Notation, Square, Written};
 use crate::error::Result;
 use crate::source::{Place, Spanned};
 use crate::syntax::ast::{Expr, MoveText, Name, Quantifier};
@@ -108,10 +109,7 @@ impl Checker {
     ) -> Result<Code> {
         self.uses.read(Reads::Board);
         let read = |mv: &Spanned<MoveText>| {
-            Ok((
-                mv.node.read(Letters::English, scope.source.text(), mv.span)?,
-                scope.place(mv.span),
-            ))
+            Ok((mv.node.read_in_expression(scope.source.text(), mv.span)?, scope.place(mv.span)))
         };
         let moves: Arc<[_]> = moves.iter().map(read).collect::<Result<_>>()?;
         // Each imagined move takes a frame of the stack, as a level of nesting does.

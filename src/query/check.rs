@@ -3,12 +3,13 @@
 use std::mem::take;
 use std::sync::Arc;
 
-use super::code::{Checked, Code, Datum, Eval, Placement, Reads, Uses, code, eval};
+use super::code::{Checked, Code, Eval, Placement, Reads, Uses, code, eval};
+use super::datum::Datum;
 use super::names::Definition;
 use super::scene::Slot;
 use super::scope::{Locals, Scope};
 use super::{Names, symmetry};
-use crate::chess::{CheckMark, Letters};
+use crate::chess::CheckMark;
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::source::{Place, Source, Spanned};
@@ -179,7 +180,7 @@ impl Checker {
 
     fn played(&mut self, mv: &Spanned<MoveText>, scope: Scope) -> Result<Code> {
         self.uses.read(Reads::Board);
-        let written = mv.node.read(Letters::English, scope.source.text(), mv.span)?;
+        let written = mv.node.read_in_expression(scope.source.text(), mv.span)?;
         let mark = mv.node.check;
         Ok(code(move |point| {
             let position = point.position;

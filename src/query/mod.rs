@@ -4,6 +4,7 @@ mod binders;
 mod builtins;
 mod check;
 mod code;
+mod datum;
 mod names;
 mod operators;
 mod point;
@@ -17,7 +18,8 @@ mod value;
 use std::sync::Arc;
 
 pub use builtins::{BUILTINS, Builtin};
-pub use code::{Datum, Number, Uses};
+pub use code::Uses;
+pub use datum::{Datum, Number};
 pub use names::Names;
 pub use point::Point;
 pub use prelude::PRELUDE;

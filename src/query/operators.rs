@@ -6,11 +6,12 @@ use std::sync::OnceLock;
 use regex::Regex;
 
 use super::check::{Checker, Part};
-use super::code::{Checked, Code, Datum, Eval, Number, Reads, Type, code, eval};
+use super::code::{Checked, Code, Eval, Reads, Type, code, eval};
+use super::datum::{Datum, Number};
 use super::scope::Scope;
 use super::{Point, Value, time};
-use crate::chess::BitBoard;
-use crate::error::{Error, Result};
+use crate::chess::{BitBoard, GameResult};
+use crate::error::{Error, ErrorKind, Result};
 use crate::source::{Place, Spanned};
 use crate::syntax::ast::{Arithmetic, Comparison, Expr, ExprKind, Infix, Prefix};
 
@@ -46,6 +47,16 @@ impl Checker {
     ) -> Result<Part> {
         if let (Infix::Matches, ExprKind::Text(pattern)) = (operator.node, &right.node) {
             compile(pattern).map_err(|error| error.at(right.span))?;
+        }
+        let written = scope.source.slice(right.span);
+        if matches!((operator.node, &left.node), (Infix::Compare(_), ExprKind::Tag(_)))
+            && GameResult::from_text(written).is_some()
+        {
+            let error = Error::new(
+                ErrorKind::Type,
+                format!("without quotes, `{written}` is a subtraction"),
+            );
+            return Err(error.at(right.span).with_help(format!("write `\"{written}\"`")));
         }
         let place = scope.place(left.span.to(right.span));
         let (left, right) = (self.expression(left, scope)?, self.expression(right, scope)?);

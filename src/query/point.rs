@@ -90,20 +90,24 @@ impl<'a> Point<'a> {
     #[inline]
     pub(super) fn at<T>(&self, ply: usize, look: impl FnOnce(&Point) -> T) -> T {
         let position = self.unflipped_position(ply);
-        let flipped = self.is_flipped.then(|| position.flipped());
+        let flipped = self.is_flipped.then(|| position.flipped_at(ply));
         look(&Point { position: flipped.as_ref().unwrap_or(position), ply, ..*self })
     }
 
     #[inline]
     pub(super) fn flipped<T>(&self, look: impl FnOnce(&Point) -> T) -> T {
-        look(&Point { position: &self.position.flipped(), is_flipped: !self.is_flipped, ..*self })
+        look(&Point {
+            position: &self.position.flipped_at(self.ply),
+            is_flipped: !self.is_flipped,
+            ..*self
+        })
     }
 
     /// Looks from after a legal move, as though the game had ended with it.
     #[inline]
     pub(super) fn imagine<T>(&self, mv: Move, look: impl FnOnce(&Point) -> T) -> T {
         let position = &self.position.after(mv);
-        let unflipped = self.is_flipped.then(|| position.flipped());
+        let unflipped = self.is_flipped.then(|| position.flipped_at(self.ply + 1));
         let imagined = &Imagined {
             mv: self.oriented(mv),
             position: unflipped.as_ref().unwrap_or(position),

@@ -1,7 +1,8 @@
 //! The game with colours swapped: `flipped`, `either`, and how tags look from there.
 
 use super::check::Part;
-use super::code::{Checked, Code, Datum, Eval, Type, code, eval, map_code};
+use super::code::{Checked, Code, Eval, Type, code, eval, map_code};
+use super::datum::Datum;
 use crate::chess::{BitBoard, GameResult};
 use crate::error::Result;
 

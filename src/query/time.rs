@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::code::{Datum, Eval, Uses, eval};
+use super::code::{Eval, Uses, eval};
+use super::datum::Datum;
 use super::scene::Slot;
 use super::{Point, Value};
 use crate::chess::geometry::union;

@@ -67,7 +67,7 @@ impl Helper<'_> {
         let preview = self.preview(before);
         let statement = &before[preview.last_start..];
         let lexemes = lexemes(statement);
-        let notation = self.session.borrow().settings.notation;
+        let notation = preview.notation;
         let notation = Notation {
             style: style_in_use(&lexemes, statement).unwrap_or(notation.style),
             ..notation

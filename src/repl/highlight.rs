@@ -62,7 +62,7 @@ impl Helper<'_> {
             matches!(fault.kind(), ErrorKind::IllegalMove | ErrorKind::AmbiguousMove)
                 || fault.kind() == ErrorKind::Syntax && preview.is_in_moves
         })?;
-        let (span, notation) = (fault.span()?, self.session.borrow().settings.notation);
+        let (span, notation) = (fault.span()?, preview.notation);
         let may_grow = |position| !spellings(&position, notation, &line[span.range()]).is_empty();
         (span.end < line.len() || !preview.position.is_some_and(may_grow)).then_some(span)
     }

@@ -60,8 +60,7 @@ impl Helper<'_> {
             let message = preview.fault?.message().to_owned();
             return Some(message.split_once(": ").map_or(&*message, |(_, cause)| cause).into());
         }
-        let value =
-            preview.value?.shown(self.session.borrow().settings.notation).replace('\n', " ");
+        let value = preview.value?.shown(preview.notation).replace('\n', " ");
         (!value.is_empty() && value != line.trim()).then(|| format!("= {value}"))
     }
 

@@ -4,8 +4,9 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use super::ledger::Tray;
 use super::pack::Pack;
-use super::survey::{Examiner, Tray};
+use super::survey::Examiner;
 use super::{Event, Notice, Survey};
 use crate::error::{Error, Result};
 use crate::pgn::{Depth, Replayed};

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::ops::ControlFlow;
 
-use super::survey::{Examiner, Tray};
+use super::ledger::Tray;
+use super::survey::Examiner;
 use super::{Collection, Event, Survey};
 use crate::chess::{GameResult, Letters, Notation, Position, Readings};
 use crate::error::Result;

@@ -3,6 +3,7 @@
 mod collection;
 mod finder;
 mod hit;
+mod ledger;
 mod pack;
 mod survey;
 #[cfg(test)]
@@ -11,4 +12,5 @@ mod tests;
 pub use collection::Collection;
 pub use finder::{Match, Search, Select};
 pub use hit::{Hit, Spot};
-pub use survey::{Event, Notice, Survey};
+pub use ledger::{Event, Notice};
+pub use survey::Survey;

@@ -13,20 +13,15 @@ use crate::render::{Listing, Output, Sink};
 use crate::search::{Collection, Hit, Search, Select, Spot, Survey};
 use crate::source::Source;
 use crate::syntax::ast::Expr;
-use crate::syntax::parse_expression;
+use crate::syntax::{parse_expression, word_hint};
 use crate::words::counted;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ListFormat {
-    /// Game number, players, event, date, result, and the move that matched
     List,
-    /// The games, byte for byte
     Pgn,
-    /// The matching position
     Fen,
-    /// One object a line
     Json,
-    /// With a header row
     Csv,
 }
 
@@ -52,6 +47,11 @@ impl Session {
     ) -> Result<Query<T>> {
         let source = Source::new(name, text);
         let query = parse_expression(text).and_then(|expr| check(&expr, &source, &self.names));
+        let hint = || word_hint(text).filter(|_| !text.contains(' '));
+        let query = query.map_err(|error| match hint() {
+            Some(hint) => error.with_better_help(hint),
+            None => error,
+        });
         query.map_err(|error| error.at((0..text.len()).into()).within(&source))
     }
 

@@ -105,17 +105,16 @@ impl Board {
         }
         for (index, ply) in line.plies.iter().enumerate() {
             self.change(Extent::Local, |game, cursor, edits| {
-                if let Some(result) = result.filter(|_| index + 1 == line.plies.len()) {
-                    game.apply(Edit::Tags(game.tags().with("Result", result.text()).into()), edits);
-                }
-                game.extend(cursor, ply, edits)
+                let reached = game.extend(cursor, ply, edits);
+                game.conclude(reached, result.filter(|_| index + 1 == line.plies.len()), edits);
+                reached
             });
         }
-        if let Some(result) = result.filter(|_| line.plies.is_empty()) {
-            self.edit(
-                Edit::Tags(self.game.tags().with("Result", result.text()).into()),
-                self.cursor,
-            );
+        if result.is_some() && line.plies.is_empty() {
+            self.change(Extent::Local, |game, cursor, edits| {
+                game.conclude(cursor, result, edits);
+                cursor
+            });
         }
     }
 

@@ -9,22 +9,14 @@ use crate::error::{Error, Result};
 use crate::pgn::{self, Games, Input, Kind, Loaded};
 use crate::render::{Complaints, Output, Sink};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
-    /// PGN's export format, with variations and comments
     Pgn,
-    /// The main line in standard algebraic notation, a game a line
     San,
-    /// The main line in long algebraic notation
     Long,
-    /// The main line as engines write it
     Uci,
-    /// A count and the records, as `tura replay` reads them
-    #[value(alias = "record", alias = "replay")]
     Records,
-    /// The final position
     Fen,
-    /// The final position, with the tags as operations
     Epd,
 }
 

@@ -61,8 +61,9 @@ impl Executor<'_> {
     /// An edited position begins a new game. Tags that were set for a diagram stay with it.
     fn amend(&mut self, position: Position) -> Result<()> {
         let board = &mut self.session.board;
-        let tags =
+        let mut tags =
             if board.path().len() == 1 { board.game().tags().clone() } else { Tags::default() };
+        ["FEN", "SetUp", "Variant"].into_iter().for_each(|of_old_start| tags.remove(of_old_start));
         board.replace(Game::new(position, tags));
         Ok(())
     }
@@ -104,7 +105,7 @@ impl Executor<'_> {
         if times > available {
             return Err(Error::value(match available {
                 0 => format!("there is nothing to {word}"),
-                _ => format!("cannot {word} {times}: only {} can be", counted(available, "change")),
+                _ => format!("there is no more than {} to {word}", counted(available, "change")),
             }));
         }
         (0..times).for_each(|_| step(&mut self.session.board));

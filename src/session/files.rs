@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::executor::Executor;
 use super::transcript;
@@ -107,7 +108,7 @@ impl Executor<'_> {
 
     fn read_position(&mut self, path: &Path, number: usize) -> Result<Loaded> {
         let input = Input::open(path, self.session.settings.reading)?;
-        let (origin, mut count) = (std::sync::Arc::clone(&input.origin), 0);
+        let (origin, mut count) = (Arc::clone(&input.origin), 0);
         for line in Lines::new(input) {
             let line = line?;
             self.session.interrupt.check()?;

@@ -2,11 +2,12 @@
 
 use super::executor::Executor;
 use super::topics::{COMMANDS, FORMS, Topic};
-use crate::chess::Piece;
+use crate::chess::{Piece, Square};
 use crate::error::{Error, ErrorKind, Result};
 use crate::query::{BUILTINS, Builtin, PRELUDE};
 use crate::syntax::ast::Name;
-use crate::words::{nearest, quoted};
+use crate::syntax::word_hint;
+use crate::words::{nearest, quoted, wrap};
 
 const TOUR: &str = include_str!("tour.txt");
 
@@ -62,16 +63,22 @@ impl Executor<'_> {
                 _ => error,
             };
         }
-        if is_misparsed && is_piece_letter(word) {
-            return error.with_help(format!("a move has no space in it, as in `{word}f3`"));
+        if is_misparsed && is_piece_letter(word) && self.is_parted_move(&error) {
+            return error.with_better_help(format!("a move has no space in it, as in `{word}f3`"));
         }
-        let is_strange =
-            || !vocabulary().any(|known| known == word) && crate::syntax::word_hint(word).is_none();
+        let is_strange = || !vocabulary().any(|known| known == word) && word_hint(word).is_none();
         let candidates = self.session.names.iter().chain(vocabulary().map(|name| -> &str { name }));
         match nearest(word, candidates).filter(|_| (is_unknown || is_misparsed) && is_strange()) {
             Some(name) => error.with_better_help(format!("for `{word}`, did you mean `{name}`?")),
             None => error,
         }
+    }
+
+    /// Whether the parser stopped at a square right after a piece letter and a space.
+    fn is_parted_move(&self, error: &Error) -> bool {
+        let (text, span) = (self.script.source.text(), error.span().unwrap_or_default());
+        let letter = text[..span.start].split_whitespace().next_back();
+        letter.is_some_and(is_piece_letter) && text[span.range()].parse::<Square>().is_ok()
     }
 }
 
@@ -142,6 +149,6 @@ fn name_list() -> String {
 }
 
 fn listing<'w>(heading: &str, words: impl Iterator<Item = &'w str>) -> String {
-    let lines = crate::words::wrap(&words.collect::<Vec<_>>().join(" "), 76);
+    let lines = wrap(&words.collect::<Vec<_>>().join(" "), 76);
     format!("{heading}\n  {}", lines.join("\n  "))
 }

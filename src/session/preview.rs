@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::executor::Executor;
 use super::{Script, Session};
-use crate::chess::Position;
+use crate::chess::{Notation, Position};
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
 use crate::pgn::{self, Depth, Reading};
@@ -20,6 +20,8 @@ pub struct Preview {
     /// The board once all that could be followed has been, and so where a next move would go.
     /// `None` after something that a preview must not do, such as reading a file.
     pub position: Option<Position>,
+    /// In force after the statements so far.
+    pub notation: Notation,
     /// Where the last statement begins.
     pub last_start: usize,
     /// Whether the last statement is moves, which more moves could extend.
@@ -46,8 +48,14 @@ impl Executor<'_> {
     fn preview(&mut self) -> Preview {
         let text = self.script.source.text();
         let position = Some(*self.session.position());
-        let mut preview =
-            Preview { position, last_start: 0, is_in_moves: false, value: None, fault: None };
+        let mut preview = Preview {
+            position,
+            notation: self.session.settings.notation,
+            last_start: 0,
+            is_in_moves: false,
+            value: None,
+            fault: None,
+        };
         let mut statements = Statements::new(text);
         while let Some(parsed) = statements.next(|word| self.session.names.contains(word)) {
             preview = Preview {
@@ -61,6 +69,7 @@ impl Executor<'_> {
                 preview.fault = self.rehearse(&statement, &mut preview).err();
             }
         }
+        preview.notation = self.session.settings.notation;
         if statements.has_ended_last() {
             preview =
                 Preview { last_start: text.len(), is_in_moves: false, value: None, ..preview };

@@ -23,7 +23,12 @@ const SCREENFUL: usize = 20;
 #[derive(Clone)]
 pub struct Library {
     collection: Arc<Collection>,
-    latest: Option<(Arc<Query<bool>>, Arc<[Spot]>)>,
+    latest: Option<Arc<Latest>>,
+}
+
+struct Latest {
+    condition: Arc<Query<bool>>,
+    spots: Vec<Spot>,
 }
 
 impl Executor<'_> {
@@ -54,7 +59,7 @@ impl Executor<'_> {
             .ok_or_else(|| Error::value("no games are open").with_help(help))
     }
 
-    fn latest(&self) -> Result<(Arc<Query<bool>>, Arc<[Spot]>)> {
+    fn latest(&self) -> Result<Arc<Latest>> {
         self.library()?.latest.ok_or_else(|| {
             Error::value("there has been no search yet").with_help("`find C` makes one")
         })
@@ -69,22 +74,23 @@ impl Executor<'_> {
     }
 
     pub fn find(&mut self, condition: &Expr) -> Result<()> {
-        let room = if self.out.is_person() { SCREENFUL } else { usize::MAX };
-        self.list_matches(Arc::new(self.condition(condition, "find")?), &[], room)
+        self.list_matches(Arc::new(self.condition(condition, "find")?), &[], SCREENFUL)
     }
 
     pub fn list(&mut self, columns: &[Expr], condition: Option<&Expr>) -> Result<()> {
         let columns =
             columns.iter().map(|column| self.column(column)).collect::<Result<Vec<_>>>()?;
         match condition {
-            Some(condition) => {
-                let room = if self.out.is_person() { SCREENFUL } else { usize::MAX };
-                self.list_matches(Arc::new(self.condition(condition, "where")?), &columns, room)
-            }
-            None => self.list_matches(self.latest()?.0, &columns, usize::MAX),
+            Some(condition) => self.list_matches(
+                Arc::new(self.condition(condition, "where")?),
+                &columns,
+                SCREENFUL,
+            ),
+            None => self.list_matches(Arc::clone(&self.latest()?.condition), &columns, usize::MAX),
         }
     }
 
+    /// `room` is how many a person is shown. A script gets them all.
     fn list_matches(
         &mut self,
         condition: Arc<Query<bool>>,
@@ -92,6 +98,7 @@ impl Executor<'_> {
         room: usize,
     ) -> Result<()> {
         let Library { collection, .. } = self.library()?;
+        let room = if self.out.is_person() { room } else { usize::MAX };
         let notation = self.session.settings.notation;
         let listing = Listing {
             files: Vec::new(),
@@ -123,12 +130,12 @@ impl Executor<'_> {
             _ => " game N puts one on the board.",
         };
         self.session.library =
-            Some(Library { collection, latest: Some((condition, spots.into())) });
+            Some(Library { collection, latest: Some(Arc::new(Latest { condition, spots })) });
         self.note(summary + advice)
     }
 
     pub fn game(&mut self, number: &Expr) -> Result<()> {
-        let (collection, (_, spots)) = (self.library()?.collection, self.latest()?);
+        let (collection, spots) = (self.library()?.collection, &self.latest()?.spots);
         if spots.is_empty() {
             return Err(Error::value("the latest search had no matches"));
         }
@@ -157,7 +164,7 @@ impl Executor<'_> {
 
     /// Copies the matching games as they stand in their files.
     pub fn save_matches(&mut self, path: &Expr, mode: SaveMode) -> Result<()> {
-        let (collection, (_, spots)) = (self.library()?.collection, self.latest()?);
+        let (collection, spots) = (self.library()?.collection, &self.latest()?.spots);
         let path = self.path(path, "save")?;
         if Format::of(&path) != Some(Format::Pgn) {
             return Err(

@@ -5,7 +5,8 @@ use crate::chess::{Edit, Game, NodeId, Notation, Notes, Position};
 use crate::error::{Error, Result};
 use crate::pgn::rules_of;
 use crate::syntax::ast::{Expr, ExprKind, Name};
-use crate::words::counted;
+use crate::syntax::standard_value;
+use crate::words::{alternatives, counted};
 
 /// Plies shown of each variation in the list.
 const PREVIEWED: usize = 6;
@@ -166,7 +167,7 @@ impl Executor<'_> {
         if text.contains(['\n', '\r']) {
             return Err(Error::value("a tag's value must fit on one line").at(value.span));
         }
-        let mut tags = board.game().tags().with(&name.node, &text);
+        let mut tags = board.game().tags().with(&name.node, standard_value(&name.node, &text));
         if text.is_empty() {
             tags.remove(&name.node);
         }
@@ -178,7 +179,7 @@ impl Executor<'_> {
         let notation = &mut self.session.settings.notation;
         for word in words {
             *notation = notation.with(&word.node).ok_or_else(|| {
-                let known = crate::words::alternatives(Notation::codes());
+                let known = alternatives(Notation::codes());
                 Error::value(format!("there is no notation `{}`", word.node))
                     .at(word.span)
                     .with_help(format!("choose {known}"))

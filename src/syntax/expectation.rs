@@ -64,7 +64,8 @@ fn worth_naming(rules: &[Rule]) -> Vec<&'static str> {
         && !has(&[number]);
     let mut expected = Vec::new();
     for words in rules.iter().filter(|rule| !is_covered(rule)).filter_map(|&rule| describe(rule)) {
-        if !expected.contains(&words) && !(wants_word && [OPERATOR, END].contains(&words)) {
+        let is_beside_the_point = wants_word && [OPERATOR, END].contains(&words);
+        if !is_beside_the_point && !expected.contains(&words) {
             expected.push(words);
         }
     }

@@ -16,6 +16,7 @@ pub fn word_hint(word: &str) -> Option<String> {
     let fixed = |hint: &str| Some(hint.to_owned());
     match word {
         "=" => fixed("compare with `==`, or name a value with `let x = …`"),
+        "O" => fixed("in an expression, castling is asked about with `played O-O` or `castling`"),
         "!" => fixed("the word is `not`"),
         "&" | "&&" => fixed("conditions are joined by `and`, and sets by one `&`"),
         "|" | "||" => fixed("conditions are joined by `or`, and sets by one `|`"),

@@ -22,8 +22,8 @@ pub use hints::word_hint;
 pub use lexemes::{Lexeme, Unfinished, lexemes, unfinished};
 pub use movetext::first_fault;
 pub use pgn::{
-    leading_result, leading_space, opens_with_move, opens_with_tag, parse_epd, parse_game,
-    parse_word,
+    is_only_moves, leading_result, leading_space, opens_with_move, opens_with_tag, parse_epd,
+    parse_game, parse_word, standard_value,
 };
 pub use resolve::refusal;
 pub use statement::Statements;

@@ -110,7 +110,7 @@ fn sign(text: &str) -> Nag {
     })
 }
 
-fn result(text: &str) -> GameResult {
+pub(super) fn result(text: &str) -> GameResult {
     match (text.chars().next(), text.chars().next_back()) {
         (Some('1'), Some('0')) => GameResult::WhiteWins,
         (Some('0'), Some('1')) => GameResult::BlackWins,
@@ -128,7 +128,8 @@ pub(super) fn move_text(node: &Node) -> Spanned<MoveText> {
         Rule::long_castling => Written::Castle(Wing::Queen),
         _ => Written::Step(step(&shape, &mut has_cyrillic_file)),
     };
-    let mark = |mark: Node| if mark.text() == "#" { CheckMark::Mate } else { CheckMark::Check };
+    let mark =
+        |mark: Node| if mark.text().starts_with('#') { CheckMark::Mate } else { CheckMark::Check };
     node.spanned(MoveText {
         written,
         check: node.find(Rule::check_mark).map(mark),

@@ -2,7 +2,7 @@
 
 use super::ast::{EpdLine, Item, Movetext, PgnGame, TagPair};
 use super::expression::text_value;
-use super::parser::{Node, Rule, matched, parse};
+use super::parser::{Node, Rule, is_whole, matched, parse};
 use super::{board, movetext};
 use crate::chess::Tags;
 use crate::error::{Error, Result};
@@ -13,7 +13,8 @@ pub(super) fn game(node: &Node) -> PgnGame {
     let pair = |pair: Node| {
         let value = pair.child(Rule::tag_value);
         let name = pair.child(Rule::tag_name).text().to_owned();
-        TagPair { name, value: value.spanned(Tags::unescape(value.text()).into_owned()) }
+        let text = Tags::unescape(standard_value(&name, value.text())).into_owned();
+        TagPair { name, value: value.spanned(text) }
     };
     PgnGame {
         tags: node.all(Rule::tag_pair).map(pair).collect(),
@@ -86,4 +87,17 @@ pub fn opens_with_tag(text: &str) -> bool {
 
 pub fn opens_with_move(text: &str) -> bool {
     matched(Rule::movetext_opening, text).is_some()
+}
+
+pub fn is_only_moves(text: &str) -> bool {
+    let has_move =
+        |game: &PgnGame| game.movetext.iter().any(|item| matches!(item.node, Item::Move(_)));
+    parse_game(text)
+        .is_ok_and(|game| has_move(&game) && movetext::first_fault(&game.movetext).is_none())
+}
+
+/// A tag's value, with a result in its standard spelling.
+pub fn standard_value<'v>(name: &str, value: &'v str) -> &'v str {
+    let is_result = name.eq_ignore_ascii_case("Result") && is_whole(Rule::result, value);
+    if is_result { movetext::result(value).text() } else { value }
 }

@@ -48,6 +48,11 @@ impl MoveText {
             .map_err(|foreign| foreign.explain(&text[span.range()], letters).at(span))
     }
 
+    pub fn read_in_expression(&self, text: &str, span: Span) -> Result<Written> {
+        let help = "expressions are written in English letters, whatever the notation";
+        self.read(Letters::English, text, span).map_err(|error| error.with_better_help(help.into()))
+    }
+
     pub fn resolve(
         &self,
         position: &Position,
@@ -107,7 +112,7 @@ pub fn refusal(
             let near = near_misses(position, written, illegal);
             let help = match illegal {
                 Illegal::Checkmated(_) => "`undo` takes a move back, and `new` starts again".into(),
-                Illegal::WrongTurn(_) => {
+                Illegal::WrongTurn(_) | Illegal::OnlyOtherSide(_) => {
                     "`--` passes the move, and `turn` changes whose it is".into()
                 }
                 _ if (1..=MOST).contains(&near.len()) => {

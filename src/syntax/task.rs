@@ -6,7 +6,7 @@ use super::parser::{Node, Rule, parse};
 use super::{board, movetext};
 use crate::chess::BitBoard;
 use crate::error::{Error, Result};
-use crate::words::counted;
+use crate::words::{counted, quoted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Task {
@@ -55,7 +55,7 @@ fn check_count(task: &Node, item: Rule, noun: &str) -> Result<()> {
     let found = task.all(item).count();
     match task.find(Rule::task_count) {
         Some(count) if count.text().parse() != Ok(found) => {
-            let (said, found) = (crate::words::quoted(count.text()), counted(found, noun));
+            let (said, found) = (quoted(count.text()), counted(found, noun));
             Err(Error::syntax(format!("the count is {said}, but it is followed by {found}"))
                 .at(count.span())
                 .with_help("correct the count, or leave it out"))

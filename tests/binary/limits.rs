@@ -42,6 +42,21 @@ fn size_is_limited() {
     assert_refused(&run("solve #33"));
 }
 
+/// Were any of these quadratic, it would not fit in the memory allowed, or would not end.
+#[test]
+fn wide_games_take_room_in_proportion() {
+    let numbered: String = (0..100_000).map(|number| format!("({{{number}}})")).collect();
+    for game in [
+        format!("e4 {}", "(d4)".repeat(200_000)),
+        format!("e4 {numbered}"),
+        "[A \"b\"]".repeat(200_000) + "e4",
+    ] {
+        let sandbox = Sandbox::new();
+        std::fs::write(sandbox.path("a.pgn"), game).unwrap();
+        assert_eq!(sandbox.shell("ulimit -v 2000000 2>&-; tura -e 'load \"a.pgn\"; ply'"), "1\n");
+    }
+}
+
 #[test]
 fn a_fault_at_the_end_of_a_very_long_line_is_shown_briefly() {
     let outcome = run(&format!("{}Ke2", "Nf3 Nf6 Ng1 Ng8 ".repeat(20_000)));

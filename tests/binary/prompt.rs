@@ -161,8 +161,8 @@ fn an_illegal_move_is_marked_before_enter() {
     let sandbox = Sandbox::new();
     let mut terminal = start(&sandbox, &[], &[]);
     terminal
-        .press("e4 e5 Bc5 a6")
-        .until(|terminal| terminal.line().contains("a6   the white bishop"));
+        .press("e4 e5 Bc3 a6")
+        .until(|terminal| terminal.line().contains("a6   no white bishop"));
     let ink = |word| {
         terminal
             .screen()
@@ -170,7 +170,7 @@ fn an_illegal_move_is_marked_before_enter() {
             .unwrap()
             .fgcolor()
     };
-    assert_eq!([ink("e5"), ink("Bc5")], [Color::Default, RED]);
+    assert_eq!([ink("e5"), ink("Bc3")], [Color::Default, RED]);
 }
 
 #[test]

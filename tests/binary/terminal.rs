@@ -12,7 +12,7 @@ use rustix::termios::{Winsize, tcsetwinsize};
 const ROWS: u16 = 600;
 const COLUMNS: u16 = 120;
 /// Only so that a broken test ends.
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_secs(40);
 
 pub struct Terminal {
     process: PtyProcess,

@@ -11,6 +11,7 @@ use super::Topic;
 use crate::chess::testing::{random_diagram, random_game, random_play};
 use crate::chess::{BitBoard, Letters, Notation, Position, Style};
 use crate::query::{Builtin, PRELUDE, Squares, Value};
+use crate::render::Output;
 
 /// What a program prints in a new session.
 pub fn printed(program: &str) -> String {
@@ -19,16 +20,16 @@ pub fn printed(program: &str) -> String {
     Session::new()
         .execute(&script, &mut outputs)
         .unwrap_or_else(|error| panic!("{program}\n{error}"));
-    let line = |output: crate::render::Output| {
-        output.into_values().iter().map(Value::to_string).collect::<Vec<_>>()
+    let line = |output| {
+        let notation =
+            if let Output::Answer(_, notation, _) = output { notation } else { Notation::SAN };
+        Output::into_values(output)
+            .iter()
+            .map(|value| value.shown(notation))
+            .collect::<Vec<_>>()
+            .join(" ")
     };
-    outputs
-        .into_iter()
-        .map(line)
-        .filter(|line| !line.is_empty())
-        .map(|line| line.join(" "))
-        .collect::<Vec<_>>()
-        .join("\n")
+    outputs.into_iter().map(line).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
 }
 
 #[test]

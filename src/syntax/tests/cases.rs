@@ -115,7 +115,7 @@ pub const CASES: &[(Rule, &[&str], &[&str])] = &[
     (quantifier, &["any", "every", "which"], &["all"]),
     (otherwise, &["else"], &["elsewhere"]),
     (constant, &["true", "false", "none"], &["True"]),
-    (square_word, &["a1", "h8"], &["i1", "a9", "a10", "A1", "с2"]),
+    (square_word, &["a1", "h8"], &["i1", "a9", "a10", "A1", "с2", "h4‸#"]),
     (listed_square, &["a1", "H7"], &["I1"]),
     (piece_on_square, &["Nf3", "kg8", "bb4"], &["N f3", "Nbd2"]),
     (piece_set, &["K", "p"], &["X", "KK"]),

@@ -1,0 +1,50 @@
+//! The words that choose a form of output.
+
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
+
+use crate::session::{Form, ListFormat};
+
+impl ValueEnum for Form {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Pgn, Self::San, Self::Long, Self::Uci, Self::Records, Self::Fen, Self::Epd]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(match self {
+            Self::Pgn => {
+                PossibleValue::new("pgn").help("PGN's export format, with variations and comments")
+            }
+            Self::San => PossibleValue::new("san")
+                .help("The main line in standard algebraic notation, a game a line"),
+            Self::Long => {
+                PossibleValue::new("long").help("The main line in long algebraic notation")
+            }
+            Self::Uci => PossibleValue::new("uci").help("The main line as engines write it"),
+            Self::Records => PossibleValue::new("records")
+                .aliases(["record", "replay"])
+                .help("A count and the records, as `tura replay` reads them"),
+            Self::Fen => PossibleValue::new("fen").help("The final position"),
+            Self::Epd => {
+                PossibleValue::new("epd").help("The final position, with the tags as operations")
+            }
+        })
+    }
+}
+
+impl ValueEnum for ListFormat {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::List, Self::Pgn, Self::Fen, Self::Json, Self::Csv]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(match self {
+            Self::List => PossibleValue::new("list")
+                .help("Game number, players, event, date, result, and the move that matched"),
+            Self::Pgn => PossibleValue::new("pgn").help("The games, byte for byte"),
+            Self::Fen => PossibleValue::new("fen").help("The matching position"),
+            Self::Json => PossibleValue::new("json").help("One object a line"),
+            Self::Csv => PossibleValue::new("csv").help("With a header row"),
+        })
+    }
+}

@@ -1,0 +1,154 @@
+//! The Rust type behind each of the language's, and which types may stand in for which.
+
+use super::code::{Checked, Code, Eval, Type, eval};
+use super::{Moves, Value};
+use crate::chess::{BitBoard, MoveList, Position};
+
+/// A number of the language, which may be `none`.
+pub type Number = Option<i64>;
+
+/// A Rust type that stands for one of the language's.
+pub trait Datum: Sized + 'static {
+    const TYPE: Type;
+
+    fn wrap(eval: Eval<Self>) -> Code;
+    fn convert(checked: Checked) -> Option<Eval<Self>>;
+    /// Only for a value that is known to be of this type.
+    fn from_value(value: &Value) -> Self;
+    /// The value off the ends of a game, and after a move that cannot be played.
+    fn absent() -> Self;
+
+    /// An answer about the flipped game, as an answer about the game.
+    #[must_use]
+    fn flipped_back(self) -> Self {
+        self
+    }
+}
+
+impl Datum for BitBoard {
+    const TYPE: Type = Type::Squares;
+
+    fn wrap(eval: Eval<Self>) -> Code {
+        Code::Squares(eval)
+    }
+
+    fn convert(checked: Checked) -> Option<Eval<Self>> {
+        if let Code::Squares(squares) = checked.code { Some(squares) } else { None }
+    }
+
+    fn from_value(value: &Value) -> Self {
+        if let Value::Squares(squares) = value { squares.0 } else { Self::absent() }
+    }
+
+    fn absent() -> Self {
+        Self::EMPTY
+    }
+
+    fn flipped_back(self) -> Self {
+        self.flip_ranks()
+    }
+}
+
+impl Datum for Number {
+    const TYPE: Type = Type::Number;
+
+    fn wrap(eval: Eval<Self>) -> Code {
+        Code::Number(eval)
+    }
+
+    fn convert(checked: Checked) -> Option<Eval<Self>> {
+        match checked.code {
+            Code::Number(number) => Some(number),
+            Code::Tag(text) => Some(eval(move |point| leading_number(&text(point)))),
+            _ => None,
+        }
+    }
+
+    fn from_value(value: &Value) -> Self {
+        if let Value::Number(number) = value { *number } else { None }
+    }
+
+    fn absent() -> Self {
+        None
+    }
+}
+
+fn leading_number(text: &str) -> Number {
+    let text = text.trim_start();
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let rest = unsigned.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    text[..text.len() - rest.len()].parse().ok()
+}
+
+impl Datum for bool {
+    const TYPE: Type = Type::Truth;
+
+    fn wrap(eval: Eval<Self>) -> Code {
+        Code::Truth(eval)
+    }
+
+    fn convert(checked: Checked) -> Option<Eval<Self>> {
+        Some(match (checked.code, checked.placement) {
+            (_, Some(placement)) => {
+                eval(move |point| !placement.squares(point.position).is_empty())
+            }
+            (Code::Truth(truth), _) => truth,
+            (Code::Squares(squares), _) => eval(move |point| !squares(point).is_empty()),
+            (Code::Moves(moves), _) => eval(move |point| !moves(point).list.is_empty()),
+            _ => return None,
+        })
+    }
+
+    fn from_value(value: &Value) -> Self {
+        *value == Value::Truth(true)
+    }
+
+    fn absent() -> Self {
+        false
+    }
+}
+
+impl Datum for String {
+    const TYPE: Type = Type::Text;
+
+    fn wrap(eval: Eval<Self>) -> Code {
+        Code::Text(eval)
+    }
+
+    fn convert(checked: Checked) -> Option<Eval<Self>> {
+        if let Code::Text(text) | Code::Tag(text) = checked.code { Some(text) } else { None }
+    }
+
+    fn from_value(value: &Value) -> Self {
+        value.to_string()
+    }
+
+    fn absent() -> Self {
+        Self::new()
+    }
+}
+
+impl Datum for Moves {
+    const TYPE: Type = Type::Moves;
+
+    fn wrap(eval: Eval<Self>) -> Code {
+        Code::Moves(eval)
+    }
+
+    fn convert(checked: Checked) -> Option<Eval<Self>> {
+        if let Code::Moves(moves) = checked.code { Some(moves) } else { None }
+    }
+
+    fn from_value(value: &Value) -> Self {
+        if let Value::Moves(moves) = value { (**moves).clone() } else { Self::absent() }
+    }
+
+    fn absent() -> Self {
+        Self { position: Position::EMPTY, list: MoveList::new() }
+    }
+
+    fn flipped_back(self) -> Self {
+        let list = self.list.iter().map(|mv| mv.flipped()).collect();
+        Self { position: self.position.flipped(), list }
+    }
+}
