@@ -18,7 +18,7 @@ use shakmaty::{CastlingMode, Chess, Position};
 const ROUNDS: usize = 9;
 const LEAST_BYTES: usize = 30 << 20;
 const PLACEMENT: &str = "Nf6 and pa6";
-const QUERIES: u32 = 10;
+const QUERIES: u32 = 30;
 
 /// Plays each main line with every move checked, and says whether it ends in mate.
 struct Mates;

@@ -89,9 +89,10 @@ impl Source {
     pub fn line_at(&self, offset: usize) -> SourceLine<'_> {
         let starts = self.line_starts.get_or_init(|| {
             let bytes = self.text.as_bytes();
-            std::iter::once(0)
-                .chain(memchr::memchr_iter(line_end(bytes), bytes).map(|at| at + 1))
-                .collect()
+            let is_end =
+                |&at: &usize| ends_line(bytes[at], bytes.get(at + 1).copied().unwrap_or(0));
+            let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(is_end);
+            std::iter::once(0).chain(ends.map(|at| at + 1)).collect()
         });
         let index = starts.partition_point(|&start| start <= offset) - 1;
         let end = starts.get(index + 1).copied().unwrap_or(self.text.len());
@@ -106,9 +107,25 @@ impl fmt::Debug for Source {
     }
 }
 
-/// The byte that ends this text's lines: old Macintosh files have carriage returns alone.
-pub fn line_end(text: &[u8]) -> u8 {
-    if memchr::memchr(b'\n', text).is_some() { b'\n' } else { b'\r' }
+/// A line ends at a line feed, or at a carriage return without one, as in old Macintosh files.
+#[inline(always)]
+fn ends_line(byte: u8, next: u8) -> bool {
+    (byte == b'\n') | (byte == b'\r') & (next != b'\n')
+}
+
+/// Counted in runs that fit in a byte, which lets the compiler use vector instructions.
+pub fn count_lines(text: &[u8]) -> usize {
+    const RUN: usize = 128;
+    let Some((&last, rest)) = text.split_last() else { return 0 };
+    let in_run = |(bytes, nexts): (&[u8], &[u8])| {
+        bytes
+            .iter()
+            .zip(nexts)
+            .map(|(&byte, &next)| u8::from(ends_line(byte, next)))
+            .fold(0, u8::wrapping_add)
+    };
+    let runs = rest.chunks(RUN).zip(text[1..].chunks(RUN));
+    runs.map(in_run).map(usize::from).sum::<usize>() + usize::from(ends_line(last, 0))
 }
 
 /// A span that carries its source with it.

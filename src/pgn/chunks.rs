@@ -8,7 +8,7 @@ use super::split::{EVENT, Extents};
 use super::{Input, Origin};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::source::{Source, line_end};
+use crate::source::{Source, count_lines};
 
 /// Small enough to leave room in a core's cache for the lexicon.
 const CHUNK_BYTES: usize = 96 << 10;
@@ -34,10 +34,6 @@ impl Chunk {
             .within(&Source::excerpt(&self.origin.name, opening, self.line_at(start)))
             .with_help("is a comment left open?")
     }
-}
-
-pub fn count_lines(bytes: &[u8]) -> usize {
-    memchr::memchr_iter(line_end(bytes), bytes).count()
 }
 
 pub struct Chunks {
@@ -106,6 +102,8 @@ impl Chunks {
     }
 
     fn hand_out(&mut self, cut: usize, is_oversized: bool) -> Chunk {
+        // Parted, the two bytes of one line end would count as two.
+        let cut = cut + usize::from(cut > 0 && self.pending[cut - 1..].starts_with(b"\r\n"));
         let rest = self.pending.split_off(cut);
         let bytes = std::mem::replace(&mut self.pending, rest);
         let first_line = self.line;

@@ -1,6 +1,5 @@
 //! Replaying each game of a chunk: by the scanner where it can, and by the grammar where not.
 
-use super::chunks::count_lines;
 use super::game::{disputed_result, tags_of};
 use super::lexicon::Lexicon;
 use super::scan::{Scanner, Sheet};
@@ -8,6 +7,7 @@ use super::{Chunk, Depth, Entry, Header, Kind, Reading, notation_for, start_of};
 use crate::chess::{GameResult, Letters, Position, Prepared, Readings, Timeline};
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::source::count_lines;
 
 /// A game's main line, as far as it could be read.
 #[derive(Clone, Copy)]

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use super::chunks::count_lines;
 use super::{Chunk, Chunks, Extents, Input, Kind, Loaded, Origin, build, notation_for};
 use crate::chess::Letters;
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::source::Source;
+use crate::source::{Source, count_lines};
 use crate::syntax::ast::{Item, PgnGame};
 use crate::syntax::parse_game;
 use crate::words::quoted;

@@ -29,6 +29,7 @@ const MANGLINGS: &[&[u8]] = &[
     b" ",
     b"\n",
     b"\r\n",
+    b"\r",
     b"\n\n",
     b"\t",
     b"{",
