@@ -142,7 +142,7 @@ impl<'b> Scanner<'b> {
         // A new game cuts a comment short, and it takes a quote to begin one.
         let is_end = |&at: &usize| rest[at] == b'}' || rest[..=at].ends_with(EVENT);
         let end = memchr2_iter(b'}', b'"', rest).find(is_end).filter(|&end| rest[end] == b'}')?;
-        self.at += end + 2;
+        self.at += end + 2 + usize::from(rest.get(end + 1) == Some(&b' '));
         Some(&rest[..end])
     }
 
@@ -239,6 +239,7 @@ fn known_moves<'b>(mut text: &'b [u8], lexicon: &Lexicon, moves: &mut Vec<Prepar
             [b'1'..=b'9', b'0'..=b'9', b'.', rest @ ..] => rest,
             [b'2'..=b'9', b'.', b'.', b'.', rest @ ..] => rest,
             [b'2'..=b'9', b'.', rest @ ..] => rest,
+            [b'{' | b'\n' | b'\r', ..] => break,
             _ => glance,
         };
         let rest = rest.strip_prefix(b" ").unwrap_or(rest);

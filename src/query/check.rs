@@ -3,7 +3,7 @@
 use std::mem::take;
 use std::sync::Arc;
 
-use super::code::{Checked, Code, Eval, Placement, Reads, Uses, code, eval};
+use super::code::{Checked, Code, Eval, Reads, Sieve, Uses, code, eval};
 use super::datum::Datum;
 use super::names::Definition;
 use super::scene::Slot;
@@ -29,27 +29,20 @@ pub struct Checker {
 pub struct Part {
     pub code: Code,
     pub gate: Option<Eval<bool>>,
-    pub placement: Option<Placement>,
-    pub is_final: bool,
+    pub sieve: Sieve,
     /// Where a type error should point, if not at the node.
     pub place: Option<Place>,
 }
 
 impl From<Code> for Part {
     fn from(code: Code) -> Self {
-        Self { code, gate: None, placement: None, is_final: false, place: None }
+        Self { code, gate: None, sieve: Sieve::default(), place: None }
     }
 }
 
 impl Checked {
     pub(super) fn into_part(self) -> Part {
-        Part {
-            code: self.code,
-            gate: self.gate,
-            placement: self.placement,
-            is_final: self.is_final,
-            place: None,
-        }
+        Part { code: self.code, gate: self.gate, sieve: self.sieve, place: None }
     }
 }
 
@@ -85,17 +78,16 @@ impl Checker {
         self.depth += 1;
         self.size += 1;
         let part = self.within_limits().and_then(|()| self.part(expr, scope));
-        let Part { code, gate, placement, is_final, place } =
-            part.map_err(|error| match error.kind() {
-                // The statement is to blame, not the part of some definition where the count ran out.
-                ErrorKind::Limit => error,
-                _ => error.placed(&scope.place(expr.span)),
-            })?;
+        let Part { code, gate, sieve, place } = part.map_err(|error| match error.kind() {
+            // The statement is to blame, not the part of some definition where the count ran out.
+            ErrorKind::Limit => error,
+            _ => error.placed(&scope.place(expr.span)),
+        })?;
         self.depth -= 1;
         let uses = std::mem::replace(&mut self.uses, outer);
         self.uses.include(&uses);
         let place = place.unwrap_or_else(|| scope.place(expr.span));
-        Ok(self.hoist_tags(Checked { code, uses, place, gate, placement, is_final }))
+        Ok(self.hoist_tags(Checked { code, uses, place, gate, sieve }))
     }
 
     fn within_limits(&self) -> Result<()> {
@@ -147,9 +139,10 @@ impl Checker {
             }
             &ExprKind::Pieces(piece, within) => {
                 self.uses.read(Reads::Board);
-                let placement = Placement(piece, within);
-                let code = code(move |point| placement.squares(point.position));
-                return Ok(Part { placement: Some(placement), ..code.into() });
+                let code =
+                    code(move |point| point.position.pieces(piece.color, piece.role) & within);
+                let sieve = Sieve { placement: Some((piece, within)), ..Sieve::default() };
+                return Ok(Part { sieve, ..code.into() });
             }
             ExprKind::Tag(name) => {
                 self.uses.read(Reads::Tags);

@@ -176,19 +176,44 @@ pub struct Checked {
     pub place: Place,
     /// A test of the tags alone that must pass for this condition to hold at any ply.
     pub gate: Option<Eval<bool>>,
-    /// Set when the expression is just `N` or `Nf3`.
-    pub placement: Option<Placement>,
-    /// Whether this condition can hold only at a game's last ply, so that a search need ask no other.
-    pub is_final: bool,
+    pub sieve: Sieve,
 }
 
-#[derive(Clone, Copy)]
-pub struct Placement(pub Piece, pub BitBoard);
+/// What must be so at a ply for a condition to hold there, or for a set not to be empty. A search
+/// tests this in a tight loop, and calls the closure only where it passes.
+#[derive(Clone, Copy, Default)]
+pub struct Sieve {
+    /// It is the game's last ply.
+    pub is_final: bool,
+    /// Such a piece stands on one of these squares.
+    pub placement: Option<(Piece, BitBoard)>,
+}
 
-impl Placement {
+impl Sieve {
+    pub const FINAL: Self = Self { is_final: true, placement: None };
+
+    #[must_use]
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            is_final: self.is_final || other.is_final,
+            placement: self.placement.or(other.placement),
+        }
+    }
+
+    /// The plies from `from` on that pass.
     #[inline(always)]
-    pub fn squares(self, position: &Position) -> BitBoard {
-        position.pieces(self.0.color, self.0.role) & self.1
+    pub fn plies(self, positions: &[Position], from: usize) -> impl Iterator<Item = usize> {
+        let first = if self.is_final { from.max(positions.len() - 1) } else { from };
+        let passes = move |position: &Position| {
+            self.placement.is_none_or(|(piece, within)| {
+                !position.pieces(piece.color, piece.role).is_disjoint(within)
+            })
+        };
+        positions
+            .iter()
+            .enumerate()
+            .skip(first)
+            .filter_map(move |(ply, position)| passes(position).then_some(ply))
     }
 }
 

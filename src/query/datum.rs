@@ -88,13 +88,10 @@ impl Datum for bool {
     }
 
     fn convert(checked: Checked) -> Option<Eval<Self>> {
-        Some(match (checked.code, checked.placement) {
-            (_, Some(placement)) => {
-                eval(move |point| !placement.squares(point.position).is_empty())
-            }
-            (Code::Truth(truth), _) => truth,
-            (Code::Squares(squares), _) => eval(move |point| !squares(point).is_empty()),
-            (Code::Moves(moves), _) => eval(move |point| !moves(point).list.is_empty()),
+        Some(match checked.code {
+            Code::Truth(truth) => truth,
+            Code::Squares(squares) => eval(move |point| !squares(point).is_empty()),
+            Code::Moves(moves) => eval(move |point| !moves(point).list.is_empty()),
             _ => return None,
         })
     }

@@ -30,7 +30,7 @@ use crate::error::Result;
 use crate::source::Source;
 use crate::syntax::ast::Expr;
 use check::Checker;
-use code::{Checked, Code, Eval, Type};
+use code::{Checked, Code, Eval, Sieve, Type};
 
 /// A checked expression whose value is a `T`.
 pub struct Query<T> {
@@ -38,7 +38,7 @@ pub struct Query<T> {
     type_of: Type,
     uses: Uses,
     gate: Option<Eval<bool>>,
-    is_final: bool,
+    sieve: Sieve,
 }
 
 impl<T: Datum> Query<T> {
@@ -71,9 +71,7 @@ impl Query<bool> {
     /// The first ply from `from` on at which the condition holds.
     #[inline]
     pub fn first_from(&self, scene: &Scene, from: usize) -> Option<usize> {
-        let last = scene.timeline.moves().len();
-        (if self.is_final { from.max(last) } else { from }..last + 1)
-            .find(|&ply| self.at(&scene.point(ply)))
+        self.sieve.plies(scene.timeline.positions(), from).find(|&ply| self.at(&scene.point(ply)))
     }
 }
 
@@ -86,7 +84,7 @@ impl<T> Query<T> {
     ) -> Result<Self> {
         let mut checked = Checker::whole(expr, source, names)?;
         let (type_of, uses, gate) = (checked.type_of(), checked.uses.clone(), checked.gate.take());
-        Ok(Self { is_final: checked.is_final, eval: convert(checked)?, type_of, uses, gate })
+        Ok(Self { sieve: checked.sieve, eval: convert(checked)?, type_of, uses, gate })
     }
 
     pub fn uses(&self) -> &Uses {

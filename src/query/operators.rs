@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use regex::Regex;
 
 use super::check::{Checker, Part};
-use super::code::{Checked, Code, Eval, Reads, Type, code, eval};
+use super::code::{Checked, Code, Eval, Reads, Sieve, Type, code, eval};
 use super::datum::{Datum, Number};
 use super::scope::Scope;
 use super::{Point, Value, time};
@@ -62,10 +62,10 @@ impl Checker {
         let (left, right) = (self.expression(left, scope)?, self.expression(right, scope)?);
         let mut operands = Operands { word: scope.source.slice(operator.span), left, right };
         let gate = operands.gate(operator.node);
-        let is_final = match operator.node {
-            Infix::And => operands.left.is_final || operands.right.is_final,
-            Infix::Then => operands.right.is_final,
-            _ => false,
+        let sieve = match operator.node {
+            Infix::And | Infix::Intersection => operands.left.sieve.and(operands.right.sieve),
+            Infix::Then => operands.right.sieve,
+            _ => Sieve::default(),
         };
         let code = match operator.node {
             Infix::Then => {
@@ -78,7 +78,10 @@ impl Checker {
                 let (left, right) = operands.typed::<bool>()?;
                 code(move |point| left(point) || right(point))
             }
-            Infix::And => operands.and()?,
+            Infix::And => {
+                let (left, right) = operands.typed::<bool>()?;
+                code(move |point| left(point) && right(point))
+            }
             Infix::Compare(comparison) => operands.compare(comparison)?,
             Infix::In => operands
                 .combine(|part: BitBoard, whole| !part.is_empty() && part.is_subset(whole))?,
@@ -90,7 +93,7 @@ impl Checker {
             Infix::Intersection => operands.combine(|left: BitBoard, right| left & right)?,
             Infix::Arithmetic(operator) => operands.arithmetic(operator, place)?,
         };
-        Ok(Part { gate, is_final, ..code.into() })
+        Ok(Part { gate, sieve, ..code.into() })
     }
 }
 
@@ -128,18 +131,6 @@ impl Operands<'_> {
             }
             _ => None,
         }
-    }
-
-    fn and(self) -> Result<Code> {
-        // Searches for a placement are common, and mostly fail on the first piece: spare it a call.
-        if let Some(first) = self.left.placement {
-            let right = self.right.into::<bool>(self.word)?;
-            return Ok(code(move |point| {
-                !first.squares(point.position).is_empty() && right(point)
-            }));
-        }
-        let (left, right) = self.typed::<bool>()?;
-        Ok(code(move |point| left(point) && right(point)))
     }
 
     fn compare(self, comparison: Comparison) -> Result<Code> {

@@ -16,6 +16,8 @@ use crate::syntax::parse_expression;
 const CONDITIONS: &[&str] = &[
     "mate or stalemate",
     "Nf3 and pe5",
+    "check and light & B",
+    "capture then mate",
     "@WhiteElo > 2500 and check",
     "either(@Result == \"1-0\" and promotion)",
     "clock == 90 or eval < 0",
@@ -66,7 +68,9 @@ fn matches_are_the_same_streamed_or_opened_on_any_number_of_threads() {
     let collections = [Collection::of(&paths).unwrap(), open(usize::MAX), open(150_000)];
     assert_eq!(collections.each_ref().map(|collection| collection.streamed().count()), [2, 0, 1]);
     for condition in CONDITIONS {
-        let expected = matches(condition, &collections[0], 1, true);
+        // Put this way, no ply and no game can be ruled out unasked.
+        let expected =
+            matches(&format!("false or ({condition}) or ply < 0"), &collections[0], 1, true);
         assert!(expected.iter().any(|(spot, _)| spot.file == 1), "{condition} finds something");
         for (collection, threads) in
             collections.iter().flat_map(|collection| [(collection, 1), (collection, 3)])

@@ -4,7 +4,7 @@ use super::{Builtin, Call};
 use crate::chess::{Color, Position, Status};
 use crate::error::Result;
 use crate::query::check::Part;
-use crate::query::code::{Code, code};
+use crate::query::code::{Code, Sieve, code};
 use crate::query::{Moves, Number};
 
 pub const TABLE: &[Builtin] = &[
@@ -35,7 +35,7 @@ pub const TABLE: &[Builtin] = &[
         summary: "The side to move is checkmated.",
         example: ("f3 e5 g4 Qh4; mate", "true"),
         // No move follows a mate, not even the null move.
-        build: |call| Ok(Part { is_final: true, ..call.of_position(Position::is_mate)? }),
+        build: |call| Ok(Part { sieve: Sieve::FINAL, ..call.of_position(Position::is_mate)? }),
     },
     Builtin {
         name: "stalemate",

@@ -5,7 +5,7 @@ use super::{Builtin, Call};
 use crate::chess::{BitBoard, Move, MoveKind, Readings, Square};
 use crate::error::Result;
 use crate::query::check::Part;
-use crate::query::code::{Code, Reads, map_code};
+use crate::query::code::{Code, Reads, Sieve, map_code};
 use crate::query::{Point, symmetry, time};
 
 pub const TABLE: &[Builtin] = &[
@@ -149,7 +149,7 @@ pub const TABLE: &[Builtin] = &[
         example: ("e4; print last, previous(last)", "true false"),
         build: |call| {
             Ok(Part {
-                is_final: true,
+                sieve: Sieve::FINAL,
                 ..looking_ahead(call).of_point(|point| point.ply == point.last_ply())?
             })
         },
