@@ -1,8 +1,9 @@
 //! The progress bar of long work.
 
+use std::thread;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 /// Work that ends sooner than this shows no bar at all.
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -20,10 +21,17 @@ impl Meter {
     }
 
     pub(super) fn visible(label: &str) -> Self {
-        let bar = ProgressBar::hidden()
-            .with_prefix(label.to_owned())
-            .with_finish(ProgressFinish::AndClear);
+        let bar = ProgressBar::hidden().with_prefix(label.to_owned());
         bar.set_style(style("{prefix} {elapsed} {msg}"));
+        // By the clock, since slow work may have nothing to report for a long time.
+        let waiting = bar.downgrade();
+        let _ = thread::Builder::new().spawn(move || {
+            thread::sleep(PATIENCE);
+            if let Some(bar) = waiting.upgrade().filter(|bar| !bar.is_finished()) {
+                bar.set_draw_target(ProgressDrawTarget::stderr());
+                bar.enable_steady_tick(PATIENCE);
+            }
+        });
         Self { bar, is_watched: true }
     }
 
@@ -48,14 +56,12 @@ impl Meter {
             self.bar.set_length(total);
             self.bar.set_style(style("{prefix} [{bar:24}] {percent:>3}%  {eta} left  {msg}"));
         }
-        self.reveal();
     }
 
     /// Sets the words after the bar, which are made from the time so far.
     pub fn say(&self, words: impl FnOnce(Duration) -> String) {
         if self.is_watched {
             self.bar.set_message(words(self.bar.elapsed()));
-            self.reveal();
         }
     }
 
@@ -63,11 +69,11 @@ impl Meter {
     pub fn aside<T>(&self, write: impl FnOnce() -> T) -> T {
         self.bar.suspend(write)
     }
+}
 
-    fn reveal(&self) {
-        if self.bar.is_hidden() && self.bar.elapsed() >= PATIENCE {
-            self.bar.set_draw_target(ProgressDrawTarget::stderr());
-        }
+impl Drop for Meter {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
     }
 }
 

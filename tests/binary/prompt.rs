@@ -97,6 +97,16 @@ fn ctrl_c_stops_work_and_a_failed_line_changes_nothing() {
 }
 
 #[test]
+fn a_slow_search_shows_progress_and_ctrl_c_keeps_the_open_games() {
+    let sandbox = Sandbox::new();
+    let mut terminal = plain(&sandbox);
+    terminal.enter("open \"classics.pgn\"");
+    terminal.press("find mate_in(20)\r").until_shown("searching");
+    assert!(terminal.exchange(CTRL_C).contains("interrupted"));
+    assert!(terminal.enter("find smothered_mate").contains("1 match in 10 games"));
+}
+
+#[test]
 fn ctrl_d_quit_and_exit_leave() {
     let sandbox = Sandbox::new();
     for keys in [CTRL_D, "quit\r", "exit\r"] {
