@@ -113,7 +113,7 @@ pub enum Command {
         #[command(flatten)]
         games: GameFiles,
     },
-    /// Replay every game and variation, and list the broken games with their faults
+    /// Replay every game and variation, and list each fault
     #[command(after_help = "Example:\n  tura check games.pgn")]
     Check {
         /// PGN files, which may be .zst, .gz or .bz2; `-` is standard input

@@ -47,6 +47,35 @@ impl Reading {
     }
 }
 
+/// The first fault of each line, in the order written. Past a fault a line's positions are unknown,
+/// but a broken variation does not spoil the line that it branches from.
+pub fn every_fault(
+    items: &[Spanned<Item>],
+    start: &Position,
+    text: &str,
+    notation: Notation,
+) -> Vec<Error> {
+    let Reading { line, fault, .. } = Reading::of(items, start, text, notation, Depth::MainLine);
+    let (mut faults, mut plies) = (Vec::new(), line.plies.iter());
+    let (mut before, mut position) = (None, *start);
+    for item in items {
+        match (&item.node, before) {
+            (Item::Move(_), _) => {
+                let Some(ply) = plies.next() else { break };
+                (before, position) = (Some(position), position.after(ply.mv));
+            }
+            (Item::Variation(inner), Some(before)) => {
+                faults.extend(every_fault(inner, &before, text, notation))
+            }
+            _ => {}
+        }
+    }
+    // A fault of syntax in a variation stops its parent too, and so is met twice.
+    faults.extend(fault);
+    faults.dedup_by_key(|fault| fault.span());
+    faults
+}
+
 struct Reader<'t> {
     text: &'t str,
     notation: Notation,

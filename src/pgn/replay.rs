@@ -2,6 +2,7 @@
 
 use super::game::{disputed_result, tags_of};
 use super::lexicon::Lexicon;
+use super::movetext::every_fault;
 use super::scan::{Scanner, Sheet};
 use super::{Chunk, Depth, Entry, Header, Kind, Reading, notation_for, start_of};
 use crate::chess::{GameResult, Letters, Position, Prepared, Readings, Timeline};
@@ -31,6 +32,8 @@ impl<'r> Replayed<'r> {
 pub enum Report {
     /// The game just counted is broken.
     Fault(Error),
+    /// And is broken here too.
+    FurtherFault(Error),
     /// Something in the game just counted was dropped or is in doubt.
     Doubt(Error),
     /// Text that is no game.
@@ -185,7 +188,15 @@ impl Replayer {
         self.readings.extend(
             line.plies.iter().filter(|_| self.needs.readings).map(|ply| ply.notes.readings()),
         );
-        fault.into_iter().for_each(|fault| visitor.report(Report::Fault(fault.within(&source))));
+        if let Some(first) = fault {
+            let is_further = |fault: &Error| fault.span() != first.span();
+            let all = (self.needs.depth == Depth::Variations)
+                .then(|| every_fault(&written.movetext, &start, source.text(), notation));
+            visitor.report(Report::Fault(first.clone().within(&source)));
+            for further in all.into_iter().flatten().filter(is_further) {
+                visitor.report(Report::FurtherFault(further.within(&source)));
+            }
+        }
         visitor.visit(&Replayed {
             header,
             result,

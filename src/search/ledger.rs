@@ -14,6 +14,8 @@ pub enum Event<T> {
 
 pub enum Notice {
     Fault(Error),
+    /// In a game that has already been reported.
+    FurtherFault(Error),
     Warning(Error),
     /// The warning, and the index of the file that it is about.
     Undecodable(Error, usize),
@@ -91,6 +93,9 @@ impl<'c> Ledger<'c> {
                 Item::Found { ply, found } => Event::Found(Spot { file, game, ply }, found),
                 Item::Report(Report::Fault(fault)) => {
                     Event::Notice(Notice::Fault(about_game(fault)))
+                }
+                Item::Report(Report::FurtherFault(fault)) => {
+                    Event::Notice(Notice::FurtherFault(about_game(fault)))
                 }
                 Item::Report(Report::Doubt(doubt)) => {
                     Event::Notice(Notice::Warning(about_game(doubt)))

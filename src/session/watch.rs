@@ -80,6 +80,7 @@ impl<'w> Watch<'w> {
                 Err(fault)
             }
             Notice::Fault(fault) => complaints.fault(fault, &mut Aside(meter, *out)),
+            Notice::FurtherFault(fault) => Aside(meter, *out).emit(Output::Fault(fault)),
             Notice::Warning(warning) => complaints.warn(warning, &mut Aside(meter, *out)),
             Notice::Undecodable(warning, file) => {
                 complaints.undecodable(file, warning, &mut Aside(meter, *out))
