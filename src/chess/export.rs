@@ -19,7 +19,7 @@ impl Game {
     pub fn pgn(&self, notation: Notation) -> String {
         let result = self.result();
         let mut writer =
-            Writer { game: self, notation, lines: Lines::default(), needs_number: true };
+            Writer { game: self, notation, lines: LineFiller::default(), needs_number: true };
         let intro = self.notes(NodeId::ROOT);
         intro.comments.iter().for_each(|comment| writer.comment(comment));
         writer.continuation(NodeId::ROOT, *self.start());
@@ -59,7 +59,7 @@ impl Game {
 struct Writer<'g> {
     game: &'g Game,
     notation: Notation,
-    lines: Lines,
+    lines: LineFiller,
     /// Black's move is numbered too after a comment or a variation.
     needs_number: bool,
 }
@@ -123,14 +123,14 @@ fn unbreakable_runs(paragraph: &str) -> impl Iterator<Item = &str> {
 
 /// Fills lines with words. The last word is held back, since brackets cling to it.
 #[derive(Default)]
-struct Lines {
+struct LineFiller {
     text: String,
     column: usize,
     held: String,
     clings: bool,
 }
 
-impl Lines {
+impl LineFiller {
     fn word(&mut self, word: &str) {
         if !std::mem::take(&mut self.clings) {
             self.flush();

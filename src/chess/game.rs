@@ -4,7 +4,7 @@ use std::mem::swap;
 
 use smallvec::SmallVec;
 
-use super::{GameResult, Move, Position, Readings, Tags, Timeline};
+use super::{ClockEval, GameResult, Move, Position, Tags, Timeline};
 
 /// A numeric annotation glyph: `$1` is `!`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,10 +38,10 @@ impl Notes {
         extend(&mut self.comments, &other.comments);
     }
 
-    pub fn readings(&self) -> Readings {
-        let mut readings = Readings::default();
-        self.comments.iter().for_each(|comment| readings.read(comment.as_bytes()));
-        readings
+    pub fn clock_eval(&self) -> ClockEval {
+        let mut clock_eval = ClockEval::default();
+        self.comments.iter().for_each(|comment| clock_eval.read(comment.as_bytes()));
+        clock_eval
     }
 
     /// A comment with its lines joined, since PGN writers wrap them at will. Paragraphs stay.
@@ -99,7 +99,7 @@ impl NodeId {
 pub type Children = SmallVec<[NodeId; 2]>;
 
 #[derive(Clone, Debug)]
-struct Node {
+struct TreeNode {
     mv: Move,
     ply: u32,
     parent: NodeId,
@@ -113,7 +113,7 @@ struct Node {
 pub struct Game {
     start: Position,
     tags: Tags,
-    nodes: Vec<Node>,
+    nodes: Vec<TreeNode>,
 }
 
 /// A new value for one part of a game. [`Game::swap`] exchanges the two, so an edit undoes itself.
@@ -129,7 +129,7 @@ pub enum Edit {
 
 impl Game {
     pub fn new(start: Position, tags: Tags) -> Self {
-        let root = Node {
+        let root = TreeNode {
             mv: Move::NULL,
             ply: 0,
             parent: NodeId::ROOT,
@@ -160,7 +160,7 @@ impl Game {
         self.nodes.len() - 1
     }
 
-    fn node(&self, id: NodeId) -> &Node {
+    fn node(&self, id: NodeId) -> &TreeNode {
         &self.nodes[id.0 as usize]
     }
 
@@ -236,7 +236,7 @@ impl Game {
     fn branch(&mut self, parent: NodeId, ply: &Ply, edits: &mut Vec<Edit>) -> NodeId {
         let id = NodeId(self.nodes.len() as u32);
         let depth = self.node(parent).ply + 1;
-        self.nodes.push(Node {
+        self.nodes.push(TreeNode {
             mv: ply.mv,
             ply: depth,
             parent,

@@ -165,7 +165,7 @@ impl Position {
         if let Some(from) = on_course.min_by_key(distance) {
             return self.explain_obstruction(self.placed(from), to);
         }
-        if !self.after_pass().readings(&Written::Step(*step)).is_empty() {
+        if !self.after_pass().meanings(&Written::Step(*step)).is_empty() {
             Illegal::OnlyOtherSide(self.turn())
         } else if self.pieces(piece.color, piece.role).is_empty() {
             Illegal::NoSuchPiece(piece)

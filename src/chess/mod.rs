@@ -2,6 +2,7 @@
 
 mod attacks;
 mod castling;
+mod clock_eval;
 mod export;
 mod fen;
 mod game;
@@ -17,7 +18,6 @@ mod pawns;
 mod piece;
 mod position;
 mod prepared;
-mod readings;
 mod setup;
 mod stipulation;
 mod tags;
@@ -30,6 +30,7 @@ mod unchecked;
 mod written;
 
 pub use castling::Wing;
+pub use clock_eval::ClockEval;
 pub use cozy_chess::{BitBoard, Color, File, Piece as Role, Rank, Square};
 pub use game::{Edit, Game, Line, Nag, NodeId, Notes, Ply};
 pub use illegal::Illegal;
@@ -39,9 +40,8 @@ pub use moves::{Move, MoveKind};
 pub use notation::{Notation, Style};
 pub use outcome::Status;
 pub use piece::{Piece, color_name, role_name};
-pub use position::{Key, Position};
+pub use position::{Position, PositionKey};
 pub use prepared::Prepared;
-pub use readings::Readings;
 pub use setup::{CastlingClaim, Rules, Setup};
 pub use stipulation::{Genre, Stipulation};
 pub use tags::{GameResult, Tags};

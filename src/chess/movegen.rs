@@ -19,12 +19,12 @@ pub type MoveList = SmallVec<[Move; 64]>;
 #[derive(Clone, Copy)]
 pub struct Batch {
     pub kind: MoveKind,
-    pub origin: Origin,
+    pub origin: BatchOrigin,
     pub targets: BitBoard,
 }
 
 #[derive(Clone, Copy)]
-pub enum Origin {
+pub enum BatchOrigin {
     Square(Square),
     /// Each pawn goes this far in square numbers.
     Step(i8),
@@ -33,15 +33,15 @@ pub enum Origin {
 impl Batch {
     #[inline(always)]
     fn from(kind: MoveKind, from: Square, targets: BitBoard) -> Self {
-        Self { kind, origin: Origin::Square(from), targets }
+        Self { kind, origin: BatchOrigin::Square(from), targets }
     }
 
     #[inline(always)]
     pub fn moves(self) -> impl Iterator<Item = Move> {
         self.targets.iter().map(move |to| {
             let from = match self.origin {
-                Origin::Square(from) => from,
-                Origin::Step(step) => Square::index_const((to as i8 - step) as usize & 63),
+                BatchOrigin::Square(from) => from,
+                BatchOrigin::Step(step) => Square::index_const((to as i8 - step) as usize & 63),
             };
             Move::new(self.kind, from, to)
         })
@@ -49,7 +49,7 @@ impl Batch {
 }
 
 /// What the safety of the mover's king asks of the other pieces.
-struct Duties {
+struct KingSafety {
     checkers: BitBoard,
     pinned: BitBoard,
     /// Where a piece other than the king may land.
@@ -135,23 +135,23 @@ impl Position {
         visit: &mut impl FnMut(Batch) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let open = !(self.by_color(color) | self.by_role(Role::King));
-        let mut duties =
-            Duties { checkers: BitBoard::EMPTY, pinned: BitBoard::EMPTY, landing: open };
+        let mut safety =
+            KingSafety { checkers: BitBoard::EMPTY, pinned: BitBoard::EMPTY, landing: open };
         if let Some(king) = self.king(color) {
-            duties = self.duties(color, king, open);
+            safety = self.safety(color, king, open);
             if with_king {
-                self.king_moves(color, king, open, &duties, visit)?;
+                self.king_moves(color, king, open, &safety, visit)?;
             }
-            for from in duties.pinned {
-                self.pinned_moves(color, from, duties.landing & get_line_rays(king, from), visit)?;
+            for from in safety.pinned {
+                self.pinned_moves(color, from, safety.landing & get_line_rays(king, from), visit)?;
             }
         }
-        let free = self.by_color(color) - duties.pinned;
+        let free = self.by_color(color) - safety.pinned;
         for from in free & self.by_role(Role::Knight) {
-            visit(Batch::from(MoveKind::Knight, from, get_knight_moves(from) & duties.landing))?;
+            visit(Batch::from(MoveKind::Knight, from, get_knight_moves(from) & safety.landing))?;
         }
-        self.line_moves(free, duties.landing, visit)?;
-        self.pawn_moves(color, free, duties.landing, visit)?;
+        self.line_moves(free, safety.landing, visit)?;
+        self.pawn_moves(color, free, safety.landing, visit)?;
         if let Some(passed) = self.passed_square() {
             for from in self.en_passant_captors(passed) {
                 visit(Batch::from(MoveKind::EnPassant, from, passed.bitboard()))?;
@@ -161,7 +161,7 @@ impl Position {
     }
 
     #[inline(always)]
-    fn duties(&self, color: Color, king: Square, open: BitBoard) -> Duties {
+    fn safety(&self, color: Color, king: Square, open: BitBoard) -> KingSafety {
         let mut checkers = self.by_color(!color)
             & (get_pawn_attacks(king, color) & self.by_role(Role::Pawn)
                 | get_knight_moves(king) & self.by_role(Role::Knight)
@@ -180,7 +180,7 @@ impl Position {
             Some(_) if has_several(checkers) => BitBoard::EMPTY,
             Some(checker) => open & (checkers | get_between_rays(king, checker)),
         };
-        Duties { checkers, pinned, landing }
+        KingSafety { checkers, pinned, landing }
     }
 
     #[inline(always)]
@@ -189,7 +189,7 @@ impl Position {
         color: Color,
         king: Square,
         open: BitBoard,
-        duties: &Duties,
+        safety: &KingSafety,
         visit: &mut impl FnMut(Batch) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let steps = get_king_moves(king) & open;
@@ -197,7 +197,7 @@ impl Position {
             let guarded = self.guarded_by(!color, self.occupied() - king.bitboard());
             visit(Batch::from(MoveKind::King, king, steps - guarded))?;
         }
-        if duties.checkers.is_empty() {
+        if safety.checkers.is_empty() {
             for rook in self.castling_rooks(color) {
                 if self.castling_obstacle(king, rook).is_none() {
                     visit(Batch::from(MoveKind::Castle, king, rook.bitboard()))?;
@@ -279,7 +279,7 @@ impl Position {
             (up - 1, leftward(advanced) & prey),
             (up + 1, rightward(advanced) & prey),
         ];
-        let batch = |kind, step, targets| Batch { kind, origin: Origin::Step(step), targets };
+        let batch = |kind, step, targets| Batch { kind, origin: BatchOrigin::Step(step), targets };
         visit(batch(MoveKind::Pawn, 2 * up, double & landing))?;
         for (step, targets) in steps {
             visit(batch(MoveKind::Pawn, step, targets - rank(Rank::Eighth)))?;

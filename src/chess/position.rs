@@ -249,11 +249,11 @@ impl Position {
 
     /// Equal for positions that have the same tree of moves before them, clocks aside.
     #[inline(always)]
-    pub fn key(&self) -> Key {
+    pub fn key(&self) -> PositionKey {
         let [pawns, knights, bishops, rooks, queens, kings] = self.roles;
         let passed = self.en_passant().map_or(BitBoard::EMPTY, Square::bitboard);
         // Three sets tell six roles apart. Rights and the turn lie on disjoint ranks of the last.
-        Key([
+        PositionKey([
             (pawns | bishops | queens).0,
             (knights | bishops | kings).0,
             (rooks | queens | kings).0,
@@ -265,4 +265,4 @@ impl Position {
 
 /// A position without its clocks, exactly: two keys never collide.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Key(pub [u64; 5]);
+pub struct PositionKey(pub [u64; 5]);

@@ -56,7 +56,7 @@ impl Prepared {
         Self { origins, role, to, may_capture: !is_push, may_be_quiet, written }
     }
 
-    /// Plays moves in turn, unless one of them has no single legal reading.
+    /// Plays moves in turn, unless one of them has no single legal meaning.
     pub fn play_all(moves: &[Self], timeline: &mut Timeline) -> Option<()> {
         play_all(moves, timeline)
     }
@@ -87,7 +87,7 @@ impl Prepared {
     #[cold]
     #[inline(never)]
     fn play_in_full(&self, timeline: &mut Timeline) -> Option<()> {
-        timeline.last().only_reading(&self.written).map(|mv| timeline.play(mv))
+        timeline.last().only_meaning(&self.written).map(|mv| timeline.play(mv))
     }
 }
 

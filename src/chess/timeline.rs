@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use super::position::Key;
+use super::position::PositionKey;
 use super::{Move, Position, Role, Square};
 
 /// Past this many reversible plies, looking back for each repetition would be quadratic.
@@ -14,13 +14,13 @@ pub struct Timeline {
     positions: Vec<Position>,
     moves: Vec<Move>,
     /// Counted for a first stretch of plies, and only once a long shuffle asks for it.
-    counted: RefCell<Counted>,
+    counted: RefCell<RepetitionCounts>,
 }
 
 #[derive(Clone, Debug, Default)]
-struct Counted {
+struct RepetitionCounts {
     at_ply: Vec<u32>,
-    seen: HashMap<Key, u32>,
+    seen: HashMap<PositionKey, u32>,
 }
 
 impl Timeline {
@@ -97,7 +97,7 @@ impl Timeline {
             let earlier = self.positions[ply - reversible..ply].iter().rev().skip(1).step_by(2);
             return 1 + earlier.filter(|other| other.repeats(position)).count() as u32;
         }
-        let Counted { at_ply, seen } = &mut *self.counted.borrow_mut();
+        let RepetitionCounts { at_ply, seen } = &mut *self.counted.borrow_mut();
         for position in self.positions.iter().take(ply + 1).skip(at_ply.len()) {
             at_ply.push(*seen.entry(position.key()).and_modify(|count| *count += 1).or_insert(1));
         }

@@ -98,27 +98,27 @@ impl Written {
 
 impl Position {
     pub fn resolve(&self, written: &Written) -> Result<Move, MoveError> {
-        self.only_reading(written).ok_or_else(|| self.refuse(written))
+        self.only_meaning(written).ok_or_else(|| self.refuse(written))
     }
 
-    pub fn only_reading(&self, written: &Written) -> Option<Move> {
-        if let [only] = self.readings(written)[..] { Some(only) } else { None }
+    pub fn only_meaning(&self, written: &Written) -> Option<Move> {
+        if let [only] = self.meanings(written)[..] { Some(only) } else { None }
     }
 
-    /// Why a written move has no single reading.
+    /// Why a written move has no single meaning.
     pub fn refuse(&self, written: &Written) -> MoveError {
-        match self.readings(written).as_slice() {
+        match self.meanings(written).as_slice() {
             [] => MoveError::Illegal(self.explain(written)),
             several => MoveError::Ambiguous(several.to_vec()),
         }
     }
 
     /// Every legal move that the text can mean.
-    pub(super) fn readings(&self, written: &Written) -> MoveList {
+    pub(super) fn meanings(&self, written: &Written) -> MoveList {
         match written {
             Written::Null => (!self.is_check()).then_some(Move::NULL).into_iter().collect(),
             Written::Castle(wing) => self.legal_castling(*wing).into_iter().collect(),
-            Written::Step(step) => self.step_readings(step),
+            Written::Step(step) => self.step_meanings(step),
         }
     }
 
@@ -127,7 +127,7 @@ impl Position {
             .filter(|mv| self.castling_obstacle(mv.from(), mv.target()).is_none())
     }
 
-    fn step_readings(&self, step: &Step) -> MoveList {
+    fn step_meanings(&self, step: &Step) -> MoveList {
         let mut moves = MoveList::new();
         if step.color.is_some_and(|color| color != self.turn()) {
             return moves;
@@ -151,7 +151,7 @@ impl Position {
         if moves.is_empty() {
             moves.extend(self.wing_meant(step).and_then(|wing| self.legal_castling(wing)));
         } else if step.is_doubtful_b() {
-            moves.extend(self.step_readings(&Step {
+            moves.extend(self.step_meanings(&Step {
                 piece: Some(Role::Bishop),
                 from_file: None,
                 ..*step

@@ -53,7 +53,7 @@ impl App {
     fn new(cli: &Cli) -> Self {
         let mut session = Session::new();
         session.settings.threads = cli.common.threads;
-        session.settings.reading.encoding = cli.common.encoding;
+        session.settings.read_options.encoding = cli.common.encoding;
         if !cli.common.notation.is_empty() {
             let choose =
                 |notation: Notation, code: &String| notation.with(code).unwrap_or(notation);

@@ -8,4 +8,4 @@ mod thinking;
 
 pub use client::Engine;
 pub use diff::{Difference, Finding};
-pub use thinking::{Effort, Opinion};
+pub use thinking::{AnalysisLine, Effort};

@@ -8,11 +8,11 @@ use crate::words::alternatives;
 
 pub struct EngineOption {
     pub name: String,
-    kind: Kind,
+    kind: OptionKind,
     pub value: String,
 }
 
-enum Kind {
+enum OptionKind {
     Check,
     Spin(RangeInclusive<i64>),
     Combo(Vec<String>),
@@ -34,11 +34,11 @@ impl EngineOption {
             all(key).next().and_then(|text| text.parse().ok()).unwrap_or(otherwise)
         };
         let kind = match all("type").next()?.as_str() {
-            "check" => Kind::Check,
-            "spin" => Kind::Spin(bound("min", i64::MIN)..=bound("max", i64::MAX)),
-            "combo" => Kind::Combo(all("var").collect()),
-            "button" => Kind::Button,
-            _ => Kind::Text,
+            "check" => OptionKind::Check,
+            "spin" => OptionKind::Spin(bound("min", i64::MIN)..=bound("max", i64::MAX)),
+            "combo" => OptionKind::Combo(all("var").collect()),
+            "button" => OptionKind::Button,
+            _ => OptionKind::Text,
         };
         Some(Self { name, kind, value: all("default").next().unwrap_or_default() })
     }
@@ -46,17 +46,17 @@ impl EngineOption {
     /// The command that gives it a value, provided that it takes that one.
     pub fn set(&mut self, value: Option<&str>) -> Result<String> {
         let fits = match (&self.kind, value) {
-            (Kind::Button, None) => return Ok(format!("setoption name {}", self.name)),
-            (Kind::Button, Some(_)) | (_, None) => false,
-            (Kind::Check, Some(value)) => value.parse::<bool>().is_ok(),
-            (Kind::Spin(range), Some(value)) => {
+            (OptionKind::Button, None) => return Ok(format!("setoption name {}", self.name)),
+            (OptionKind::Button, Some(_)) | (_, None) => false,
+            (OptionKind::Check, Some(value)) => value.parse::<bool>().is_ok(),
+            (OptionKind::Spin(range), Some(value)) => {
                 value.parse().is_ok_and(|number| range.contains(&number))
             }
-            (Kind::Combo(choices), Some(value)) => {
+            (OptionKind::Combo(choices), Some(value)) => {
                 choices.iter().any(|choice| choice.eq_ignore_ascii_case(value))
             }
             // A line break would end this command and begin another.
-            (Kind::Text, Some(value)) => !value.contains(char::is_control),
+            (OptionKind::Text, Some(value)) => !value.contains(char::is_control),
         };
         let Some(value) = value.filter(|_| fits) else {
             return Err(Error::value(format!("the option {} takes {}", self.name, self.kind)));
@@ -66,7 +66,7 @@ impl EngineOption {
     }
 }
 
-impl fmt::Display for Kind {
+impl fmt::Display for OptionKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Check => f.write_str("true or false"),

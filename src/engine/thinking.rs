@@ -37,7 +37,7 @@ impl fmt::Display for Score {
 
 /// One of the engine's best lines.
 #[derive(Clone, Debug)]
-pub struct Opinion {
+pub struct AnalysisLine {
     /// 1 for the best.
     pub rank: usize,
     pub depth: usize,
@@ -53,7 +53,7 @@ fn legal_move(position: &Position, name: &str) -> Option<Move> {
         .find(|&mv| Notation::UCI.write(position, mv).eq_ignore_ascii_case(name))
 }
 
-impl Opinion {
+impl AnalysisLine {
     /// From the words of an `info` line that has moves and no mere bound for a score.
     fn parse(words: &[&str], start: &Position) -> Option<Self> {
         let words = words.split(|&word| word == "string").next()?;
@@ -86,7 +86,7 @@ impl Engine {
         (timeline, ply): (&Timeline, usize),
         effort: Effort,
         interrupt: &Interrupt,
-        hear: &mut dyn FnMut(Opinion) -> Result<()>,
+        hear: &mut dyn FnMut(AnalysisLine) -> Result<()>,
     ) -> Result<Move> {
         let position = &timeline.positions()[ply];
         require_real(position)?;
@@ -135,7 +135,7 @@ impl Engine {
         position: &Position,
         effort: Effort,
         interrupt: &Interrupt,
-        hear: &mut dyn FnMut(Opinion) -> Result<()>,
+        hear: &mut dyn FnMut(AnalysisLine) -> Result<()>,
     ) -> Result<String> {
         let allowed = if let Effort::Time(time) = effort { time + PATIENCE } else { PATIENCE };
         let (mut deadline, mut is_prodded) = (Instant::now() + allowed, false);
@@ -159,7 +159,7 @@ impl Engine {
             match words[..] {
                 [] => continue,
                 ["bestmove", ..] => return Ok(words.get(1).copied().unwrap_or_default().into()),
-                _ => Opinion::parse(&words, position).map_or(Ok(()), &mut *hear)?,
+                _ => AnalysisLine::parse(&words, position).map_or(Ok(()), &mut *hear)?,
             }
             if let Effort::Depth(_) = effort {
                 (deadline, is_prodded) = (Instant::now() + PATIENCE, false);

@@ -1,9 +1,9 @@
 //! From a parsed PGN game to a game tree.
 
-use super::{Depth, Reading, start_of};
+use super::{Depth, ResolvedLine, start_of};
 use crate::chess::{Game, GameResult, Letters, Notation, Tags};
 use crate::error::{Error, Result};
-use crate::syntax::ast::{Item, PgnGame};
+use crate::syntax::ast::{MoveItem, PgnGame};
 use crate::syntax::parse_game;
 
 pub struct Loaded {
@@ -15,7 +15,7 @@ pub struct Loaded {
 pub fn build(written: &PgnGame, text: &str, notation: Notation) -> Result<Loaded> {
     let (start, mut warnings) = start_of(&written.tags, text)?;
     let (line, result) =
-        Reading::of(&written.movetext, &start, text, notation, Depth::Variations).whole()?;
+        ResolvedLine::of(&written.movetext, &start, text, notation, Depth::Variations).whole()?;
     let tags = Tags { result, ..tags_of(written) };
     warnings.extend(disputed_result(written, &tags));
     Ok(Loaded { game: Game::from_line(start, tags, &line), warnings })
@@ -26,8 +26,8 @@ pub fn salvage(text: &str, letters: Letters) -> Result<Game> {
     let (written, notation) = (parse_game(text)?, Notation { letters, ..Notation::SAN });
     build(&written, text, notation).map(|loaded| loaded.game).or_else(|_| {
         let (start, _) = start_of(&written.tags, text)?;
-        let Reading { line, result, .. } =
-            Reading::of(&written.movetext, &start, text, notation, Depth::MainLine);
+        let ResolvedLine { line, result, .. } =
+            ResolvedLine::of(&written.movetext, &start, text, notation, Depth::MainLine);
         Ok(Game::from_line(start, Tags { result, ..tags_of(&written) }, &line))
     })
 }
@@ -38,7 +38,7 @@ pub fn notation_for(written: &PgnGame, alphabets: &[Letters]) -> Notation {
         written
             .movetext
             .iter()
-            .all(|item| !matches!(item.node, Item::Move(mv) if mv.in_letters(letters).is_err()))
+            .all(|item| !matches!(item.node, MoveItem::Move(mv) if mv.in_letters(letters).is_err()))
     };
     Notation {
         letters: alphabets.iter().find(suits).or(alphabets.first()).copied().unwrap_or_default(),

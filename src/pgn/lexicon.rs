@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::chess::{GameResult, Letters, Prepared};
-use crate::syntax::ast::Item;
+use crate::syntax::ast::MoveItem;
 use crate::syntax::parse_word;
 
 /// More than real games use; it bounds the memory that nonsense can take.
@@ -52,9 +52,11 @@ impl Lexicon {
 
     fn meaning(&self, text: &str) -> Option<Word> {
         parse_word(text)?.iter().try_fold(Word::Ornament, |word, item| match item.node {
-            Item::Move(mv) => Some(Word::Move(Prepared::new(mv.in_letters(self.letters).ok()?))),
-            Item::Result(result) => Some(Word::Result(result)),
-            Item::Nag(_) => Some(word),
+            MoveItem::Move(mv) => {
+                Some(Word::Move(Prepared::new(mv.in_letters(self.letters).ok()?)))
+            }
+            MoveItem::Result(result) => Some(Word::Result(result)),
+            MoveItem::Nag(_) => Some(word),
             _ => None,
         })
     }

@@ -4,7 +4,7 @@
 use crate::chess::{GameResult, Line, Nag, Notation, Notes, Ply, Position, Role, Step, Written};
 use crate::error::{Error, ErrorKind, Result};
 use crate::source::{Span, Spanned};
-use crate::syntax::ast::{Item, MoveText};
+use crate::syntax::ast::{MoveItem, MoveText};
 use crate::syntax::first_fault;
 
 /// Whether the moves of variations are played too.
@@ -15,7 +15,7 @@ pub enum Depth {
 }
 
 /// As much as could be read.
-pub struct Reading {
+pub struct ResolvedLine {
     pub line: Line,
     pub result: Option<GameResult>,
     pub fault: Option<Error>,
@@ -23,23 +23,23 @@ pub struct Reading {
     pub tip: Position,
 }
 
-impl Reading {
+impl ResolvedLine {
     /// `text` is the source that the items' spans point into.
     pub fn of(
-        items: &[Spanned<Item>],
+        items: &[Spanned<MoveItem>],
         start: &Position,
         text: &str,
         notation: Notation,
         depth: Depth,
     ) -> Self {
-        let mut reader = Reader { text, notation, depth, tip: *start };
+        let mut resolver = Resolver { text, notation, depth, tip: *start };
         let mut line = Line::default();
-        let fault = reader.line(items, start, &mut line).err();
+        let fault = resolver.line(items, start, &mut line).err();
         let result = items.iter().find_map(|item| match item.node {
-            Item::Result(result) => Some(result),
+            MoveItem::Result(result) => Some(result),
             _ => None,
         });
-        Self { line, result, fault, tip: reader.tip }
+        Self { line, result, fault, tip: resolver.tip }
     }
 
     pub fn whole(self) -> Result<(Line, Option<GameResult>)> {
@@ -50,21 +50,22 @@ impl Reading {
 /// The first fault of each line, in the order written. Past a fault a line's positions are unknown,
 /// but a broken variation does not spoil the line that it branches from.
 pub fn every_fault(
-    items: &[Spanned<Item>],
+    items: &[Spanned<MoveItem>],
     start: &Position,
     text: &str,
     notation: Notation,
 ) -> Vec<Error> {
-    let Reading { line, fault, .. } = Reading::of(items, start, text, notation, Depth::MainLine);
+    let ResolvedLine { line, fault, .. } =
+        ResolvedLine::of(items, start, text, notation, Depth::MainLine);
     let (mut faults, mut plies) = (Vec::new(), line.plies.iter());
     let (mut before, mut position) = (None, *start);
     for item in items {
         match (&item.node, before) {
-            (Item::Move(_), _) => {
+            (MoveItem::Move(_), _) => {
                 let Some(ply) = plies.next() else { break };
                 (before, position) = (Some(position), position.after(ply.mv));
             }
-            (Item::Variation(inner), Some(before)) => {
+            (MoveItem::Variation(inner), Some(before)) => {
                 faults.extend(every_fault(inner, &before, text, notation))
             }
             _ => {}
@@ -76,40 +77,45 @@ pub fn every_fault(
     faults
 }
 
-struct Reader<'t> {
+struct Resolver<'t> {
     text: &'t str,
     notation: Notation,
     depth: Depth,
     tip: Position,
 }
 
-impl Reader<'_> {
-    fn line(&mut self, items: &[Spanned<Item>], start: &Position, line: &mut Line) -> Result<()> {
+impl Resolver<'_> {
+    fn line(
+        &mut self,
+        items: &[Spanned<MoveItem>],
+        start: &Position,
+        line: &mut Line,
+    ) -> Result<()> {
         let (mut before, mut position) = (*start, *start);
         for (index, Spanned { node, span }) in items.iter().enumerate() {
             self.tip = position;
             match node {
-                Item::Move(written) => {
+                MoveItem::Move(written) => {
                     let mv = written.resolve(&position, self.notation, self.text, *span)?;
                     (before, position) = (position, position.after(mv));
                     line.plies.push(mv.into());
                 }
-                Item::Nag(nag) => notes(line).nags.push(*nag),
-                Item::Novelty => {
+                MoveItem::Nag(nag) => notes(line).nags.push(*nag),
+                MoveItem::Novelty => {
                     self.refuse_parted_knight(&position, *span, items.get(index + 1))?;
                     notes(line).nags.push(Nag::NOVELTY);
                 }
-                Item::Comment(comment) => notes(line).comments.push(comment.clone()),
-                Item::Variation(inner) => {
+                MoveItem::Comment(comment) => notes(line).comments.push(comment.clone()),
+                MoveItem::Variation(inner) => {
                     self.variation(inner, *span, &before, line.plies.last_mut())?
                 }
-                Item::Fault(fault) => return Err(fault.clone()),
-                Item::Number(1) if line.plies.len() > 1 => {
+                MoveItem::Fault(fault) => return Err(fault.clone()),
+                MoveItem::Number(1) if line.plies.len() > 1 => {
                     return Err(Error::syntax("the moves begin again at 1").at(*span).with_help(
                         "if another game starts here, end this one with a result or `*`",
                     ));
                 }
-                Item::Number(_) | Item::Result(_) => {}
+                MoveItem::Number(_) | MoveItem::Result(_) => {}
             }
         }
         self.tip = position;
@@ -118,7 +124,7 @@ impl Reader<'_> {
 
     fn variation(
         &mut self,
-        items: &[Spanned<Item>],
+        items: &[Spanned<MoveItem>],
         span: Span,
         start: &Position,
         of: Option<&mut Ply>,
@@ -140,7 +146,7 @@ impl Reader<'_> {
         first.notes.leading = intro.comments;
         first.notes.nags.extend(intro.nags);
         // A variation has no result of its own in PGN, but what the annotator wrote is kept.
-        if let (Some(Item::Result(result)), Some(last)) =
+        if let (Some(MoveItem::Result(result)), Some(last)) =
             (items.last().map(|i| &i.node), line.plies.last_mut())
         {
             last.notes.comments.push(result.text().into());
@@ -154,10 +160,12 @@ impl Reader<'_> {
         &self,
         position: &Position,
         sign: Span,
-        next: Option<&Spanned<Item>>,
+        next: Option<&Spanned<MoveItem>>,
     ) -> Result<()> {
-        let Some(Spanned { node: Item::Move(MoveText { written: Written::Step(step), .. }), span }) =
-            next
+        let Some(Spanned {
+            node: MoveItem::Move(MoveText { written: Written::Step(step), .. }),
+            span,
+        }) = next
         else {
             return Ok(());
         };

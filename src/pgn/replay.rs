@@ -4,8 +4,8 @@ use super::game::{disputed_result, tags_of};
 use super::lexicon::Lexicon;
 use super::movetext::every_fault;
 use super::scan::{Scanner, Sheet};
-use super::{Chunk, Depth, Entry, Header, Kind, Reading, notation_for, start_of};
-use crate::chess::{GameResult, Letters, Position, Prepared, Readings, Timeline};
+use super::{Chunk, Depth, Entry, Header, Kind, ResolvedLine, notation_for, start_of};
+use crate::chess::{ClockEval, GameResult, Letters, Position, Prepared, Timeline};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::source::count_lines;
@@ -17,14 +17,14 @@ pub struct Replayed<'r> {
     pub result: Option<GameResult>,
     pub timeline: &'r Timeline,
     /// Of each move from the first; those missing from the end have none.
-    pub readings: &'r [Readings],
+    pub clock_eval: &'r [ClockEval],
     /// As it stands in the file. A packed game has none.
     pub text: &'r [u8],
 }
 
 impl<'r> Replayed<'r> {
     fn unplayed(header: Header<'r>, timeline: &'r Timeline) -> Self {
-        Self { header, result: None, timeline, readings: &[], text: &[] }
+        Self { header, result: None, timeline, clock_eval: &[], text: &[] }
     }
 }
 
@@ -54,7 +54,7 @@ pub trait Visitor {
 pub struct Needs {
     pub letters: Letters,
     pub depth: Depth,
-    pub readings: bool,
+    pub clock_eval: bool,
 }
 
 /// One for each thread; its memory is used again for every game.
@@ -63,7 +63,7 @@ pub struct Replayer {
     lexicon: Lexicon,
     pub timeline: Timeline,
     moves: Vec<Prepared>,
-    readings: Vec<Readings>,
+    clock_eval: Vec<ClockEval>,
     /// Switched off by tests, to hold the two ways equal.
     pub uses_scanner: bool,
 }
@@ -76,7 +76,7 @@ impl Replayer {
             lexicon,
             timeline,
             moves: Vec::new(),
-            readings: Vec::new(),
+            clock_eval: Vec::new(),
             uses_scanner: true,
         }
     }
@@ -119,7 +119,7 @@ impl Replayer {
         let Some((tags, start)) = scanner.tags() else { return Ok(None) };
         let header = Header(&bytes[tags.clone()]);
         self.timeline.restart(&start);
-        self.readings.clear();
+        self.clock_eval.clear();
         if !visitor.wants(&Replayed::unplayed(header, &self.timeline)) {
             return Ok(scanner
                 .skip_moves()
@@ -129,7 +129,7 @@ impl Replayer {
         self.moves.clear();
         let sheet = Sheet {
             moves: &mut self.moves,
-            readings: self.needs.readings.then_some(&mut self.readings),
+            clock_eval: self.needs.clock_eval.then_some(&mut self.clock_eval),
         };
         let result = scanner.moves(&mut self.lexicon, sheet, self.needs.depth);
         let text = &bytes[tags.start..scanner.offset()];
@@ -150,7 +150,7 @@ impl Replayer {
             header,
             result,
             timeline: &self.timeline,
-            readings: &self.readings,
+            clock_eval: &self.clock_eval,
             text,
         })?;
         Ok(Some(scanner.offset()))
@@ -181,12 +181,12 @@ impl Replayer {
             return Ok(());
         }
         let notation = notation_for(&written, &[self.needs.letters]);
-        let Reading { line, result, fault, .. } =
-            Reading::of(&written.movetext, &start, source.text(), notation, self.needs.depth);
+        let ResolvedLine { line, result, fault, .. } =
+            ResolvedLine::of(&written.movetext, &start, source.text(), notation, self.needs.depth);
         line.plies.iter().for_each(|ply| self.timeline.play(ply.mv));
-        self.readings.clear();
-        self.readings.extend(
-            line.plies.iter().filter(|_| self.needs.readings).map(|ply| ply.notes.readings()),
+        self.clock_eval.clear();
+        self.clock_eval.extend(
+            line.plies.iter().filter(|_| self.needs.clock_eval).map(|ply| ply.notes.clock_eval()),
         );
         if let Some(first) = fault {
             let is_further = |fault: &Error| fault.span() != first.span();
@@ -201,7 +201,7 @@ impl Replayer {
             header,
             result,
             timeline: &self.timeline,
-            readings: &self.readings,
+            clock_eval: &self.clock_eval,
             text: entry.bytes,
         })
     }

@@ -7,7 +7,7 @@ use memchr::memchr2_iter;
 use super::lexicon::{Lexicon, Word};
 use super::split::EVENT;
 use super::{Depth, rules_of};
-use crate::chess::{GameResult, Position, Prepared, Readings, Rules};
+use crate::chess::{ClockEval, GameResult, Position, Prepared, Rules};
 use crate::limits;
 use crate::syntax::parse_fen;
 
@@ -21,7 +21,7 @@ pub struct Sheet<'s> {
     /// Not played yet: in a loop of their own, the look-ups of several words overlap.
     pub moves: &'s mut Vec<Prepared>,
     /// One for each move as far as the last that has a comment, if they are wanted.
-    pub readings: Option<&'s mut Vec<Readings>>,
+    pub clock_eval: Option<&'s mut Vec<ClockEval>>,
 }
 
 impl<'b> Scanner<'b> {
@@ -79,16 +79,16 @@ impl<'b> Scanner<'b> {
         sheet: Sheet,
         depth: Depth,
     ) -> Option<GameResult> {
-        let Sheet { moves, mut readings } = sheet;
+        let Sheet { moves, mut clock_eval } = sheet;
         loop {
             self.at = self.bytes.len() - known_moves(self.rest(), lexicon, moves).len();
             match *self.bytes.get(self.at)? {
                 b' ' | b'\n' | b'\r' => self.at += 1,
                 b'{' => {
                     let comment = self.comment()?;
-                    if let Some(readings) = readings.as_mut().filter(|_| !moves.is_empty()) {
-                        readings.resize(moves.len(), Readings::default());
-                        readings.last_mut()?.read(comment);
+                    if let Some(clock_eval) = clock_eval.as_mut().filter(|_| !moves.is_empty()) {
+                        clock_eval.resize(moves.len(), ClockEval::default());
+                        clock_eval.last_mut()?.read(comment);
                     }
                 }
                 b'(' if depth == Depth::MainLine && !moves.is_empty() => self.variation(lexicon)?,

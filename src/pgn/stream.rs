@@ -7,7 +7,7 @@ use crate::chess::Letters;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::source::{Source, count_lines};
-use crate::syntax::ast::{Item, PgnGame};
+use crate::syntax::ast::{MoveItem, PgnGame};
 use crate::syntax::parse_game;
 use crate::words::quoted;
 
@@ -47,9 +47,9 @@ impl Entry<'_> {
                     "if another game starts here, end the one before it with a result or `*`",
                 ));
         }
-        let opening = game.movetext.iter().find(|item| !matches!(item.node, Item::Comment(_)));
+        let opening = game.movetext.iter().find(|item| !matches!(item.node, MoveItem::Comment(_)));
         match opening.map(|item| (&item.node, item.span)) {
-            Some((&Item::Number(number @ 2..), span)) if game.tags.is_empty() => Err(place(
+            Some((&MoveItem::Number(number @ 2..), span)) if game.tags.is_empty() => Err(place(
                 Error::syntax(format!("a game without tags begins at move 1, not {number}"))
                     .at(span),
             )

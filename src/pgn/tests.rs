@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::testing::{random_file, random_tree};
 use super::*;
-use crate::chess::{Game, Letters, NodeId, Notation, Readings};
+use crate::chess::{ClockEval, Game, Letters, NodeId, Notation};
 use crate::error::Result;
 use crate::fuzzing;
 
@@ -65,17 +65,17 @@ impl Visitor for Diary {
     }
 
     fn visit(&mut self, game: &Replayed) -> Result<()> {
-        let readings = game
-            .readings
+        let clock_eval = game
+            .clock_eval
             .iter()
             .enumerate()
-            .filter(|(_, readings)| **readings != Readings::default());
-        let (tags, readings): (Vec<_>, Vec<_>) =
-            (game.header.pairs().collect(), readings.collect());
+            .filter(|(_, clock_eval)| **clock_eval != ClockEval::default());
+        let (tags, clock_eval): (Vec<_>, Vec<_>) =
+            (game.header.pairs().collect(), clock_eval.collect());
         let (moves, end, text) =
             (game.timeline.moves(), game.timeline.last().fen(), game.text.escape_ascii());
         self.entries
-            .push(format!("{tags:?} {:?} {moves:?} {end} {readings:?} {text}", game.result));
+            .push(format!("{tags:?} {:?} {moves:?} {end} {clock_eval:?} {text}", game.result));
         Ok(())
     }
 
@@ -92,7 +92,7 @@ fn diary(
     uses_scanner: bool,
     (depth, reads_moves): (Depth, bool),
 ) -> Vec<String> {
-    let mut replayer = Replayer::new(Needs { letters: Letters::English, depth, readings: true });
+    let mut replayer = Replayer::new(Needs { letters: Letters::English, depth, clock_eval: true });
     replayer.uses_scanner = uses_scanner;
     let mut diary = Diary { entries: Vec::new(), reads_moves };
     for chunk in Chunks::of_size(Input::of_bytes(bytes), chunk_size) {

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::check::Checker;
 use super::code::{Checked, Code, Eval, Reads, Type, code, eval, map_code};
-use super::datum::{Datum, Number};
-use super::scene::Slot;
+use super::context::Slot;
 use super::scope::{Locals, Scope};
+use super::value_type::{Number, ValueType};
 use super::{Moves, Point, Squares, Value};
 use crate::chess::{BitBoard, Notation, Square, Written};
 use crate::error::Result;
@@ -126,7 +126,7 @@ impl Checker {
         otherwise: &Expr,
         scope: Scope,
     ) -> Result<Code> {
-        fn choose<T: Datum>(
+        fn choose<T: ValueType>(
             condition: Eval<bool>,
             then: Checked,
             otherwise: Checked,
@@ -150,9 +150,9 @@ impl Checker {
     }
 }
 
-fn play_out<T: Datum>(point: &Point, moves: &[(Written, Place)], body: &Eval<T>) -> T {
+fn play_out<T: ValueType>(point: &Point, moves: &[(Written, Place)], body: &Eval<T>) -> T {
     let Some(((written, place), rest)) = moves.split_first() else { return body(point) };
-    if let Some(mv) = point.position.only_reading(written) {
+    if let Some(mv) = point.position.only_meaning(written) {
         return point.imagine(mv, |next| play_out(next, rest, body));
     }
     point.scratch().warn(|| {

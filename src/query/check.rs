@@ -3,11 +3,11 @@
 use std::mem::take;
 use std::sync::Arc;
 
-use super::code::{Checked, Code, Eval, Reads, Sieve, Uses, code, eval};
-use super::datum::Datum;
+use super::code::{Checked, Code, Eval, PlyFilter, Reads, Uses, code, eval};
+use super::context::Slot;
 use super::names::Definition;
-use super::scene::Slot;
 use super::scope::{Locals, Scope};
+use super::value_type::ValueType;
 use super::{Names, symmetry};
 use crate::chess::CheckMark;
 use crate::error::{Error, ErrorKind, Result};
@@ -26,23 +26,28 @@ pub struct Checker {
 }
 
 /// What one node of the AST gives. [`Checker::expression`] adds what is the same for all.
-pub struct Part {
+pub struct Compiled {
     pub code: Code,
-    pub gate: Option<Eval<bool>>,
-    pub sieve: Sieve,
+    pub tag_filter: Option<Eval<bool>>,
+    pub ply_filter: PlyFilter,
     /// Where a type error should point, if not at the node.
     pub place: Option<Place>,
 }
 
-impl From<Code> for Part {
+impl From<Code> for Compiled {
     fn from(code: Code) -> Self {
-        Self { code, gate: None, sieve: Sieve::default(), place: None }
+        Self { code, tag_filter: None, ply_filter: PlyFilter::default(), place: None }
     }
 }
 
 impl Checked {
-    pub(super) fn into_part(self) -> Part {
-        Part { code: self.code, gate: self.gate, sieve: self.sieve, place: None }
+    pub(super) fn into_compiled(self) -> Compiled {
+        Compiled {
+            code: self.code,
+            tag_filter: self.tag_filter,
+            ply_filter: self.ply_filter,
+            place: None,
+        }
     }
 }
 
@@ -64,30 +69,31 @@ impl Checker {
         Slot(self.slots - 1)
     }
 
-    pub(super) fn typed<T: Datum>(
+    pub(super) fn typed<T: ValueType>(
         &mut self,
         expr: &Expr,
         scope: Scope,
-        user: &str,
+        context: &str,
     ) -> Result<Eval<T>> {
-        self.expression(expr, scope)?.into(user)
+        self.expression(expr, scope)?.into(context)
     }
 
     pub(super) fn expression(&mut self, expr: &Expr, scope: Scope) -> Result<Checked> {
         let outer = take(&mut self.uses);
         self.depth += 1;
         self.size += 1;
-        let part = self.within_limits().and_then(|()| self.part(expr, scope));
-        let Part { code, gate, sieve, place } = part.map_err(|error| match error.kind() {
-            // The statement is to blame, not the part of some definition where the count ran out.
-            ErrorKind::Limit => error,
-            _ => error.placed(&scope.place(expr.span)),
-        })?;
+        let compiled = self.within_limits().and_then(|()| self.compile(expr, scope));
+        let Compiled { code, tag_filter, ply_filter, place } =
+            compiled.map_err(|error| match error.kind() {
+                // The statement is to blame, not the part of some definition where the count ran out.
+                ErrorKind::Limit => error,
+                _ => error.placed(&scope.place(expr.span)),
+            })?;
         self.depth -= 1;
         let uses = std::mem::replace(&mut self.uses, outer);
         self.uses.include(&uses);
         let place = place.unwrap_or_else(|| scope.place(expr.span));
-        Ok(self.hoist_tags(Checked { code, uses, place, gate, sieve }))
+        Ok(self.hoist_tags(Checked { code, uses, place, tag_filter, ply_filter }))
     }
 
     fn within_limits(&self) -> Result<()> {
@@ -120,7 +126,7 @@ impl Checker {
                         point.scratch().once_a_game(slot, point.is_flipped, compute).is_some()
                     })
                 };
-                checked.gate = Some(once());
+                checked.tag_filter = Some(once());
                 Code::Truth(once())
             }
             other => other,
@@ -128,7 +134,7 @@ impl Checker {
         checked
     }
 
-    fn part(&mut self, expr: &Expr, scope: Scope) -> Result<Part> {
+    fn compile(&mut self, expr: &Expr, scope: Scope) -> Result<Compiled> {
         let code = match &expr.node {
             &ExprKind::Squares(squares) => code(move |_| squares),
             &ExprKind::Number(number) => code(move |_| number),
@@ -141,8 +147,9 @@ impl Checker {
                 self.uses.read(Reads::Board);
                 let code =
                     code(move |point| point.position.pieces(piece.color, piece.role) & within);
-                let sieve = Sieve { placement: Some((piece, within)), ..Sieve::default() };
-                return Ok(Part { sieve, ..code.into() });
+                let ply_filter =
+                    PlyFilter { placement: Some((piece, within)), ..PlyFilter::default() };
+                return Ok(Compiled { ply_filter, ..code.into() });
             }
             ExprKind::Tag(name) => {
                 self.uses.read(Reads::Tags);

@@ -1,7 +1,7 @@
 //! Checked expressions: a closure of a known type, and what it depends on.
 
-use super::datum::{Datum, Number};
-use super::scene::Slot;
+use super::context::Slot;
+use super::value_type::{Number, ValueType};
 use super::{Moves, Point, Squares, Value};
 use crate::chess::{BitBoard, Piece, Position};
 use crate::error::{Error, ErrorKind, Result};
@@ -16,7 +16,7 @@ pub fn eval<T>(closure: impl Fn(&Point) -> T + Send + Sync + 'static) -> Eval<T>
 }
 
 #[inline]
-pub fn code<T: Datum>(closure: impl Fn(&Point) -> T + Send + Sync + 'static) -> Code {
+pub fn code<T: ValueType>(closure: impl Fn(&Point) -> T + Send + Sync + 'static) -> Code {
     T::wrap(Box::new(closure))
 }
 
@@ -72,8 +72,8 @@ impl Type {
     }
 
     /// Code of this type that reads its value from somewhere.
-    pub fn reading(self, from: impl Store) -> Code {
-        fn read<T: Datum>(from: impl Store) -> Eval<T> {
+    pub fn read_from(self, from: impl Storage) -> Code {
+        fn read<T: ValueType>(from: impl Storage) -> Eval<T> {
             eval(move |point| from.read(point, T::from_value))
         }
         match self {
@@ -89,17 +89,17 @@ impl Type {
 }
 
 /// Where a named value is kept.
-pub trait Store: Send + Sync + 'static {
+pub trait Storage: Send + Sync + 'static {
     fn read<T>(&self, point: &Point, convert: fn(&Value) -> T) -> T;
 }
 
-impl Store for Value {
+impl Storage for Value {
     fn read<T>(&self, _: &Point, convert: fn(&Value) -> T) -> T {
         convert(self)
     }
 }
 
-impl Store for Slot {
+impl Storage for Slot {
     fn read<T>(&self, point: &Point, convert: fn(&Value) -> T) -> T {
         point.scratch().variable(*self, convert)
     }
@@ -147,7 +147,7 @@ pub struct Uses {
     pub(super) variables: Vec<Slot>,
     pub later_plies: bool,
     /// `clock` or `eval`.
-    pub readings: bool,
+    pub clock_eval: bool,
     /// `pgn`.
     pub game_text: bool,
 }
@@ -165,7 +165,7 @@ impl Uses {
             }
         }
         self.later_plies |= other.later_plies;
-        self.readings |= other.readings;
+        self.clock_eval |= other.clock_eval;
         self.game_text |= other.game_text;
     }
 }
@@ -175,21 +175,21 @@ pub struct Checked {
     pub uses: Uses,
     pub place: Place,
     /// A test of the tags alone that must pass for this condition to hold at any ply.
-    pub gate: Option<Eval<bool>>,
-    pub sieve: Sieve,
+    pub tag_filter: Option<Eval<bool>>,
+    pub ply_filter: PlyFilter,
 }
 
 /// What must be so at a ply for a condition to hold there, or for a set not to be empty. A search
 /// tests this in a tight loop, and calls the closure only where it passes.
 #[derive(Clone, Copy, Default)]
-pub struct Sieve {
+pub struct PlyFilter {
     /// It is the game's last ply.
     pub is_final: bool,
     /// Such a piece stands on one of these squares.
     pub placement: Option<(Piece, BitBoard)>,
 }
 
-impl Sieve {
+impl PlyFilter {
     pub const FINAL: Self = Self { is_final: true, placement: None };
 
     #[must_use]
@@ -222,8 +222,8 @@ impl Checked {
         self.code.type_of()
     }
 
-    /// The closure, as the type that `user` wants.
-    pub fn into<T: Datum>(self, user: &str) -> Result<Eval<T>> {
+    /// The closure, as the type that `context` wants.
+    pub fn into<T: ValueType>(self, context: &str) -> Result<Eval<T>> {
         if self.type_of() == Type::Unknown {
             return Ok(eval(|_| T::absent()));
         }
@@ -233,15 +233,15 @@ impl Checked {
             return Err(constant_condition(&self.place));
         }
         let (found, place) = (self.type_of(), self.place.clone());
-        T::convert(self).ok_or_else(|| mismatch(user, T::TYPE.name(), found, &place))
+        T::convert(self).ok_or_else(|| mismatch(context, T::TYPE.name(), found, &place))
     }
 
-    pub fn mismatch(&self, user: &str, wanted: &str) -> Error {
-        mismatch(user, wanted, self.type_of(), &self.place)
+    pub fn mismatch(&self, context: &str, wanted: &str) -> Error {
+        mismatch(context, wanted, self.type_of(), &self.place)
     }
 }
 
-fn mismatch(user: &str, wanted: &str, found: Type, place: &Place) -> Error {
+fn mismatch(context: &str, wanted: &str, found: Type, place: &Place) -> Error {
     let text = quoted(place.text());
     let help = match (wanted, found) {
         ("a number", Type::Squares | Type::Moves) => Some("`count(…)` gives the size of a set"),
@@ -250,9 +250,12 @@ fn mismatch(user: &str, wanted: &str, found: Type, place: &Place) -> Error {
         ("text", _) => Some("text goes in double quotes"),
         _ => None,
     };
-    Error::new(ErrorKind::Type, format!("`{user}` needs {wanted}, but {text} is {}", found.name()))
-        .placed(place)
-        .with_any_help(help.map(String::from))
+    Error::new(
+        ErrorKind::Type,
+        format!("`{context}` needs {wanted}, but {text} is {}", found.name()),
+    )
+    .placed(place)
+    .with_any_help(help.map(String::from))
 }
 
 fn constant_condition(place: &Place) -> Error {

@@ -4,47 +4,47 @@ mod binders;
 mod builtins;
 mod check;
 mod code;
-mod datum;
+mod context;
 mod names;
 mod operators;
 mod point;
 mod prelude;
-mod scene;
 mod scope;
 mod symmetry;
 mod time;
 mod value;
+mod value_type;
 
 use std::sync::Arc;
 
 pub use builtins::{BUILTINS, Builtin};
 pub use code::Uses;
-pub use datum::{Datum, Number};
+pub use context::{EvalContext, GameMeta, Scratch};
 pub use names::Names;
 pub use point::Point;
 pub use prelude::PRELUDE;
-pub use scene::{Record, Scene, Scratch};
 pub use value::{Moves, Squares, Value};
+pub use value_type::{Number, ValueType};
 
 use crate::error::Result;
 use crate::source::Source;
 use crate::syntax::ast::Expr;
 use check::Checker;
-use code::{Checked, Code, Eval, Sieve, Type};
+use code::{Checked, Code, Eval, PlyFilter, Type};
 
 /// A checked expression whose value is a `T`.
 pub struct Query<T> {
     eval: Eval<T>,
     type_of: Type,
     uses: Uses,
-    gate: Option<Eval<bool>>,
-    sieve: Sieve,
+    tag_filter: Option<Eval<bool>>,
+    ply_filter: PlyFilter,
 }
 
-impl<T: Datum> Query<T> {
-    /// `user` is whatever wants a `T`, for the message if the expression is of another type.
-    pub fn new(expr: &Expr, source: &Arc<Source>, names: &Names, user: &str) -> Result<Self> {
-        Self::build(expr, source, names, |checked| checked.into(user))
+impl<T: ValueType> Query<T> {
+    /// `context` is whatever wants a `T`, for the message if the expression is of another type.
+    pub fn new(expr: &Expr, source: &Arc<Source>, names: &Names, context: &str) -> Result<Self> {
+        Self::build(expr, source, names, |checked| checked.into(context))
     }
 }
 
@@ -64,14 +64,16 @@ impl Query<Value> {
 
 impl Query<bool> {
     /// A test of the tags alone, which a game must pass for the condition to hold at any ply.
-    pub fn gate(&self) -> Option<&Eval<bool>> {
-        self.gate.as_ref()
+    pub fn tag_filter(&self) -> Option<&Eval<bool>> {
+        self.tag_filter.as_ref()
     }
 
     /// The first ply from `from` on at which the condition holds.
     #[inline]
-    pub fn first_from(&self, scene: &Scene, from: usize) -> Option<usize> {
-        self.sieve.plies(scene.timeline.positions(), from).find(|&ply| self.at(&scene.point(ply)))
+    pub fn first_from(&self, context: &EvalContext, from: usize) -> Option<usize> {
+        self.ply_filter
+            .plies(context.timeline.positions(), from)
+            .find(|&ply| self.at(&context.point(ply)))
     }
 }
 
@@ -83,15 +85,22 @@ impl<T> Query<T> {
         convert: impl FnOnce(Checked) -> Result<Eval<T>>,
     ) -> Result<Self> {
         let mut checked = Checker::whole(expr, source, names)?;
-        let (type_of, uses, gate) = (checked.type_of(), checked.uses.clone(), checked.gate.take());
-        Ok(Self { sieve: checked.sieve, eval: convert(checked)?, type_of, uses, gate })
+        let (type_of, uses, tag_filter) =
+            (checked.type_of(), checked.uses.clone(), checked.tag_filter.take());
+        Ok(Self {
+            ply_filter: checked.ply_filter,
+            eval: convert(checked)?,
+            type_of,
+            uses,
+            tag_filter,
+        })
     }
 
     pub fn uses(&self) -> &Uses {
         &self.uses
     }
 
-    /// A failure, such as an overflow, is left in the scene's [`Scratch`].
+    /// A failure, such as an overflow, is left in the context's [`Scratch`].
     #[inline(always)]
     pub fn at(&self, point: &Point) -> T {
         (self.eval)(point)

@@ -5,10 +5,10 @@ use std::sync::OnceLock;
 
 use regex::Regex;
 
-use super::check::{Checker, Part};
-use super::code::{Checked, Code, Eval, Reads, Sieve, Type, code, eval};
-use super::datum::{Datum, Number};
+use super::check::{Checker, Compiled};
+use super::code::{Checked, Code, Eval, PlyFilter, Reads, Type, code, eval};
 use super::scope::Scope;
+use super::value_type::{Number, ValueType};
 use super::{Point, Value, time};
 use crate::chess::{BitBoard, GameResult};
 use crate::error::{Error, ErrorKind, Result};
@@ -44,7 +44,7 @@ impl Checker {
         left: &Expr,
         right: &Expr,
         scope: Scope,
-    ) -> Result<Part> {
+    ) -> Result<Compiled> {
         if let (Infix::Matches, ExprKind::Text(pattern)) = (operator.node, &right.node) {
             compile(pattern).map_err(|error| error.at(right.span))?;
         }
@@ -61,11 +61,13 @@ impl Checker {
         let place = scope.place(left.span.to(right.span));
         let (left, right) = (self.expression(left, scope)?, self.expression(right, scope)?);
         let mut operands = Operands { word: scope.source.slice(operator.span), left, right };
-        let gate = operands.gate(operator.node);
-        let sieve = match operator.node {
-            Infix::And | Infix::Intersection => operands.left.sieve.and(operands.right.sieve),
-            Infix::Then => operands.right.sieve,
-            _ => Sieve::default(),
+        let tag_filter = operands.tag_filter(operator.node);
+        let ply_filter = match operator.node {
+            Infix::And | Infix::Intersection => {
+                operands.left.ply_filter.and(operands.right.ply_filter)
+            }
+            Infix::Then => operands.right.ply_filter,
+            _ => PlyFilter::default(),
         };
         let code = match operator.node {
             Infix::Then => {
@@ -93,7 +95,7 @@ impl Checker {
             Infix::Intersection => operands.combine(|left: BitBoard, right| left & right)?,
             Infix::Arithmetic(operator) => operands.arithmetic(operator, place)?,
         };
-        Ok(Part { gate, sieve, ..code.into() })
+        Ok(Compiled { tag_filter, ply_filter, ..code.into() })
     }
 }
 
@@ -108,11 +110,11 @@ impl Operands<'_> {
         (self.left.type_of(), self.right.type_of())
     }
 
-    fn typed<T: Datum>(self) -> Result<(Eval<T>, Eval<T>)> {
+    fn typed<T: ValueType>(self) -> Result<(Eval<T>, Eval<T>)> {
         Ok((self.left.into(self.word)?, self.right.into(self.word)?))
     }
 
-    fn combine<T: Datum, R: Datum>(
+    fn combine<T: ValueType, R: ValueType>(
         self,
         apply: impl Fn(T, T) -> R + Send + Sync + 'static,
     ) -> Result<Code> {
@@ -120,8 +122,8 @@ impl Operands<'_> {
         Ok(code(move |point| apply(left(point), right(point))))
     }
 
-    fn gate(&mut self, operator: Infix) -> Option<Eval<bool>> {
-        match (operator, self.left.gate.take(), self.right.gate.take()) {
+    fn tag_filter(&mut self, operator: Infix) -> Option<Eval<bool>> {
+        match (operator, self.left.tag_filter.take(), self.right.tag_filter.take()) {
             (Infix::And | Infix::Then, Some(left), Some(right)) => {
                 Some(eval(move |point| left(point) && right(point)))
             }
@@ -225,7 +227,7 @@ fn compile(pattern: &str) -> Result<Regex> {
     })
 }
 
-fn fail<T: Datum>(point: &Point, error: Error, place: &Place) -> T {
+fn fail<T: ValueType>(point: &Point, error: Error, place: &Place) -> T {
     point.scratch().fail(error.placed(place));
     T::absent()
 }

@@ -1,11 +1,11 @@
 //! Where an expression is evaluated: a ply of a game, perhaps imagined, perhaps seen flipped.
 
-use super::{Scene, Scratch};
-use crate::chess::{BitBoard, Game, Line, Move, Notation, Position, Readings, Tags};
+use super::{EvalContext, Scratch};
+use crate::chess::{BitBoard, ClockEval, Game, Line, Move, Notation, Position, Tags};
 
 #[derive(Clone, Copy)]
 pub struct Point<'a> {
-    pub(super) scene: &'a Scene<'a>,
+    pub(super) context: &'a EvalContext<'a>,
     /// As this point sees it, and so already flipped if the point is.
     pub(super) position: &'a Position,
     pub(super) ply: usize,
@@ -24,14 +24,14 @@ struct Imagined<'a> {
 
 impl<'a> Point<'a> {
     #[inline(always)]
-    pub(super) fn new(scene: &'a Scene<'a>, ply: usize) -> Self {
-        let position = &scene.timeline.positions()[ply];
-        Self { scene, position, ply, is_flipped: false, imagined: None }
+    pub(super) fn new(context: &'a EvalContext<'a>, ply: usize) -> Self {
+        let position = &context.timeline.positions()[ply];
+        Self { context, position, ply, is_flipped: false, imagined: None }
     }
 
     #[inline(always)]
     pub(super) fn scratch(&self) -> &'a Scratch {
-        self.scene.scratch
+        self.context.scratch
     }
 
     #[inline(always)]
@@ -51,18 +51,18 @@ impl<'a> Point<'a> {
 
     #[inline]
     pub(super) fn last_ply(&self) -> usize {
-        self.imagined.map_or(self.scene.timeline.moves().len(), |imagined| imagined.ply)
+        self.imagined.map_or(self.context.timeline.moves().len(), |imagined| imagined.ply)
     }
 
     #[inline]
     fn unflipped_position(&self, ply: usize) -> &'a Position {
         self.imagined_up_to(ply)
-            .map_or_else(|| &self.scene.timeline.positions()[ply], |step| step.position)
+            .map_or_else(|| &self.context.timeline.positions()[ply], |step| step.position)
     }
 
     #[inline]
     pub(super) fn unflipped_move(&self, ply: usize) -> Option<Move> {
-        let real = || Some(self.scene.timeline.moves()[ply.checked_sub(1)?]);
+        let real = || Some(self.context.timeline.moves()[ply.checked_sub(1)?]);
         self.imagined_up_to(ply).map(|step| step.mv).or_else(real)
     }
 
@@ -126,19 +126,19 @@ impl<'a> Point<'a> {
                 continue;
             }
             if self.is_real(ply) {
-                return imagined_times + self.scene.timeline.repetitions(ply);
+                return imagined_times + self.context.timeline.repetitions(ply);
             }
             imagined_times += 1;
         }
         imagined_times
     }
 
-    pub(super) fn readings(&self) -> Readings {
+    pub(super) fn clock_eval(&self) -> ClockEval {
         if self.ply == 0 || !self.is_real(self.ply) {
-            return Readings::default();
+            return ClockEval::default();
         }
-        let Readings { clock, eval } = self.scene.record.readings(self.ply);
-        Readings {
+        let ClockEval { clock, eval } = self.context.meta.clock_eval(self.ply);
+        ClockEval {
             clock,
             eval: eval.map(|eval| if self.is_flipped { eval.saturating_neg() } else { eval }),
         }
@@ -147,7 +147,7 @@ impl<'a> Point<'a> {
     /// A flipped or imagined game has moves, but no tags or notes.
     pub(super) fn pgn(&self) -> String {
         if self.has_real_future() && !self.is_flipped {
-            return self.scene.record.pgn();
+            return self.context.meta.pgn();
         }
         let moves = (1..=self.last_ply()).filter_map(|ply| self.unflipped_move(ply));
         let line = Line::of(&moves.map(|mv| self.oriented(mv)).collect::<Vec<_>>());

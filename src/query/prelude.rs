@@ -15,11 +15,11 @@ pub static PRELUDE: LazyLock<Prelude> = LazyLock::new(Prelude::read);
 
 pub struct Prelude {
     pub names: Names,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<PreludeEntry>,
 }
 
 /// What the three lines of comment above a definition say.
-pub struct Entry {
+pub struct PreludeEntry {
     pub name: String,
     pub summary: &'static str,
     /// A program that reaches a position where the name holds.
@@ -44,7 +44,7 @@ impl Prelude {
             let (fails, holds, summary) = (note("# fails: "), note("# holds: "), note("# "));
             let definition = Definition { parameters, body, source: Arc::clone(&source) };
             prelude.names.push(&name.node, Meaning::Definition(definition));
-            prelude.entries.push(Entry { name: name.node, summary, holds, fails });
+            prelude.entries.push(PreludeEntry { name: name.node, summary, holds, fails });
         }
         prelude
     }

@@ -4,10 +4,10 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use super::builtins::Call;
-use super::check::{Checker, Part};
+use super::check::{Checker, Compiled};
 use super::code::{Checked, Code, Reads, Type};
+use super::context::Slot;
 use super::names::{Definition, Meaning};
-use super::scene::Slot;
 use super::{Builtin, Names, PRELUDE};
 use crate::error::{Error, ErrorKind, Result};
 use crate::source::{Place, Source, Span};
@@ -81,7 +81,12 @@ impl<'a> Scope<'a> {
 }
 
 impl Checker {
-    pub(super) fn call(&mut self, name: &Name, arguments: &[Expr], scope: Scope) -> Result<Part> {
+    pub(super) fn call(
+        &mut self,
+        name: &Name,
+        arguments: &[Expr],
+        scope: Scope,
+    ) -> Result<Compiled> {
         let word = name.node.as_str();
         if let Some((locals, index)) = scope.local(word) {
             expect_arguments(word, word, 0, arguments)?;
@@ -101,7 +106,7 @@ impl Checker {
             Meaning::Value(type_of, value) => {
                 expect_arguments(word, word, 0, arguments)?;
                 self.uses.read(Reads::NamedValues);
-                Ok(type_of.reading(value.clone()).into())
+                Ok(type_of.read_from(value.clone()).into())
             }
             Meaning::Definition(definition) => {
                 expect_arguments(
@@ -111,22 +116,22 @@ impl Checker {
                     arguments,
                 )?;
                 let home = Scope { source: &definition.source, names, horizon, frame: None };
-                self.expand(definition, home, arguments, scope).map(Checked::into_part)
+                self.expand(definition, home, arguments, scope).map(Checked::into_compiled)
             }
         }
     }
 
-    fn local(&mut self, locals: &Locals, index: usize) -> Result<Part> {
+    fn local(&mut self, locals: &Locals, index: usize) -> Result<Compiled> {
         Ok(match locals {
             Locals::Variable(_, slot, type_of) => {
                 self.uses.read(Reads::Board);
                 self.uses.variables.push(*slot);
-                type_of.reading(*slot).into()
+                type_of.read_from(*slot).into()
             }
             Locals::Arguments { arguments, used, caller, .. } => {
                 used[index].set(true);
                 let argument = self.expression(&arguments[index], *caller)?;
-                Part { place: Some(argument.place.clone()), ..argument.into_part() }
+                Compiled { place: Some(argument.place.clone()), ..argument.into_compiled() }
             }
             Locals::Parameters(_) => {
                 self.uses.read(Reads::Board);

@@ -1,22 +1,22 @@
 //! The game with colours swapped: `flipped`, `either`, and how tags look from there.
 
-use super::check::Part;
+use super::check::Compiled;
 use super::code::{Checked, Code, Eval, Type, code, eval, map_code};
-use super::datum::Datum;
+use super::value_type::ValueType;
 use crate::chess::{BitBoard, GameResult};
 use crate::error::Result;
 
-pub fn flipped(mut checked: Checked) -> Part {
-    fn flip<T: Datum>(value: Eval<T>) -> Eval<T> {
+pub fn flipped(mut checked: Checked) -> Compiled {
+    fn flip<T: ValueType>(value: Eval<T>) -> Eval<T> {
         eval(move |point| point.flipped(&value).flipped_back())
     }
-    let gate = checked.gate.take().map(flip);
-    Part { gate, ..map_code!(checked.code, value => flip(value)).into() }
+    let tag_filter = checked.tag_filter.take().map(flip);
+    Compiled { tag_filter, ..map_code!(checked.code, value => flip(value)).into() }
 }
 
-pub fn either(mut checked: Checked) -> Result<Part> {
+pub fn either(mut checked: Checked) -> Result<Compiled> {
     let both_ways = |truth: Eval<bool>| eval(move |point| truth(point) || point.flipped(&truth));
-    let gate = checked.gate.take().map(both_ways);
+    let tag_filter = checked.tag_filter.take().map(both_ways);
     let code = match checked.type_of() {
         Type::Unknown => Code::Unknown,
         Type::Squares => {
@@ -25,7 +25,7 @@ pub fn either(mut checked: Checked) -> Result<Part> {
         }
         _ => Code::Truth(both_ways(checked.into("either")?)),
     };
-    Ok(Part { gate, ..code.into() })
+    Ok(Compiled { tag_filter, ..code.into() })
 }
 
 pub fn tag(name: &str) -> Eval<String> {
@@ -33,11 +33,11 @@ pub fn tag(name: &str) -> Eval<String> {
     let other_side = |(side, other)| Some(format!("{other}{}", name.strip_prefix(side)?));
     let flipped_name = [("white", "black"), ("black", "white")].into_iter().find_map(other_side);
     eval(move |point| {
-        let record = point.scene.record;
+        let meta = point.context.meta;
         let seen = flipped_name.as_ref().filter(|_| point.is_flipped).unwrap_or(&name);
         let fallback =
-            || record.result().filter(|_| name == "result").map(|result| result.text().into());
-        let value = record.tag(seen).or_else(fallback).unwrap_or_default();
+            || meta.result().filter(|_| name == "result").map(|result| result.text().into());
+        let value = meta.tag(seen).or_else(fallback).unwrap_or_default();
         match (point.is_flipped, name.as_str(), GameResult::from_text(&value)) {
             (true, "result", Some(result)) => result.flipped().text().into(),
             (true, "fen", _) if !value.is_empty() => point.at(0, |first| first.position.fen()),

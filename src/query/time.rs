@@ -5,17 +5,17 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::code::{Eval, Uses, eval};
-use super::datum::Datum;
-use super::scene::Slot;
+use super::context::Slot;
+use super::value_type::ValueType;
 use super::{Point, Value};
 use crate::chess::geometry::union;
 use crate::chess::{BitBoard, Move, Square};
 
-pub fn previous<T: Datum>(value: Eval<T>) -> Eval<T> {
+pub fn previous<T: ValueType>(value: Eval<T>) -> Eval<T> {
     eval(move |point| point.ply.checked_sub(1).map_or_else(T::absent, |ply| point.at(ply, &value)))
 }
 
-pub fn next<T: Datum>(value: Eval<T>) -> Eval<T> {
+pub fn next<T: ValueType>(value: Eval<T>) -> Eval<T> {
     eval(
         move |point| {
             if point.ply < point.last_ply() { point.at(point.ply + 1, &value) } else { T::absent() }
@@ -33,11 +33,11 @@ pub struct Seeker {
 
 /// One memory is kept for each orientation, and each value of the variables that the condition uses.
 #[derive(PartialEq, Eq, Hash)]
-pub struct ScanKey(Slot, bool, SmallVec<[u64; 2]>);
+pub struct SoughtKey(Slot, bool, SmallVec<[u64; 2]>);
 
 /// Plies at which the sought value is known to be absent, and whether it is there right after them.
 #[derive(Clone, Default)]
-pub struct Scan {
+pub struct Sought {
     cleared: Range<usize>,
     is_found: bool,
 }
@@ -68,28 +68,28 @@ impl Seeker {
         })
     }
 
-    fn recall(&self, point: &Point, key: ScanKey, plies: Range<usize>) -> Option<usize> {
-        let scans = &point.scratch().scans;
-        let mut scan = scans.borrow().get(&key).cloned().unwrap_or_default();
-        if plies.start > scan.cleared.end {
-            scan = Scan { cleared: plies.start..plies.start, is_found: false };
-        } else if plies.start < scan.cleared.start {
-            match self.look(point, plies.start..scan.cleared.start.min(plies.end)) {
-                Some(ply) => scan = Scan { cleared: plies.start..ply, is_found: true },
-                None if plies.end < scan.cleared.start => return None,
-                None => scan.cleared.start = plies.start,
+    fn recall(&self, point: &Point, key: SoughtKey, plies: Range<usize>) -> Option<usize> {
+        let sought = &point.scratch().sought;
+        let mut known = sought.borrow().get(&key).cloned().unwrap_or_default();
+        if plies.start > known.cleared.end {
+            known = Sought { cleared: plies.start..plies.start, is_found: false };
+        } else if plies.start < known.cleared.start {
+            match self.look(point, plies.start..known.cleared.start.min(plies.end)) {
+                Some(ply) => known = Sought { cleared: plies.start..ply, is_found: true },
+                None if plies.end < known.cleared.start => return None,
+                None => known.cleared.start = plies.start,
             }
         }
-        if !scan.is_found && scan.cleared.end < plies.end {
-            let found = self.look(point, scan.cleared.end..plies.end);
-            (scan.cleared.end, scan.is_found) = (found.unwrap_or(plies.end), found.is_some());
+        if !known.is_found && known.cleared.end < plies.end {
+            let found = self.look(point, known.cleared.end..plies.end);
+            (known.cleared.end, known.is_found) = (found.unwrap_or(plies.end), found.is_some());
         }
-        let found = Some(scan.cleared.end).filter(|&ply| scan.is_found && ply < plies.end);
-        scans.borrow_mut().insert(key, scan);
+        let found = Some(known.cleared.end).filter(|&ply| known.is_found && ply < plies.end);
+        sought.borrow_mut().insert(key, known);
         found
     }
 
-    fn key(&self, point: &Point) -> Option<ScanKey> {
+    fn key(&self, point: &Point) -> Option<SoughtKey> {
         let bits = |value: &Value| match *value {
             Value::Squares(squares) => Some(squares.bits()),
             Value::Truth(truth) => Some(truth.into()),
@@ -97,7 +97,7 @@ impl Seeker {
             Value::Text(_) | Value::Moves(_) => None,
         };
         let values = self.uses.variables.iter().map(|&slot| point.scratch().variable(slot, bits));
-        Some(ScanKey(self.slot, point.is_flipped, values.collect::<Option<_>>()?))
+        Some(SoughtKey(self.slot, point.is_flipped, values.collect::<Option<_>>()?))
     }
 }
 

@@ -10,12 +10,12 @@ const PATIENCE: Duration = Duration::from_millis(300);
 const STEPS: u64 = 1 << 40;
 
 /// Drawn on standard error, and wiped when dropped.
-pub struct Meter {
+pub struct ProgressMeter {
     bar: ProgressBar,
     is_watched: bool,
 }
 
-impl Meter {
+impl ProgressMeter {
     pub fn hidden() -> Self {
         Self { bar: ProgressBar::hidden(), is_watched: false }
     }
@@ -71,7 +71,7 @@ impl Meter {
     }
 }
 
-impl Drop for Meter {
+impl Drop for ProgressMeter {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }

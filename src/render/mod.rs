@@ -15,7 +15,7 @@ mod text;
 pub use board::{Diagram, Theme};
 pub use complaints::Complaints;
 pub use listing::{Listing, one_line};
-pub use meter::Meter;
+pub use meter::ProgressMeter;
 pub use output::{Output, Sink};
 pub use printer::{Audience, Printer};
 pub use text::{on_one_line, printable};

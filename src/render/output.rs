@@ -1,6 +1,6 @@
 //! What a session has to say, before any choice of how to show it.
 
-use super::{Diagram, Meter, Theme};
+use super::{Diagram, ProgressMeter, Theme};
 use crate::chess::Notation;
 use crate::error::{Error, Result};
 use crate::query::Value;
@@ -31,8 +31,8 @@ pub trait Sink: Send {
     }
 
     /// A gauge for long work. It shows nothing unless someone is watching.
-    fn meter(&mut self, _label: &str) -> Meter {
-        Meter::hidden()
+    fn meter(&mut self, _label: &str) -> ProgressMeter {
+        ProgressMeter::hidden()
     }
 }
 

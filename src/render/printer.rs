@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use annotate_snippets::Level;
 use anstream::{AutoStream, ColorChoice};
 
-use super::{Diagram, Meter, Output, Sink, Theme, diagnostic, json, printable};
+use super::{Diagram, Output, ProgressMeter, Sink, Theme, diagnostic, json, printable};
 use crate::chess::{BitBoard, Notation};
 use crate::error::{Error, Result};
 use crate::query::Value;
@@ -141,7 +141,11 @@ impl Sink for Printer {
         io::stdout().is_terminal()
     }
 
-    fn meter(&mut self, label: &str) -> Meter {
-        if io::stderr().is_terminal() { Meter::visible(label) } else { Meter::hidden() }
+    fn meter(&mut self, label: &str) -> ProgressMeter {
+        if io::stderr().is_terminal() {
+            ProgressMeter::visible(label)
+        } else {
+            ProgressMeter::hidden()
+        }
     }
 }

@@ -35,12 +35,12 @@ impl Completer for Helper<'_> {
         };
         let (move_start, name_start) = (start_of("-=♔♕♖♗♘♙♚♛♜♝♞♟"), start_of("_"));
         let (start, mut words) = match self.moves(&typed[..move_start], &typed[move_start..]) {
-            Moves::Only(moves) => (move_start, moves),
-            Moves::Too(mut moves) if move_start == name_start && move_start < cursor => {
+            MoveCandidates::Only(moves) => (move_start, moves),
+            MoveCandidates::Too(mut moves) if move_start == name_start && move_start < cursor => {
                 moves.extend(self.names(&typed[..name_start], &typed[name_start..]));
                 (move_start, moves)
             }
-            Moves::Too(moves) if !moves.is_empty() => (move_start, moves),
+            MoveCandidates::Too(moves) if !moves.is_empty() => (move_start, moves),
             _ => (name_start, self.names(&typed[..name_start], &typed[name_start..])),
         };
         words.sort_unstable();
@@ -56,14 +56,14 @@ impl Completer for Helper<'_> {
 }
 
 /// The moves that fit at a place, and whether anything else does.
-enum Moves {
+enum MoveCandidates {
     Only(Vec<String>),
     Too(Vec<String>),
     None,
 }
 
 impl Helper<'_> {
-    fn moves(&self, before: &str, prefix: &str) -> Moves {
+    fn moves(&self, before: &str, prefix: &str) -> MoveCandidates {
         let preview = self.preview(before);
         let statement = &before[preview.last_start..];
         let lexemes = lexemes(statement);
@@ -72,19 +72,19 @@ impl Helper<'_> {
             style: style_in_use(&lexemes, statement).unwrap_or(notation.style),
             ..notation
         };
-        let Some(position) = preview.position else { return Moves::None };
+        let Some(position) = preview.position else { return MoveCandidates::None };
         if statement.trim().is_empty() {
-            Moves::Too(spellings(&position, notation, prefix))
+            MoveCandidates::Too(spellings(&position, notation, prefix))
         } else if preview.is_in_moves {
-            Moves::Only(spellings(&position, notation, prefix))
+            MoveCandidates::Only(spellings(&position, notation, prefix))
         } else if let Some(imagined) = imagined(position, &lexemes, statement) {
-            Moves::Only(spellings(
+            MoveCandidates::Only(spellings(
                 &imagined,
                 Notation { letters: Letters::English, ..notation },
                 prefix,
             ))
         } else {
-            Moves::None
+            MoveCandidates::None
         }
     }
 
@@ -177,7 +177,7 @@ fn imagined(position: Position, lexemes: &[Spanned<Lexeme>], text: &str) -> Opti
     }
     lexemes[after + 1..].iter().try_fold(position, |position, lexeme| match lexeme.node {
         Lexeme::Move(mv) => {
-            Some(position.after(position.only_reading(&mv.in_letters(Letters::English).ok()?)?))
+            Some(position.after(position.only_meaning(&mv.in_letters(Letters::English).ok()?)?))
         }
         _ => Some(position),
     })

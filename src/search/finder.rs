@@ -6,10 +6,10 @@ use std::ops::ControlFlow;
 use super::ledger::Tray;
 use super::survey::Examiner;
 use super::{Collection, Event, Survey};
-use crate::chess::{GameResult, Letters, Notation, Position, Readings};
+use crate::chess::{ClockEval, GameResult, Letters, Notation, Position};
 use crate::error::Result;
 use crate::pgn::{self, Depth, Replayed};
-use crate::query::{Point, Query, Record, Scene, Scratch, Uses, Value};
+use crate::query::{EvalContext, GameMeta, Point, Query, Scratch, Uses, Value};
 
 /// Which of a game's matching plies are its matches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,7 +83,7 @@ impl<'q> Search<'q> {
             rank_scratch: scratch(),
             column_scratch: self.columns.iter().map(|_| scratch()).collect(),
         };
-        survey.run(collection, Depth::MainLine, uses.readings, new_finder, take)
+        survey.run(collection, Depth::MainLine, uses.clock_eval, new_finder, take)
     }
 }
 
@@ -101,13 +101,13 @@ impl<T: Send, K: Fn(Match) -> T> Examiner for Finder<'_, K> {
     type Found = T;
 
     fn wants(&mut self, unplayed: &Replayed) -> bool {
-        let Some(gate) =
-            self.search.condition.and_then(Query::gate).filter(|_| !self.search.is_thorough)
+        let Some(tag_filter) =
+            self.search.condition.and_then(Query::tag_filter).filter(|_| !self.search.is_thorough)
         else {
             return true;
         };
         self.scratch.forget_game();
-        let passes = ask(gate, &self.record(unplayed), &self.scratch, 0);
+        let passes = ask(tag_filter, &self.meta(unplayed), &self.scratch, 0);
         // Without the tag, `@Result` is the result after the moves, which is not known yet.
         passes.unwrap_or(true) || unplayed.header.get("Result").is_none()
     }
@@ -116,18 +116,18 @@ impl<T: Send, K: Fn(Match) -> T> Examiner for Finder<'_, K> {
         let scratches =
             [&mut self.scratch, &mut self.rank_scratch].into_iter().chain(&mut self.column_scratch);
         scratches.for_each(Scratch::forget_game);
-        let (search, record) = (self.search, self.record(game));
-        let scene = Scene { timeline: game.timeline, record: &record, scratch: &self.scratch };
+        let (search, meta) = (self.search, self.meta(game));
+        let context = EvalContext { timeline: game.timeline, meta: &meta, scratch: &self.scratch };
         let (mut best, mut from): (Option<(usize, Option<Rank>)>, _) = (None, 0);
-        while let Some(ply) = search.next_match(&scene, from) {
+        while let Some(ply) = search.next_match(&context, from) {
             self.scratch.outcome()?;
             let rank = search
                 .ranking
-                .map(|ranking| ask(|point| ranking.at(point), &record, &self.rank_scratch, ply));
+                .map(|ranking| ask(|point| ranking.at(point), &meta, &self.rank_scratch, ply));
             let rank = rank.transpose()?.map(Rank::from);
             match search.select {
-                Select::All => self.put(&record, ply, rank, tray)?,
-                Select::One if rank.is_none() => return self.put(&record, ply, rank, tray),
+                Select::All => self.put(&meta, ply, rank, tray)?,
+                Select::One if rank.is_none() => return self.put(&meta, ply, rank, tray),
                 Select::One if best.as_ref().is_none_or(|(_, highest)| rank > *highest) => {
                     best = Some((ply, rank))
                 }
@@ -136,25 +136,24 @@ impl<T: Send, K: Fn(Match) -> T> Examiner for Finder<'_, K> {
             from = ply + 1;
         }
         self.scratch.outcome()?;
-        best.map_or(Ok(()), |(ply, rank)| self.put(&record, ply, rank, tray))
+        best.map_or(Ok(()), |(ply, rank)| self.put(&meta, ply, rank, tray))
     }
 }
 
 impl<T, K: Fn(Match) -> T> Finder<'_, K> {
-    fn record<'r>(&self, game: &'r Replayed<'r>) -> FileRecord<'r> {
+    fn meta<'r>(&self, game: &'r Replayed<'r>) -> FileRecord<'r> {
         FileRecord { game, letters: self.letters }
     }
 
     fn put(
         &self,
-        record: &FileRecord,
+        meta: &FileRecord,
         ply: usize,
         rank: Option<Rank>,
         tray: &mut Tray<T>,
     ) -> Result<()> {
-        let column = |(query, scratch): (&Query<Value>, _)| {
-            ask(|point| query.at(point), record, scratch, ply)
-        };
+        let column =
+            |(query, scratch): (&Query<Value>, _)| ask(|point| query.at(point), meta, scratch, ply);
         let columns = self
             .search
             .columns
@@ -162,21 +161,21 @@ impl<T, K: Fn(Match) -> T> Finder<'_, K> {
             .zip(&self.column_scratch)
             .map(column)
             .collect::<Result<_>>()?;
-        tray.put(ply, (self.keep)(Match { game: record.game, ply, columns, rank }));
+        tray.put(ply, (self.keep)(Match { game: meta.game, ply, columns, rank }));
         Ok(())
     }
 }
 
 impl Search<'_> {
     #[inline]
-    fn next_match(&self, scene: &Scene, from: usize) -> Option<usize> {
-        let positions = scene.timeline.positions();
+    fn next_match(&self, context: &EvalContext, from: usize) -> Option<usize> {
+        let positions = context.timeline.positions();
         let mut plies = from..positions.len();
         match (self.condition, &self.position) {
-            (Some(condition), None) => condition.first_from(scene, from),
+            (Some(condition), None) => condition.first_from(context, from),
             (condition, position) => plies.find(|&ply| {
                 position.as_ref().is_none_or(|position| position.repeats(&positions[ply]))
-                    && condition.is_none_or(|condition| condition.at(&scene.point(ply)))
+                    && condition.is_none_or(|condition| condition.at(&context.point(ply)))
             }),
         }
     }
@@ -184,11 +183,11 @@ impl Search<'_> {
 
 fn ask<T>(
     query: impl Fn(&Point) -> T,
-    record: &FileRecord,
+    meta: &FileRecord,
     scratch: &Scratch,
     ply: usize,
 ) -> Result<T> {
-    let value = query(&Scene { timeline: record.game.timeline, record, scratch }.point(ply));
+    let value = query(&EvalContext { timeline: meta.game.timeline, meta, scratch }.point(ply));
     scratch.outcome().map(|()| value)
 }
 
@@ -207,7 +206,7 @@ struct FileRecord<'r> {
     letters: Letters,
 }
 
-impl Record for FileRecord<'_> {
+impl GameMeta for FileRecord<'_> {
     fn tag(&self, name: &str) -> Option<Cow<'_, str>> {
         self.game.header.get(name)
     }
@@ -216,8 +215,8 @@ impl Record for FileRecord<'_> {
         self.game.result
     }
 
-    fn readings(&self, ply: usize) -> Readings {
-        self.game.readings.get(ply - 1).copied().unwrap_or_default()
+    fn clock_eval(&self, ply: usize) -> ClockEval {
+        self.game.clock_eval.get(ply - 1).copied().unwrap_or_default()
     }
 
     fn pgn(&self) -> String {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::chess::{GameResult, Move, Position, Readings, Timeline};
+use crate::chess::{ClockEval, GameResult, Move, Position, Timeline};
 use crate::error::Result;
 use crate::pgn::{Header, Replayed, Visitor};
 
@@ -13,14 +13,14 @@ pub struct Pack {
     games: Vec<Option<PackedGame>>,
     moves: Vec<Move>,
     headers: Vec<u8>,
-    readings: Vec<Readings>,
+    clock_eval: Vec<ClockEval>,
     starts: Vec<Position>,
 }
 
 struct PackedGame {
     moves: Range<u32>,
     header: Range<u32>,
-    readings: Range<u32>,
+    clock_eval: Range<u32>,
     start: u32,
     result: Option<GameResult>,
 }
@@ -46,12 +46,16 @@ impl Pack {
         if self.starts.last() != Some(start) {
             self.starts.push(*start);
         }
-        let read = game.readings.iter().rposition(|readings| *readings != Readings::default());
+        let read =
+            game.clock_eval.iter().rposition(|clock_eval| *clock_eval != ClockEval::default());
         self.games.resize_with(index, || None);
         self.games.push(Some(PackedGame {
             moves: append(&mut self.moves, game.timeline.moves()),
             header: append(&mut self.headers, game.header.0),
-            readings: append(&mut self.readings, &game.readings[..read.map_or(0, |last| last + 1)]),
+            clock_eval: append(
+                &mut self.clock_eval,
+                &game.clock_eval[..read.map_or(0, |last| last + 1)],
+            ),
             start: self.starts.len() as u32 - 1,
             result: game.result,
         }));
@@ -62,16 +66,16 @@ impl Pack {
         self.games.shrink_to_fit();
         self.moves.shrink_to_fit();
         self.headers.shrink_to_fit();
-        self.readings.shrink_to_fit();
+        self.clock_eval.shrink_to_fit();
         self.starts.shrink_to_fit();
     }
 
     pub fn bytes(&self) -> usize {
-        let Self { games, moves, headers, readings, starts } = self;
+        let Self { games, moves, headers, clock_eval, starts } = self;
         size_of_val(&games[..])
             + size_of_val(&moves[..])
             + headers.len()
-            + size_of_val(&readings[..])
+            + size_of_val(&clock_eval[..])
             + size_of_val(&starts[..])
     }
 
@@ -80,11 +84,11 @@ impl Pack {
             visitor.count_game();
             let Some(game) = game else { continue };
             let (header, result) = (Header(part(&self.headers, &game.header)), game.result);
-            let readings = part(&self.readings, &game.readings);
+            let clock_eval = part(&self.clock_eval, &game.clock_eval);
             timeline.restart(&self.starts[game.start as usize]);
-            if visitor.wants(&Replayed { header, result, timeline, readings, text: &[] }) {
+            if visitor.wants(&Replayed { header, result, timeline, clock_eval, text: &[] }) {
                 play_all(timeline, part(&self.moves, &game.moves));
-                visitor.visit(&Replayed { header, result, timeline, readings, text: &[] })?;
+                visitor.visit(&Replayed { header, result, timeline, clock_eval, text: &[] })?;
             }
         }
         Ok(())

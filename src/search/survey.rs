@@ -85,11 +85,11 @@ impl Survey {
         &self,
         collection: &Collection,
         depth: Depth,
-        readings: bool,
+        clock_eval: bool,
         new_examiner: impl Fn() -> E + Sync,
         mut take: impl FnMut(Event<E::Found>) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let needs = Needs { letters: self.options.letters, depth, readings };
+        let needs = Needs { letters: self.options.letters, depth, clock_eval };
         let new_worker = || {
             let (mut examiner, mut replayer) = (new_examiner(), Replayer::new(needs));
             move |job: Job| {

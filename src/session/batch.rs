@@ -104,7 +104,7 @@ impl Session {
     ) -> Result<()> {
         let write = |watch: &mut Watch, spot: Spot, hit: &Hit| match format {
             ListFormat::List => watch.line(&listing.row(&listing.address(spot), hit)),
-            ListFormat::Pgn => watch.write(&pgn::copy_of(&hit.text, self.settings.reading)),
+            ListFormat::Pgn => watch.write(&pgn::copy_of(&hit.text, self.settings.read_options)),
             ListFormat::Fen => watch.line(&listing.fen(hit)),
             ListFormat::Json => watch.line(&listing.json(spot, hit)),
             ListFormat::Csv => watch.line(&listing.csv(spot, hit)),

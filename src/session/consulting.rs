@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::executor::Executor;
 use crate::chess::{Line, Notation, Position};
-use crate::engine::{Difference, Effort, Engine, Finding, Opinion};
+use crate::engine::{AnalysisLine, Difference, Effort, Engine, Finding};
 use crate::error::{Error, ErrorKind, Result};
 use crate::render::Output;
 use crate::solve;
@@ -84,30 +84,28 @@ impl Executor<'_> {
         let effort = self.effort(effort, ANALYSIS_TIME)?;
         let lines = lines.map(|lines| self.number_in(1..=500, lines, "lines")).transpose()?;
         self.with_engine(|Self { session, out, .. }, engine| {
-            let (board, notation, interrupt) =
-                (&session.board, session.settings.notation, &session.interrupt);
-            let row = |opinion: &Opinion, plies: usize| {
-                let score = opinion.score.map_or("?".into(), |score| score.to_string());
-                let moves = notation
-                    .line(board.position(), &opinion.moves[..plies.min(opinion.moves.len())]);
-                format!("depth {:<2} {score:>6}  {moves}", opinion.depth)
+            let (editor, notation, interrupt) =
+                (&session.editor, session.settings.notation, &session.interrupt);
+            let row = |line: &AnalysisLine, plies: usize| {
+                let score = line.score.map_or("?".into(), |score| score.to_string());
+                let moves =
+                    notation.line(editor.position(), &line.moves[..plies.min(line.moves.len())]);
+                format!("depth {:<2} {score:>6}  {moves}", line.depth)
             };
             let mut latest = BTreeMap::new();
-            let mut hear = |opinion: Opinion| {
-                if out.is_person() && opinion.rank == 1 {
-                    out.emit(Output::Text(row(&opinion, LIVE_PLIES)))?;
+            let mut hear = |line: AnalysisLine| {
+                if out.is_person() && line.rank == 1 {
+                    out.emit(Output::Text(row(&line, LIVE_PLIES)))?;
                 }
-                latest.insert(opinion.rank.min(500), opinion);
+                latest.insert(line.rank.min(500), line);
                 Ok(())
             };
             let best = engine.with_lines(lines, interrupt, |engine| {
-                engine.think((board.timeline(), board.ply()), effort, interrupt, &mut hear)
+                engine.think((editor.timeline(), editor.ply()), effort, interrupt, &mut hear)
             })?;
-            let heading = format!("Best move: {}", notation.write(board.position(), best));
+            let heading = format!("Best move: {}", notation.write(editor.position(), best));
             out.emit(Output::Text(
-                latest
-                    .values()
-                    .fold(heading, |text, opinion| text + "\n" + &row(opinion, usize::MAX)),
+                latest.values().fold(heading, |text, line| text + "\n" + &row(line, usize::MAX)),
             ))
         })
     }
@@ -116,19 +114,19 @@ impl Executor<'_> {
         let effort = self.effort(effort, MOVE_TIME)?;
         let mv = self.with_engine(|Self { session, out, .. }, engine| {
             let meter = out.meter("thinking");
-            let mut hear = |opinion: Opinion| {
-                meter.say(|_| format!("depth {}", opinion.depth));
+            let mut hear = |line: AnalysisLine| {
+                meter.say(|_| format!("depth {}", line.depth));
                 Ok(())
             };
             engine.think(
-                (session.board.timeline(), session.board.ply()),
+                (session.editor.timeline(), session.editor.ply()),
                 effort,
                 &session.interrupt,
                 &mut hear,
             )
         })?;
         let played = self.session.settings.notation.write(self.session.position(), mv);
-        self.session.board.play(&Line::of(&[mv]), None);
+        self.session.editor.play(&Line::of(&[mv]), None);
         self.session.transcript.record_text(played.clone());
         self.say(played)
     }

@@ -34,7 +34,7 @@ impl Session {
         let mut complaints = Complaints::default();
         for (file, path) in conversion.files.iter().enumerate() {
             let (mut games, mut number) =
-                (Games::new(Input::open(path, self.settings.reading)?), 0);
+                (Games::new(Input::open(path, self.settings.read_options)?), 0);
             let origin = games.origin();
             while conversion.only.is_none_or(|only| number < only.get())
                 && let Some(entry) = games.advance()?
@@ -49,7 +49,7 @@ impl Session {
                         }
                         let about_game =
                             |error: Error| error.with_context(format_args!("game {number}"));
-                        let loaded = entry.load(&[self.settings.reading.letters]);
+                        let loaded = entry.load(&[self.settings.read_options.letters]);
                         match loaded.and_then(|Loaded { game, warnings }| {
                             Ok((conversion.write(&game)?, warnings))
                         }) {

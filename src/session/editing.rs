@@ -1,11 +1,11 @@
 //! Statements that change the board: moves, literals, edits, and taking them back.
 
-use super::board::Board;
+use super::editor::GameEditor;
 use super::executor::Executor;
 use crate::chess::{BitBoard, Color, Game, Letters, Piece, Position, Rules, Tags};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::pgn::{self, Depth, Reading};
+use crate::pgn::{self, Depth, ResolvedLine};
 use crate::source::Span;
 use crate::syntax::ast::{BoardLiteral, Expr, Movetext, PgnGame};
 use crate::words::counted;
@@ -13,11 +13,12 @@ use crate::words::counted;
 impl Executor<'_> {
     pub fn play(&mut self, items: &Movetext) -> Result<()> {
         let (text, notation) = (self.script.source.text(), self.session.settings.notation);
-        let board = &mut self.session.board;
+        let editor = &mut self.session.editor;
         let (line, result) =
-            Reading::of(items, board.position(), text, notation, Depth::Variations).whole()?;
-        board.play(&line, result);
-        if board.game().size() > limits::GAME_MOVES {
+            ResolvedLine::of(items, editor.position(), text, notation, Depth::Variations)
+                .whole()?;
+        editor.play(&line, result);
+        if editor.game().size() > limits::GAME_MOVES {
             return Err(Error::limit(
                 "this game is too long",
                 format!("{} moves", limits::GAME_MOVES),
@@ -29,7 +30,7 @@ impl Executor<'_> {
     pub fn paste(&mut self, written: &PgnGame) -> Result<()> {
         let notation =
             pgn::notation_for(written, &[self.session.settings.notation.letters, Letters::English]);
-        self.put_up(pgn::build(written, self.script.source.text(), notation)?)
+        self.install_game(pgn::build(written, self.script.source.text(), notation)?)
     }
 
     pub fn set_up(&mut self, literal: &BoardLiteral, span: Span) -> Result<()> {
@@ -46,7 +47,7 @@ impl Executor<'_> {
     }
 
     pub fn begin(&mut self, position: Position) {
-        self.session.board.replace(Game::new(position, Tags::default()));
+        self.session.editor.replace(Game::new(position, Tags::default()));
     }
 
     pub fn new_game(&mut self, chess960: Option<&Expr>) -> Result<()> {
@@ -60,11 +61,11 @@ impl Executor<'_> {
 
     /// An edited position begins a new game. Tags that were set for a diagram stay with it.
     fn amend(&mut self, position: Position) -> Result<()> {
-        let board = &mut self.session.board;
+        let editor = &mut self.session.editor;
         let mut tags =
-            if board.path().len() == 1 { board.game().tags().clone() } else { Tags::default() };
+            if editor.path().len() == 1 { editor.game().tags().clone() } else { Tags::default() };
         ["FEN", "SetUp", "Variant"].into_iter().for_each(|of_old_start| tags.remove(of_old_start));
-        board.replace(Game::new(position, tags));
+        editor.replace(Game::new(position, tags));
         Ok(())
     }
 
@@ -87,19 +88,19 @@ impl Executor<'_> {
     }
 
     pub fn undo(&mut self, count: Option<&Expr>) -> Result<()> {
-        self.retread(count, "undo", self.session.board.undoable(), Board::undo)
+        self.undo_or_redo(count, "undo", self.session.editor.undoable(), GameEditor::undo)
     }
 
     pub fn redo(&mut self, count: Option<&Expr>) -> Result<()> {
-        self.retread(count, "redo", self.session.board.redoable(), Board::redo)
+        self.undo_or_redo(count, "redo", self.session.editor.redoable(), GameEditor::redo)
     }
 
-    fn retread(
+    fn undo_or_redo(
         &mut self,
         count: Option<&Expr>,
         word: &str,
         available: usize,
-        step: fn(&mut Board),
+        step: fn(&mut GameEditor),
     ) -> Result<()> {
         let times = self.times(count, word)?;
         if times > available {
@@ -108,7 +109,7 @@ impl Executor<'_> {
                 _ => format!("there is no more than {} to {word}", counted(available, "change")),
             }));
         }
-        (0..times).for_each(|_| step(&mut self.session.board));
+        (0..times).for_each(|_| step(&mut self.session.editor));
         Ok(())
     }
 }

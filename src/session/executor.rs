@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::{Script, Session};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::query::{Datum, Number, Query, Scene, Scratch, Value};
+use crate::query::{EvalContext, Number, Query, Scratch, Value, ValueType};
 use crate::render::{Output, Sink};
 use crate::source::{Place, Span, Spanned};
 use crate::syntax::Statements;
@@ -56,7 +56,7 @@ impl<'e> Executor<'e> {
         }
         self.record(statement);
         if self.depth == 0 {
-            self.session.board.commit();
+            self.session.editor.commit();
         }
         outcome
     }
@@ -166,10 +166,10 @@ impl<'e> Executor<'e> {
 
     /// Evaluates a query where the board stands.
     fn ask<T>(&mut self, query: &Query<T>) -> Result<T> {
-        let (board, scratch) =
-            (&self.session.board, Scratch::with_warnings(&self.session.interrupt));
-        let scene = Scene { timeline: board.timeline(), record: board, scratch: &scratch };
-        let value = query.at(&scene.point(board.ply()));
+        let (editor, scratch) =
+            (&self.session.editor, Scratch::with_warnings(&self.session.interrupt));
+        let context = EvalContext { timeline: editor.timeline(), meta: editor, scratch: &scratch };
+        let value = query.at(&context.point(editor.ply()));
         scratch.outcome()?;
         scratch.into_warnings().into_iter().try_for_each(|warning| self.warn(warning))?;
         Ok(value)
@@ -179,22 +179,26 @@ impl<'e> Executor<'e> {
         self.ask(&Query::any(expr, &self.script.source, &self.session.names)?)
     }
 
-    /// `user` is the command, for the message if the type is wrong.
-    pub fn typed<T: Datum>(&mut self, expr: &Expr, user: &str) -> Result<T> {
-        self.ask(&Query::new(expr, &self.script.source, &self.session.names, user)?)
+    /// `context` is the command, for the message if the type is wrong.
+    pub fn typed<T: ValueType>(&mut self, expr: &Expr, context: &str) -> Result<T> {
+        self.ask(&Query::new(expr, &self.script.source, &self.session.names, context)?)
     }
 
-    pub fn optional<T: Datum>(&mut self, expr: Option<&Expr>, user: &str) -> Result<Option<T>> {
-        expr.map(|expr| self.typed(expr, user)).transpose()
+    pub fn optional<T: ValueType>(
+        &mut self,
+        expr: Option<&Expr>,
+        context: &str,
+    ) -> Result<Option<T>> {
+        expr.map(|expr| self.typed(expr, context)).transpose()
     }
 
     pub fn number_in(
         &mut self,
         range: RangeInclusive<usize>,
         expr: &Expr,
-        user: &str,
+        context: &str,
     ) -> Result<usize> {
-        let number = self.typed::<Number>(expr, user)?;
+        let number = self.typed::<Number>(expr, context)?;
         number
             .and_then(|number| number.try_into().ok())
             .filter(|number| range.contains(number))
@@ -204,7 +208,7 @@ impl<'e> Executor<'e> {
                     end => format!("from {} to {end}", range.start()),
                 };
                 Error::value(format!(
-                    "`{user}` needs a number {wanted}, not {}",
+                    "`{context}` needs a number {wanted}, not {}",
                     Value::Number(number)
                 ))
                 .at(expr.span)
@@ -212,12 +216,12 @@ impl<'e> Executor<'e> {
     }
 
     /// How many times to do something; once, if the command does not say.
-    pub fn times(&mut self, count: Option<&Expr>, user: &str) -> Result<usize> {
-        count.map_or(Ok(1), |count| self.number_in(0..=usize::MAX, count, user))
+    pub fn times(&mut self, count: Option<&Expr>, context: &str) -> Result<usize> {
+        count.map_or(Ok(1), |count| self.number_in(0..=usize::MAX, count, context))
     }
 
-    pub fn path(&mut self, expr: &Expr, user: &str) -> Result<PathBuf> {
-        let path = self.script.locate(&self.typed::<String>(expr, user)?);
+    pub fn path(&mut self, expr: &Expr, context: &str) -> Result<PathBuf> {
+        let path = self.script.locate(&self.typed::<String>(expr, context)?);
         self.paths.push((expr.span, path.clone()));
         Ok(path)
     }

@@ -51,7 +51,7 @@ impl Executor<'_> {
         let number =
             number.map_or(Ok(1), |number| self.number_in(1..=usize::MAX, number, "load"))?;
         let letters =
-            [self.session.settings.reading.letters, self.session.settings.notation.letters];
+            [self.session.settings.read_options.letters, self.session.settings.notation.letters];
         let loaded = match Format::to_read(&path) {
             Format::Pgn => self.read_game(&path, number, |entry| entry.load(&letters))?,
             Format::Fen | Format::Epd => self.read_position(&path, number)?,
@@ -60,13 +60,13 @@ impl Executor<'_> {
             }
             Format::Svg => return Err(Error::value("a picture cannot be loaded")),
         };
-        self.put_up(loaded)
+        self.install_game(loaded)
     }
 
-    pub fn put_up(&mut self, Loaded { game, warnings }: Loaded) -> Result<()> {
+    pub fn install_game(&mut self, Loaded { game, warnings }: Loaded) -> Result<()> {
         warnings.into_iter().try_for_each(|warning| self.warn(warning))?;
-        self.session.board.replace(game);
-        self.note(self.session.board.game().tags().headline())
+        self.session.editor.replace(game);
+        self.note(self.session.editor.game().tags().headline())
     }
 
     pub fn read_game(
@@ -75,7 +75,7 @@ impl Executor<'_> {
         number: usize,
         load: impl Fn(&Entry) -> Result<Loaded>,
     ) -> Result<Loaded> {
-        let mut games = Games::new(Input::open(path, self.session.settings.reading)?);
+        let mut games = Games::new(Input::open(path, self.session.settings.read_options)?);
         let (meter, origin) = (self.out.meter("loading"), games.origin());
         let (mut count, mut passed_over) = (0, None);
         while let Some(entry) = games.advance()? {
@@ -107,7 +107,7 @@ impl Executor<'_> {
     }
 
     fn read_position(&mut self, path: &Path, number: usize) -> Result<Loaded> {
-        let input = Input::open(path, self.session.settings.reading)?;
+        let input = Input::open(path, self.session.settings.read_options)?;
         let (origin, mut count) = (Arc::clone(&input.origin), 0);
         for line in Lines::new(input) {
             let line = line?;
@@ -135,7 +135,7 @@ impl Executor<'_> {
             return Err(Error::value("only a picture has marked squares").at(marked.span));
         }
         let marked = self.optional(marked, "save")?.unwrap_or(BitBoard::EMPTY);
-        let (session, game) = (&*self.session, self.session.board.game());
+        let (session, game) = (&*self.session, self.session.editor.game());
         let text = match format {
             Format::Pgn => game.pgn(Notation::SAN) + "\n\n",
             Format::Fen => session.fen() + "\n",
@@ -143,7 +143,7 @@ impl Executor<'_> {
             Format::Svg => session.diagram().marking(marked).svg(&game.tags().headline()),
             Format::Script => session.transcript.script(&path),
         };
-        let existing = self.fate_of_old(&path, format, mode)?;
+        let existing = self.overwrite_policy(&path, format, mode)?;
         let write = |file: &mut dyn Write| {
             file.write_all(text.as_bytes()).map_err(|cause| Error::file("write", &path, &cause))
         };
@@ -152,7 +152,12 @@ impl Executor<'_> {
     }
 
     /// A plain `save` replaces one game, one position, a picture or a saved session, and no more.
-    pub fn fate_of_old(&mut self, path: &Path, format: Format, mode: SaveMode) -> Result<Existing> {
+    pub fn overwrite_policy(
+        &mut self,
+        path: &Path,
+        format: Format,
+        mode: SaveMode,
+    ) -> Result<Existing> {
         match (mode, format) {
             (SaveMode::Append, Format::Svg) => {
                 return Err(Error::value("a picture cannot be appended to"));
@@ -173,7 +178,7 @@ impl Executor<'_> {
     }
 
     fn worth_keeping(&self, path: &Path, format: Format) -> Result<Option<&'static str>> {
-        let input = Input::open(path, self.session.settings.reading)?;
+        let input = Input::open(path, self.session.settings.read_options)?;
         if format == Format::Pgn {
             let (mut games, mut count) = (Games::new(input), 0);
             while let Some(entry) = games.advance()?.filter(|_| count < 2) {

@@ -1,11 +1,11 @@
 //! The facade: statements applied to a board, each of them whole or not at all.
 
 mod batch;
-mod board;
 mod consulting;
 mod converting;
-mod course;
+mod current_line;
 mod editing;
+mod editor;
 mod executor;
 mod files;
 mod help;
@@ -44,9 +44,9 @@ use crate::query::{Names, Value};
 use crate::render::{Diagram, Output, Sink};
 use crate::search::Survey;
 use crate::source::Source;
-use board::Board;
+use editor::GameEditor;
 use executor::Executor;
-use searching::Library;
+use searching::OpenGames;
 use transcript::Transcript;
 
 /// A board, the game that led to it, and the user's names.
@@ -61,10 +61,10 @@ use transcript::Transcript;
 /// ```
 #[derive(Default)]
 pub struct Session {
-    board: Board,
+    editor: GameEditor,
     names: Names,
     pub(crate) settings: Settings,
-    library: Option<Library>,
+    open_games: Option<OpenGames>,
     engine: Option<Engine>,
     transcript: Transcript,
     interrupt: Interrupt,
@@ -75,7 +75,7 @@ pub struct Session {
 pub(crate) struct Settings {
     pub notation: Notation,
     pub viewer: Color,
-    pub reading: ReadOptions,
+    pub read_options: ReadOptions,
     /// `None` is every core.
     pub threads: Option<NonZeroUsize>,
 }
@@ -85,7 +85,7 @@ impl Default for Settings {
         Self {
             notation: Notation::default(),
             viewer: Color::White,
-            reading: ReadOptions::default(),
+            read_options: ReadOptions::default(),
             threads: None,
         }
     }
@@ -101,9 +101,9 @@ impl Settings {
 
 /// What it takes to put a session back as it was.
 struct Checkpoint {
-    board: board::Checkpoint,
+    editor: editor::EditorCheckpoint,
     names: usize,
-    library: Option<Library>,
+    open_games: Option<OpenGames>,
     transcript: usize,
     settings: Settings,
 }
@@ -167,12 +167,12 @@ impl Session {
 
     /// For moves typed and shown, and for those in files.
     pub(crate) fn use_notation(&mut self, notation: Notation) {
-        (self.settings.notation, self.settings.reading.letters) = (notation, notation.letters);
+        (self.settings.notation, self.settings.read_options.letters) = (notation, notation.letters);
         self.transcript.record_text(format!("notation {notation}"));
     }
 
     pub(crate) fn position(&self) -> &Position {
-        self.board.position()
+        self.editor.position()
     }
 
     pub(crate) fn names(&self) -> &Names {
@@ -180,17 +180,17 @@ impl Session {
     }
 
     pub(crate) fn tag_names(&self) -> impl Iterator<Item = &str> {
-        self.board.game().tags().pairs.iter().map(|(name, _)| name.as_str())
+        self.editor.game().tags().pairs.iter().map(|(name, _)| name.as_str())
     }
 
     /// The move just played, with its number and comments.
     pub(crate) fn caption(&self) -> String {
-        let board = &self.board;
-        let before = || &board.timeline().positions()[board.ply() - 1];
-        let played = board.last_move().map(|mv| self.settings.notation.numbered(before(), mv));
-        let comments = board
+        let editor = &self.editor;
+        let before = || &editor.timeline().positions()[editor.ply() - 1];
+        let played = editor.last_move().map(|mv| self.settings.notation.numbered(before(), mv));
+        let comments = editor
             .game()
-            .notes(board.cursor())
+            .notes(editor.cursor())
             .comments
             .iter()
             .map(|comment| format!("{{{comment}}}"));
@@ -199,10 +199,10 @@ impl Session {
 
     pub(crate) fn diagram(&self) -> Diagram {
         let (position, viewer) = (*self.position(), self.settings.viewer);
-        let repetitions = self.board.timeline().repetitions(self.board.ply());
+        let repetitions = self.editor.timeline().repetitions(self.editor.ply());
         Diagram {
             position,
-            last_move: self.board.last_move(),
+            last_move: self.editor.last_move(),
             marked: BitBoard::EMPTY,
             viewer,
             repetitions,
@@ -210,25 +210,25 @@ impl Session {
     }
 
     fn survey(&self) -> Survey {
-        let (options, threads) = (self.settings.reading, self.settings.threads());
+        let (options, threads) = (self.settings.read_options, self.settings.threads());
         Survey { options, threads, interrupt: self.interrupt.clone(), needs_text: false }
     }
 
     fn checkpoint(&self) -> Checkpoint {
         Checkpoint {
-            board: self.board.checkpoint(),
+            editor: self.editor.checkpoint(),
             names: self.names.len(),
-            library: self.library.clone(),
+            open_games: self.open_games.clone(),
             transcript: self.transcript.len(),
             settings: self.settings.clone(),
         }
     }
 
     fn roll_back(&mut self, checkpoint: Checkpoint) {
-        self.board.roll_back(checkpoint.board);
+        self.editor.roll_back(checkpoint.editor);
         self.names.truncate(checkpoint.names);
         self.transcript.truncate(checkpoint.transcript);
-        self.library = checkpoint.library;
+        self.open_games = checkpoint.open_games;
         self.settings = checkpoint.settings;
     }
 }

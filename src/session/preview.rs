@@ -7,7 +7,7 @@ use super::{Script, Session};
 use crate::chess::{Notation, Position};
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
-use crate::pgn::{self, Depth, Reading};
+use crate::pgn::{self, Depth, ResolvedLine};
 use crate::query::Value;
 use crate::source::{Source, Spanned};
 use crate::syntax::Statements;
@@ -18,7 +18,7 @@ const BUDGET: Duration = Duration::from_millis(20);
 #[derive(Clone)]
 pub struct Preview {
     /// The board once all that could be followed has been, and so where a next move would go.
-    /// `None` after something that a preview must not do, such as reading a file.
+    /// `None` after something that a preview must not do, such as resolved a file.
     pub position: Option<Position>,
     /// In force after the statements so far.
     pub notation: Notation,
@@ -80,10 +80,15 @@ impl Executor<'_> {
     fn rehearse(&mut self, statement: &Spanned<Statement>, preview: &mut Preview) -> Result<()> {
         let text = self.script.source.text();
         let follow = |items: &Movetext, start: &Position, preview: &mut Preview| {
-            let reading =
-                Reading::of(items, start, text, self.session.settings.notation, Depth::Variations);
-            (preview.position, preview.is_in_moves) = (Some(reading.tip), true);
-            reading.whole().map(drop)
+            let resolved = ResolvedLine::of(
+                items,
+                start,
+                text,
+                self.session.settings.notation,
+                Depth::Variations,
+            );
+            (preview.position, preview.is_in_moves) = (Some(resolved.tip), true);
+            resolved.whole().map(drop)
         };
         match &statement.node {
             Statement::Expression(expr) => {

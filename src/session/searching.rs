@@ -21,7 +21,7 @@ const SCREENFUL: usize = 20;
 
 /// The opened files, and the latest search of them.
 #[derive(Clone)]
-pub struct Library {
+pub struct OpenGames {
     collection: Arc<Collection>,
     latest: Option<Arc<Latest>>,
 }
@@ -47,26 +47,27 @@ impl Executor<'_> {
                 first.display()
             ),
         };
-        self.session.library = Some(Library { collection: Arc::new(collection), latest: None });
+        self.session.open_games =
+            Some(OpenGames { collection: Arc::new(collection), latest: None });
         self.note(note)
     }
 
-    fn library(&self) -> Result<Library> {
+    fn open_games(&self) -> Result<OpenGames> {
         let help = "`open \"games.pgn\"` first; for the game on the board, just type the condition";
         self.session
-            .library
+            .open_games
             .clone()
             .ok_or_else(|| Error::value("no games are open").with_help(help))
     }
 
     fn latest(&self) -> Result<Arc<Latest>> {
-        self.library()?.latest.ok_or_else(|| {
+        self.open_games()?.latest.ok_or_else(|| {
             Error::value("there has been no search yet").with_help("`find C` makes one")
         })
     }
 
-    fn condition(&self, condition: &Expr, user: &str) -> Result<Query<bool>> {
-        Query::new(condition, &self.script.source, &self.session.names, user)
+    fn condition(&self, condition: &Expr, context: &str) -> Result<Query<bool>> {
+        Query::new(condition, &self.script.source, &self.session.names, context)
     }
 
     fn column(&self, column: &Expr) -> Result<Query<Value>> {
@@ -97,7 +98,7 @@ impl Executor<'_> {
         columns: &[Query<Value>],
         room: usize,
     ) -> Result<()> {
-        let Library { collection, .. } = self.library()?;
+        let OpenGames { collection, .. } = self.open_games()?;
         let room = if self.out.is_person() { room } else { usize::MAX };
         let notation = self.session.settings.notation;
         let listing = Listing {
@@ -129,21 +130,21 @@ impl Executor<'_> {
             count if count > room => " game N puts one on the board; list shows them all.",
             _ => " game N puts one on the board.",
         };
-        self.session.library =
-            Some(Library { collection, latest: Some(Arc::new(Latest { condition, spots })) });
+        self.session.open_games =
+            Some(OpenGames { collection, latest: Some(Arc::new(Latest { condition, spots })) });
         self.note(summary + advice)
     }
 
     pub fn game(&mut self, number: &Expr) -> Result<()> {
-        let (collection, spots) = (self.library()?.collection, &self.latest()?.spots);
+        let (collection, spots) = (self.open_games()?.collection, &self.latest()?.spots);
         if spots.is_empty() {
             return Err(Error::value("the latest search had no matches"));
         }
         let Spot { file, game, ply } = spots[self.number_in(1..=spots.len(), number, "game")? - 1];
-        let letters = self.session.settings.reading.letters;
+        let letters = self.session.settings.read_options.letters;
         let loaded =
             self.read_game(collection.unchanged(file)?, game, |entry| entry.salvage(letters))?;
-        self.put_up(loaded)?;
+        self.install_game(loaded)?;
         self.go_to_ply(ply)
     }
 
@@ -151,20 +152,20 @@ impl Executor<'_> {
         let condition =
             condition.map(|condition| self.condition(condition, "where")).transpose()?;
         let search = Search { columns: &[self.column(value)?], ..Search::new(condition.as_ref()) };
-        let collection = self.library()?.collection;
+        let collection = self.open_games()?.collection;
         tallies::tally(self.session, &search, &collection, Strictness::Lenient, self.out)
     }
 
     pub fn explore(&mut self, condition: Option<&Expr>) -> Result<()> {
         let condition =
             condition.map(|condition| self.condition(condition, "where")).transpose()?;
-        let collection = self.library()?.collection;
+        let collection = self.open_games()?.collection;
         tallies::explore(self.session, condition.as_ref(), &collection, self.out)
     }
 
     /// Copies the matching games as they stand in their files.
     pub fn save_matches(&mut self, path: &Expr, mode: SaveMode) -> Result<()> {
-        let (collection, spots) = (self.library()?.collection, &self.latest()?.spots);
+        let (collection, spots) = (self.open_games()?.collection, &self.latest()?.spots);
         let path = self.path(path, "save")?;
         if Format::of(&path) != Some(Format::Pgn) {
             return Err(
@@ -177,13 +178,13 @@ impl Executor<'_> {
                 path.display()
             )));
         }
-        let existing = self.fate_of_old(&path, Format::Pgn, mode)?;
+        let existing = self.overwrite_policy(&path, Format::Pgn, mode)?;
         let session = &*self.session;
         pgn::save(&path, existing, |file| {
             for spots in spots.chunk_by(|a, b| a.file == b.file) {
                 let mut games = Games::new(Input::open(
                     collection.unchanged(spots[0].file)?,
-                    session.settings.reading,
+                    session.settings.read_options,
                 )?);
                 let (mut wanted, mut number) = (spots.iter().peekable(), 0);
                 while wanted.peek().is_some()
@@ -192,7 +193,7 @@ impl Executor<'_> {
                     session.interrupt.check()?;
                     number += usize::from(entry.kind == Kind::Game);
                     if wanted.next_if(|spot| spot.game == number).is_some() {
-                        let copy = pgn::copy_of(entry.bytes, session.settings.reading);
+                        let copy = pgn::copy_of(entry.bytes, session.settings.read_options);
                         file.write_all(&copy)
                             .map_err(|cause| Error::file("write", &path, &cause))?;
                     }

@@ -59,8 +59,8 @@ impl Executor<'_> {
         Ok(())
     }
 
-    pub fn tree_depth(&mut self, least: usize, depth: &Expr, user: &str) -> Result<u32> {
-        let plies = self.number_in(least..=usize::MAX, depth, user)?;
+    pub fn tree_depth(&mut self, least: usize, depth: &Expr, context: &str) -> Result<u32> {
+        let plies = self.number_in(least..=usize::MAX, depth, context)?;
         let too_deep = || {
             Error::limit("this tree is too deep", format!("{} plies", limits::PERFT_DEPTH))
                 .at(depth.span)
@@ -149,7 +149,7 @@ impl Session {
         path: &Path,
         out: &mut dyn Sink,
     ) -> Result<()> {
-        let lines = Lines::new(Input::open(path, self.settings.reading)?);
+        let lines = Lines::new(Input::open(path, self.settings.read_options)?);
         let (notation, interrupt) = (self.settings.notation, &self.interrupt);
         let new_worker = || {
             let mut solver = Solver::new(interrupt);

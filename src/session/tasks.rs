@@ -6,7 +6,7 @@ use crate::chess::{Color, Piece, Position, Role};
 use crate::error::{Error, Result};
 use crate::render::Sink;
 use crate::source::{Source, Span};
-use crate::syntax::ast::{Item, Movetext};
+use crate::syntax::ast::{MoveItem, Movetext};
 use crate::syntax::{Task, TaskInput, refusal};
 
 /// Whether `replay` holds the records to the rules.
@@ -55,7 +55,7 @@ impl Executor<'_> {
     fn after_unchecked(&self, records: &Movetext) -> Result<Position> {
         let (source, notation) = (&self.script.source, self.session.settings.notation);
         records.iter().try_fold(*self.session.position(), |position, record| {
-            let Item::Move(mv) = &record.node else { return Ok(position) };
+            let MoveItem::Move(mv) = &record.node else { return Ok(position) };
             let written = mv.read(notation.letters, source.text(), record.span)?;
             let refuse =
                 |error| refusal(&error, &written, &position, notation, source.slice(record.span));

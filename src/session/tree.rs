@@ -36,7 +36,7 @@ fn variations(game: &Game) -> Vec<Variation> {
 
 impl Executor<'_> {
     pub fn back(&mut self, count: Option<&Expr>) -> Result<()> {
-        let (times, ply) = (self.times(count, "back")?, self.session.board.ply());
+        let (times, ply) = (self.times(count, "back")?, self.session.editor.ply());
         let too_far = || {
             Error::value(format!(
                 "cannot go back {times}: the start is {} behind",
@@ -48,31 +48,31 @@ impl Executor<'_> {
 
     pub fn forward(&mut self, count: Option<&Expr>) -> Result<()> {
         let times = self.times(count, "forward")?;
-        self.go_to_ply(self.session.board.ply().saturating_add(times))
+        self.go_to_ply(self.session.editor.ply().saturating_add(times))
     }
 
     pub fn goto(&mut self, ply: &Expr) -> Result<()> {
         let is_end = matches!(&ply.node, ExprKind::Call(name, _) if name.node == "end");
         let ply = match is_end && !self.session.names.contains("end") {
-            true => self.session.board.path().len() - 1,
+            true => self.session.editor.path().len() - 1,
             false => self.number_in(0..=usize::MAX, ply, "goto")?,
         };
         self.go_to_ply(ply)
     }
 
     pub fn go_to_ply(&mut self, ply: usize) -> Result<()> {
-        let board = &mut self.session.board;
-        let Some(&node) = board.path().get(ply) else {
+        let editor = &mut self.session.editor;
+        let Some(&node) = editor.path().get(ply) else {
             let message =
-                format!("there is no ply {ply}: this line ends at ply {}", board.path().len() - 1);
+                format!("there is no ply {ply}: this line ends at ply {}", editor.path().len() - 1);
             return Err(Error::value(message).with_help("`goto end` goes there"));
         };
-        board.go_to(node);
+        editor.go_to(node);
         Ok(())
     }
 
     pub fn list_variations(&mut self) -> Result<()> {
-        let (game, notation) = (self.session.board.game(), self.session.settings.notation);
+        let (game, notation) = (self.session.editor.game(), self.session.settings.notation);
         let row = |(index, variation): (usize, &Variation)| {
             let moves: Vec<_> = game
                 .line_from(variation.first)
@@ -93,71 +93,73 @@ impl Executor<'_> {
     }
 
     /// The first move of variation N, or of the innermost one that the board is in.
-    fn variation(&mut self, number: Option<&Expr>, user: &str) -> Result<NodeId> {
-        let board = &self.session.board;
+    fn variation(&mut self, number: Option<&Expr>, context: &str) -> Result<NodeId> {
+        let editor = &self.session.editor;
         let Some(number) = number else {
-            let innermost =
-                board.path()[..=board.ply()].iter().rfind(|&&node| board.game().is_variation(node));
-            let help = format!("`variations` lists them, and `{user} N` takes one by its number");
+            let innermost = editor.path()[..=editor.ply()]
+                .iter()
+                .rfind(|&&node| editor.game().is_variation(node));
+            let help =
+                format!("`variations` lists them, and `{context} N` takes one by its number");
             return innermost
                 .copied()
                 .ok_or_else(|| Error::value("the board is not in a variation").with_help(help));
         };
-        let all = variations(board.game());
+        let all = variations(editor.game());
         if all.is_empty() {
             return Err(Error::value("this game has no variations"));
         }
-        Ok(all[self.number_in(1..=all.len(), number, user)? - 1].first)
+        Ok(all[self.number_in(1..=all.len(), number, context)? - 1].first)
     }
 
     pub fn enter(&mut self, number: &Expr) -> Result<()> {
         let first = self.variation(Some(number), "variation")?;
-        self.session.board.go_to(first);
+        self.session.editor.go_to(first);
         Ok(())
     }
 
     pub fn promote(&mut self, number: Option<&Expr>) -> Result<()> {
         let first = self.variation(number, "promote")?;
-        let board = &mut self.session.board;
-        let parent = board.game().parent(first);
-        let others = board.game().children(parent).iter().copied().filter(|&child| child != first);
-        board.edit(
+        let editor = &mut self.session.editor;
+        let parent = editor.game().parent(first);
+        let others = editor.game().children(parent).iter().copied().filter(|&child| child != first);
+        editor.edit(
             Edit::Children(parent, std::iter::once(first).chain(others).collect()),
-            board.cursor(),
+            editor.cursor(),
         );
         self.note("Promoted.".into())
     }
 
     pub fn delete(&mut self, number: Option<&Expr>) -> Result<()> {
         let first = self.variation(number, "delete")?;
-        let board = &mut self.session.board;
-        let parent = board.game().parent(first);
-        let others = board.game().children(parent).iter().copied().filter(|&child| child != first);
+        let editor = &mut self.session.editor;
+        let parent = editor.game().parent(first);
+        let others = editor.game().children(parent).iter().copied().filter(|&child| child != first);
         let cursor =
-            if board.path()[..=board.ply()].contains(&first) { parent } else { board.cursor() };
-        board.edit(Edit::Children(parent, others.collect()), cursor);
+            if editor.path()[..=editor.ply()].contains(&first) { parent } else { editor.cursor() };
+        editor.edit(Edit::Children(parent, others.collect()), cursor);
         self.note("Deleted; undo brings it back.".into())
     }
 
     pub fn comment(&mut self, text: Option<&Expr>) -> Result<()> {
         let text = self.optional::<String>(text, "comment")?;
-        let board = &mut self.session.board;
-        let mut notes = board.game().notes(board.cursor()).clone();
+        let editor = &mut self.session.editor;
+        let mut notes = editor.game().notes(editor.cursor()).clone();
         match text.as_deref().map(Notes::reflow) {
             None => return self.say(notes.comments.join("\n")),
             Some(text) if text.is_empty() => notes.comments.clear(),
             Some(text) => notes.comments.push(text),
         }
-        board.edit(Edit::Notes(board.cursor(), Some(Box::new(notes))), board.cursor());
+        editor.edit(Edit::Notes(editor.cursor(), Some(Box::new(notes))), editor.cursor());
         Ok(())
     }
 
     pub fn tag(&mut self, name: &Name, value: &Expr) -> Result<()> {
-        let (text, board) = (self.value(value)?.to_string(), &mut self.session.board);
+        let (text, editor) = (self.value(value)?.to_string(), &mut self.session.editor);
         let is = |other| name.node.eq_ignore_ascii_case(other);
         if is("FEN")
             || is("SetUp")
-            || is("Variant") && rules_of(&text)? != board.game().start().rules()
+            || is("Variant") && rules_of(&text)? != editor.game().start().rules()
         {
             let message = format!("the {} tag follows from the game's first position", name.node);
             return Err(Error::value(message)
@@ -167,11 +169,11 @@ impl Executor<'_> {
         if text.contains(['\n', '\r']) {
             return Err(Error::value("a tag's value must fit on one line").at(value.span));
         }
-        let mut tags = board.game().tags().with(&name.node, standard_value(&name.node, &text));
+        let mut tags = editor.game().tags().with(&name.node, standard_value(&name.node, &text));
         if text.is_empty() {
             tags.remove(&name.node);
         }
-        board.edit(Edit::Tags(Box::new(tags)), board.cursor());
+        editor.edit(Edit::Tags(Box::new(tags)), editor.cursor());
         Ok(())
     }
 

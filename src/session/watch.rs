@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{self, Continue};
 
 use crate::error::{ErrorKind, Result};
-use crate::render::{Complaints, Meter, Output, Sink};
+use crate::render::{Complaints, Output, ProgressMeter, Sink};
 use crate::search::{Event, Notice, Spot};
 
 /// Lines are written in batches: a search can give millions.
@@ -18,7 +18,7 @@ pub enum Strictness {
 
 pub struct Watch<'w> {
     out: &'w mut dyn Sink,
-    meter: Meter,
+    meter: ProgressMeter,
     complaints: Complaints,
     strictness: Strictness,
     pending: Vec<u8>,
@@ -119,7 +119,7 @@ impl<'w> Watch<'w> {
 }
 
 /// Writes with the progress bar out of the way.
-struct Aside<'a>(&'a Meter, &'a mut dyn Sink);
+struct Aside<'a>(&'a ProgressMeter, &'a mut dyn Sink);
 
 impl Sink for Aside<'_> {
     fn emit(&mut self, output: Output) -> Result<()> {

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use crate::chess::{Genre, Key, Position};
+use crate::chess::{Genre, Position, PositionKey};
 
 /// The table starts small, since most problems are, and grows to 12 MiB. A larger one was slower, for
 /// missing the cache.
@@ -22,19 +22,19 @@ pub enum Goal {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Question {
     /// The whole position, not a hash of it, so that a collision can never lose a solution.
-    key: Key,
+    key: PositionKey,
     goal: Goal,
 }
 
 #[derive(Clone, Copy)]
-struct Entry {
+struct TableEntry {
     question: Question,
     fails_within: u8,
     succeeds_within: u8,
 }
 
 pub struct Table {
-    slots: Vec<Option<Entry>>,
+    slots: Vec<Option<TableEntry>>,
     stored: usize,
 }
 
@@ -76,7 +76,7 @@ impl Table {
         let slot = &mut self.slots[index];
         slot.take_if(|entry| entry.question != question);
         let entry =
-            slot.get_or_insert(Entry { question, fails_within: 0, succeeds_within: u8::MAX });
+            slot.get_or_insert(TableEntry { question, fails_within: 0, succeeds_within: u8::MAX });
         *(if succeeds { &mut entry.succeeds_within } else { &mut entry.fails_within }) = moves;
     }
 

@@ -178,10 +178,10 @@ pub struct MoveText {
     pub has_cyrillic_file: bool,
 }
 
-pub type Movetext = Vec<Spanned<Item>>;
+pub type Movetext = Vec<Spanned<MoveItem>>;
 
 #[derive(Clone, Debug)]
-pub enum Item {
+pub enum MoveItem {
     Move(MoveText),
     Number(u32),
     Nag(Nag),
@@ -203,7 +203,7 @@ pub struct PgnGame {
 impl PgnGame {
     pub fn result(&self) -> Option<Spanned<GameResult>> {
         self.movetext.iter().find_map(|item| match item.node {
-            Item::Result(node) => Some(Spanned { node, span: item.span }),
+            MoveItem::Result(node) => Some(Spanned { node, span: item.span }),
             _ => None,
         })
     }

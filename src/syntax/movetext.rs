@@ -1,6 +1,6 @@
 //! Building moves, and the lines that they stand in.
 
-use super::ast::{Item, MoveText, Movetext};
+use super::ast::{MoveItem, MoveText, Movetext};
 use super::hints::word_hint;
 use super::parser::{Node, Rule};
 use crate::chess::{
@@ -17,7 +17,7 @@ pub(super) fn items(parent: &Node, depth: usize) -> Movetext {
     let mut items = Movetext::new();
     for node in parent.children() {
         let Some(item) = item(&node, depth) else { continue };
-        let is_fault = matches!(item, Item::Fault(_));
+        let is_fault = matches!(item, MoveItem::Fault(_));
         items.push(node.spanned(item));
         if is_fault {
             break;
@@ -26,38 +26,38 @@ pub(super) fn items(parent: &Node, depth: usize) -> Movetext {
     items
 }
 
-fn item(node: &Node, depth: usize) -> Option<Item> {
+fn item(node: &Node, depth: usize) -> Option<MoveItem> {
     let text = node.text();
-    let fault = |error: Error| Item::Fault(error.at(node.span()));
+    let fault = |error: Error| MoveItem::Fault(error.at(node.span()));
     Some(match node.rule() {
-        Rule::written_move => Item::Move(move_text(node).node),
+        Rule::written_move => MoveItem::Move(move_text(node).node),
         Rule::move_number => {
-            Item::Number(text.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?)
+            MoveItem::Number(text.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?)
         }
         Rule::nag => match text[1..].parse() {
-            Ok(number) => Item::Nag(Nag(number)),
+            Ok(number) => MoveItem::Nag(Nag(number)),
             Err(_) => {
                 fault(Error::syntax(format!("{} is no glyph: they end at $255", quoted(text))))
             }
         },
-        Rule::sign if text == "N" => Item::Novelty,
-        Rule::move_mark | Rule::sign => Item::Nag(sign(text)),
-        Rule::line_comment => Item::Comment(Notes::reflow(node.first().text())),
+        Rule::sign if text == "N" => MoveItem::Novelty,
+        Rule::move_mark | Rule::sign => MoveItem::Nag(sign(text)),
+        Rule::line_comment => MoveItem::Comment(Notes::reflow(node.first().text())),
         Rule::brace_comment if node.find(Rule::comment_close).is_none() => {
-            Item::Fault(unclosed(node, "comment", '}'))
+            MoveItem::Fault(unclosed(node, "comment", '}'))
         }
-        Rule::brace_comment => Item::Comment(Notes::reflow(node.first().text())),
+        Rule::brace_comment => MoveItem::Comment(Notes::reflow(node.first().text())),
         Rule::variation if depth == limits::VARIATION_DEPTH => {
             fault(Error::limit("variations are nested too deeply", limits::VARIATION_DEPTH))
         }
         Rule::variation => {
             let mut inner = items(node, depth + 1);
             if node.find(Rule::variation_close).is_none() {
-                inner.push(node.spanned(Item::Fault(unclosed(node, "variation", ')'))));
+                inner.push(node.spanned(MoveItem::Fault(unclosed(node, "variation", ')'))));
             }
-            Item::Variation(inner)
+            MoveItem::Variation(inner)
         }
-        Rule::result => Item::Result(result(text)),
+        Rule::result => MoveItem::Result(result(text)),
         Rule::stray_bracket => fault(Error::syntax("this `)` closes no variation")),
         Rule::broken_tag => fault(
             Error::syntax(format!("{} is not a tag pair", quoted(text)))
@@ -195,10 +195,10 @@ fn letter(text: &str) -> PieceLetter {
 }
 
 /// The first fault of syntax, in whichever variation it lies.
-pub fn first_fault(items: &[Spanned<Item>]) -> Option<&Error> {
+pub fn first_fault(items: &[Spanned<MoveItem>]) -> Option<&Error> {
     items.iter().find_map(|item| match &item.node {
-        Item::Fault(fault) => Some(fault),
-        Item::Variation(inner) => first_fault(inner),
+        MoveItem::Fault(fault) => Some(fault),
+        MoveItem::Variation(inner) => first_fault(inner),
         _ => None,
     })
 }

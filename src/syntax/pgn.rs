@@ -1,6 +1,6 @@
 //! Building PGN games and EPD lines.
 
-use super::ast::{EpdLine, Item, Movetext, PgnGame, TagPair};
+use super::ast::{EpdLine, MoveItem, Movetext, PgnGame, TagPair};
 use super::expression::text_value;
 use super::parser::{Node, Rule, is_whole, matched, parse};
 use super::{board, movetext};
@@ -27,10 +27,10 @@ pub fn parse_game(text: &str) -> Result<PgnGame> {
     let node = parse(Rule::pgn_file_game, text, 0)?;
     let mut game = game(&node.first());
     game.movetext.extend(movetext::items(&node, 0).into_iter().map(|mut item| {
-        if !matches!(item.node, Item::Comment(_)) {
+        if !matches!(item.node, MoveItem::Comment(_)) {
             let message =
                 format!("{} stands after the game's result", quoted(&text[item.span.range()]));
-            item.node = Item::Fault(Error::syntax(message).at(item.span));
+            item.node = MoveItem::Fault(Error::syntax(message).at(item.span));
         }
         item
     }));
@@ -91,7 +91,7 @@ pub fn opens_with_move(text: &str) -> bool {
 
 pub fn is_only_moves(text: &str) -> bool {
     let has_move =
-        |game: &PgnGame| game.movetext.iter().any(|item| matches!(item.node, Item::Move(_)));
+        |game: &PgnGame| game.movetext.iter().any(|item| matches!(item.node, MoveItem::Move(_)));
     parse_game(text)
         .is_ok_and(|game| has_move(&game) && movetext::first_fault(&game.movetext).is_none())
 }

@@ -1,6 +1,6 @@
 //! Building the inputs of the three tasks.
 
-use super::ast::{BoardLiteral, Item, Movetext};
+use super::ast::{BoardLiteral, MoveItem, Movetext};
 use super::expression::square_set;
 use super::parser::{Node, Rule, parse};
 use super::{board, movetext};
@@ -39,7 +39,7 @@ impl Task {
         Ok(match self {
             Self::Replay => {
                 check_count(&node, Rule::written_move, "move")?;
-                let record = |mv: Node| mv.spanned(Item::Move(movetext::move_text(&mv).node));
+                let record = |mv: Node| mv.spanned(MoveItem::Move(movetext::move_text(&mv).node));
                 TaskInput::Records(node.all(Rule::written_move).map(record).collect())
             }
             Self::Knights => {

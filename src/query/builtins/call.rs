@@ -4,11 +4,11 @@ use super::Builtin;
 use crate::chess::{BitBoard, Position, Stipulation, geometry};
 use crate::error::{Error, ErrorKind, Result};
 use crate::query::Point;
-use crate::query::check::{Checker, Part};
+use crate::query::check::{Checker, Compiled};
 use crate::query::code::{Checked, Eval, Reads, Uses, code, eval};
-use crate::query::datum::{Datum, Number};
 use crate::query::scope::Scope;
 use crate::query::time::Seeker;
+use crate::query::value_type::{Number, ValueType};
 use crate::syntax::ast::{Expr, ExprKind};
 
 pub struct Call<'c> {
@@ -28,12 +28,12 @@ impl<'c> Call<'c> {
         builtin: &'static Builtin,
         arguments: &'c [Expr],
         scope: Scope<'c>,
-    ) -> Result<Part> {
+    ) -> Result<Compiled> {
         let mut call = Self { checker, builtin, arguments: arguments.iter(), scope };
-        let part = (builtin.build)(&mut call)?;
+        let compiled = (builtin.build)(&mut call)?;
         match call.arguments.next() {
             Some(extra) => Err(call.misuse("is given too many arguments").at(extra.span)),
-            None => Ok(part),
+            None => Ok(compiled),
         }
     }
 
@@ -51,7 +51,7 @@ impl<'c> Call<'c> {
         self.checker.expression(argument, self.scope)
     }
 
-    pub fn typed<T: Datum>(&mut self) -> Result<Eval<T>> {
+    pub fn typed<T: ValueType>(&mut self) -> Result<Eval<T>> {
         self.any()?.into(self.builtin.name)
     }
 
@@ -69,34 +69,40 @@ impl<'c> Call<'c> {
     }
 
     /// A value that depends on the point of the game.
-    pub fn of_point<T: Datum>(&mut self, value: impl Fn(&Point) -> T + Shared) -> Result<Part> {
+    pub fn of_point<T: ValueType>(
+        &mut self,
+        value: impl Fn(&Point) -> T + Shared,
+    ) -> Result<Compiled> {
         self.uses().read(Reads::Board);
         Ok(code(value).into())
     }
 
-    pub fn of_position<T: Datum>(
+    pub fn of_position<T: ValueType>(
         &mut self,
         value: impl Fn(&Position) -> T + Shared,
-    ) -> Result<Part> {
+    ) -> Result<Compiled> {
         self.of_point(move |point| value(point.position))
     }
 
     /// A value that depends on the position and on one argument, a set of squares.
-    pub fn of_pieces<T: Datum>(
+    pub fn of_pieces<T: ValueType>(
         &mut self,
         value: impl Fn(&Position, BitBoard) -> T + Shared,
-    ) -> Result<Part> {
+    ) -> Result<Compiled> {
         let squares = self.typed::<BitBoard>()?;
         self.of_point(move |point| value(point.position, squares(point)))
     }
 
     /// Squares that depend on nothing but one argument.
-    pub fn of_squares(&mut self, shape: impl Fn(BitBoard) -> BitBoard + Shared) -> Result<Part> {
+    pub fn of_squares(
+        &mut self,
+        shape: impl Fn(BitBoard) -> BitBoard + Shared,
+    ) -> Result<Compiled> {
         let squares = self.typed::<BitBoard>()?;
         Ok(code(move |point| shape(squares(point))).into())
     }
 
-    pub fn shifted(&mut self, right: i64, up: i64) -> Result<Part> {
+    pub fn shifted(&mut self, right: i64, up: i64) -> Result<Compiled> {
         let squares = self.typed::<BitBoard>()?;
         let distance =
             if self.arguments.len() > 0 { self.typed::<Number>()? } else { eval(|_| Some(1)) };

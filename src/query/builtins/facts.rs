@@ -3,8 +3,8 @@
 use super::{Builtin, Call};
 use crate::chess::{Color, Position, Status};
 use crate::error::Result;
-use crate::query::check::Part;
-use crate::query::code::{Code, Sieve, code};
+use crate::query::check::Compiled;
+use crate::query::code::{Code, PlyFilter, code};
 use crate::query::{Moves, Number};
 
 pub const TABLE: &[Builtin] = &[
@@ -35,7 +35,9 @@ pub const TABLE: &[Builtin] = &[
         summary: "The side to move is checkmated.",
         example: ("f3 e5 g4 Qh4; mate", "true"),
         // No move follows a mate, not even the null move.
-        build: |call| Ok(Part { sieve: Sieve::FINAL, ..call.of_position(Position::is_mate)? }),
+        build: |call| {
+            Ok(Compiled { ply_filter: PlyFilter::FINAL, ..call.of_position(Position::is_mate)? })
+        },
     },
     Builtin {
         name: "stalemate",
@@ -117,7 +119,7 @@ pub(super) fn number(count: impl TryInto<i64>) -> Number {
     count.try_into().ok()
 }
 
-fn count(call: &mut Call) -> Result<Part> {
+fn count(call: &mut Call) -> Result<Compiled> {
     let set = call.any()?;
     let size = match set.code {
         Code::Squares(squares) => code(move |point| number(squares(point).len())),

@@ -2,10 +2,10 @@
 
 use super::facts::number;
 use super::{Builtin, Call};
-use crate::chess::{BitBoard, Move, MoveKind, Readings, Square};
+use crate::chess::{BitBoard, ClockEval, Move, MoveKind, Square};
 use crate::error::Result;
-use crate::query::check::Part;
-use crate::query::code::{Code, Reads, Sieve, map_code};
+use crate::query::check::Compiled;
+use crate::query::code::{Code, PlyFilter, Reads, map_code};
 use crate::query::{Point, symmetry, time};
 
 pub const TABLE: &[Builtin] = &[
@@ -72,14 +72,14 @@ pub const TABLE: &[Builtin] = &[
         parameters: "",
         summary: "The seconds left, from [%clk] on the move just played, or none.",
         example: ("e4 {[%clk 0:02:58]}; clock", "178"),
-        build: |call| reading(call, |readings| readings.clock),
+        build: |call| clock_or_eval(call, |clock_eval| clock_eval.clock),
     },
     Builtin {
         name: "eval",
         parameters: "",
         summary: "Centipawns for White, from [%eval] on the move just played, or none. A mate is ±100000.",
         example: ("e4 {[%eval 0.3]}; eval", "30"),
-        build: |call| reading(call, |readings| readings.eval),
+        build: |call| clock_or_eval(call, |clock_eval| clock_eval.eval),
     },
     Builtin {
         name: "pgn",
@@ -148,8 +148,8 @@ pub const TABLE: &[Builtin] = &[
         summary: "This is the game's final position.",
         example: ("e4; print last, previous(last)", "true false"),
         build: |call| {
-            Ok(Part {
-                sieve: Sieve::FINAL,
+            Ok(Compiled {
+                ply_filter: PlyFilter::FINAL,
                 ..looking_ahead(call).of_point(|point| point.ply == point.last_ply())?
             })
         },
@@ -187,9 +187,9 @@ fn square_played(point: &Point, square: fn(Move) -> Square) -> BitBoard {
     point.played().filter(|mv| !mv.is_null()).map(square).into_iter().collect()
 }
 
-fn reading(call: &mut Call, pick: fn(Readings) -> Option<i32>) -> Result<Part> {
-    call.uses().readings = true;
-    call.of_point(move |point| pick(point.readings()).map(i64::from))
+fn clock_or_eval(call: &mut Call, pick: fn(ClockEval) -> Option<i32>) -> Result<Compiled> {
+    call.uses().clock_eval = true;
+    call.of_point(move |point| pick(point.clock_eval()).map(i64::from))
 }
 
 fn looking_ahead<'a, 'c>(call: &'a mut Call<'c>) -> &'a mut Call<'c> {

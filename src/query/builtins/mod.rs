@@ -8,7 +8,7 @@ mod squares;
 
 pub(super) use call::Call;
 
-use super::check::Part;
+use super::check::Compiled;
 use crate::error::Result;
 
 pub struct Builtin {
@@ -18,7 +18,7 @@ pub struct Builtin {
     pub summary: &'static str,
     /// A program, and what it prints in a new session.
     pub example: (&'static str, &'static str),
-    build: fn(&mut Call) -> Result<Part>,
+    build: fn(&mut Call) -> Result<Compiled>,
 }
 
 /// The built-ins under their headings.

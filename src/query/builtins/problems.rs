@@ -4,7 +4,7 @@ use super::{Builtin, Call};
 use crate::chess::Genre;
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::query::check::Part;
+use crate::query::check::Compiled;
 use crate::query::{Moves, Number, Point};
 use crate::solve::Solver;
 
@@ -31,7 +31,7 @@ pub const TABLE: &[Builtin] = &[
     },
 ];
 
-fn mate_in(call: &mut Call) -> Result<Part> {
+fn mate_in(call: &mut Call) -> Result<Compiled> {
     let argument = call.any()?;
     let place = argument.place.clone();
     let moves = argument.into::<Number>("mate_in")?;

@@ -73,7 +73,7 @@ fn every_printed_move_parses_back_in_every_notation() {
         let program =
             format!("{}\n{}", start.fen(), session.settings.notation.line(&start, game.moves()));
         session.run(&program).unwrap_or_else(|error| panic!("{program}\n{error}"));
-        assert_eq!(session.board.timeline().moves(), game.moves(), "{program}");
+        assert_eq!(session.editor.timeline().moves(), game.moves(), "{program}");
     }
 }
 

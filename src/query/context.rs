@@ -4,30 +4,30 @@ use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 
-use super::time::{Origins, Scan, ScanKey};
+use super::time::{Origins, Sought, SoughtKey};
 use super::{Number, Point, Value};
-use crate::chess::{GameResult, Readings, Timeline};
+use crate::chess::{ClockEval, GameResult, Timeline};
 use crate::error::{Error, Result};
 use crate::interrupt::{Interrupt, Interrupted};
 use crate::solve::Solver;
 
 /// What a game holds beside its moves.
-pub trait Record {
+pub trait GameMeta {
     fn tag(&self, name: &str) -> Option<Cow<'_, str>>;
     /// The result after the moves.
     fn result(&self) -> Option<GameResult>;
     /// Of the move that leads to a ply.
-    fn readings(&self, ply: usize) -> Readings;
+    fn clock_eval(&self, ply: usize) -> ClockEval;
     fn pgn(&self) -> String;
 }
 
-pub struct Scene<'a> {
+pub struct EvalContext<'a> {
     pub timeline: &'a Timeline,
-    pub record: &'a dyn Record,
+    pub meta: &'a dyn GameMeta,
     pub scratch: &'a Scratch,
 }
 
-impl<'a> Scene<'a> {
+impl<'a> EvalContext<'a> {
     #[inline(always)]
     pub fn point(&'a self, ply: usize) -> Point<'a> {
         Point::new(self, ply)
@@ -45,7 +45,7 @@ pub struct Scratch {
     variables: RefCell<Vec<Value>>,
     /// Values that depend on the tags alone, two to a slot: as played, and flipped.
     per_game: RefCell<Vec<Option<Number>>>,
-    pub(super) scans: RefCell<HashMap<ScanKey, Scan>>,
+    pub(super) sought: RefCell<HashMap<SoughtKey, Sought>>,
     pub(super) origins: RefCell<Origins>,
     pub(super) solver: RefCell<Option<Solver>>,
     has_failed: Cell<bool>,
@@ -66,7 +66,7 @@ impl Scratch {
     #[inline]
     pub fn forget_game(&mut self) {
         self.per_game.get_mut().clear();
-        self.scans.get_mut().clear();
+        self.sought.get_mut().clear();
         self.origins.get_mut().clear();
     }
 

@@ -8,7 +8,7 @@ use crate::chess::{BitBoard, MoveList, Position};
 pub type Number = Option<i64>;
 
 /// A Rust type that stands for one of the language's.
-pub trait Datum: Sized + 'static {
+pub trait ValueType: Sized + 'static {
     const TYPE: Type;
 
     fn wrap(eval: Eval<Self>) -> Code;
@@ -25,7 +25,7 @@ pub trait Datum: Sized + 'static {
     }
 }
 
-impl Datum for BitBoard {
+impl ValueType for BitBoard {
     const TYPE: Type = Type::Squares;
 
     fn wrap(eval: Eval<Self>) -> Code {
@@ -49,7 +49,7 @@ impl Datum for BitBoard {
     }
 }
 
-impl Datum for Number {
+impl ValueType for Number {
     const TYPE: Type = Type::Number;
 
     fn wrap(eval: Eval<Self>) -> Code {
@@ -80,7 +80,7 @@ fn leading_number(text: &str) -> Number {
     text[..text.len() - rest.len()].parse().ok()
 }
 
-impl Datum for bool {
+impl ValueType for bool {
     const TYPE: Type = Type::Truth;
 
     fn wrap(eval: Eval<Self>) -> Code {
@@ -105,7 +105,7 @@ impl Datum for bool {
     }
 }
 
-impl Datum for String {
+impl ValueType for String {
     const TYPE: Type = Type::Text;
 
     fn wrap(eval: Eval<Self>) -> Code {
@@ -125,7 +125,7 @@ impl Datum for String {
     }
 }
 
-impl Datum for Moves {
+impl ValueType for Moves {
     const TYPE: Type = Type::Moves;
 
     fn wrap(eval: Eval<Self>) -> Code {

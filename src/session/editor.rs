@@ -2,20 +2,20 @@
 
 use std::borrow::Cow;
 
-use super::course::Course;
+use super::current_line::CurrentLine;
 use crate::chess::{
-    Edit, Game, GameResult, Line, Move, NodeId, Notation, Position, Readings, Tags, Timeline,
+    ClockEval, Edit, Game, GameResult, Line, Move, NodeId, Notation, Position, Tags, Timeline,
 };
-use crate::query::Record;
+use crate::query::GameMeta;
 
-pub struct Board {
+pub struct GameEditor {
     game: Game,
     cursor: NodeId,
-    course: Course,
+    line: CurrentLine,
     done: Vec<Change>,
     undone: Vec<Change>,
     /// What has happened to `done` and `undone` in the running statement, so that it can fail.
-    journal: Vec<Event>,
+    journal: Vec<Action>,
 }
 
 /// What one `undo` takes back.
@@ -23,35 +23,35 @@ struct Change {
     edits: Vec<Edit>,
     before: NodeId,
     after: NodeId,
-    extent: Extent,
+    affects: Affects,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Extent {
+enum Affects {
     /// Nothing before the cursor is touched.
-    Local,
-    Whole,
+    CursorOnward,
+    WholeGame,
 }
 
-enum Event {
+enum Action {
     Did { forgone: Vec<Change> },
     Undid,
     Redid,
 }
 
-pub struct Checkpoint {
-    events: usize,
+pub struct EditorCheckpoint {
+    actions: usize,
     cursor: NodeId,
 }
 
-impl Default for Board {
+impl Default for GameEditor {
     fn default() -> Self {
         let game = Game::new(Position::START, Tags::default());
-        let course = Course::new(&game, NodeId::ROOT);
+        let line = CurrentLine::new(&game, NodeId::ROOT);
         Self {
             game,
             cursor: NodeId::ROOT,
-            course,
+            line,
             done: Vec::new(),
             undone: Vec::new(),
             journal: Vec::new(),
@@ -59,7 +59,7 @@ impl Default for Board {
     }
 }
 
-impl Board {
+impl GameEditor {
     pub fn game(&self) -> &Game {
         &self.game
     }
@@ -74,12 +74,12 @@ impl Board {
 
     /// From the first position, through the cursor, to the end of its line.
     pub fn timeline(&self) -> &Timeline {
-        self.course.timeline()
+        self.line.timeline()
     }
 
     /// The node at each ply of the timeline.
     pub fn path(&self) -> &[NodeId] {
-        self.course.path()
+        self.line.path()
     }
 
     pub fn position(&self) -> &Position {
@@ -92,26 +92,26 @@ impl Board {
 
     pub fn go_to(&mut self, node: NodeId) {
         self.cursor = node;
-        self.course.follow(&self.game, node);
+        self.line.follow(&self.game, node);
     }
 
     /// Each move is a change of its own. The result goes with the last.
     pub fn play(&mut self, line: &Line, result: Option<GameResult>) {
         if !line.intro.is_empty() {
-            self.change(Extent::Local, |game, cursor, edits| {
+            self.change(Affects::CursorOnward, |game, cursor, edits| {
                 game.annotate(cursor, &line.intro, edits);
                 cursor
             });
         }
         for (index, ply) in line.plies.iter().enumerate() {
-            self.change(Extent::Local, |game, cursor, edits| {
+            self.change(Affects::CursorOnward, |game, cursor, edits| {
                 let reached = game.extend(cursor, ply, edits);
                 game.conclude(reached, result.filter(|_| index + 1 == line.plies.len()), edits);
                 reached
             });
         }
         if result.is_some() && line.plies.is_empty() {
-            self.change(Extent::Local, |game, cursor, edits| {
+            self.change(Affects::CursorOnward, |game, cursor, edits| {
                 game.conclude(cursor, result, edits);
                 cursor
             });
@@ -121,10 +121,13 @@ impl Board {
     /// Makes one edit, after which the board stands at `cursor`.
     pub fn edit(&mut self, edit: Edit, cursor: NodeId) {
         let is_local = matches!(edit, Edit::Tags(_) | Edit::Notes(..));
-        self.change(if is_local { Extent::Local } else { Extent::Whole }, |game, _, edits| {
-            game.apply(edit, edits);
-            cursor
-        });
+        self.change(
+            if is_local { Affects::CursorOnward } else { Affects::WholeGame },
+            |game, _, edits| {
+                game.apply(edit, edits);
+                cursor
+            },
+        );
     }
 
     /// Puts up another game, at its end.
@@ -135,23 +138,25 @@ impl Board {
 
     fn change(
         &mut self,
-        extent: Extent,
+        affects: Affects,
         make: impl FnOnce(&mut Game, NodeId, &mut Vec<Edit>) -> NodeId,
     ) {
         let mut edits = Vec::with_capacity(1);
         let after = make(&mut self.game, self.cursor, &mut edits);
-        let change = Change { edits, before: self.cursor, after, extent };
+        let change = Change { edits, before: self.cursor, after, affects };
         self.settle(&change, after);
         self.done.push(change);
-        self.journal.push(Event::Did { forgone: std::mem::take(&mut self.undone) });
+        self.journal.push(Action::Did { forgone: std::mem::take(&mut self.undone) });
     }
 
     fn settle(&mut self, change: &Change, cursor: NodeId) {
         self.cursor = cursor;
-        match change.extent {
-            Extent::Local if change.edits.is_empty() => self.course.follow(&self.game, cursor),
-            Extent::Local => self.course.retrace(&self.game, cursor),
-            Extent::Whole => self.course = Course::new(&self.game, cursor),
+        match change.affects {
+            Affects::CursorOnward if change.edits.is_empty() => {
+                self.line.follow(&self.game, cursor)
+            }
+            Affects::CursorOnward => self.line.retrace(&self.game, cursor),
+            Affects::WholeGame => self.line = CurrentLine::new(&self.game, cursor),
         }
     }
 
@@ -164,12 +169,12 @@ impl Board {
     }
 
     pub fn undo(&mut self) {
-        self.journal.extend(self.done.last().map(|_| Event::Undid));
+        self.journal.extend(self.done.last().map(|_| Action::Undid));
         self.take_back();
     }
 
     pub fn redo(&mut self) {
-        self.journal.extend(self.undone.last().map(|_| Event::Redid));
+        self.journal.extend(self.undone.last().map(|_| Action::Redid));
         self.put_back();
     }
 
@@ -187,19 +192,19 @@ impl Board {
         self.done.push(change);
     }
 
-    pub fn checkpoint(&self) -> Checkpoint {
-        Checkpoint { events: self.journal.len(), cursor: self.cursor }
+    pub fn checkpoint(&self) -> EditorCheckpoint {
+        EditorCheckpoint { actions: self.journal.len(), cursor: self.cursor }
     }
 
-    pub fn roll_back(&mut self, checkpoint: Checkpoint) {
-        for event in self.journal.split_off(checkpoint.events).into_iter().rev() {
-            match event {
-                Event::Did { forgone } => {
+    pub fn roll_back(&mut self, checkpoint: EditorCheckpoint) {
+        for action in self.journal.split_off(checkpoint.actions).into_iter().rev() {
+            match action {
+                Action::Did { forgone } => {
                     self.take_back();
                     self.undone = forgone;
                 }
-                Event::Undid => self.put_back(),
-                Event::Redid => self.take_back(),
+                Action::Undid => self.put_back(),
+                Action::Redid => self.take_back(),
             }
         }
         self.go_to(checkpoint.cursor);
@@ -211,7 +216,7 @@ impl Board {
     }
 }
 
-impl Record for Board {
+impl GameMeta for GameEditor {
     fn tag(&self, name: &str) -> Option<Cow<'_, str>> {
         self.game.tags().get(name).map(Cow::Borrowed)
     }
@@ -220,8 +225,8 @@ impl Record for Board {
         self.game.tags().result
     }
 
-    fn readings(&self, ply: usize) -> Readings {
-        self.game.notes(self.path()[ply]).readings()
+    fn clock_eval(&self, ply: usize) -> ClockEval {
+        self.game.notes(self.path()[ply]).clock_eval()
     }
 
     fn pgn(&self) -> String {

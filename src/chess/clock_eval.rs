@@ -5,14 +5,14 @@ use memchr::memchr_iter;
 const MATE: i32 = 100_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Readings {
+pub struct ClockEval {
     /// Whole seconds left.
     pub clock: Option<i32>,
     /// Centipawns for White.
     pub eval: Option<i32>,
 }
 
-impl Readings {
+impl ClockEval {
     /// Takes from a comment whatever is still missing.
     pub fn read(&mut self, comment: &[u8]) {
         for start in memchr_iter(b'[', comment) {
@@ -63,9 +63,9 @@ mod tests {
             ("[%eval\n#1]", None, Some(MATE)),
             ("[%clk soon] [%eval NaN] [%clk 99999999:0:0] [%clk", None, None),
         ] {
-            let mut readings = Readings::default();
-            readings.read(comment.as_bytes());
-            assert_eq!(readings, Readings { clock, eval }, "{comment}");
+            let mut clock_eval = ClockEval::default();
+            clock_eval.read(comment.as_bytes());
+            assert_eq!(clock_eval, ClockEval { clock, eval }, "{comment}");
         }
     }
 }

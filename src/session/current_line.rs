@@ -4,19 +4,19 @@
 use crate::chess::{Game, NodeId, Timeline};
 
 /// From the first position to the cursor, and on along the main continuation.
-pub struct Course {
+pub struct CurrentLine {
     path: Vec<NodeId>,
     timeline: Timeline,
     /// The plies at which the path turns into a variation.
-    turnings: Vec<usize>,
+    branch_plies: Vec<usize>,
 }
 
-impl Course {
+impl CurrentLine {
     pub fn new(game: &Game, cursor: NodeId) -> Self {
         let timeline = Timeline::new(*game.start());
-        let mut course = Self { path: vec![NodeId::ROOT], timeline, turnings: Vec::new() };
-        course.retrace(game, cursor);
-        course
+        let mut line = Self { path: vec![NodeId::ROOT], timeline, branch_plies: Vec::new() };
+        line.retrace(game, cursor);
+        line
     }
 
     pub fn path(&self) -> &[NodeId] {
@@ -29,7 +29,7 @@ impl Course {
 
     /// For when the cursor has moved in a tree that has not changed.
     pub fn follow(&mut self, game: &Game, cursor: NodeId) {
-        let turns_later = self.turnings.last().is_some_and(|&ply| ply > game.ply(cursor));
+        let turns_later = self.branch_plies.last().is_some_and(|&ply| ply > game.ply(cursor));
         if turns_later || !self.passes(game, cursor) {
             self.retrace(game, cursor);
         }
@@ -46,10 +46,10 @@ impl Course {
         let kept = game.ply(fork);
         self.path.truncate(kept + 1);
         self.timeline.truncate(kept);
-        self.turnings.truncate(self.turnings.partition_point(|&ply| ply <= kept));
+        self.branch_plies.truncate(self.branch_plies.partition_point(|&ply| ply <= kept));
         for node in approach.into_iter().rev().chain(game.line_from(cursor).skip(1)) {
             if game.is_variation(node) {
-                self.turnings.push(self.path.len());
+                self.branch_plies.push(self.path.len());
             }
             self.path.push(node);
             self.timeline.play(game.move_to(node));
