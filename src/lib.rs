@@ -26,6 +26,7 @@ mod words;
 mod chess;
 mod cli;
 mod engine;
+mod io;
 mod pgn;
 mod query;
 mod render;

@@ -3,7 +3,6 @@
 mod attacks;
 mod castling;
 mod clock_eval;
-mod export;
 mod fen;
 mod game;
 pub mod geometry;

@@ -93,7 +93,7 @@ impl Tags {
         self.pairs.retain(|(other, _)| !other.eq_ignore_ascii_case(name));
     }
 
-    pub(super) fn index_of(&self, name: &str) -> Option<usize> {
+    pub fn index_of(&self, name: &str) -> Option<usize> {
         self.pairs.iter().position(|(other, _)| other.eq_ignore_ascii_case(name))
     }
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use memchr::memmem;
 
 use super::split::{EVENT, Extents};
-use super::{Input, Origin};
 use crate::error::{Error, Result};
+use crate::io::{Input, InputFile};
 use crate::limits;
 use crate::source::{Source, count_lines};
 
@@ -14,7 +14,7 @@ use crate::source::{Source, count_lines};
 const CHUNK_BYTES: usize = 96 << 10;
 
 pub struct Chunk {
-    pub origin: Arc<Origin>,
+    pub file: Arc<InputFile>,
     pub bytes: Vec<u8>,
     pub first_line: usize,
     /// Then the bytes are only the start of one game that is past the limit.
@@ -31,7 +31,7 @@ impl Chunk {
         let opening = String::from_utf8_lossy(&self.bytes[start..self.bytes.len().min(start + 80)]);
         Error::size_limit("this game is too long", limits::GAME_BYTES)
             .at((0..0).into())
-            .within(&Source::excerpt(&self.origin.name, opening, self.line_at(start)))
+            .within(&Source::excerpt(&self.file.name, opening, self.line_at(start)))
             .with_help("is a comment left open?")
     }
 }
@@ -61,8 +61,8 @@ impl Chunks {
         Self { input, size, pending: Vec::new(), line: 1, state: State::Reading }
     }
 
-    pub fn origin(&self) -> &Arc<Origin> {
-        &self.input.origin
+    pub fn file(&self) -> &Arc<InputFile> {
+        &self.input.file
     }
 
     fn read(&mut self) -> Result<Option<Chunk>> {
@@ -108,7 +108,7 @@ impl Chunks {
         let bytes = std::mem::replace(&mut self.pending, rest);
         let first_line = self.line;
         self.line += count_lines(&bytes);
-        Chunk { origin: Arc::clone(self.origin()), bytes, first_line, is_oversized }
+        Chunk { file: Arc::clone(self.file()), bytes, first_line, is_oversized }
     }
 
     fn skip_to_next_event(&mut self) -> Result<()> {

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Chunk, Chunks, Extents, Input, Kind, Loaded, Origin, build, notation_for};
+use super::{Chunk, Chunks, Extents, Kind, Loaded, build, notation_for};
 use crate::chess::Letters;
 use crate::error::{Error, Result};
+use crate::io::{Input, InputFile};
 use crate::limits;
 use crate::source::{Source, count_lines};
 use crate::syntax::ast::{MoveItem, PgnGame};
@@ -21,7 +22,7 @@ pub struct Entry<'c> {
 
 impl Entry<'_> {
     pub fn source(&self) -> Arc<Source> {
-        Source::excerpt(&self.chunk.origin.name, String::from_utf8_lossy(self.bytes), self.line)
+        Source::excerpt(&self.chunk.file.name, String::from_utf8_lossy(self.bytes), self.line)
     }
 
     /// The warning for text that is no game.
@@ -91,8 +92,8 @@ impl Games {
         Self { chunks: Chunks::new(input), chunk: None, at: 0, line: (0, 0) }
     }
 
-    pub fn origin(&self) -> Arc<Origin> {
-        Arc::clone(self.chunks.origin())
+    pub fn file(&self) -> Arc<InputFile> {
+        Arc::clone(self.chunks.file())
     }
 
     /// Each entry borrows from the stream, so this cannot be an `Iterator`.

@@ -7,6 +7,7 @@ use super::*;
 use crate::chess::{ClockEval, Game, Letters, NodeId, Notation};
 use crate::error::Result;
 use crate::fuzzing;
+use crate::io::Input;
 
 fn load(text: &str) -> Game {
     let mut games = Games::new(Input::of_bytes(text.as_bytes()));

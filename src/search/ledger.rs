@@ -4,7 +4,8 @@ use std::ops::ControlFlow::{self, Break};
 
 use super::{Collection, Spot};
 use crate::error::{Error, ErrorKind, Result};
-use crate::pgn::{self, Report};
+use crate::io;
+use crate::pgn::Report;
 
 /// Comes in file order, whatever the number of threads.
 pub enum Event<T> {
@@ -76,7 +77,7 @@ impl<'c> Ledger<'c> {
     }
 
     fn name(&self, file: usize) -> String {
-        pgn::name_of(&self.collection.files[file].path)
+        io::name_of(&self.collection.files[file].path)
     }
 
     pub fn enter<T>(
@@ -105,7 +106,7 @@ impl<'c> Ledger<'c> {
                     Event::Notice(Notice::Warning(warning))
                 }
                 Item::Report(Report::Undecodable) => {
-                    Event::Notice(Notice::Undecodable(pgn::undecodable(&self.name(file)), file))
+                    Event::Notice(Notice::Undecodable(io::undecodable(&self.name(file)), file))
                 }
                 Item::Failure(error) if index == 0 || error.kind() == ErrorKind::Interrupted => {
                     return Err(error);

@@ -8,9 +8,8 @@ use super::pack::Pack;
 use super::{Collection, Event, Notice};
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
-use crate::pgn::{
-    Chunk, Chunks, Depth, Input, Needs, ReadOptions, Replayed, Replayer, Report, Visitor,
-};
+use crate::io::Input;
+use crate::pgn::{Chunk, Chunks, Depth, Needs, ReadOptions, Replayed, Replayer, Report, Visitor};
 use crate::pipeline;
 
 /// How to go through games.
@@ -125,11 +124,11 @@ impl Survey {
                 .map(move |(index, pack)| job(share(index), Work::Packed(pack)));
             return Box::new(packed.chain([job(size, Work::End)]));
         }
-        match collection.unchanged(file).and_then(|path| Input::open(path, self.options)) {
+        match collection.unchanged(file).and_then(|path| Input::open(path, self.options.encoding)) {
             Err(error) => Box::new(std::iter::once(job(0, Work::Failure(error)))),
             Ok(input) => {
                 let as_job = move |chunk: Result<Chunk>| match chunk {
-                    Ok(chunk) => job(chunk.origin.consumed(), Work::Text(chunk)),
+                    Ok(chunk) => job(chunk.file.consumed(), Work::Text(chunk)),
                     Err(error) => job(0, Work::Failure(error)),
                 };
                 Box::new(Chunks::new(input).map(as_job).chain([job(size, Work::End)]))

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use super::watch::{Strictness, Watch};
 use super::{Session, tallies};
 use crate::error::Result;
-use crate::pgn;
 use crate::query::{Names, Query};
 use crate::render::{Listing, Output, Sink};
 use crate::search::{Collection, Hit, Search, Select, Spot, Survey};
@@ -15,6 +14,7 @@ use crate::source::Source;
 use crate::syntax::ast::Expr;
 use crate::syntax::{parse_expression, word_hint};
 use crate::words::counted;
+use crate::{io, pgn};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ListFormat {
@@ -76,7 +76,7 @@ impl Session {
         };
         let (collection, limit) = (Collection::of(find.files)?, find.limit.unwrap_or(usize::MAX));
         let listing = Listing {
-            files: collection.paths().map(pgn::name_of).collect(),
+            files: collection.paths().map(io::name_of).collect(),
             columns: find.columns.to_vec(),
             notation: self.settings.notation,
             is_clipped: out.is_person(),

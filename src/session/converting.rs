@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use super::Session;
 use crate::chess::{Game, Letters, Notation, Position, Style};
 use crate::error::{Error, Result};
-use crate::pgn::{self, Games, Input, Kind, Loaded};
+use crate::io::{self, Input};
+use crate::pgn::{self, Games, Kind, Loaded};
 use crate::render::{Complaints, Output, Sink};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,8 +35,8 @@ impl Session {
         let mut complaints = Complaints::default();
         for (file, path) in conversion.files.iter().enumerate() {
             let (mut games, mut number) =
-                (Games::new(Input::open(path, self.settings.read_options)?), 0);
-            let origin = games.origin();
+                (Games::new(Input::open(path, self.settings.read_options.encoding)?), 0);
+            let origin = games.file();
             while conversion.only.is_none_or(|only| number < only.get())
                 && let Some(entry) = games.advance()?
             {
@@ -45,7 +46,7 @@ impl Session {
                     Kind::Text => complaints.warn(entry.passed_over(), out)?,
                     Kind::Game if conversion.only.is_none_or(|only| number == only.get()) => {
                         if str::from_utf8(entry.bytes).is_err() {
-                            complaints.undecodable(file, pgn::undecodable(&origin.name), out)?;
+                            complaints.undecodable(file, io::undecodable(&origin.name), out)?;
                         }
                         let about_game =
                             |error: Error| error.with_context(format_args!("game {number}"));
@@ -70,7 +71,7 @@ impl Session {
             }
             let wanted = conversion.only.map_or(1, NonZeroUsize::get);
             if number < wanted {
-                return Err(super::files::too_few(path, number, "game", wanted));
+                return Err(super::commands::too_few(path, number, "game", wanted));
             }
         }
         complaints.finish(out)?.map_or(Ok(()), Err)
@@ -107,7 +108,7 @@ impl Conversion<'_> {
             Form::Records => each(Style::Record)
                 .fold(timeline.moves().len().to_string(), |text, record| text + "\n" + &record),
             Form::Fen => timeline.last().fen(),
-            Form::Epd => pgn::epd(timeline.last(), game),
+            Form::Epd => pgn::epd::write(timeline.last(), game),
         } + "\n")
     }
 }

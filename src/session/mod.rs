@@ -1,34 +1,27 @@
 //! The facade: statements applied to a board, each of them whole or not at all.
 
 mod batch;
-mod consulting;
+mod commands;
 mod converting;
 mod current_line;
-mod editing;
 mod editor;
 mod executor;
-mod files;
-mod help;
 mod preview;
-mod printing;
 mod script;
-mod searching;
-mod solving;
 mod tallies;
 mod tasks;
 #[cfg(test)]
 mod tests;
 mod topics;
 mod transcript;
-mod tree;
 mod watch;
 
 use std::num::NonZeroUsize;
 
 pub(crate) use batch::{Find, ListFormat};
+pub(crate) use commands::vocabulary;
 pub(crate) use converting::{Conversion, Form};
 pub(crate) use executor::Flow;
-pub(crate) use help::vocabulary;
 pub(crate) use preview::Preview;
 pub(crate) use script::Script;
 pub(crate) use tasks::Checking;
@@ -44,9 +37,9 @@ use crate::query::{Names, Value};
 use crate::render::{Diagram, Output, Sink};
 use crate::search::Survey;
 use crate::source::Source;
+use commands::OpenGames;
 use editor::GameEditor;
 use executor::Executor;
-use searching::OpenGames;
 use transcript::Transcript;
 
 /// A board, the game that led to it, and the user's names.

@@ -3,16 +3,17 @@
 use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
-use super::executor::Executor;
 use super::files::Format;
-use super::tallies;
-use super::watch::{Strictness, Watch};
 use crate::error::{Error, Result};
+use crate::io::{self, Input};
 use crate::limits;
-use crate::pgn::{self, Games, Input, Kind};
+use crate::pgn::{self, Games, Kind};
 use crate::query::{Query, Value};
 use crate::render::Listing;
 use crate::search::{Collection, Hit, Search, Spot};
+use crate::session::executor::Executor;
+use crate::session::tallies;
+use crate::session::watch::{Strictness, Watch};
 use crate::syntax::ast::{Expr, SaveMode};
 use crate::words::counted;
 
@@ -180,11 +181,11 @@ impl Executor<'_> {
         }
         let existing = self.overwrite_policy(&path, Format::Pgn, mode)?;
         let session = &*self.session;
-        pgn::save(&path, existing, |file| {
+        io::save(&path, existing, |file| {
             for spots in spots.chunk_by(|a, b| a.file == b.file) {
                 let mut games = Games::new(Input::open(
                     collection.unchanged(spots[0].file)?,
-                    session.settings.read_options,
+                    session.settings.read_options.encoding,
                 )?);
                 let (mut wanted, mut number) = (spots.iter().peekable(), 0);
                 while wanted.peek().is_some()

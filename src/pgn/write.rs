@@ -1,6 +1,6 @@
 //! Writing a game in PGN's export format.
 
-use super::{Color, Game, GameResult, NodeId, Notation, Notes, Position, Rules, Tags};
+use crate::chess::{Color, Game, GameResult, NodeId, Notation, Notes, Position, Rules, Tags};
 
 /// The standard asks for lines of fewer than 80 characters.
 const WIDTH: usize = 79;

@@ -1,10 +1,10 @@
 //! `help`, and the advice that errors borrow from it.
 
-use super::executor::Executor;
-use super::topics::{COMMANDS, FORMS, Topic};
 use crate::chess::{Piece, Square};
 use crate::error::{Error, ErrorKind, Result};
 use crate::query::{BUILTINS, Builtin, PRELUDE};
+use crate::session::executor::Executor;
+use crate::session::topics::{COMMANDS, FORMS, Topic};
 use crate::syntax::ast::Name;
 use crate::syntax::word_hint;
 use crate::words::{nearest, quoted, wrap};

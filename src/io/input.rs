@@ -9,26 +9,18 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::chess::Letters;
 use crate::error::{Error, ErrorKind, Result};
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct ReadOptions {
-    /// `None` is UTF-8. A byte-order mark overrides it.
-    pub encoding: Option<&'static Encoding>,
-    pub letters: Letters,
-}
 
 /// A file's name, and how far into it reading has come.
 #[derive(Debug)]
-pub struct Origin {
+pub struct InputFile {
     pub name: String,
     /// In bytes as stored. `None` for a pipe.
     pub size: Option<u64>,
     consumed: AtomicU64,
 }
 
-impl Origin {
+impl InputFile {
     pub fn consumed(&self) -> u64 {
         self.consumed.load(Ordering::Relaxed)
     }
@@ -44,53 +36,46 @@ pub fn undecodable(name: &str) -> Error {
         .with_help("name its encoding, as in `--encoding latin1` or `--encoding windows-1251`")
 }
 
-/// A game's bytes as its file has them, and a blank line after it in the file's own line ends.
-pub fn copy_of(game: &[u8], options: ReadOptions) -> Vec<u8> {
-    let mut copy = match options.encoding.filter(|&encoding| encoding != encoding_rs::UTF_8) {
-        Some(encoding) => encoding.encode(&String::from_utf8_lossy(game)).0.into_owned(),
-        None => game.to_vec(),
-    };
-    copy.extend(if game.contains(&b'\r') { &b"\r\n\r\n"[..] } else { b"\n\n" });
-    copy
-}
-
 pub struct Input {
-    pub origin: Arc<Origin>,
+    pub file: Arc<InputFile>,
     reader: Box<dyn Read + Send>,
 }
 
 impl Input {
-    /// `-` is standard input.
-    pub fn open(path: &Path, options: ReadOptions) -> Result<Self> {
-        Self::try_open(path, options).map_err(|cause| Error::file("read", path, &cause))
+    /// `-` is standard input. With no encoding it is UTF-8, and a byte-order mark overrides either.
+    pub fn open(path: &Path, encoding: Option<&'static Encoding>) -> Result<Self> {
+        Self::try_open(path, encoding).map_err(|cause| Error::file("read", path, &cause))
     }
 
-    fn try_open(path: &Path, options: ReadOptions) -> io::Result<Self> {
+    fn try_open(path: &Path, encoding: Option<&'static Encoding>) -> io::Result<Self> {
         let (raw, size): (Box<dyn Read + Send>, _) = if path == Path::new("-") {
             (Box::new(io::stdin()), None)
         } else {
-            let file = File::open(path)?;
+            let opened = File::open(path)?;
             let size =
-                Some(file.metadata()?).filter(|about| about.is_file()).map(|about| about.len());
-            (Box::new(file), size)
+                Some(opened.metadata()?).filter(|about| about.is_file()).map(|about| about.len());
+            (Box::new(opened), size)
         };
-        let origin = Arc::new(Origin { name: name_of(path), size, consumed: AtomicU64::new(0) });
-        let unpacked = unpack(Counted { raw, origin: Arc::clone(&origin) }, path)?;
+        let file = Arc::new(InputFile { name: name_of(path), size, consumed: AtomicU64::new(0) });
+        let unpacked = unpack(Counted { raw, file: Arc::clone(&file) }, path)?;
         let mut decoder = DecodeReaderBytesBuilder::new();
-        decoder.encoding(options.encoding).bom_override(true).utf8_passthru(true).strip_bom(true);
-        Ok(Self { origin, reader: Box::new(decoder.build(unpacked)) })
+        decoder.encoding(encoding).bom_override(true).utf8_passthru(true).strip_bom(true);
+        Ok(Self { file, reader: Box::new(decoder.build(unpacked)) })
     }
 
     #[cfg(test)]
     pub fn of_bytes(bytes: &[u8]) -> Self {
-        let origin =
-            Arc::new(Origin { name: "test.pgn".into(), size: None, consumed: AtomicU64::new(0) });
-        Self { origin, reader: Box::new(Cursor::new(bytes.to_vec())) }
+        let file = Arc::new(InputFile {
+            name: "test.pgn".into(),
+            size: None,
+            consumed: AtomicU64::new(0),
+        });
+        Self { file, reader: Box::new(Cursor::new(bytes.to_vec())) }
     }
 
     /// Appends up to `most` bytes, and fewer only at the end of the file.
     pub fn read_into(&mut self, buffer: &mut Vec<u8>, most: usize) -> Result<usize> {
-        let (start, name) = (buffer.len(), &self.origin.name);
+        let (start, name) = (buffer.len(), &self.file.name);
         buffer.reserve_exact(most);
         let count =
             self.reader.by_ref().take(most as u64).read_to_end(buffer).map_err(|cause| {
@@ -135,13 +120,13 @@ fn unpack(mut raw: Counted, path: &Path) -> io::Result<Box<dyn Read + Send>> {
 
 struct Counted {
     raw: Box<dyn Read + Send>,
-    origin: Arc<Origin>,
+    file: Arc<InputFile>,
 }
 
 impl Read for Counted {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.raw.read(buffer)?;
-        self.origin.consumed.fetch_add(count as u64, Ordering::Relaxed);
+        self.file.consumed.fetch_add(count as u64, Ordering::Relaxed);
         Ok(count)
     }
 }

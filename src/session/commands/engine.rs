@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::executor::Executor;
 use crate::chess::{Line, Notation, Position};
 use crate::engine::{AnalysisLine, Difference, Effort, Engine, Finding};
 use crate::error::{Error, ErrorKind, Result};
 use crate::render::Output;
+use crate::session::executor::Executor;
 use crate::solve;
 use crate::syntax::ast::{Expr, Unit};
 

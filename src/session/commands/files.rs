@@ -4,11 +4,12 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::executor::Executor;
-use super::transcript;
 use crate::chess::{BitBoard, Notation};
 use crate::error::{Error, Result};
-use crate::pgn::{self, Entry, Existing, Games, Input, Kind, Lines, Loaded};
+use crate::io::{self, Existing, Input, LineReader};
+use crate::pgn::{Entry, Games, Kind, Loaded, epd};
+use crate::session::executor::Executor;
+use crate::session::transcript;
 use crate::syntax::ast::{Expr, SaveMode};
 use crate::words::counted;
 
@@ -75,8 +76,8 @@ impl Executor<'_> {
         number: usize,
         load: impl Fn(&Entry) -> Result<Loaded>,
     ) -> Result<Loaded> {
-        let mut games = Games::new(Input::open(path, self.session.settings.read_options)?);
-        let (meter, origin) = (self.out.meter("loading"), games.origin());
+        let mut games = Games::new(Input::open(path, self.session.settings.read_options.encoding)?);
+        let (meter, origin) = (self.out.meter("loading"), games.file());
         let (mut count, mut passed_over) = (0, None);
         while let Some(entry) = games.advance()? {
             self.session.interrupt.check()?;
@@ -92,9 +93,7 @@ impl Executor<'_> {
                     let mut loaded = load(&entry).map_err(about_game)?;
                     loaded.warnings.extend(passed_over);
                     loaded.warnings.extend(
-                        str::from_utf8(entry.bytes)
-                            .is_err()
-                            .then(|| pgn::undecodable(&origin.name)),
+                        str::from_utf8(entry.bytes).is_err().then(|| io::undecodable(&origin.name)),
                     );
                     return Ok(loaded);
                 }
@@ -107,16 +106,16 @@ impl Executor<'_> {
     }
 
     fn read_position(&mut self, path: &Path, number: usize) -> Result<Loaded> {
-        let input = Input::open(path, self.session.settings.read_options)?;
-        let (origin, mut count) = (Arc::clone(&input.origin), 0);
-        for line in Lines::new(input) {
+        let input = Input::open(path, self.session.settings.read_options.encoding)?;
+        let (origin, mut count) = (Arc::clone(&input.file), 0);
+        for line in LineReader::new(input) {
             let line = line?;
             self.session.interrupt.check()?;
-            count += usize::from(!Lines::is_blank(&line));
+            count += usize::from(!epd::is_blank(&line));
             if count == number {
-                let mut loaded = Lines::load(&line)?;
+                let mut loaded = epd::load(&line)?;
                 loaded.warnings.extend(
-                    line.text().contains('\u{FFFD}').then(|| pgn::undecodable(&origin.name)),
+                    line.text().contains('\u{FFFD}').then(|| io::undecodable(&origin.name)),
                 );
                 return Ok(loaded);
             }
@@ -139,7 +138,7 @@ impl Executor<'_> {
         let text = match format {
             Format::Pgn => game.pgn(Notation::SAN) + "\n\n",
             Format::Fen => session.fen() + "\n",
-            Format::Epd => pgn::epd(session.position(), game) + "\n",
+            Format::Epd => epd::write(session.position(), game) + "\n",
             Format::Svg => session.diagram().marking(marked).svg(&game.tags().headline()),
             Format::Script => session.transcript.script(&path),
         };
@@ -147,7 +146,7 @@ impl Executor<'_> {
         let write = |file: &mut dyn Write| {
             file.write_all(text.as_bytes()).map_err(|cause| Error::file("write", &path, &cause))
         };
-        pgn::save(&path, existing, write)?;
+        io::save(&path, existing, write)?;
         self.note(format!("Saved {}.", path.display()))
     }
 
@@ -178,7 +177,7 @@ impl Executor<'_> {
     }
 
     fn worth_keeping(&self, path: &Path, format: Format) -> Result<Option<&'static str>> {
-        let input = Input::open(path, self.session.settings.read_options)?;
+        let input = Input::open(path, self.session.settings.read_options.encoding)?;
         if format == Format::Pgn {
             let (mut games, mut count) = (Games::new(input), 0);
             while let Some(entry) = games.advance()?.filter(|_| count < 2) {
@@ -186,14 +185,14 @@ impl Executor<'_> {
             }
             return Ok((count > 1).then_some("several games"));
         }
-        let mut lines = Lines::new(input);
+        let mut lines = LineReader::new(input);
         if format == Format::Script {
             let is_foreign =
                 lines.next().transpose()?.is_some_and(|line| line.text() != transcript::HEADING);
             return Ok(is_foreign.then_some("a script that `save` did not write"));
         }
         let second =
-            lines.filter(|line| !line.as_ref().is_ok_and(|line| Lines::is_blank(line))).nth(1);
+            lines.filter(|line| !line.as_ref().is_ok_and(|line| epd::is_blank(line))).nth(1);
         Ok(second.transpose()?.map(|_| "several positions"))
     }
 }

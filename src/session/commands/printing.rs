@@ -1,9 +1,9 @@
 //! Statements that only look: expressions, `print`, `assert`, `show` and `map`.
 
-use super::executor::Executor;
 use crate::chess::{BitBoard, geometry};
 use crate::error::{Error, ErrorKind, Result};
 use crate::render::Output;
+use crate::session::executor::Executor;
 use crate::syntax::ast::{Expr, ExprKind, Infix};
 use crate::words::quoted;
 

@@ -1,11 +1,11 @@
 //! Statements that change the board: moves, literals, edits, and taking them back.
 
-use super::editor::GameEditor;
-use super::executor::Executor;
 use crate::chess::{BitBoard, Color, Game, Letters, Piece, Position, Rules, Tags};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::pgn::{self, Depth, ResolvedLine};
+use crate::session::editor::GameEditor;
+use crate::session::executor::Executor;
 use crate::source::Span;
 use crate::syntax::ast::{BoardLiteral, Expr, Movetext, PgnGame};
 use crate::words::counted;

@@ -5,14 +5,15 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::Session;
-use super::executor::Executor;
 use crate::chess::{Color, Genre, Move, Notation, Position, Stipulation};
 use crate::error::{Error, Result};
-use crate::pgn::{Input, Lines, Loaded};
+use crate::io::{Input, LineReader};
+use crate::pgn::{Loaded, epd};
 use crate::query::Value;
 use crate::render::solution::Layout;
 use crate::render::{Output, Sink};
+use crate::session::Session;
+use crate::session::executor::Executor;
 use crate::solve::{self, Key, Solver};
 use crate::source::{Source, Span};
 use crate::syntax::ast::Expr;
@@ -149,16 +150,16 @@ impl Session {
         path: &Path,
         out: &mut dyn Sink,
     ) -> Result<()> {
-        let lines = Lines::new(Input::open(path, self.settings.read_options)?);
+        let lines = LineReader::new(Input::open(path, self.settings.read_options.encoding)?);
         let (notation, interrupt) = (self.settings.notation, &self.interrupt);
         let new_worker = || {
             let mut solver = Solver::new(interrupt);
             move |line: Result<Arc<Source>>| {
                 let line = line?;
-                if Lines::is_blank(&line) {
+                if epd::is_blank(&line) {
                     return Ok((String::new(), Vec::new()));
                 }
-                Ok::<_, Error>(match Lines::load(&line) {
+                Ok::<_, Error>(match epd::load(&line) {
                     Err(fault) => {
                         ("?".into(), vec![Output::Fault(fault.at(Span::default()).within(&line))])
                     }

@@ -1,9 +1,9 @@
 //! Statements that walk and annotate the game tree.
 
-use super::executor::Executor;
 use crate::chess::{Edit, Game, NodeId, Notation, Notes, Position};
 use crate::error::{Error, Result};
 use crate::pgn::rules_of;
+use crate::session::executor::Executor;
 use crate::syntax::ast::{Expr, ExprKind, Name};
 use crate::syntax::standard_value;
 use crate::words::{alternatives, counted};

@@ -1,0 +1,9 @@
+//! Files as bytes: unpacking, decoding, and saving that loses nothing.
+
+mod input;
+mod lines;
+mod save;
+
+pub use input::{Input, InputFile, name_of, undecodable};
+pub use lines::LineReader;
+pub use save::{Existing, save};

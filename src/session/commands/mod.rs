@@ -1,0 +1,14 @@
+//! What each statement does. A command evaluates its arguments, and leaves the work to others.
+
+mod board;
+mod engine;
+mod files;
+mod help;
+mod printing;
+mod searching;
+mod solving;
+mod tree;
+
+pub use files::too_few;
+pub use help::vocabulary;
+pub use searching::OpenGames;
