@@ -3,41 +3,14 @@
 use std::borrow::Cow;
 use std::fmt;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum GameResult {
-    WhiteWins,
-    BlackWins,
-    Draw,
-    Unknown,
-}
-
-impl GameResult {
-    pub const ALL: [Self; 4] = [Self::WhiteWins, Self::BlackWins, Self::Draw, Self::Unknown];
-
-    pub fn text(self) -> &'static str {
-        ["1-0", "0-1", "1/2-1/2", "*"][self as usize]
-    }
-
-    pub fn from_text(text: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|result| result.text() == text)
-    }
-
-    #[must_use]
-    pub fn flipped(self) -> Self {
-        match self {
-            Self::WhiteWins => Self::BlackWins,
-            Self::BlackWins => Self::WhiteWins,
-            other => other,
-        }
-    }
-}
+use super::{GameResult, RecordedResult};
 
 /// Tag pairs in the order given. Names are matched in any letter case.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Tags {
     pub pairs: Vec<(String, String)>,
     /// The result after the moves, which real files do not always repeat in a tag.
-    pub result: Option<GameResult>,
+    pub last_token: Option<GameResult>,
 }
 
 impl Tags {
@@ -51,7 +24,7 @@ impl Tags {
             None => self.pairs.push((name.into(), value.into())),
         }
         if name.eq_ignore_ascii_case("Result") {
-            self.result = GameResult::from_text(value);
+            self.last_token = GameResult::from_text(value);
         }
     }
 
@@ -62,17 +35,24 @@ impl Tags {
         tags
     }
 
+    pub fn result(&self) -> RecordedResult<'_> {
+        RecordedResult { tag: self.get("Result").map(Cow::Borrowed), last_token: self.last_token }
+    }
+
     /// Who played, where and when, and how it ended, as far as the tags say.
     pub fn headline(&self) -> String {
-        let known = |name| {
-            self.get(name).filter(|value| !value.trim_matches(['?', '.', '*', ' ']).is_empty())
-        };
+        fn informative(value: &str) -> Option<&str> {
+            Some(value).filter(|value| !value.trim_matches(['?', '.', '*', ' ']).is_empty())
+        }
+        let known = |name| self.get(name).and_then(informative);
+        let result = self.result().text();
         let sides = ["White", "Black"].map(known);
         let players = sides
             .iter()
             .any(Option::is_some)
             .then(|| sides.map(|name| name.unwrap_or("?")).join(" - "));
-        let rest = ["id", "Event", "Date", "Result"].into_iter().filter_map(known);
+        let rest =
+            ["id", "Event", "Date"].into_iter().filter_map(known).chain(informative(&result));
         players.as_deref().into_iter().chain(rest).collect::<Vec<_>>().join(", ")
     }
 

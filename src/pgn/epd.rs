@@ -22,7 +22,7 @@ pub fn load(line: &Arc<Source>) -> Result<Loaded> {
     let complain = |complaint: String| Error::value(complaint).at(record.setup.span).within(line);
     let (position, warnings) =
         record.setup.node.build(Rules::Standard).map_err(|error| complain(error.to_string()))?;
-    let mut tags = Tags { pairs: record.operations, result: None };
+    let mut tags = Tags { pairs: record.operations, last_token: None };
     // The position is the line's own, whatever an operation may say.
     tags.remove("FEN");
     let warnings = warnings.iter().map(|warning| complain(warning.to_string())).collect();

@@ -1,7 +1,7 @@
 //! From a parsed PGN game to a game tree.
 
 use super::{Depth, ResolvedLine, start_of};
-use crate::chess::{Game, GameResult, Letters, Notation, Tags};
+use crate::chess::{Game, Letters, Notation, RecordedResult, Tags};
 use crate::error::{Error, Result};
 use crate::syntax::ast::{MoveItem, PgnGame};
 use crate::syntax::parse_game;
@@ -16,7 +16,7 @@ pub fn build(written: &PgnGame, text: &str, notation: Notation) -> Result<Loaded
     let (start, mut warnings) = start_of(&written.tags, text)?;
     let (line, result) =
         ResolvedLine::of(&written.movetext, &start, text, notation, Depth::Variations).whole()?;
-    let tags = Tags { result, ..tags_of(written) };
+    let tags = Tags { last_token: result, ..tags_of(written) };
     warnings.extend(disputed_result(written, &tags));
     Ok(Loaded { game: Game::from_line(start, tags, &line), warnings })
 }
@@ -28,7 +28,7 @@ pub fn salvage(text: &str, letters: Letters) -> Result<Game> {
         let (start, _) = start_of(&written.tags, text)?;
         let ResolvedLine { line, result, .. } =
             ResolvedLine::of(&written.movetext, &start, text, notation, Depth::MainLine);
-        Ok(Game::from_line(start, Tags { result, ..tags_of(&written) }, &line))
+        Ok(Game::from_line(start, Tags { last_token: result, ..tags_of(&written) }, &line))
     })
 }
 
@@ -48,18 +48,14 @@ pub fn notation_for(written: &PgnGame, alphabets: &[Letters]) -> Notation {
 
 pub fn tags_of(written: &PgnGame) -> Tags {
     let pairs = written.tags.iter().map(|tag| (tag.name.clone(), tag.value.node.clone()));
-    Tags { pairs: pairs.collect(), result: None }
+    Tags { pairs: pairs.collect(), last_token: None }
 }
 
 pub fn disputed_result(written: &PgnGame, tags: &Tags) -> Option<Error> {
-    let is_known = |result: &GameResult| *result != GameResult::Unknown;
-    let tagged = tags.get("Result").and_then(GameResult::from_text).filter(is_known)?;
-    let ending = written
-        .result()
-        .map(|result| result.node)
-        .filter(is_known)
-        .filter(|&ending| ending != tagged)?;
-    let span = written.result()?.span;
+    let token = written.result()?;
+    let recorded = RecordedResult { last_token: Some(token.node), ..tags.result() };
+    let (tagged, ending) = recorded.dispute()?;
+    let span = token.span;
     Some(
         Error::value(format!(
             "the moves end in {}, but the Result tag says {}",

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::chess::Tags;
+use crate::chess::{GameResult, RecordedResult, Tags};
 
 /// Lines of exactly the form `[Name "value"]`.
 #[derive(Clone, Copy)]
@@ -22,6 +22,10 @@ impl<'h> Header<'h> {
                 && line[..name.len()].eq_ignore_ascii_case(name.as_bytes())
         };
         self.lines().find(is_named).map(|line| value(&line[name.len()..]))
+    }
+
+    pub fn result(self, last_token: Option<GameResult>) -> RecordedResult<'h> {
+        RecordedResult { tag: self.get("Result"), last_token }
     }
 
     pub fn pairs(self) -> impl Iterator<Item = (Cow<'h, str>, Cow<'h, str>)> {

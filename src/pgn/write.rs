@@ -17,7 +17,7 @@ const ROSTER: [(&str, &str); 6] = [
 impl Game {
     /// The whole game, with no final newline. Only [`Notation::SAN`] gives standard PGN.
     pub fn pgn(&self, notation: Notation) -> String {
-        let result = self.result();
+        let result = self.last_token();
         let mut writer =
             Writer { game: self, notation, lines: LineFiller::default(), needs_number: true };
         let intro = self.notes(NodeId::ROOT);
@@ -27,10 +27,12 @@ impl Game {
         format!("{}\n{}", self.export_tags(result), writer.lines.finish())
     }
 
-    fn result(&self) -> GameResult {
-        let tagged = self.tags().get("Result").and_then(GameResult::from_text);
-        let on_the_board = || self.main_line().last().final_result();
-        self.tags().result.or(tagged).or_else(on_the_board).unwrap_or(GameResult::Unknown)
+    /// A token that was given stands, so that nothing is lost if the tag disagrees.
+    fn last_token(&self) -> GameResult {
+        let recorded = self.tags().result();
+        let tagged = || recorded.tag.as_deref().and_then(GameResult::from_text);
+        let otherwise = || recorded.for_score(self.main_line().last());
+        recorded.last_token.or_else(tagged).unwrap_or_else(otherwise)
     }
 
     /// The seven-tag roster, then the other tags as they came, then what the first position needs.

@@ -152,7 +152,7 @@ impl Checker {
                 return Ok(Compiled { ply_filter, ..code.into() });
             }
             ExprKind::Tag(name) => {
-                self.uses.read(Reads::Tags);
+                self.uses.read_tag(name);
                 Code::Tag(symmetry::tag(name))
             }
             ExprKind::Stipulation(stipulation) => {

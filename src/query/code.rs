@@ -145,6 +145,8 @@ pub struct Uses {
     pub reads: Reads,
     /// Variables bound outside the expression.
     pub(super) variables: Vec<Slot>,
+    /// The names of the tags that it reads, as first written.
+    pub tags: Vec<String>,
     pub later_plies: bool,
     /// `clock` or `eval`.
     pub clock_eval: bool,
@@ -157,6 +159,17 @@ impl Uses {
         self.reads = self.reads.max(reads);
     }
 
+    pub fn has_tag(&self, name: &str) -> bool {
+        self.tags.iter().any(|tag| tag.eq_ignore_ascii_case(name))
+    }
+
+    pub fn read_tag(&mut self, name: &str) {
+        self.read(Reads::Tags);
+        if !self.has_tag(name) {
+            self.tags.push(name.into());
+        }
+    }
+
     pub fn include(&mut self, other: &Self) {
         self.read(other.reads);
         for slot in &other.variables {
@@ -164,6 +177,7 @@ impl Uses {
                 self.variables.push(*slot);
             }
         }
+        other.tags.iter().for_each(|name| self.read_tag(name));
         self.later_plies |= other.later_plies;
         self.clock_eval |= other.clock_eval;
         self.game_text |= other.game_text;

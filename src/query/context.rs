@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use super::time::{Origins, Sought, SoughtKey};
 use super::{Number, Point, Value};
-use crate::chess::{ClockEval, GameResult, Timeline};
+use crate::chess::{ClockEval, RecordedResult, Timeline};
 use crate::error::{Error, Result};
 use crate::interrupt::{Interrupt, Interrupted};
 use crate::solve::Solver;
@@ -14,8 +14,7 @@ use crate::solve::Solver;
 /// What a game holds beside its moves.
 pub trait GameMeta {
     fn tag(&self, name: &str) -> Option<Cow<'_, str>>;
-    /// The result after the moves.
-    fn result(&self) -> Option<GameResult>;
+    fn result(&self) -> RecordedResult<'_>;
     /// Of the move that leads to a ply.
     fn clock_eval(&self, ply: usize) -> ClockEval;
     fn pgn(&self) -> String;

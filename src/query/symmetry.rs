@@ -35,9 +35,11 @@ pub fn tag(name: &str) -> Eval<String> {
     eval(move |point| {
         let meta = point.context.meta;
         let seen = flipped_name.as_ref().filter(|_| point.is_flipped).unwrap_or(&name);
-        let fallback =
-            || meta.result().filter(|_| name == "result").map(|result| result.text().into());
-        let value = meta.tag(seen).or_else(fallback).unwrap_or_default();
+        let value = if name == "result" {
+            meta.result().text()
+        } else {
+            meta.tag(seen).unwrap_or_default()
+        };
         match (point.is_flipped, name.as_str(), GameResult::from_text(&value)) {
             (true, "result", Some(result)) => result.flipped().text().into(),
             (true, "fen", _) if !value.is_empty() => point.at(0, |first| first.position.fen()),

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use super::ledger::Tray;
 use super::survey::Examiner;
 use super::{Collection, Event, Survey};
-use crate::chess::{ClockEval, GameResult, Letters, Notation, Position};
+use crate::chess::{ClockEval, Letters, Notation, Position, RecordedResult};
 use crate::error::Result;
 use crate::pgn::{self, Depth, Replayed};
 use crate::query::{EvalContext, GameMeta, Point, Query, Scratch, Uses, Value};
@@ -108,8 +108,12 @@ impl<T: Send, K: Fn(Match) -> T> Examiner for Finder<'_, K> {
         };
         self.scratch.forget_game();
         let passes = ask(tag_filter, &self.meta(unplayed), &self.scratch, 0);
-        // Without the tag, `@Result` is the result after the moves, which is not known yet.
-        passes.unwrap_or(true) || unplayed.header.get("Result").is_none()
+        // Unless the tag settles it, `@Result` depends on the last token, which is not read yet.
+        let awaits_result = || {
+            self.search.condition.is_some_and(|condition| condition.uses().has_tag("Result"))
+                && unplayed.header.result(None).known().is_none()
+        };
+        passes.unwrap_or(true) || awaits_result()
     }
 
     fn examine(&mut self, game: &Replayed, tray: &mut Tray<T>) -> Result<()> {
@@ -211,8 +215,8 @@ impl GameMeta for FileRecord<'_> {
         self.game.header.get(name)
     }
 
-    fn result(&self) -> Option<GameResult> {
-        self.game.result
+    fn result(&self) -> RecordedResult<'_> {
+        self.game.header.result(self.game.result)
     }
 
     fn clock_eval(&self, ply: usize) -> ClockEval {

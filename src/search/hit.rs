@@ -53,11 +53,12 @@ impl Hit {
         Header(&self.header)
     }
 
-    /// Empty if it is missing. `Result` falls back on the result after the moves.
+    /// Empty if it is missing. `Result` is as `@Result` has it.
     pub fn tag(&self, name: &str) -> Cow<'_, str> {
-        let fallback =
-            || self.result.filter(|_| name == "Result").map(|result| result.text().into());
-        self.header().get(name).or_else(fallback).unwrap_or_default()
+        match name {
+            "Result" => self.header().result(self.result).text(),
+            _ => self.header().get(name).unwrap_or_default(),
+        }
     }
 
     pub fn position(&self) -> Position {

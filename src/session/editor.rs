@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use super::current_line::CurrentLine;
 use crate::chess::{
-    ClockEval, Edit, Game, GameResult, Line, Move, NodeId, Notation, Position, Tags, Timeline,
+    ClockEval, Edit, Game, GameResult, Line, Move, NodeId, Notation, Position, RecordedResult,
+    Tags, Timeline,
 };
 use crate::query::GameMeta;
 
@@ -221,8 +222,8 @@ impl GameMeta for GameEditor {
         self.game.tags().get(name).map(Cow::Borrowed)
     }
 
-    fn result(&self) -> Option<GameResult> {
-        self.game.tags().result
+    fn result(&self) -> RecordedResult<'_> {
+        self.game.tags().result()
     }
 
     fn clock_eval(&self, ply: usize) -> ClockEval {

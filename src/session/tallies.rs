@@ -6,7 +6,7 @@ use std::ops::ControlFlow::Continue;
 
 use super::Session;
 use super::watch::{Strictness, Watch};
-use crate::chess::{GameResult, Move};
+use crate::chess::Move;
 use crate::error::Result;
 use crate::query::Query;
 use crate::render::{Output, Sink, one_line};
@@ -41,7 +41,7 @@ pub fn tally(
     watch.finish().map(drop)
 }
 
-/// How many games ended in each [`GameResult`].
+/// How many games ended in each way.
 #[derive(Default)]
 struct Outcomes([u64; 4]);
 
@@ -73,9 +73,8 @@ pub fn explore(
         HashMap::<Option<Move>, Outcomes>::new(),
     );
     let keep = |Match { game, ply, .. }: Match| {
-        let result =
-            game.header.get("Result").map_or(game.result, |tag| GameResult::from_text(&tag));
-        (game.timeline.moves().get(ply).copied(), result.unwrap_or(GameResult::Unknown))
+        let result = game.header.result(game.result).for_score(game.timeline.last());
+        (game.timeline.moves().get(ply).copied(), result)
     };
     Search { position: Some(position), ..Search::new(condition) }.run(
         collection,
