@@ -41,7 +41,7 @@ impl MoveKind {
 }
 
 /// Castling is stored as the king going to its rook's square, which is unambiguous in Chess960.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Move(u16);
 
 impl Move {

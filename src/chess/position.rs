@@ -18,7 +18,7 @@ const fn selectors<const N: usize>() -> [[BitBoard; N]; N] {
     rows
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Position {
     pub(super) roles: [BitBoard; 6],
     pub(super) colors: [BitBoard; 2],

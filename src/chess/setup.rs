@@ -3,7 +3,7 @@
 use super::geometry::{forward, has_several};
 use super::{BitBoard, Color, File, Piece, Position, Rank, Role, Square, Wing, color_name};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Rules {
     Standard,
     Chess960,

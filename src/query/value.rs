@@ -6,7 +6,10 @@ use crate::chess::geometry::by_name;
 use crate::chess::{BitBoard, MoveList, Notation, Position};
 
 /// What an expression evaluates to. It displays as `tura` prints it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+///
+/// Values can be the keys of a map. Numbers are in their own order with `none` lowest, text is in
+/// the order of its bytes, and the rest is in some order that stays the same within one release.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Value {
     /// A set of squares.
@@ -22,7 +25,7 @@ pub enum Value {
 }
 
 /// A set of squares.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Squares(pub(crate) BitBoard);
 
 impl Squares {
@@ -38,7 +41,7 @@ impl Squares {
 }
 
 /// Some of the legal moves of a position.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Moves {
     pub(crate) position: Position,
     pub(crate) list: MoveList,
@@ -76,5 +79,21 @@ impl Value {
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.shown(Notation::SAN))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::{BTreeSet, HashSet};
+
+    use crate::Session;
+
+    #[test]
+    fn values_are_keys_of_maps() {
+        let values = Session::new().run("print 10, none, -2, 9, 10, N, b1 | g1, moves, moves");
+        let values = values.unwrap();
+        let ordered: Vec<_> = BTreeSet::from_iter(&values[..5]).into_iter().cloned().collect();
+        assert_eq!(ordered, [None, Some(-2), Some(9), Some(10)].map(super::Value::Number));
+        assert_eq!(HashSet::<_>::from_iter(&values).len(), 6);
     }
 }
