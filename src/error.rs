@@ -48,6 +48,8 @@ pub struct Error(Box<Details>);
 struct Details {
     kind: ErrorKind,
     message: String,
+    /// The message without its subject, if it has one.
+    cause: Option<String>,
     help: Option<String>,
     span: Option<Span>,
     source: Option<Arc<Source>>,
@@ -80,7 +82,18 @@ impl Error {
 
     pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
         let message = message.to_string();
-        Self(Box::new(Details { kind, message, help: None, span: None, source: None }))
+        Self(Box::new(Details { kind, message, cause: None, help: None, span: None, source: None }))
+    }
+
+    /// A message in two parts, the second of which is enough beside the text that it is about.
+    pub(crate) fn about(
+        kind: ErrorKind,
+        subject: impl fmt::Display,
+        cause: impl fmt::Display,
+    ) -> Self {
+        let mut error = Self::new(kind, format_args!("{subject}: {cause}"));
+        error.0.cause = Some(cause.to_string());
+        error
     }
 
     pub(crate) fn syntax(message: impl fmt::Display) -> Self {
@@ -153,6 +166,11 @@ impl Error {
     pub(crate) fn with_context(mut self, context: impl fmt::Display) -> Self {
         self.0.message = format!("{context}: {}", self.0.message);
         self
+    }
+
+    /// The message, less any subject that was given to [`Self::about`].
+    pub(crate) fn cause(&self) -> &str {
+        self.0.cause.as_deref().unwrap_or(self.message())
     }
 
     pub(crate) fn span(&self) -> Option<Span> {

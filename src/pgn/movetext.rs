@@ -174,9 +174,8 @@ impl Resolver<'_> {
             return Ok(());
         }
         let to = step.to;
-        let message =
-            format!("`N {to}` is ambiguous: a knight's move, or the novelty sign and a pawn's");
-        Err(Error::new(ErrorKind::AmbiguousMove, message)
+        let cause = "a knight's move, or the novelty sign and a pawn's";
+        Err(Error::about(ErrorKind::AmbiguousMove, format_args!("`N {to}` is ambiguous"), cause)
             .at(sign.to(*span))
             .with_help(format!("write `N{to}`, or `$146 {to}`")))
     }

@@ -71,6 +71,17 @@ impl Type {
         }
     }
 
+    /// How to get from a value of this type to one of the type that is wanted.
+    fn advice_to_get(self, wanted: Self) -> Option<&'static str> {
+        Some(match (self, wanted) {
+            (Self::Squares | Self::Moves, Self::Number) => "`count(…)` gives the size of a set",
+            (Self::Number, Self::Truth) => "compare it with something, as in `… > 0`",
+            (Self::Text | Self::Tag, Self::Truth) => "compare it with something, as in `… != \"\"`",
+            (_, Self::Text) => "text goes in double quotes",
+            _ => return None,
+        })
+    }
+
     /// Code of this type that reads its value from somewhere.
     pub fn read_from(self, from: impl Storage) -> Code {
         fn read<T: ValueType>(from: impl Storage) -> Eval<T> {
@@ -247,7 +258,10 @@ impl Checked {
             return Err(constant_condition(&self.place));
         }
         let (found, place) = (self.type_of(), self.place.clone());
-        T::convert(self).ok_or_else(|| mismatch(context, T::TYPE.name(), found, &place))
+        T::convert(self).ok_or_else(|| {
+            mismatch(context, T::TYPE.name(), found, &place)
+                .with_any_help(found.advice_to_get(T::TYPE).map(String::from))
+        })
     }
 
     pub fn mismatch(&self, context: &str, wanted: &str) -> Error {
@@ -257,19 +271,11 @@ impl Checked {
 
 fn mismatch(context: &str, wanted: &str, found: Type, place: &Place) -> Error {
     let text = quoted(place.text());
-    let help = match (wanted, found) {
-        ("a number", Type::Squares | Type::Moves) => Some("`count(…)` gives the size of a set"),
-        ("a truth", Type::Number) => Some("compare it with something, as in `… > 0`"),
-        ("a truth", Type::Text | Type::Tag) => Some("compare it with something, as in `… != \"\"`"),
-        ("text", _) => Some("text goes in double quotes"),
-        _ => None,
-    };
     Error::new(
         ErrorKind::Type,
         format!("`{context}` needs {wanted}, but {text} is {}", found.name()),
     )
     .placed(place)
-    .with_any_help(help.map(String::from))
 }
 
 fn constant_condition(place: &Place) -> Error {

@@ -220,9 +220,12 @@ fn printed(checked: Checked) -> Eval<Option<String>> {
 
 fn compile(pattern: &str) -> Result<Regex> {
     Regex::new(pattern).map_err(|error| {
-        // The library's message ends with the cause, after a drawing of the pattern.
-        let message = error.to_string();
-        let cause = message.lines().last().unwrap_or_default().trim_start_matches("error: ");
+        // The library's own message draws the pattern over several lines; its parser has the cause.
+        let cause = match regex_syntax::parse(pattern) {
+            Err(regex_syntax::Error::Parse(error)) => error.kind().to_string(),
+            Err(regex_syntax::Error::Translate(error)) => error.kind().to_string(),
+            _ => error.to_string(),
+        };
         Error::value(format!("this is not a usable regular expression: {cause}"))
     })
 }

@@ -57,8 +57,7 @@ impl Helper<'_> {
     fn outcome(&self, line: &str) -> Option<String> {
         let preview = self.preview(line);
         if self.bad_move(line).is_some() {
-            let message = preview.fault?.message().to_owned();
-            return Some(message.split_once(": ").map_or(&*message, |(_, cause)| cause).into());
+            return Some(preview.fault?.cause().into());
         }
         let value = preview.value?.shown(preview.notation).replace('\n', " ");
         (!value.is_empty() && value != line.trim()).then(|| format!("= {value}"))

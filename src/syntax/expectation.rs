@@ -11,6 +11,7 @@ use crate::words::{alternatives, quoted};
 
 const OPERATOR: &str = "an operator";
 const END: &str = "the end of the statement";
+const CLOSING_QUOTE: &str = "a closing quote";
 const MOVE: &str = "a move";
 const MOVE_PART: &str = "the rest of a move";
 
@@ -28,7 +29,7 @@ pub(super) fn explain(error: &pest::error::Error<Rule>, text: &str, offset: usiz
     let found = word_at(text, at, is_within_move);
     let word = &text[found.range()];
 
-    if expected == ["a closing quote"] {
+    if expected == [CLOSING_QUOTE] {
         return Error::syntax("this text has no closing quote").at(span(at, at));
     }
     if is_within_move || expected.contains(&MOVE) && word.starts_with(char::is_alphabetic) {
@@ -117,7 +118,7 @@ fn describe(rule: Rule) -> Option<&'static str> {
         otherwise => "`else`",
         close_paren => "`)`",
         close_bracket => "`]`",
-        close_quote => "a closing quote",
+        close_quote => CLOSING_QUOTE,
         colon => "`:`",
         comma => "`,`",
         equals => "`=`",

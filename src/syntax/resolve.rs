@@ -80,11 +80,11 @@ impl Foreign {
         let known = alternatives(known.map(|role| letters.typed(role)));
         let script =
             if typed.is_ascii() || letters == Letters::Ukrainian { "" } else { "Cyrillic " };
-        let message =
-            format!("`{typed}`: {script}`{letter}` is no piece in {language}, which has {known}");
+        let cause = format!("{script}`{letter}` is no piece in {language}, which has {known}");
         let elsewhere =
             Letters::ALL.into_iter().find_map(|other| Some((other, other.role(letter)?)));
-        Error::syntax(message).with_any_help(elsewhere.map(|(other, role)| {
+        Error::about(ErrorKind::Syntax, format_args!("`{typed}`"), cause)
+            .with_any_help(elsewhere.map(|(other, role)| {
             let (role, language, code) = (role_name(role), other.language(), other.code());
             format!(
                 "it is the {role} in {language}: say `notation {code}`, or pass `--notation {code}`"
@@ -104,8 +104,9 @@ pub fn refusal(
     let listed = |moves: &[Move]| alternatives(notation.sorted(position, moves));
     match error {
         MoveError::Ambiguous(moves) => {
-            let message = format!("`{typed}` is ambiguous: it could be {}", listed(moves));
-            Error::new(ErrorKind::AmbiguousMove, message).with_help("write one of those")
+            let cause = format!("it could be {}", listed(moves));
+            Error::about(ErrorKind::AmbiguousMove, format_args!("`{typed}` is ambiguous"), cause)
+                .with_help("write one of those")
         }
         MoveError::Illegal(illegal) => {
             const MOST: usize = 12;
@@ -120,8 +121,8 @@ pub fn refusal(
                 }
                 _ => "`moves` lists the legal moves".to_owned(),
             };
-            let message = format!("`{typed}` is illegal: {illegal}");
-            Error::new(ErrorKind::IllegalMove, message).with_help(help)
+            Error::about(ErrorKind::IllegalMove, format_args!("`{typed}` is illegal"), illegal)
+                .with_help(help)
         }
     }
 }
