@@ -7,49 +7,67 @@ use std::sync::mpsc::sync_channel;
 use std::thread;
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::interrupt::Interrupt;
 use crate::limits;
 
-/// Only a few results wait at any time, so memory does not grow with the stream.
-pub fn run<J, R: Send, W: FnMut(J) -> R>(
-    jobs: impl Iterator<Item = J> + Send,
-    threads: NonZeroUsize,
-    new_worker: impl Fn() -> W + Sync,
-    mut take: impl FnMut(R) -> Result<ControlFlow<()>>,
-) -> Result<()> {
-    let mut take_all = |results: &mut dyn Iterator<Item = R>| {
-        for result in results {
-            if take(result)?.is_break() {
-                break;
-            }
-        }
-        Ok(())
-    };
-    if threads == NonZeroUsize::MIN {
-        return take_all(&mut jobs.map(new_worker()));
+/// The threads that long work may use, and what stops it.
+#[derive(Clone)]
+pub struct Workers {
+    pub threads: NonZeroUsize,
+    pub interrupt: Interrupt,
+}
+
+impl Workers {
+    #[must_use]
+    pub fn on_one_thread(&self) -> Self {
+        Self { threads: NonZeroUsize::MIN, interrupt: self.interrupt.clone() }
     }
-    let jobs = &Mutex::new(jobs.fuse());
-    thread::scope(|scope| {
-        // A worker queues a slot for its result as it takes the job, which fixes the order.
-        let (queue, slots) = sync_channel(threads.get() + 1);
-        for _ in 0..threads.get() {
-            let (queue, new_worker) = (queue.clone(), &new_worker);
-            let next_job = move || {
-                let mut jobs = jobs.lock().ok()?;
-                let (job, (answer, slot)) = (jobs.next()?, sync_channel(1));
-                queue.send(slot).ok().map(|()| (job, answer))
-            };
-            let work = move || {
-                let mut worker = new_worker();
-                std::iter::from_fn(next_job)
-                    .try_for_each(|(job, answer)| answer.send(worker(job)).ok())
-            };
-            let started =
-                thread::Builder::new().stack_size(limits::STACK_BYTES).spawn_scoped(scope, work);
-            started.map_err(|cause| {
-                Error::new(ErrorKind::Io, format!("cannot start a thread: {cause}"))
-            })?;
+
+    /// Only a few results wait at any time, so memory does not grow with the stream. None is taken
+    /// after an interrupt, so a worker that was cut short may return anything.
+    pub fn run<J, R: Send, W: FnMut(J) -> R>(
+        &self,
+        jobs: impl Iterator<Item = J> + Send,
+        new_worker: impl Fn() -> W + Sync,
+        mut take: impl FnMut(R) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        let mut take_all = |results: &mut dyn Iterator<Item = R>| {
+            for result in results {
+                self.interrupt.check()?;
+                if take(result)?.is_break() {
+                    break;
+                }
+            }
+            Ok(())
+        };
+        if self.threads == NonZeroUsize::MIN {
+            return take_all(&mut jobs.map(new_worker()));
         }
-        drop(queue);
-        take_all(&mut slots.into_iter().map_while(|slot| slot.recv().ok()))
-    })
+        let jobs = &Mutex::new(jobs.fuse());
+        thread::scope(|scope| {
+            // A worker queues a slot for its result as it takes the job, which fixes the order.
+            let (queue, slots) = sync_channel(self.threads.get() + 1);
+            for _ in 0..self.threads.get() {
+                let (queue, new_worker) = (queue.clone(), &new_worker);
+                let next_job = move || {
+                    let mut jobs = jobs.lock().ok()?;
+                    let (job, (answer, slot)) = (jobs.next()?, sync_channel(1));
+                    queue.send(slot).ok().map(|()| (job, answer))
+                };
+                let work = move || {
+                    let mut worker = new_worker();
+                    std::iter::from_fn(next_job)
+                        .try_for_each(|(job, answer)| answer.send(worker(job)).ok())
+                };
+                let started = thread::Builder::new()
+                    .stack_size(limits::STACK_BYTES)
+                    .spawn_scoped(scope, work);
+                started.map_err(|cause| {
+                    Error::new(ErrorKind::Io, format!("cannot start a thread: {cause}"))
+                })?;
+            }
+            drop(queue);
+            take_all(&mut slots.into_iter().map_while(|slot| slot.recv().ok()))
+        })
+    }
 }

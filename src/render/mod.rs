@@ -8,7 +8,7 @@ mod listing;
 mod meter;
 mod output;
 mod printer;
-pub mod solution;
+mod solution;
 mod svg;
 mod text;
 
@@ -18,4 +18,5 @@ pub use listing::{Listing, one_line};
 pub use meter::ProgressMeter;
 pub use output::{Output, Sink};
 pub use printer::{Audience, Printer};
+pub use solution::SolutionWriter;
 pub use text::{on_one_line, printable};

@@ -1,49 +1,72 @@
 //! A problem's solution, laid out as in a magazine. Its moves are numbered from 1.
 
-use crate::chess::{Genre, Move, Notation, Position, Stipulation};
-use crate::solve::{Continuation, Defence, Key, Try};
+use crate::chess::{Genre, Move, Position};
+use crate::solve::{Attack, Defence, Problem, Solution, Try};
 use crate::words::counted;
 
-/// Finds what follows an attacking move. The tree is worked out only as far as it is shown.
-pub type Explore<'e> = dyn FnMut(&Position, Key) -> Continuation + 'e;
+pub struct SolutionWriter<'p>(pub &'p Problem);
 
-pub struct Layout {
-    pub stipulation: Stipulation,
-    pub notation: Notation,
+/// Defences that share a line.
+struct Group<'s> {
+    moves: Vec<Move>,
+    first: &'s Defence,
 }
 
-impl Layout {
-    fn choice(&self, position: &Position, moves: impl Iterator<Item = Move>) -> String {
-        self.notation.sorted(position, &moves.collect::<Vec<_>>()).join(", ")
-    }
-
-    /// Sorted as moves print.
-    pub fn in_order<T>(&self, position: &Position, items: &mut [T], mv: impl Fn(&T) -> Move) {
-        items.sort_by_cached_key(|item| self.notation.write(position, mv(item)));
-    }
-
-    /// What should be said before the keys, if anything.
-    pub fn verdict(&self, position: &Position, keys: &[Key]) -> Option<String> {
-        match keys.len() {
-            0 => Some(format!("No solution to {}.", self.stipulation)),
+impl SolutionWriter<'_> {
+    /// The verdict if there is not just one key, then each key's play, then the tries.
+    pub fn paragraphs(&self, solution: &Solution) -> Vec<String> {
+        let keys: Vec<Move> = solution.keys.iter().flat_map(|key| key.moves.clone()).collect();
+        let verdict = match keys.len() {
+            0 => Some(self.unsolved()),
             1 => None,
-            _ if self.stipulation.genre == Genre::Help => None,
             count => Some(format!(
                 "Cooked: there are {count} keys: {}.",
-                self.choice(position, keys.iter().map(|key| key.mv))
+                self.choice(&self.0.position, &keys)
             )),
+        };
+        let play = solution.keys.iter().map(|key| self.key(key));
+        let tries = solution.tries.as_deref().map(|tries| self.tries(tries));
+        verdict.into_iter().chain(play).chain(tries).collect()
+    }
+
+    /// By custom the side that starts takes the move number, even if it is Black.
+    pub fn helpmate(&self, moves: &[Move]) -> String {
+        let mut position = self.0.position;
+        let word = |(index, &mv): (usize, &Move)| {
+            let name = self.0.notation.write(&position, mv);
+            position.play(mv);
+            if index % 2 == 0 { format!("{}. {name}", index / 2 + 1) } else { name }
+        };
+        moves.iter().enumerate().map(word).collect::<Vec<_>>().join(" ")
+            + &self.shortness(moves.len() as u32 / 2)
+    }
+
+    /// What follows so many lines of a helpmate, if anything.
+    pub fn helpmate_total(&self, count: u64) -> Option<String> {
+        match count {
+            0 => Some(self.unsolved()),
+            1 => None,
+            _ => Some(format!("{count} solutions.")),
         }
     }
 
-    pub fn key(&self, position: &Position, key: Key, explore: &mut Explore) -> String {
+    fn unsolved(&self) -> String {
+        format!("No solution to {}.", self.0.stipulation)
+    }
+
+    fn choice(&self, position: &Position, moves: &[Move]) -> String {
+        self.0.notation.sorted(position, moves).join(", ")
+    }
+
+    fn key(&self, key: &Attack) -> String {
         let mut lines = Vec::new();
-        self.attack(position, &[key], 1, String::new(), explore, &mut lines);
+        self.attack(&self.0.position, key, 1, "", &mut lines);
         lines[0] += &self.shortness(key.length.into());
         lines.join("\n")
     }
 
     fn shortness(&self, length: u32) -> String {
-        if length < self.stipulation.moves {
+        if length < self.0.stipulation.moves {
             format!("  (short: {})", counted(length, "move"))
         } else {
             String::new()
@@ -54,80 +77,59 @@ impl Layout {
     fn attack(
         &self,
         position: &Position,
-        keys: &[Key],
+        attack: &Attack,
         number: usize,
-        lead: String,
-        explore: &mut Explore,
+        lead: &str,
         lines: &mut Vec<String>,
     ) {
-        let [key, duals @ ..] = keys else { return lines.push(lead.trim_end().into()) };
-        let after = position.after(key.mv);
-        if !after.can_move() {
-            return lines.push(format!(
-                "{lead}{number}. {}",
-                self.choice(position, keys.iter().map(|key| key.mv))
-            ));
+        let [first, duals @ ..] = &attack.moves[..] else {
+            return lines.push(lead.trim_end().into());
+        };
+        let Some(continuation) = &attack.continuation else {
+            return lines.push(format!("{lead}{number}. {}", self.choice(position, &attack.moves)));
+        };
+        let after = position.after(*first);
+        let mut line = format!("{lead}{number}. {}", self.0.notation.write(position, *first));
+        if number == 1 {
+            line.push('!');
         }
-        let Continuation { threats, mut defences } = explore(position, *key);
-        let mut line = format!(
-            "{lead}{number}. {}{}",
-            self.notation.write(position, key.mv),
-            if number == 1 { "!" } else { "" }
-        );
         if !duals.is_empty() {
-            line += &format!(" (or {})", self.choice(position, duals.iter().map(|dual| dual.mv)));
+            line += &format!(" (or {})", self.choice(position, duals));
         }
-        if !threats.is_empty() {
-            line += &format!(
-                " threatens {}. {}",
-                number + 1,
-                self.choice(&after.after(Move::NULL), threats.into_iter())
-            );
+        if !continuation.threats.is_empty() {
+            let threats = self.choice(&after.after(Move::NULL), &continuation.threats);
+            line += &format!(" threatens {}. {threats}", number + 1);
         } else if !after.is_check() {
             line += " zugzwang";
         }
         lines.push(line);
         // After the key every defence is shown; further on, only those that stop the threat.
-        defences.retain(|defence| defence.parries || number == 1);
-        self.in_order(&after, &mut defences, |defence| defence.mv);
-        for Group { moves, mut first } in self.group(&after, defences) {
-            let lead = format!(
-                "{}{number}... {}  ",
-                "   ".repeat(number),
-                self.choice(&after, moves.into_iter())
-            );
-            let position = after.after(first.mv);
-            self.in_order(&position, &mut first.answers, |answer| answer.mv);
-            if first.parries {
-                self.attack(&position, &first.answers, number + 1, lead, explore, lines);
-            } else {
-                lines.push(format!(
-                    "{lead}{}. {}",
-                    number + 1,
-                    self.choice(&position, first.answers.iter().map(|answer| answer.mv))
-                ));
-            }
+        let shown = continuation.defences.iter().filter(|defence| defence.parries || number == 1);
+        for Group { moves, first } in self.group(&after, shown) {
+            let indent = "   ".repeat(number);
+            let lead = format!("{indent}{number}... {}  ", self.choice(&after, &moves));
+            self.attack(&after.after(first.mv), &first.answer, number + 1, &lead, lines);
         }
     }
 
     /// Defences share a line if they get the same answers and nothing more is shown of them.
-    fn group(&self, position: &Position, defences: Vec<Defence>) -> Vec<Group> {
-        let answers = |defence: &Defence| {
-            self.choice(&position.after(defence.mv), defence.answers.iter().map(|answer| answer.mv))
-        };
-        let is_final = |defence: &Defence| {
-            !defence.parries
-                || defence
-                    .answers
-                    .iter()
-                    .all(|answer| answer.length == 1 && self.stipulation.genre == Genre::Direct)
+    fn group<'s>(
+        &self,
+        position: &Position,
+        defences: impl Iterator<Item = &'s Defence>,
+    ) -> Vec<Group<'s>> {
+        let answers =
+            |defence: &Defence| self.choice(&position.after(defence.mv), &defence.answer.moves);
+        let is_final = |Defence { parries, answer, .. }: &Defence| {
+            let mates_at_once = answer.length == 1 && self.0.stipulation.genre == Genre::Direct;
+            !parries || answer.moves.is_empty() || mates_at_once
         };
         let mut groups: Vec<Group> = Vec::new();
         for defence in defences {
             let is_alike = |group: &&mut Group| {
-                is_final(&group.first)
-                    && is_final(&defence)
-                    && answers(&group.first) == answers(&defence)
+                is_final(group.first)
+                    && is_final(defence)
+                    && answers(group.first) == answers(defence)
             };
             match groups.iter_mut().find(is_alike) {
                 Some(group) => group.moves.push(defence.mv),
@@ -138,14 +140,11 @@ impl Layout {
         groups
     }
 
-    pub fn tries(&self, position: &Position, mut tries: Vec<Try>) -> String {
-        self.in_order(position, &mut tries, |attempt| attempt.mv);
+    fn tries(&self, tries: &[Try]) -> String {
+        let Problem { position, notation, .. } = self.0;
         let line = |&Try { mv, refutation }: &Try| {
-            format!(
-                "\n   1. {}? {}!",
-                self.notation.write(position, mv),
-                self.notation.write(&position.after(mv), refutation)
-            )
+            let refutation = notation.write(&position.after(mv), refutation);
+            format!("\n   1. {}? {refutation}!", notation.write(position, mv))
         };
         if tries.is_empty() {
             "No tries.".into()
@@ -153,21 +152,4 @@ impl Layout {
             format!("Tries:{}", tries.iter().map(line).collect::<String>())
         }
     }
-
-    /// By custom the side that starts takes the move number, even if it is Black.
-    pub fn helpmate(&self, start: &Position, moves: &[Move]) -> String {
-        let mut position = *start;
-        let word = |(index, &mv): (usize, &Move)| {
-            let name = self.notation.write(&position, mv);
-            position.play(mv);
-            if index % 2 == 0 { format!("{}. {name}", index / 2 + 1) } else { name }
-        };
-        moves.iter().enumerate().map(word).collect::<Vec<_>>().join(" ")
-            + &self.shortness(moves.len() as u32 / 2)
-    }
-}
-
-struct Group {
-    moves: Vec<Move>,
-    first: Defence,
 }

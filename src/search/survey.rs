@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
 use crate::io::Input;
 use crate::pgn::{Chunk, Chunks, Depth, Needs, ReadOptions, Replayed, Replayer, Report, Visitor};
-use crate::pipeline;
+use crate::pipeline::Workers;
 
 /// How to go through games.
 #[derive(Clone)]
@@ -99,8 +99,8 @@ impl Survey {
         };
         let jobs = (0..collection.files.len()).flat_map(|file| self.jobs(collection, file));
         let mut ledger = Ledger::new(collection);
-        pipeline::run(jobs, self.threads, new_worker, |(file, bytes, is_end, tray)| {
-            self.interrupt.check()?;
+        let workers = Workers { threads: self.threads, interrupt: self.interrupt.clone() };
+        workers.run(jobs, new_worker, |(file, bytes, is_end, tray)| {
             if is_end {
                 ledger.end_file(file).map(Continue)
             } else {

@@ -33,6 +33,7 @@ use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
 use crate::pgn::ReadOptions;
+use crate::pipeline::Workers;
 use crate::query::{Names, Value};
 use crate::render::{Diagram, Output, Sink};
 use crate::search::Survey;
@@ -200,6 +201,10 @@ impl Session {
             viewer,
             repetitions,
         }
+    }
+
+    pub(crate) fn workers(&self) -> Workers {
+        Workers { threads: self.settings.threads(), interrupt: self.interrupt.clone() }
     }
 
     fn survey(&self) -> Survey {

@@ -8,5 +8,5 @@ mod table;
 mod tests;
 
 pub use perft::divide;
-pub use solution::{Continuation, Defence, Key, Try, keys};
+pub use solution::{Attack, Defence, Problem, Solution, Try};
 pub use solver::Solver;

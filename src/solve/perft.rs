@@ -1,12 +1,11 @@
 //! Counting the leaves of the move tree.
 
-use std::num::NonZeroUsize;
 use std::ops::ControlFlow::Continue;
 
 use crate::chess::{Move, Position};
 use crate::error::Result;
 use crate::interrupt::Interrupt;
-use crate::pipeline;
+use crate::pipeline::Workers;
 
 /// Shallower trees are counted sooner than a thread starts.
 const WORTH_THREADS: u32 = 4;
@@ -16,33 +15,30 @@ const WORTH_THREADS: u32 = 4;
 pub fn divide(
     position: &Position,
     depth: u32,
-    threads: NonZeroUsize,
-    interrupt: &Interrupt,
+    workers: &Workers,
     progress: impl Fn(f64),
 ) -> Result<Vec<(Move, u64)>> {
     let mut counts: Vec<(Move, u64)> = position.legal_moves().iter().map(|&mv| (mv, 0)).collect();
     let mut jobs: Vec<(usize, Position)> =
         counts.iter().map(|&(mv, _)| position.after(mv)).enumerate().collect();
-    let (mut left, mut sharers) = (depth - 1, NonZeroUsize::MIN);
+    let mut left = depth - 1;
+    let mut sharers = workers.on_one_thread();
     if depth >= WORTH_THREADS {
         // Split a ply further down, so that one large subtree does not leave the other cores idle.
         let replies = |&(root, from): &(usize, Position)| {
             from.legal_moves().into_iter().map(move |reply| (root, from.after(reply)))
         };
-        (jobs, left, sharers) = (jobs.iter().flat_map(replies).collect(), depth - 2, threads);
+        jobs = jobs.iter().flat_map(replies).collect();
+        left -= 1;
+        sharers = workers.clone();
     }
-    let worker = |(root, from): &(usize, Position)| (*root, leaves(from, left, interrupt));
-    pipeline::run(
-        jobs.iter(),
-        sharers,
-        || worker,
-        |(root, count)| {
-            interrupt.check()?;
-            counts[root].1 += count;
-            progress(1.0 / jobs.len() as f64);
-            Ok(Continue(()))
-        },
-    )?;
+    let worker = |(root, from): &(usize, Position)| (*root, leaves(from, left, &workers.interrupt));
+    let take = |(root, count): (usize, u64)| {
+        counts[root].1 += count;
+        progress(1.0 / jobs.len() as f64);
+        Ok(Continue(()))
+    };
+    sharers.run(jobs.iter(), || worker, take)?;
     Ok(counts)
 }
 

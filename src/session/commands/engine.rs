@@ -134,10 +134,10 @@ impl Executor<'_> {
     pub fn diff(&mut self, depth: &Expr) -> Result<()> {
         let (depth, start) = (self.tree_depth(1, depth, "diff")?, *self.session.position());
         let outcome = self.with_engine(|Self { session, out, .. }, engine| {
-            let (threads, interrupt, meter) =
-                (session.settings.threads(), &session.interrupt, out.meter("comparing"));
-            engine.diff(&start, depth, interrupt, &mut |position, depth| {
-                solve::divide(position, depth, threads, interrupt, |_| {
+            let workers = session.workers();
+            let meter = out.meter("comparing");
+            engine.diff(&start, depth, &workers.interrupt, &mut |position, depth| {
+                solve::divide(position, depth, &workers, |_| {
                     meter.say(|_| format!("at depth {depth}"))
                 })
             })

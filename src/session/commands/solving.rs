@@ -8,17 +8,16 @@ use std::time::Instant;
 use crate::chess::{Color, Genre, Move, Notation, Position, Stipulation};
 use crate::error::{Error, Result};
 use crate::io::{Input, LineReader};
+use crate::limits;
 use crate::pgn::{Loaded, epd};
 use crate::query::Value;
-use crate::render::solution::Layout;
-use crate::render::{Output, Sink};
+use crate::render::{Output, Sink, SolutionWriter};
 use crate::session::Session;
 use crate::session::executor::Executor;
-use crate::solve::{self, Key, Solver};
+use crate::solve::{self, Problem, Solver};
 use crate::source::{Source, Span};
 use crate::syntax::ast::Expr;
 use crate::words::counted;
-use crate::{limits, pipeline};
 
 impl Executor<'_> {
     pub fn perft(&mut self, depth: &Expr) -> Result<()> {
@@ -70,75 +69,47 @@ impl Executor<'_> {
     }
 
     fn count_tree(&mut self, position: &Position, depth: u32) -> Result<Vec<(Move, u64)>> {
-        let (meter, threads) = (self.out.meter("counting"), self.session.settings.threads());
-        solve::divide(position, depth, threads, &self.session.interrupt, |share| {
-            meter.advance(share)
-        })
+        let meter = self.out.meter("counting");
+        solve::divide(position, depth, &self.session.workers(), |share| meter.advance(share))
     }
 
     pub fn solve(&mut self, stipulation: Stipulation, with_tries: bool) -> Result<()> {
-        let (position, interrupt) = (&self.session.position().clone(), &self.session.interrupt());
-        let (layout, genre) =
-            (Layout { stipulation, notation: self.session.settings.notation }, stipulation.genre);
-        if genre == Genre::Help && with_tries {
-            return Err(Error::value("a helpmate has no tries, since nobody defends"));
+        let notation = self.session.settings.notation;
+        let problem = Problem { position: *self.session.position(), stipulation, notation };
+        match stipulation.genre {
+            Genre::Help if with_tries => {
+                Err(Error::value("a helpmate has no tries, since nobody defends"))
+            }
+            Genre::Help => self.list_helpmates(&problem),
+            Genre::Direct | Genre::Selfmate => {
+                let meter = self.out.meter("solving");
+                let solution = problem
+                    .solve(with_tries, &self.session.workers(), |share| meter.advance(share))?;
+                drop(meter);
+                let paragraphs = SolutionWriter(&problem).paragraphs(&solution);
+                paragraphs.into_iter().try_for_each(|paragraph| self.say(paragraph))
+            }
         }
-        if genre == Genre::Help && position.turn() == Color::White {
+    }
+
+    fn list_helpmates(&mut self, problem: &Problem) -> Result<()> {
+        if problem.position.turn() == Color::White {
             let note = Error::value("White is to move, so it is White who helps and is mated");
             self.warn(
                 note.with_help("helpmates usually begin with Black: say `turn black` first"),
             )?;
         }
+        let writer = SolutionWriter(problem);
         let meter = self.out.meter("solving");
-        let mut keys = solve::keys(
-            position,
-            stipulation,
-            self.session.settings.threads(),
-            interrupt,
-            |share| meter.advance(share),
-        )?;
+        let mut count = 0;
+        let workers = self.session.workers();
+        let say = |line: &[Move]| {
+            count += 1;
+            meter.aside(|| self.say(writer.helpmate(line)))
+        };
+        problem.helpmates(&workers, |share| meter.advance(share), say)?;
         drop(meter);
-        layout.in_order(position, &mut keys, |key| key.mv);
-        layout.verdict(position, &keys).map_or(Ok(()), |verdict| self.say(verdict))?;
-        let mut solver = Solver::new(interrupt);
-        if genre == Genre::Help {
-            return self.list_helpmates(position, &keys, &layout, &mut solver);
-        }
-        for &key in &keys {
-            let text =
-                layout.key(position, key, &mut |from, key| solver.continuation(from, key, genre));
-            interrupt.check()?;
-            self.say(text)?;
-        }
-        if with_tries {
-            let tries = solver.tries(position, stipulation);
-            interrupt.check()?;
-            self.say(layout.tries(position, tries))?;
-        }
-        Ok(())
-    }
-
-    fn list_helpmates(
-        &mut self,
-        position: &Position,
-        keys: &[Key],
-        layout: &Layout,
-        solver: &mut Solver,
-    ) -> Result<()> {
-        let mut count = 0_u64;
-        for key in keys {
-            solver.helpmates(
-                &position.after(key.mv),
-                layout.stipulation.moves as u8,
-                &mut vec![key.mv],
-                &mut |line| {
-                    count += 1;
-                    self.say(layout.helpmate(position, line))
-                },
-            )?;
-        }
-        self.session.interrupt.check()?;
-        if count > 1 { self.say(format!("{count} solutions.")) } else { Ok(()) }
+        writer.helpmate_total(count).map_or(Ok(()), |total| self.say(total))
     }
 }
 
@@ -175,8 +146,7 @@ impl Session {
             }
         };
         let (meter, mut solved, mut bad) = (out.meter("solving"), 0_u64, 0_u64);
-        pipeline::run(lines, self.settings.threads(), new_worker, |answer| {
-            interrupt.check()?;
+        self.workers().run(lines, new_worker, |answer| {
             let (keys, complaints) = answer?;
             bad += u64::from(matches!(complaints[..], [Output::Fault(_)]));
             solved += 1;
