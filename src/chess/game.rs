@@ -1,92 +1,11 @@
 //! A game as a tree of moves, with comments, glyphs and tags.
 
+use std::collections::VecDeque;
 use std::mem::swap;
 
 use smallvec::SmallVec;
 
-use super::{ClockEval, GameResult, Move, Position, Tags, Timeline};
-
-/// A numeric annotation glyph: `$1` is `!`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Nag(pub u8);
-
-impl Nag {
-    pub const NOVELTY: Self = Self(146);
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Notes {
-    /// Comments that open a variation, before its first move.
-    pub leading: Vec<String>,
-    pub nags: Vec<Nag>,
-    pub comments: Vec<String>,
-}
-
-impl Notes {
-    pub fn is_empty(&self) -> bool {
-        self.leading.is_empty() && self.nags.is_empty() && self.comments.is_empty()
-    }
-
-    /// Adds what is new, so that typing a line again does not double its notes.
-    pub fn merge(&mut self, other: &Self) {
-        fn extend<T: Clone + PartialEq>(old: &mut Vec<T>, new: &[T]) {
-            let fresh: Vec<T> = new.iter().filter(|item| !old.contains(item)).cloned().collect();
-            old.extend(fresh);
-        }
-        extend(&mut self.leading, &other.leading);
-        extend(&mut self.nags, &other.nags);
-        extend(&mut self.comments, &other.comments);
-    }
-
-    pub fn clock_eval(&self) -> ClockEval {
-        let mut clock_eval = ClockEval::default();
-        self.comments.iter().for_each(|comment| clock_eval.read(comment.as_bytes()));
-        clock_eval
-    }
-
-    /// A comment with its lines joined, since PGN writers wrap them at will. Paragraphs stay.
-    pub fn reflow(comment: &str) -> String {
-        let comment = comment.replace("\r\n", "\n").replace('\r', "\n");
-        let lines: Vec<&str> = comment.lines().map(str::trim_ascii).collect();
-        let paragraphs = lines.split(|line| line.is_empty()).filter(|lines| !lines.is_empty());
-        let join = |lines: &[&str]| {
-            lines
-                .iter()
-                .flat_map(|line| line.split_ascii_whitespace())
-                .collect::<Vec<_>>()
-                .join(" ")
-        };
-        paragraphs.map(join).collect::<Vec<_>>().join("\n\n")
-    }
-}
-
-/// Legal moves that follow one another, not yet part of any game.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Line {
-    /// What is said before the first move.
-    pub intro: Notes,
-    pub plies: Vec<Ply>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Ply {
-    pub mv: Move,
-    pub notes: Notes,
-    /// Lines that could be played instead of this move.
-    pub variations: Vec<Line>,
-}
-
-impl From<Move> for Ply {
-    fn from(mv: Move) -> Self {
-        Self { mv, notes: Notes::default(), variations: Vec::new() }
-    }
-}
-
-impl Line {
-    pub fn of(moves: &[Move]) -> Self {
-        Self { intro: Notes::default(), plies: moves.iter().map(|&mv| mv.into()).collect() }
-    }
-}
+use super::{Comment, GameResult, Move, Notes, Position, Tags, Timeline};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct NodeId(u32);
@@ -139,12 +58,9 @@ impl Game {
         Self { start, tags, nodes: vec![root] }
     }
 
-    pub fn from_line(start: Position, tags: Tags, line: &Line) -> Self {
-        let mut game = Self::new(start, tags);
-        let edits = &mut Vec::new();
-        game.annotate(NodeId::ROOT, &line.intro, edits);
-        line.plies.iter().fold(NodeId::ROOT, |parent, ply| game.branch(parent, ply, edits));
-        game
+    #[must_use]
+    pub fn with_tags(self, tags: Tags) -> Self {
+        Self { tags, ..self }
     }
 
     pub fn start(&self) -> &Position {
@@ -186,6 +102,14 @@ impl Game {
         id != NodeId::ROOT && self.children(self.parent(id)).first() != Some(&id)
     }
 
+    /// The first moves of the alternatives to a main move. Any other node has none.
+    pub fn variations_of(&self, id: NodeId) -> &[NodeId] {
+        match self.children(self.parent(id)) {
+            [main, variations @ ..] if *main == id => variations,
+            _ => &[],
+        }
+    }
+
     pub fn notes(&self, id: NodeId) -> &Notes {
         static NONE: Notes = Notes { leading: Vec::new(), nags: Vec::new(), comments: Vec::new() };
         self.node(id).notes.as_deref().unwrap_or(&NONE)
@@ -200,6 +124,29 @@ impl Game {
         let mut timeline = Timeline::new(self.start);
         self.line_from(NodeId::ROOT).skip(1).for_each(|id| timeline.play(self.move_to(id)));
         timeline
+    }
+
+    fn new_node(&mut self, parent: NodeId, mv: Move) -> NodeId {
+        let ply = self.node(parent).ply + 1;
+        self.nodes.push(TreeNode { mv, ply, parent, children: Children::new(), notes: None });
+        NodeId(self.size() as u32)
+    }
+
+    pub(super) fn add_child(&mut self, parent: NodeId, mv: Move) -> NodeId {
+        let child = self.new_node(parent, mv);
+        self.nodes[parent.0 as usize].children.push(child);
+        child
+    }
+
+    /// Removes a child and every node that was added after it, which must all lie below `parent`.
+    pub(super) fn remove_from(&mut self, parent: NodeId, child: NodeId) {
+        let children = &mut self.nodes[parent.0 as usize].children;
+        children.truncate(children.partition_point(|other| other.0 < child.0));
+        self.nodes.truncate(child.0 as usize);
+    }
+
+    pub(super) fn notes_mut(&mut self, id: NodeId) -> &mut Notes {
+        self.nodes[id.0 as usize].notes.get_or_insert_default()
     }
 
     pub fn swap(&mut self, edit: &mut Edit) {
@@ -224,35 +171,33 @@ impl Game {
         edits.push(edit);
     }
 
-    /// Plays a move from a node: along the tree if the move is there, else as a new branch.
-    pub fn extend(&mut self, parent: NodeId, ply: &Ply, edits: &mut Vec<Edit>) -> NodeId {
-        match self.children(parent).iter().find(|&&child| self.move_to(child) == ply.mv) {
-            Some(&known) => self.decorate(known, ply, edits),
-            None => self.branch(parent, ply, edits),
-        }
-    }
-
-    /// Always a new node, since annotators do begin a variation with the move of the game.
-    fn branch(&mut self, parent: NodeId, ply: &Ply, edits: &mut Vec<Edit>) -> NodeId {
-        let id = NodeId(self.nodes.len() as u32);
-        let depth = self.node(parent).ply + 1;
-        self.nodes.push(TreeNode {
-            mv: ply.mv,
-            ply: depth,
-            parent,
-            children: Children::new(),
-            notes: None,
-        });
-        self.apply(Edit::LastChild(parent, Some(id)), edits);
-        self.decorate(id, ply, edits)
-    }
-
-    fn decorate(&mut self, id: NodeId, ply: &Ply, edits: &mut Vec<Edit>) -> NodeId {
-        self.annotate(id, &ply.notes, edits);
-        for variation in &ply.variations {
-            variation.plies.iter().fold(self.parent(id), |at, ply| self.branch(at, ply, edits));
+    /// Copies a main move of another game, with its notes and variations, to follow `parent`. The
+    /// move goes along the tree if it is there already, but each variation is a new branch.
+    pub fn graft(
+        &mut self,
+        parent: NodeId,
+        other: &Self,
+        node: NodeId,
+        edits: &mut Vec<Edit>,
+    ) -> NodeId {
+        let mv = other.move_to(node);
+        let known = self.children(parent).iter().copied().find(|&child| self.move_to(child) == mv);
+        let id = known.unwrap_or_else(|| self.branch(parent, mv, edits));
+        self.annotate(id, other.notes(node), edits);
+        let mut pending: VecDeque<_> =
+            other.variations_of(node).iter().map(|&first| (parent, first)).collect();
+        while let Some((parent, original)) = pending.pop_front() {
+            let copy = self.branch(parent, other.move_to(original), edits);
+            self.annotate(copy, other.notes(original), edits);
+            pending.extend(other.children(original).iter().map(|&child| (copy, child)));
         }
         id
+    }
+
+    fn branch(&mut self, parent: NodeId, mv: Move, edits: &mut Vec<Edit>) -> NodeId {
+        let child = self.new_node(parent, mv);
+        self.apply(Edit::LastChild(parent, Some(child)), edits);
+        child
     }
 
     /// A result written after a move is the game's, or in a variation only a comment.
@@ -261,7 +206,8 @@ impl Game {
         if self.line_from(NodeId::ROOT).any(|main| main == id) {
             self.apply(Edit::Tags(self.tags.with("Result", result).into()), edits);
         } else {
-            self.annotate(id, &Notes { comments: vec![result.into()], ..Notes::default() }, edits);
+            let comments = vec![Comment::new(result)];
+            self.annotate(id, &Notes { comments, ..Notes::default() }, edits);
         }
     }
 

@@ -27,13 +27,21 @@ pub enum PieceLetter {
     Universal(Role),
 }
 
+impl PieceLetter {
+    pub fn append_to(self, text: &mut String) {
+        match self {
+            Self::Letter(letter) => text.push(letter),
+            Self::UkrainianKing => text.push_str("Кр"),
+            Self::Universal(role) => text.push(Piece::new(Color::White, role).figurine()),
+        }
+    }
+}
+
 impl fmt::Display for PieceLetter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Letter(letter) => write!(f, "{letter}"),
-            Self::UkrainianKing => f.write_str("Кр"),
-            Self::Universal(role) => write!(f, "{}", Piece::new(Color::White, role).figurine()),
-        }
+        let mut text = String::new();
+        self.append_to(&mut text);
+        f.write_str(&text)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The rules of chess on any diagram, and how its moves and games are written down. No I/O.
 
 mod attacks;
+mod builder;
 mod castling;
 mod clock_eval;
 mod fen;
@@ -12,6 +13,7 @@ mod mating;
 mod movegen;
 mod moves;
 mod notation;
+mod notes;
 mod outcome;
 mod pawns;
 mod piece;
@@ -27,17 +29,20 @@ pub mod testing;
 mod tests;
 mod timeline;
 mod unchecked;
+mod walk;
 mod written;
 
+pub use builder::GameBuilder;
 pub use castling::Wing;
 pub use clock_eval::ClockEval;
 pub use cozy_chess::{BitBoard, Color, File, Piece as Role, Rank, Square};
-pub use game::{Edit, Game, Line, Nag, NodeId, Notes, Ply};
+pub use game::{Edit, Game, NodeId};
 pub use illegal::Illegal;
 pub use letters::{Letters, PieceLetter};
 pub use movegen::MoveList;
 pub use moves::{Move, MoveKind};
 pub use notation::{Notation, Style};
+pub use notes::{Comment, Nag, Notes};
 pub use outcome::Status;
 pub use piece::{Piece, color_name, role_name};
 pub use position::{Position, PositionKey};
@@ -47,4 +52,5 @@ pub use setup::{CastlingClaim, Rules, Setup};
 pub use stipulation::{Genre, Stipulation};
 pub use tags::Tags;
 pub use timeline::Timeline;
+pub use walk::Visit;
 pub use written::{CheckMark, MoveError, Step, Written};

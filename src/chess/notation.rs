@@ -1,6 +1,10 @@
 //! Writing moves: SAN, long algebraic, records and UCI.
 
-use super::{BitBoard, Color, Letters, Move, Piece, Position, Role, Rules, Square, Wing};
+use std::fmt;
+
+use super::{
+    BitBoard, Color, File, Letters, Move, Piece, Position, Rank, Role, Rules, Square, Wing,
+};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Style {
@@ -45,11 +49,20 @@ impl Notation {
 
     /// Writes a move that is legal in the position.
     pub fn write(self, position: &Position, mv: Move) -> String {
-        let Some(role) = mv.role() else { return "--".into() };
+        let mut text = String::new();
+        self.append(&mut text, position, mv);
+        text
+    }
+
+    pub fn append(self, text: &mut String, position: &Position, mv: Move) {
+        let Some(role) = mv.role() else { return text.push_str("--") };
         match self.style {
-            Style::San | Style::Long => self.algebraic(position, mv, role),
-            Style::Record => self.record(position.turn(), mv, role),
-            Style::Uci => uci(position.rules(), mv),
+            Style::San | Style::Long => {
+                self.append_algebraic(text, position, mv, role);
+                text.extend(check_mark(&position.after(mv)));
+            }
+            Style::Record => *text += &self.record(position.turn(), mv, role),
+            Style::Uci => *text += &uci(position.rules(), mv),
         }
     }
 
@@ -81,34 +94,32 @@ impl Notation {
         names
     }
 
-    fn algebraic(self, position: &Position, mv: Move, role: Role) -> String {
-        let after = position.after(mv);
-        let mark = if after.is_mate() {
-            "#"
-        } else if after.is_check() {
-            "+"
-        } else {
-            ""
-        };
+    fn append_algebraic(self, text: &mut String, position: &Position, mv: Move, role: Role) {
         if let Some(wing) = mv.wing() {
-            return format!("{}{mark}", if wing == Wing::King { "O-O" } else { "O-O-O" });
+            return text.push_str(if wing == Wing::King { "O-O" } else { "O-O-O" });
         }
         let captures = position.is_capture(mv);
-        let mut text =
-            if role == Role::Pawn { String::new() } else { self.letters.shown(role).to_string() };
-        match (self.style, role) {
-            (Style::Long, _) => {
-                text += &format!("{}{}", mv.from(), if captures { "" } else { "-" })
-            }
-            (_, Role::Pawn) => text.extend(captures.then(|| char::from(mv.from().file()))),
-            _ => text += &disambiguation(position, mv, role),
+        if role != Role::Pawn {
+            self.letters.shown(role).append_to(text);
         }
-        text.extend(captures.then_some('x'));
-        text.extend([char::from(mv.to().file()), char::from(mv.to().rank())]);
+        let (file, rank) = match (self.style, role) {
+            (Style::Long, _) => (Some(mv.from().file()), Some(mv.from().rank())),
+            (_, Role::Pawn) => (captures.then_some(mv.from().file()), None),
+            _ => disambiguation(position, mv, role),
+        };
+        text.extend(file.map(char::from));
+        text.extend(rank.map(char::from));
+        if captures {
+            text.push('x');
+        } else if self.style == Style::Long {
+            text.push('-');
+        }
+        text.push(mv.to().file().into());
+        text.push(mv.to().rank().into());
         if let Some(role) = mv.promotion() {
-            text += &format!("={}", self.letters.shown(role));
+            text.push('=');
+            self.letters.shown(role).append_to(text);
         }
-        text + mark
     }
 
     fn record(self, mover: Color, mv: Move, role: Role) -> String {
@@ -129,8 +140,8 @@ impl Notation {
 }
 
 /// As the words that choose it.
-impl std::fmt::Display for Notation {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Display for Notation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", self.letters.code(), self.style.code())
     }
 }
@@ -142,25 +153,40 @@ fn uci(rules: Rules, mv: Move) -> String {
     text
 }
 
-fn disambiguation(position: &Position, mv: Move, role: Role) -> String {
+fn check_mark(after: &Position) -> Option<char> {
+    after.is_check().then(|| if after.can_move() { '+' } else { '#' })
+}
+
+/// As much of the start square as tells the piece from others that could go there.
+fn disambiguation(position: &Position, mv: Move, role: Role) -> (Option<File>, Option<Rank>) {
     let from = mv.from();
     let can_go = |&other: &Square| position.is_safe(position.unpromoted_move(role, other, mv.to()));
     let others = position.able_to_reach(role, mv.to()) - from.bitboard();
     let rivals: BitBoard = others.iter().filter(can_go).collect();
     if rivals.is_empty() {
-        String::new()
+        (None, None)
     } else if rivals.is_disjoint(from.file().bitboard()) {
-        from.file().to_string()
+        (Some(from.file()), None)
     } else if rivals.is_disjoint(from.rank().bitboard()) {
-        from.rank().to_string()
+        (None, Some(from.rank()))
     } else {
-        from.to_string()
+        (Some(from.file()), Some(from.rank()))
+    }
+}
+
+/// The number of a move: `12.` for White, `12...` for Black.
+pub struct MoveLabel(u32, Color);
+
+impl fmt::Display for MoveLabel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)?;
+        f.write_str(if self.1 == Color::White { "." } else { "..." })
     }
 }
 
 impl Position {
-    /// The number of the move to come: `12.` for White, `12...` for Black.
-    pub fn move_label(&self) -> String {
-        format!("{}{}", self.move_number(), if self.turn() == Color::White { "." } else { "..." })
+    /// Of the move to come.
+    pub fn move_label(&self) -> MoveLabel {
+        MoveLabel(self.move_number(), self.turn())
     }
 }

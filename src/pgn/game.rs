@@ -1,6 +1,6 @@
 //! From a parsed PGN game to a game tree.
 
-use super::{Depth, ResolvedLine, start_of};
+use super::{Depth, ResolvedMoves, start_of};
 use crate::chess::{Game, Letters, Notation, RecordedResult, Tags};
 use crate::error::{Error, Result};
 use crate::syntax::ast::{MoveItem, PgnGame};
@@ -14,22 +14,24 @@ pub struct Loaded {
 /// `text` is the source that the game was parsed from.
 pub fn build(written: &PgnGame, text: &str, notation: Notation) -> Result<Loaded> {
     let (start, mut warnings) = start_of(&written.tags, text)?;
-    let (line, result) =
-        ResolvedLine::of(&written.movetext, &start, text, notation, Depth::Variations).whole()?;
+    let ResolvedMoves { game, result, mut faults, is_cut, .. } =
+        ResolvedMoves::of(&written.movetext, &start, text, notation, Depth::Variations);
+    if is_cut && let Some(fault) = faults.pop() {
+        return Err(fault);
+    }
     let tags = Tags { last_token: result, ..tags_of(written) };
     warnings.extend(disputed_result(written, &tags));
-    Ok(Loaded { game: Game::from_line(start, tags, &line), warnings })
+    warnings.extend(faults);
+    Ok(Loaded { game: game.with_tags(tags), warnings })
 }
 
-/// The whole game if it is sound, and otherwise as much of its main line as a search sees.
+/// The whole game if it is sound, and otherwise as much as comes before its fault.
 pub fn salvage(text: &str, letters: Letters) -> Result<Game> {
     let (written, notation) = (parse_game(text)?, Notation { letters, ..Notation::SAN });
-    build(&written, text, notation).map(|loaded| loaded.game).or_else(|_| {
-        let (start, _) = start_of(&written.tags, text)?;
-        let ResolvedLine { line, result, .. } =
-            ResolvedLine::of(&written.movetext, &start, text, notation, Depth::MainLine);
-        Ok(Game::from_line(start, Tags { last_token: result, ..tags_of(&written) }, &line))
-    })
+    let (start, _) = start_of(&written.tags, text)?;
+    let ResolvedMoves { game, result, .. } =
+        ResolvedMoves::of(&written.movetext, &start, text, notation, Depth::Variations);
+    Ok(game.with_tags(Tags { last_token: result, ..tags_of(&written) }))
 }
 
 /// The first of these alphabets that has every letter of the main line, or else the very first.

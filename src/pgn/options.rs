@@ -20,3 +20,10 @@ pub fn copy_of(game: &[u8], options: ReadOptions) -> Vec<u8> {
     copy.extend(if game.contains(&b'\r') { &b"\r\n\r\n"[..] } else { b"\n\n" });
     copy
 }
+
+/// Whether the moves of variations are played too.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    MainLine,
+    Variations,
+}

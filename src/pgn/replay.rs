@@ -2,10 +2,9 @@
 
 use super::game::{disputed_result, tags_of};
 use super::lexicon::Lexicon;
-use super::movetext::every_fault;
 use super::scan::{Scanner, Sheet};
-use super::{Chunk, Depth, Entry, Header, Kind, ResolvedLine, notation_for, start_of};
-use crate::chess::{ClockEval, GameResult, Letters, Position, Prepared, Timeline};
+use super::{Chunk, Depth, Entry, Header, Kind, ResolvedMoves, notation_for, start_of};
+use crate::chess::{ClockEval, GameResult, Letters, NodeId, Position, Prepared, Timeline};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::source::count_lines;
@@ -181,21 +180,17 @@ impl Replayer {
             return Ok(());
         }
         let notation = notation_for(&written, &[self.needs.letters]);
-        let ResolvedLine { line, result, fault, .. } =
-            ResolvedLine::of(&written.movetext, &start, source.text(), notation, self.needs.depth);
-        line.plies.iter().for_each(|ply| self.timeline.play(ply.mv));
+        let ResolvedMoves { game, result, faults, .. } =
+            ResolvedMoves::of(&written.movetext, &start, source.text(), notation, self.needs.depth);
+        self.timeline = game.main_line();
         self.clock_eval.clear();
-        self.clock_eval.extend(
-            line.plies.iter().filter(|_| self.needs.clock_eval).map(|ply| ply.notes.clock_eval()),
-        );
-        if let Some(first) = fault {
-            let is_further = |fault: &Error| fault.span() != first.span();
-            let all = (self.needs.depth == Depth::Variations)
-                .then(|| every_fault(&written.movetext, &start, source.text(), notation));
-            visitor.report(Report::Fault(first.clone().within(&source)));
-            for further in all.into_iter().flatten().filter(is_further) {
-                visitor.report(Report::FurtherFault(further.within(&source)));
-            }
+        if self.needs.clock_eval {
+            let nodes = game.line_from(NodeId::ROOT).skip(1);
+            self.clock_eval.extend(nodes.map(|node| game.notes(node).clock_eval()));
+        }
+        for (index, fault) in faults.into_iter().enumerate() {
+            let report = if index == 0 { Report::Fault } else { Report::FurtherFault };
+            visitor.report(report(fault.within(&source)));
         }
         visitor.visit(&Replayed {
             header,

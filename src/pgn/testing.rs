@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use crate::chess::testing::{random_diagram, random_game, random_play};
-use crate::chess::{Game, GameResult, Line, Nag, Notation, Ply, Position, Tags, Timeline};
+use crate::chess::{Comment, Game, GameBuilder, GameResult, Nag, Notation, Tags, Timeline};
 
 const WORDS: &[&str] = &[
     "good",
@@ -79,26 +79,27 @@ fn words(rng: &mut Rng) -> String {
     (0..rng.usize(1..20)).map(|_| *rng.choice(WORDS).unwrap()).collect::<Vec<_>>().join(" ")
 }
 
-fn annotated(rng: &mut Rng, timeline: &Timeline, depth: usize) -> Line {
-    let comment = |rng: &mut Rng| crate::chess::Notes::reflow(&words(rng));
-    let ply = |(before, &mv): (&Position, _)| {
-        let mut ply = Ply::from(mv);
-        if rng.u8(..8) == 0 {
-            ply.notes.comments.push(comment(rng));
+fn annotate(builder: &mut GameBuilder, rng: &mut Rng, timeline: &Timeline, depth: usize) {
+    let comment = |builder: &mut GameBuilder, rng: &mut Rng, one_in: u8| {
+        if rng.u8(..one_in) == 0 {
+            builder.comment(Comment::reflow(&words(rng)));
         }
-        ply.notes.nags.extend((rng.u8(..10) == 0).then(|| Nag(rng.u8(..))));
+    };
+    comment(builder, rng, 3);
+    for (before, &mv) in timeline.positions().iter().zip(timeline.moves()) {
+        builder.play(mv);
+        comment(builder, rng, 8);
+        if rng.u8(..10) == 0 {
+            builder.nag(Nag(rng.u8(..)));
+        }
         while depth > 0 && rng.u8(..10) == 0 {
             let length = rng.usize(1..6);
             let moves = random_play(rng, *before, length);
-            let mut variation = annotated(rng, &moves, depth - 1);
-            variation.plies[0].notes.leading.extend(rng.bool().then(|| comment(rng)));
-            ply.variations.push(variation);
+            builder.open_variation();
+            annotate(builder, rng, &moves, depth - 1);
+            builder.close_variation();
+            comment(builder, rng, 4);
         }
-        ply
-    };
-    Line {
-        plies: timeline.positions().iter().zip(timeline.moves()).map(ply).collect(),
-        ..Line::default()
     }
 }
 
@@ -110,8 +111,13 @@ pub fn random_tree(rng: &mut Rng) -> Game {
     let mut tags = Tags::default().with("Result", GameResult::ALL[rng.usize(..4)].text());
     tags.set("White", if rng.u8(..4) == 0 { "a \"b\" ] \\" } else { "Ann" });
     tags.set("WhiteElo", &rng.u16(2000..2800).to_string());
-    let line = if rng.bool() { annotated(rng, &timeline, 2) } else { Line::of(timeline.moves()) };
-    Game::from_line(timeline.positions()[0], tags, &line)
+    let start = timeline.positions()[0];
+    if rng.bool() {
+        return Game::of_moves(start, timeline.moves().iter().copied()).with_tags(tags);
+    }
+    let mut builder = GameBuilder::new(start);
+    annotate(&mut builder, rng, &timeline, 2);
+    builder.finish().with_tags(tags)
 }
 
 /// Games in export format, with about so many changes in all.

@@ -1,6 +1,10 @@
 //! Writing a game in PGN's export format.
 
-use crate::chess::{Color, Game, GameResult, NodeId, Notation, Notes, Position, Rules, Tags};
+use std::fmt::Write;
+
+use crate::chess::{
+    Color, Comment, Game, GameResult, NodeId, Notation, Position, Rules, Tags, Visit,
+};
 
 /// The standard asks for lines of fewer than 80 characters.
 const WIDTH: usize = 79;
@@ -20,9 +24,8 @@ impl Game {
         let result = self.last_token();
         let mut writer =
             Writer { game: self, notation, lines: LineFiller::default(), needs_number: true };
-        let intro = self.notes(NodeId::ROOT);
-        intro.comments.iter().for_each(|comment| writer.comment(comment));
-        writer.continuation(NodeId::ROOT, *self.start());
+        writer.notes(NodeId::ROOT);
+        self.walk().for_each(|visit| writer.visit(visit));
         writer.lines.word(result.text());
         format!("{}\n{}", self.export_tags(result), writer.lines.finish())
     }
@@ -67,33 +70,48 @@ struct Writer<'g> {
 }
 
 impl Writer<'_> {
-    fn continuation(&mut self, mut node: NodeId, mut position: Position) {
-        while let [main, variations @ ..] = self.game.children(node) {
-            self.ply(*main, &position);
-            for &variation in variations {
+    fn visit(&mut self, visit: Visit) {
+        match visit {
+            Visit::Move(node, position) => self.ply(node, &position),
+            Visit::Open => {
                 self.lines.open_bracket();
                 self.needs_number = true;
-                self.ply(variation, &position);
-                self.continuation(variation, position.after(self.game.move_to(variation)));
+            }
+            Visit::Close { of, number } => {
                 self.lines.close_bracket();
                 self.needs_number = true;
+                self.comments(of, number);
             }
-            position.play(self.game.move_to(*main));
-            node = *main;
         }
     }
 
     fn ply(&mut self, node: NodeId, position: &Position) {
-        let Notes { leading, nags, comments } = self.game.notes(node);
-        leading.iter().for_each(|comment| self.comment(comment));
-        let mv = self.game.move_to(node);
+        self.game.notes(node).leading.iter().for_each(|comment| self.comment(comment));
+        let word = self.lines.next_word();
         if std::mem::take(&mut self.needs_number) || position.turn() == Color::White {
-            self.lines.word(&self.notation.numbered(position, mv));
-        } else {
-            self.lines.word(&self.notation.write(position, mv));
+            let _ = write!(word, "{} ", position.move_label());
         }
-        nags.iter().for_each(|nag| self.lines.word(&format!("${}", nag.0)));
-        comments.iter().for_each(|comment| self.comment(comment));
+        self.notation.append(word, position, self.game.move_to(node));
+        self.notes(node);
+    }
+
+    fn notes(&mut self, node: NodeId) {
+        for nag in &self.game.notes(node).nags {
+            let _ = write!(self.lines.next_word(), "${}", nag.0);
+        }
+        self.comments(node, 0);
+    }
+
+    /// Those that stand after so many of the move's variations, some of which may have been deleted.
+    fn comments(&mut self, node: NodeId, variations_written: usize) {
+        let game = self.game;
+        let comments = &game.notes(node).comments;
+        let place =
+            |comment: &Comment| comment.variations_before.min(game.variations_of(node).len());
+        let first = comments.partition_point(|comment| place(comment) < variations_written);
+        let here =
+            comments[first..].iter().take_while(|comment| place(comment) == variations_written);
+        here.for_each(|comment| self.comment(&comment.text));
     }
 
     fn comment(&mut self, text: &str) {
@@ -133,11 +151,16 @@ struct LineFiller {
 }
 
 impl LineFiller {
-    fn word(&mut self, word: &str) {
+    /// Where the next word is to be appended.
+    fn next_word(&mut self) -> &mut String {
         if !std::mem::take(&mut self.clings) {
             self.flush();
         }
-        self.held += word;
+        &mut self.held
+    }
+
+    fn word(&mut self, word: &str) {
+        self.next_word().push_str(word);
     }
 
     fn open_bracket(&mut self) {

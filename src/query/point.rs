@@ -1,7 +1,7 @@
 //! Where an expression is evaluated: a ply of a game, perhaps imagined, perhaps seen flipped.
 
 use super::{EvalContext, Scratch};
-use crate::chess::{BitBoard, ClockEval, Game, Line, Move, Notation, Position, Tags};
+use crate::chess::{BitBoard, ClockEval, Game, Move, Notation, Position};
 
 #[derive(Clone, Copy)]
 pub struct Point<'a> {
@@ -150,8 +150,7 @@ impl<'a> Point<'a> {
             return self.context.meta.pgn();
         }
         let moves = (1..=self.last_ply()).filter_map(|ply| self.unflipped_move(ply));
-        let line = Line::of(&moves.map(|mv| self.oriented(mv)).collect::<Vec<_>>());
         let start = self.at(0, |first| *first.position);
-        Game::from_line(start, Tags::default(), &line).pgn(Notation::SAN)
+        Game::of_moves(start, moves.map(|mv| self.oriented(mv))).pgn(Notation::SAN)
     }
 }

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use super::current_line::CurrentLine;
 use crate::chess::{
-    ClockEval, Edit, Game, GameResult, Line, Move, NodeId, Notation, Position, RecordedResult,
-    Tags, Timeline,
+    ClockEval, Edit, Game, GameResult, Move, NodeId, Notation, Position, RecordedResult, Tags,
+    Timeline,
 };
 use crate::query::GameMeta;
 
@@ -96,22 +96,27 @@ impl GameEditor {
         self.line.follow(&self.game, node);
     }
 
-    /// Each move is a change of its own. The result goes with the last.
-    pub fn play(&mut self, line: &Line, result: Option<GameResult>) {
-        if !line.intro.is_empty() {
+    /// Plays the moves of a game that starts from the board's position. Each main move is a change
+    /// of its own, and the result goes with the last.
+    pub fn play(&mut self, moves: &Game, result: Option<GameResult>) {
+        let intro = moves.notes(NodeId::ROOT);
+        let has_moves = !moves.children(NodeId::ROOT).is_empty();
+        if !intro.is_empty() {
             self.change(Affects::CursorOnward, |game, cursor, edits| {
-                game.annotate(cursor, &line.intro, edits);
+                game.annotate(cursor, intro, edits);
                 cursor
             });
         }
-        for (index, ply) in line.plies.iter().enumerate() {
+        for node in moves.line_from(NodeId::ROOT).skip(1) {
             self.change(Affects::CursorOnward, |game, cursor, edits| {
-                let reached = game.extend(cursor, ply, edits);
-                game.conclude(reached, result.filter(|_| index + 1 == line.plies.len()), edits);
+                let reached = game.graft(cursor, moves, node, edits);
+                if moves.children(node).is_empty() {
+                    game.conclude(reached, result, edits);
+                }
                 reached
             });
         }
-        if result.is_some() && line.plies.is_empty() {
+        if result.is_some() && !has_moves {
             self.change(Affects::CursorOnward, |game, cursor, edits| {
                 game.conclude(cursor, result, edits);
                 cursor

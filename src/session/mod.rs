@@ -185,8 +185,7 @@ impl Session {
         let comments = editor
             .game()
             .notes(editor.cursor())
-            .comments
-            .iter()
+            .comment_texts()
             .map(|comment| format!("{{{comment}}}"));
         played.into_iter().chain(comments).collect::<Vec<_>>().join(" ")
     }

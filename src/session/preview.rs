@@ -7,7 +7,7 @@ use super::{Script, Session};
 use crate::chess::{Notation, Position};
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
-use crate::pgn::{self, Depth, ResolvedLine};
+use crate::pgn::{self, Depth, ResolvedMoves};
 use crate::query::Value;
 use crate::source::{Source, Spanned};
 use crate::syntax::Statements;
@@ -18,7 +18,7 @@ const BUDGET: Duration = Duration::from_millis(20);
 #[derive(Clone)]
 pub struct Preview {
     /// The board once all that could be followed has been, and so where a next move would go.
-    /// `None` after something that a preview must not do, such as resolved a file.
+    /// `None` after something that a preview must not do, such as reading a file.
     pub position: Option<Position>,
     /// In force after the statements so far.
     pub notation: Notation,
@@ -80,7 +80,7 @@ impl Executor<'_> {
     fn rehearse(&mut self, statement: &Spanned<Statement>, preview: &mut Preview) -> Result<()> {
         let text = self.script.source.text();
         let follow = |items: &Movetext, start: &Position, preview: &mut Preview| {
-            let resolved = ResolvedLine::of(
+            let resolved = ResolvedMoves::of(
                 items,
                 start,
                 text,
@@ -88,7 +88,7 @@ impl Executor<'_> {
                 Depth::Variations,
             );
             (preview.position, preview.is_in_moves) = (Some(resolved.tip), true);
-            resolved.whole().map(drop)
+            resolved.sound().map(drop)
         };
         match &statement.node {
             Statement::Expression(expr) => {

@@ -188,7 +188,11 @@ pub enum MoveItem {
     /// A bare `N`, which marks a new move unless it is a knight parted from its square.
     Novelty,
     Comment(String),
-    Variation(Movetext),
+    /// One that is not closed has swallowed the rest of the game, and its last item is a fault.
+    Variation {
+        items: Movetext,
+        is_closed: bool,
+    },
     Result(GameResult),
     /// Kept in its place, since the moves before it are still good.
     Fault(Error),

@@ -4,7 +4,7 @@ use super::ast::{MoveItem, MoveText, Movetext};
 use super::hints::word_hint;
 use super::parser::{Node, Rule};
 use crate::chess::{
-    CheckMark, Color, File, GameResult, Nag, Notes, PieceLetter, Rank, Role, Square, Step, Wing,
+    CheckMark, Color, Comment, File, GameResult, Nag, PieceLetter, Rank, Role, Square, Step, Wing,
     Written,
 };
 use crate::error::{Error, ErrorKind};
@@ -42,20 +42,21 @@ fn item(node: &Node, depth: usize) -> Option<MoveItem> {
         },
         Rule::sign if text == "N" => MoveItem::Novelty,
         Rule::move_mark | Rule::sign => MoveItem::Nag(sign(text)),
-        Rule::line_comment => MoveItem::Comment(Notes::reflow(node.first().text())),
+        Rule::line_comment => MoveItem::Comment(Comment::reflow(node.first().text())),
         Rule::brace_comment if node.find(Rule::comment_close).is_none() => {
             MoveItem::Fault(unclosed(node, "comment", '}'))
         }
-        Rule::brace_comment => MoveItem::Comment(Notes::reflow(node.first().text())),
+        Rule::brace_comment => MoveItem::Comment(Comment::reflow(node.first().text())),
         Rule::variation if depth == limits::VARIATION_DEPTH => {
             fault(Error::limit("variations are nested too deeply", limits::VARIATION_DEPTH))
         }
         Rule::variation => {
             let mut inner = items(node, depth + 1);
-            if node.find(Rule::variation_close).is_none() {
+            let is_closed = node.find(Rule::variation_close).is_some();
+            if !is_closed {
                 inner.push(node.spanned(MoveItem::Fault(unclosed(node, "variation", ')'))));
             }
-            MoveItem::Variation(inner)
+            MoveItem::Variation { items: inner, is_closed }
         }
         Rule::result => MoveItem::Result(result(text)),
         Rule::stray_bracket => fault(Error::syntax("this `)` closes no variation")),
@@ -198,7 +199,7 @@ fn letter(text: &str) -> PieceLetter {
 pub fn first_fault(items: &[Spanned<MoveItem>]) -> Option<&Error> {
     items.iter().find_map(|item| match &item.node {
         MoveItem::Fault(fault) => Some(fault),
-        MoveItem::Variation(inner) => first_fault(inner),
+        MoveItem::Variation { items, .. } => first_fault(items),
         _ => None,
     })
 }

@@ -3,7 +3,7 @@
 use crate::chess::{BitBoard, Color, Game, Letters, Piece, Position, Rules, Tags};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::pgn::{self, Depth, ResolvedLine};
+use crate::pgn::{self, Depth, ResolvedMoves};
 use crate::session::editor::GameEditor;
 use crate::session::executor::Executor;
 use crate::source::Span;
@@ -14,10 +14,9 @@ impl Executor<'_> {
     pub fn play(&mut self, items: &Movetext) -> Result<()> {
         let (text, notation) = (self.script.source.text(), self.session.settings.notation);
         let editor = &mut self.session.editor;
-        let (line, result) =
-            ResolvedLine::of(items, editor.position(), text, notation, Depth::Variations)
-                .whole()?;
-        editor.play(&line, result);
+        let moves = ResolvedMoves::of(items, editor.position(), text, notation, Depth::Variations)
+            .sound()?;
+        editor.play(&moves.game, moves.result);
         if editor.game().size() > limits::GAME_MOVES {
             return Err(Error::limit(
                 "this game is too long",

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::chess::{Line, Notation, Position};
+use crate::chess::{Game, Notation, Position};
 use crate::engine::{AnalysisLine, Difference, Effort, Engine, Finding};
 use crate::error::{Error, ErrorKind, Result};
 use crate::render::Output;
@@ -126,7 +126,7 @@ impl Executor<'_> {
             )
         })?;
         let played = self.session.settings.notation.write(self.session.position(), mv);
-        self.session.editor.play(&Line::of(&[mv]), None);
+        self.session.editor.play(&Game::of_moves(*self.session.position(), [mv]), None);
         self.session.transcript.record_text(played.clone());
         self.say(played)
     }

@@ -1,6 +1,6 @@
 //! Statements that walk and annotate the game tree.
 
-use crate::chess::{Edit, Game, NodeId, Notation, Notes, Position};
+use crate::chess::{Comment, Edit, Game, NodeId, Notation, Position, Visit};
 use crate::error::{Error, Result};
 use crate::pgn::rules_of;
 use crate::session::executor::Executor;
@@ -20,16 +20,16 @@ struct Variation {
 /// Every variation of a game, in the order in which PGN has them.
 fn variations(game: &Game) -> Vec<Variation> {
     let mut found = Vec::new();
-    // Lines still to be walked, each from a node and the position there; or a variation to list.
-    let mut pending = vec![(NodeId::ROOT, *game.start(), 0, None)];
-    while let Some((node, position, depth, start)) = pending.pop() {
-        found.extend(start.map(|start| Variation { first: node, start, depth }));
-        let [main, others @ ..] = game.children(node) else { continue };
-        let after = |child| position.after(game.move_to(child));
-        pending.push((*main, after(*main), depth, None));
-        pending.extend(
-            others.iter().rev().map(|&other| (other, after(other), depth + 1, Some(position))),
-        );
+    let mut depth = 0;
+    for visit in game.walk() {
+        match visit {
+            Visit::Open => depth += 1,
+            Visit::Close { .. } => depth -= 1,
+            Visit::Move(first, start) if game.is_variation(first) => {
+                found.push(Variation { first, start, depth });
+            }
+            Visit::Move(..) => {}
+        }
     }
     found
 }
@@ -145,10 +145,10 @@ impl Executor<'_> {
         let text = self.optional::<String>(text, "comment")?;
         let editor = &mut self.session.editor;
         let mut notes = editor.game().notes(editor.cursor()).clone();
-        match text.as_deref().map(Notes::reflow) {
-            None => return self.say(notes.comments.join("\n")),
+        match text.as_deref().map(Comment::reflow) {
+            None => return self.say(notes.comment_texts().collect::<Vec<_>>().join("\n")),
             Some(text) if text.is_empty() => notes.comments.clear(),
-            Some(text) => notes.comments.push(text),
+            Some(text) => notes.add_comment(text),
         }
         editor.edit(Edit::Notes(editor.cursor(), Some(Box::new(notes))), editor.cursor());
         Ok(())

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use crate::chess::testing::random_game;
-use crate::chess::{Game, Line, Move, Notation, Position, Tags};
+use crate::chess::{Game, GameBuilder, Move, Notation, Position, Tags};
 use crate::query::Value;
 use crate::session::Session;
 
@@ -16,13 +16,15 @@ fn along(pgn: &str, plies: usize, expression: &str) -> Vec<Value> {
 }
 
 fn pgn(start: Position, moves: &[Move], tags: [(&str, &str); 3], eval: i32) -> String {
-    let mut line = Line::of(moves);
-    line.plies
-        .iter_mut()
-        .step_by(3)
-        .for_each(|ply| ply.notes.comments.push(format!("[%eval {eval}]")));
+    let mut builder = GameBuilder::new(start);
+    for (index, &mv) in moves.iter().enumerate() {
+        builder.play(mv);
+        if index % 3 == 0 {
+            builder.comment(format!("[%eval {eval}]"));
+        }
+    }
     let tags = tags.iter().fold(Tags::default(), |tags, (name, value)| tags.with(name, value));
-    Game::from_line(start, tags, &line).pgn(Notation::SAN)
+    builder.finish().with_tags(tags).pgn(Notation::SAN)
 }
 
 #[test]
@@ -76,8 +78,8 @@ fn remembered_scans_agree_with_their_definitions() {
     let mut rng = Rng::with_seed(10);
     for _ in 0..10 {
         let game = random_game(&mut rng, PLIES);
-        let pgn = Game::from_line(game.positions()[0], Tags::default(), &Line::of(game.moves()))
-            .pgn(Notation::SAN);
+        let pgn =
+            Game::of_moves(game.positions()[0], game.moves().iter().copied()).pgn(Notation::SAN);
         for condition in ["(to & s & pawns)", "(from & light and not last)"] {
             let pairs = [
                 (format!("later({condition})"), stepped("next", condition, "or")),

@@ -1,0 +1,97 @@
+//! What an annotator says about a move.
+
+use super::ClockEval;
+
+/// A numeric annotation glyph: `$1` is `!`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Nag(pub u8);
+
+impl Nag {
+    pub const NOVELTY: Self = Self(146);
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Notes {
+    /// Comments that open a variation, before its first move.
+    pub leading: Vec<String>,
+    pub nags: Vec<Nag>,
+    /// In the order of their places.
+    pub comments: Vec<Comment>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Comment {
+    pub text: String,
+    /// How many of the move's variations are written before it.
+    pub variations_before: usize,
+}
+
+impl Comment {
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), variations_before: 0 }
+    }
+
+    /// A comment's text with its lines joined, since PGN writers wrap them at will. Paragraphs stay.
+    pub fn reflow(written: &str) -> String {
+        let mut text = String::with_capacity(written.len());
+        let mut separator = "";
+        for line in written.lines().flat_map(|line| line.split('\r')) {
+            if line.trim_ascii().is_empty() && !text.is_empty() {
+                separator = "\n\n";
+            }
+            for word in line.split_ascii_whitespace() {
+                text += separator;
+                text += word;
+                separator = " ";
+            }
+        }
+        text
+    }
+}
+
+impl Notes {
+    pub fn is_empty(&self) -> bool {
+        self.leading.is_empty() && self.nags.is_empty() && self.comments.is_empty()
+    }
+
+    pub fn comment_texts(&self) -> impl Iterator<Item = &str> {
+        self.comments.iter().map(|comment| comment.text.as_str())
+    }
+
+    /// Adds a comment after the others.
+    pub fn add_comment(&mut self, text: String) {
+        let variations_before = self.comments.last().map_or(0, |last| last.variations_before);
+        self.comments.push(Comment { text, variations_before });
+    }
+
+    /// Adds what is new, so that typing a line again does not double its notes.
+    pub fn merge(&mut self, other: &Self) {
+        fn extend<T: Clone + PartialEq>(old: &mut Vec<T>, new: &[T]) {
+            let fresh: Vec<T> = new.iter().filter(|item| !old.contains(item)).cloned().collect();
+            old.extend(fresh);
+        }
+        extend(&mut self.leading, &other.leading);
+        extend(&mut self.nags, &other.nags);
+        extend(&mut self.comments, &other.comments);
+        self.comments.sort_by_key(|comment| comment.variations_before);
+    }
+
+    pub fn clock_eval(&self) -> ClockEval {
+        let mut clock_eval = ClockEval::default();
+        self.comment_texts().for_each(|text| clock_eval.read(text.as_bytes()));
+        clock_eval
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Comment;
+
+    #[test]
+    fn reflow_joins_lines_and_keeps_paragraphs() {
+        for line_end in ["\n", "\r\n", "\r"] {
+            let written = "\n a  b\n\tc \n \n\nd\n\n".replace('\n', line_end);
+            assert_eq!(Comment::reflow(&written), "a b c\n\nd", "{line_end:?}");
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! Going through a game tree in the order in which PGN has it, without recursion.
+
+use super::{Game, NodeId, Position};
+
+#[derive(Clone, Copy)]
+pub enum Visit {
+    /// A move, and the position in which it is played.
+    Move(NodeId, Position),
+    /// The next move begins a variation.
+    Open,
+    /// The end of a variation of this move, which is its first, second and so on.
+    Close { of: NodeId, number: usize },
+}
+
+pub struct Walk<'g> {
+    game: &'g Game,
+    /// The next is last.
+    pending: Vec<Pending>,
+}
+
+enum Pending {
+    Visit(Visit),
+    /// All that follows a node, at which this position stands.
+    Continuation(NodeId, Position),
+    /// The variations of a move, from the one with this number on.
+    Variations {
+        of: NodeId,
+        before: Position,
+        number: usize,
+    },
+}
+
+impl Game {
+    pub fn walk(&self) -> Walk<'_> {
+        Walk { game: self, pending: vec![Pending::Continuation(NodeId::ROOT, *self.start())] }
+    }
+}
+
+impl Walk<'_> {
+    fn continue_after(&mut self, node: NodeId, before: &Position) {
+        self.pending.push(Pending::Continuation(node, before.after(self.game.move_to(node))));
+    }
+}
+
+impl Iterator for Walk<'_> {
+    type Item = Visit;
+
+    fn next(&mut self) -> Option<Visit> {
+        loop {
+            match self.pending.pop()? {
+                Pending::Visit(visit) => return Some(visit),
+                Pending::Continuation(parent, before) => {
+                    let [main, variations @ ..] = self.game.children(parent) else { continue };
+                    self.continue_after(*main, &before);
+                    if !variations.is_empty() {
+                        self.pending.push(Pending::Variations { of: *main, before, number: 1 });
+                    }
+                    return Some(Visit::Move(*main, before));
+                }
+                Pending::Variations { of, before, number } => {
+                    let Some(&first) = self.game.variations_of(of).get(number - 1) else {
+                        continue;
+                    };
+                    self.pending.push(Pending::Variations { of, before, number: number + 1 });
+                    self.pending.push(Pending::Visit(Visit::Close { of, number }));
+                    self.continue_after(first, &before);
+                    self.pending.push(Pending::Visit(Visit::Move(first, before)));
+                    return Some(Visit::Open);
+                }
+            }
+        }
+    }
+}
