@@ -168,6 +168,11 @@ impl Error {
         self
     }
 
+    #[must_use]
+    pub(crate) fn about_game(self, number: usize) -> Self {
+        self.with_context(format_args!("game {number}"))
+    }
+
     /// The message, less any subject that was given to [`Self::about`].
     pub(crate) fn cause(&self) -> &str {
         self.0.cause.as_deref().unwrap_or(self.message())

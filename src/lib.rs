@@ -27,13 +27,14 @@ mod chess;
 mod cli;
 mod engine;
 mod io;
+mod ops;
 mod pgn;
 mod query;
 mod render;
 mod repl;
-mod search;
 mod session;
 mod solve;
+mod store;
 mod syntax;
 
 pub use error::{Error, ErrorKind};

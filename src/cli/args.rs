@@ -9,7 +9,7 @@ use encoding_rs::Encoding;
 
 use crate::chess::{Letters, Notation, Stipulation};
 use crate::limits;
-use crate::session::{Form, ListFormat};
+use crate::render::{GameFormat, MatchFormat};
 use crate::syntax::parse_stipulation;
 
 /// A chess language and shell: try a question on the board, then ask it of a million games.
@@ -140,7 +140,7 @@ pub enum Command {
         files: Vec<PathBuf>,
         /// The form to write
         #[arg(long, visible_alias = "format", value_name = "FORM", default_value = "pgn")]
-        to: Form,
+        to: GameFormat,
         /// The piece letters to write
         #[arg(long, value_name = "NAME", default_value = "en", value_parser = letters())]
         letters: Letters,
@@ -176,7 +176,7 @@ pub struct FindArgs {
     pub count: bool,
     /// How to print each match
     #[arg(long, default_value = "list")]
-    pub format: ListFormat,
+    pub format: MatchFormat,
     /// Every matching position, not only the first of each game
     #[arg(long)]
     pub all: bool,

@@ -3,9 +3,9 @@
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
-use crate::session::{Form, ListFormat};
+use crate::render::{GameFormat, MatchFormat};
 
-impl ValueEnum for Form {
+impl ValueEnum for GameFormat {
     fn value_variants<'a>() -> &'a [Self] {
         &[Self::Pgn, Self::San, Self::Long, Self::Uci, Self::Records, Self::Fen, Self::Epd]
     }
@@ -32,7 +32,7 @@ impl ValueEnum for Form {
     }
 }
 
-impl ValueEnum for ListFormat {
+impl ValueEnum for MatchFormat {
     fn value_variants<'a>() -> &'a [Self] {
         &[Self::List, Self::Pgn, Self::Fen, Self::Json, Self::Csv]
     }

@@ -2,6 +2,7 @@
 
 mod args;
 mod formats;
+mod games;
 mod signals;
 mod subcommands;
 
@@ -53,7 +54,7 @@ impl App {
     fn new(cli: &Cli) -> Self {
         let mut session = Session::new();
         session.settings.threads = cli.common.threads;
-        session.settings.read_options.encoding = cli.common.encoding;
+        session.settings.encoding = cli.common.encoding;
         if !cli.common.notation.is_empty() {
             let choose =
                 |notation: Notation, code: &String| notation.with(code).unwrap_or(notation);

@@ -1,16 +1,12 @@
-//! Each subcommand's arguments, handed to the session.
-
-use std::path::{Path, PathBuf};
+//! Which subcommand does what.
 
 use clap::CommandFactory;
-use same_file::Handle;
 
 use super::App;
-use super::args::{Cli, Command, FindArgs, GameFiles, TaskFile};
+use super::args::{Cli, Command, TaskFile};
 use crate::error::{Error, Result};
-use crate::render::{Output, Sink};
-use crate::search::Select;
-use crate::session::{Checking, Conversion, Find, Script, Strictness};
+use crate::render::{GameWriter, Output, Sink};
+use crate::session::{Checking, Script};
 use crate::syntax::Task;
 use crate::with_deep_stack;
 use crate::words::quoted;
@@ -38,20 +34,10 @@ impl App {
             Command::Verdict(input) => self.task(Task::Verdict, Checking::Rules, input),
             Command::Find(args) => self.find(args),
             Command::Tally { value, condition, games } => {
-                let strictness = self.prepare(games)?;
-                self.session.tally(
-                    value,
-                    condition.as_deref(),
-                    &games.files,
-                    strictness,
-                    &mut self.printer,
-                )
+                self.tally(value, condition.as_deref(), games)
             }
-            Command::Check { files } => self.session.check(inputs(files)?, &mut self.printer),
-            Command::Solve { stipulation, file } => {
-                inputs(std::slice::from_ref(file))?;
-                self.session.solve_file(*stipulation, file, &mut self.printer)
-            }
+            Command::Check { files } => self.check(files),
+            Command::Solve { stipulation, file } => self.solve(*stipulation, file),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(*shell, &mut Cli::command(), "tura", &mut script);
@@ -59,37 +45,13 @@ impl App {
             }
             Command::Man { page } => self.printer.emit(Output::Data(man_page(page.as_deref())?)),
             Command::Convert { files, to, letters, game } => {
-                let conversion =
-                    Conversion { files: inputs(files)?, form: *to, letters: *letters, only: *game };
-                self.session.convert(&conversion, &mut self.printer)
+                self.convert(files, &GameWriter { format: *to, letters: *letters }, *game)
             }
         }
     }
 
     fn task(&mut self, task: Task, checking: Checking, input: &TaskFile) -> Result<()> {
         self.session.task(task, checking, &Script::read(&input.file)?, &mut self.printer)
-    }
-
-    fn find(&mut self, args: &FindArgs) -> Result<()> {
-        let find = Find {
-            strictness: self.prepare(&args.games)?,
-            condition: &args.condition,
-            files: &args.games.files,
-            format: (!args.count).then_some(args.format),
-            columns: &args.columns,
-            sort: args.sort.as_deref(),
-            select: if args.all { Select::All } else { Select::One },
-            limit: args.limit,
-        };
-        self.session.find(&find, &mut self.printer)
-    }
-
-    fn prepare(&mut self, games: &GameFiles) -> Result<Strictness> {
-        inputs(&games.files)?;
-        for path in &games.scripts {
-            self.session.execute(&Script::read(path)?, &mut self.printer)?;
-        }
-        Ok(if games.strict { Strictness::Strict } else { Strictness::Lenient })
     }
 }
 
@@ -102,20 +64,4 @@ fn man_page(subcommand: Option<&str>) -> Result<Vec<u8>> {
     let mut page = Vec::new();
     clap_mangen::Man::new(command.clone()).render(&mut page).map_err(Error::output)?;
     Ok(page)
-}
-
-/// Refuses `tura find … a.pgn >> a.pgn`, which would feed on its own output.
-fn inputs(files: &[PathBuf]) -> Result<&[PathBuf]> {
-    let is_file = |handle: &Handle| handle.as_file().metadata().is_ok_and(|about| about.is_file());
-    let Some(output) = Handle::stdout().ok().filter(is_file) else { return Ok(files) };
-    let handle = |path: &Path| match path.to_str() {
-        Some("-") => Handle::stdin().ok(),
-        _ => path.is_file().then(|| Handle::from_path(path).ok())?,
-    };
-    match files.iter().find(|path| handle(path).as_ref() == Some(&output)) {
-        Some(path) => {
-            Err(Error::value(format!("{} is both an input and the output", path.display())))
-        }
-        None => Ok(files),
-    }
 }

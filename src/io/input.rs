@@ -1,22 +1,25 @@
 //! Opening a game file as UTF-8 bytes, whatever it is packed in.
 
 use std::fs::File;
-use std::io::{self, Cursor, Read};
-use std::path::Path;
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::archive::Archive;
 use crate::error::{Error, ErrorKind, Result};
+use crate::interrupt::Interrupt;
+
+/// So much is read and thrown away at a time. A shorter way is not worth a jump.
+const SKIPPED_BYTES: usize = 64 << 10;
 
 /// A file's name, and how far into it reading has come.
 #[derive(Debug)]
 pub struct InputFile {
     pub name: String,
-    /// In bytes as stored. `None` for a pipe.
-    pub size: Option<u64>,
     consumed: AtomicU64,
 }
 
@@ -39,6 +42,10 @@ pub fn undecodable(name: &str) -> Error {
 pub struct Input {
     pub file: Arc<InputFile>,
     reader: Box<dyn Read + Send>,
+    /// How much text has been read.
+    offset: u64,
+    /// For a file that is its own text: its path, and the length of its byte-order mark.
+    plain: Option<(PathBuf, u64)>,
 }
 
 impl Input {
@@ -48,34 +55,63 @@ impl Input {
     }
 
     fn try_open(path: &Path, encoding: Option<&'static Encoding>) -> io::Result<Self> {
-        let (raw, size): (Box<dyn Read + Send>, _) = if path == Path::new("-") {
-            (Box::new(io::stdin()), None)
+        let (raw, is_file): (Box<dyn Read + Send>, _) = if path == Path::new("-") {
+            (Box::new(io::stdin()), false)
         } else {
             let opened = File::open(path)?;
-            let size =
-                Some(opened.metadata()?).filter(|about| about.is_file()).map(|about| about.len());
-            (Box::new(opened), size)
+            let is_file = opened.metadata()?.is_file();
+            (Box::new(opened), is_file)
         };
-        let file = Arc::new(InputFile { name: name_of(path), size, consumed: AtomicU64::new(0) });
-        let unpacked = unpack(Counted { raw, file: Arc::clone(&file) }, path)?;
+        let file = Arc::new(InputFile { name: name_of(path), consumed: AtomicU64::new(0) });
+        let mut raw = Counted { raw, file: Arc::clone(&file) };
+        let mut head = Vec::new();
+        raw.by_ref().take(4).read_to_end(&mut head)?;
+        let archive = Archive::of(path, &head)?;
+        let (actual, mark_length) =
+            Encoding::for_bom(&head).unwrap_or((encoding.unwrap_or(UTF_8), 0));
+        let is_plain = archive.is_none() && actual == UTF_8 && is_file;
+        let whole = Cursor::new(head).chain(raw);
+        let unpacked = match archive {
+            Some(archive) => archive.unpack(whole)?,
+            None => Box::new(whole),
+        };
         let mut decoder = DecodeReaderBytesBuilder::new();
         decoder.encoding(encoding).bom_override(true).utf8_passthru(true).strip_bom(true);
-        Ok(Self { file, reader: Box::new(decoder.build(unpacked)) })
+        let plain = is_plain.then(|| (path.to_owned(), mark_length as u64));
+        Ok(Self { file, reader: Box::new(decoder.build(unpacked)), offset: 0, plain })
+    }
+
+    /// Goes forward to an offset in the unpacked, decoded text. Only a plain file can jump there.
+    pub fn skip_to(&mut self, offset: u64, interrupt: &Interrupt) -> Result<()> {
+        if let Some((path, text_start)) = &self.plain
+            && offset - self.offset > SKIPPED_BYTES as u64
+        {
+            let failed = |cause| Error::file("read", path, &cause);
+            let mut file = File::open(path).map_err(failed)?;
+            file.seek(SeekFrom::Start(text_start + offset)).map_err(failed)?;
+            (self.reader, self.offset) = (Box::new(file), offset);
+        }
+        let mut skipped = Vec::new();
+        while self.offset < offset {
+            interrupt.check()?;
+            skipped.clear();
+            let count = (offset - self.offset).min(SKIPPED_BYTES as u64) as usize;
+            if self.read_into(&mut skipped, count)? == 0 {
+                break;
+            }
+        }
+        Ok(())
     }
 
     #[cfg(test)]
     pub fn of_bytes(bytes: &[u8]) -> Self {
-        let file = Arc::new(InputFile {
-            name: "test.pgn".into(),
-            size: None,
-            consumed: AtomicU64::new(0),
-        });
-        Self { file, reader: Box::new(Cursor::new(bytes.to_vec())) }
+        let file = Arc::new(InputFile { name: "test.pgn".into(), consumed: AtomicU64::new(0) });
+        Self { file, reader: Box::new(Cursor::new(bytes.to_vec())), offset: 0, plain: None }
     }
 
     /// Appends up to `most` bytes, and fewer only at the end of the file.
     pub fn read_into(&mut self, buffer: &mut Vec<u8>, most: usize) -> Result<usize> {
-        let (start, name) = (buffer.len(), &self.file.name);
+        let name = &self.file.name;
         buffer.reserve_exact(most);
         let count =
             self.reader.by_ref().take(most as u64).read_to_end(buffer).map_err(|cause| {
@@ -85,37 +121,13 @@ impl Input {
                 )
             })?;
         let is_binary =
-            start == 0 && buffer.iter().take(1024).filter(|&&byte| byte == 0).count() > 8;
+            self.offset == 0 && buffer.iter().take(1024).filter(|&&byte| byte == 0).count() > 8;
         if is_binary {
             return Err(Error::new(ErrorKind::Io, format!("{name} is a binary file, not text")));
         }
+        self.offset += count as u64;
         Ok(count)
     }
-}
-
-/// By extension, so that a damaged archive is an error, or by its first bytes, for a pipe.
-fn unpack(mut raw: Counted, path: &Path) -> io::Result<Box<dyn Read + Send>> {
-    let mut magic = Vec::new();
-    raw.by_ref().take(4).read_to_end(&mut magic)?;
-    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    let whole = Cursor::new(magic.clone()).chain(raw);
-    Ok(match (extension.to_str(), &magic[..]) {
-        (_, b"\x28\xB5\x2F\xFD" | b"\x50\x2A\x4D\x18") | (Some("zst"), _) => {
-            Box::new(zstd::Decoder::new(whole)?)
-        }
-        (_, [0x1F, 0x8B, ..]) | (Some("gz"), _) => {
-            Box::new(flate2::read::MultiGzDecoder::new(whole))
-        }
-        (_, [b'B', b'Z', b'h', b'1'..=b'9']) | (Some("bz2"), _) => {
-            Box::new(bzip2::read::MultiBzDecoder::new(whole))
-        }
-        (_, b"PK\x03\x04" | b"7z\xBC\xAF" | b"\xFD7zX" | b"Rar!") => {
-            return Err(io::Error::other(
-                "unpack it first; only .zst, .gz and .bz2 are read as they are",
-            ));
-        }
-        _ => Box::new(whole),
-    })
 }
 
 struct Counted {

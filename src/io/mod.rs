@@ -1,5 +1,6 @@
 //! Files as bytes: unpacking, decoding, and saving that loses nothing.
 
+mod archive;
 mod input;
 mod lines;
 mod save;

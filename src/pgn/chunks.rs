@@ -1,10 +1,14 @@
 //! Cutting a stream into pieces of whole games, so that memory stays bounded and cores can share.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
+use encoding_rs::Encoding;
 use memchr::memmem;
 
+use super::game::too_long;
 use super::split::{EVENT, Extents};
+use super::{Excerpt, Location};
 use crate::error::{Error, Result};
 use crate::io::{Input, InputFile};
 use crate::limits;
@@ -16,20 +20,49 @@ const CHUNK_BYTES: usize = 96 << 10;
 pub struct Chunk {
     pub file: Arc<InputFile>,
     pub bytes: Vec<u8>,
-    pub first_line: usize,
+    /// Of its first byte in the file, as a [`Location`] counts.
+    pub offset: u64,
+    first_line: usize,
+    /// The offset last asked about, and its line. Most games are never asked for theirs.
+    counted: Cell<(usize, usize)>,
     /// Then the bytes are only the start of one game that is past the limit.
     pub is_oversized: bool,
 }
 
 impl Chunk {
+    pub fn at(location: Location, file: &Arc<InputFile>, bytes: Vec<u8>) -> Self {
+        Self {
+            file: Arc::clone(file),
+            bytes,
+            offset: location.offset,
+            first_line: location.line,
+            counted: Cell::new((0, location.line)),
+            is_oversized: false,
+        }
+    }
+
+    pub fn whole(&self) -> Excerpt<'_> {
+        Excerpt { chunk: self, start: 0, end: self.bytes.len() }
+    }
+
     pub fn line_at(&self, offset: usize) -> usize {
-        self.first_line + count_lines(&self.bytes[..offset])
+        let (from, line) = match self.counted.get() {
+            (from, _) if from > offset => (0, self.first_line),
+            counted => counted,
+        };
+        let line = line + count_lines(&self.bytes[from..offset]);
+        self.counted.set((offset, line));
+        line
+    }
+
+    pub fn is_undecodable(&self) -> bool {
+        !self.is_oversized && Encoding::utf8_valid_up_to(&self.bytes) < self.bytes.len()
     }
 
     pub fn oversized(&self) -> Error {
         let start = self.bytes.len() - self.bytes.trim_ascii_start().len();
         let opening = String::from_utf8_lossy(&self.bytes[start..self.bytes.len().min(start + 80)]);
-        Error::size_limit("this game is too long", limits::GAME_BYTES)
+        too_long()
             .at((0..0).into())
             .within(&Source::excerpt(&self.file.name, opening, self.line_at(start)))
             .with_help("is a comment left open?")
@@ -41,6 +74,7 @@ pub struct Chunks {
     size: usize,
     /// Read, but not yet handed out.
     pending: Vec<u8>,
+    offset: u64,
     line: usize,
     state: State,
 }
@@ -58,11 +92,7 @@ impl Chunks {
     }
 
     pub fn of_size(input: Input, size: usize) -> Self {
-        Self { input, size, pending: Vec::new(), line: 1, state: State::Reading }
-    }
-
-    pub fn file(&self) -> &Arc<InputFile> {
-        &self.input.file
+        Self { input, size, pending: Vec::new(), offset: 0, line: 1, state: State::Reading }
     }
 
     fn read(&mut self) -> Result<Option<Chunk>> {
@@ -106,9 +136,10 @@ impl Chunks {
         let cut = cut + usize::from(cut > 0 && self.pending[cut - 1..].starts_with(b"\r\n"));
         let rest = self.pending.split_off(cut);
         let bytes = std::mem::replace(&mut self.pending, rest);
-        let first_line = self.line;
+        let location = Location { offset: self.offset, length: bytes.len(), line: self.line };
+        self.offset += bytes.len() as u64;
         self.line += count_lines(&bytes);
-        Chunk { file: Arc::clone(self.file()), bytes, first_line, is_oversized }
+        Chunk { is_oversized, ..Chunk::at(location, &self.input.file, bytes) }
     }
 
     fn skip_to_next_event(&mut self) -> Result<()> {

@@ -1,69 +1,132 @@
-//! From a parsed PGN game to a game tree.
+//! From the text of one game to its tree, by the grammar.
 
 use super::{Depth, ResolvedMoves, start_of};
-use crate::chess::{Game, Letters, Notation, RecordedResult, Tags};
+use crate::chess::{Game, Letters, Notation, Position, Tags};
 use crate::error::{Error, Result};
+use crate::limits;
+use crate::source::Spanned;
 use crate::syntax::ast::{MoveItem, PgnGame};
 use crate::syntax::parse_game;
 
+/// A game that is fit for the board.
 pub struct Loaded {
     pub game: Game,
     pub warnings: Vec<Error>,
 }
 
-/// `text` is the source that the game was parsed from.
-pub fn build(written: &PgnGame, text: &str, notation: Notation) -> Result<Loaded> {
-    let (start, mut warnings) = start_of(&written.tags, text)?;
-    let ResolvedMoves { game, result, mut faults, is_cut, .. } =
-        ResolvedMoves::of(&written.movetext, &start, text, notation, Depth::Variations);
-    if is_cut && let Some(fault) = faults.pop() {
-        return Err(fault);
+/// As much of a game as could be read.
+pub struct ResolvedGame {
+    pub game: Game,
+    /// The first of each line, in the order written.
+    pub faults: Vec<Error>,
+    /// Whether the last of the faults cut the main line short. The others cost a variation each.
+    pub is_cut: bool,
+    pub warnings: Vec<Error>,
+}
+
+impl ResolvedGame {
+    /// `text` is the source that the game was parsed from. It fails only if there is no first position.
+    pub fn of(written: &PgnGame, text: &str, alphabets: &[Letters], depth: Depth) -> Result<Self> {
+        let (start, mut warnings) = start_of(&written.tags, text)?;
+        let moves = resolve(written, &start, text, alphabets, depth);
+        let pairs = written.tags.iter().map(|tag| (tag.name.clone(), tag.value.node.clone()));
+        let tags = Tags { pairs: pairs.collect(), last_token: moves.result };
+        if depth >= Depth::Variations {
+            warnings.extend(disputed_result(written, &tags));
+        }
+        let game = moves.game.with_tags(tags);
+        Ok(Self { game, faults: moves.faults, is_cut: moves.is_cut, warnings })
     }
-    let tags = Tags { last_token: result, ..tags_of(written) };
-    warnings.extend(disputed_result(written, &tags));
-    warnings.extend(faults);
-    Ok(Loaded { game: game.with_tags(tags), warnings })
+
+    /// Fails unless the main line is whole.
+    pub fn whole(mut self) -> Result<Loaded> {
+        if self.is_cut
+            && let Some(fault) = self.faults.pop()
+        {
+            return Err(fault);
+        }
+        Ok(self.up_to_fault())
+    }
+
+    /// The faults become warnings.
+    pub fn up_to_fault(mut self) -> Loaded {
+        self.warnings.append(&mut self.faults);
+        Loaded { game: self.game, warnings: self.warnings }
+    }
+
+    #[must_use]
+    pub fn map_errors(self, change: impl Fn(Error) -> Error) -> Self {
+        let faults = self.faults.into_iter().map(&change).collect();
+        let warnings = self.warnings.into_iter().map(&change).collect();
+        Self { faults, warnings, ..self }
+    }
 }
 
-/// The whole game if it is sound, and otherwise as much as comes before its fault.
-pub fn salvage(text: &str, letters: Letters) -> Result<Game> {
-    let (written, notation) = (parse_game(text)?, Notation { letters, ..Notation::SAN });
-    let (start, _) = start_of(&written.tags, text)?;
-    let ResolvedMoves { game, result, .. } =
-        ResolvedMoves::of(&written.movetext, &start, text, notation, Depth::Variations);
-    Ok(game.with_tags(Tags { last_token: result, ..tags_of(&written) }))
-}
-
-/// The first of these alphabets that has every letter of the main line, or else the very first.
-pub fn notation_for(written: &PgnGame, alphabets: &[Letters]) -> Notation {
-    let suits = |&&letters: &&Letters| {
-        written
-            .movetext
-            .iter()
-            .all(|item| !matches!(item.node, MoveItem::Move(mv) if mv.in_letters(letters).is_err()))
+/// In the first alphabet that suits the whole game. Failing that, the faults are those of the first
+/// that suits its main line.
+fn resolve(
+    written: &PgnGame,
+    start: &Position,
+    text: &str,
+    alphabets: &[Letters],
+    depth: Depth,
+) -> ResolvedMoves {
+    let items = &written.movetext;
+    let resolve_in = |letters| {
+        ResolvedMoves::of(items, start, text, Notation { letters, ..Notation::SAN }, depth)
     };
-    Notation {
-        letters: alphabets.iter().find(suits).or(alphabets.first()).copied().unwrap_or_default(),
-        ..Notation::SAN
+    if alphabets.len() > 1 {
+        let suitable =
+            alphabets.iter().copied().filter(|&letters| suits_every_line(items, letters));
+        if let Some(sound) = suitable.map(resolve_in).find(|moves| moves.faults.is_empty()) {
+            return sound;
+        }
+    }
+    let suitable = alphabets.iter().find(|&&letters| suits_line(items, letters));
+    resolve_in(suitable.or(alphabets.first()).copied().unwrap_or_default())
+}
+
+fn suits_line(items: &[Spanned<MoveItem>], letters: Letters) -> bool {
+    items.iter().all(|item| match item.node {
+        MoveItem::Move(mv) => mv.in_letters(letters).is_ok(),
+        _ => true,
+    })
+}
+
+fn suits_every_line(items: &[Spanned<MoveItem>], letters: Letters) -> bool {
+    suits_line(items, letters)
+        && items.iter().all(|item| match &item.node {
+            MoveItem::Variation { items, .. } => suits_every_line(items, letters),
+            _ => true,
+        })
+}
+
+fn disputed_result(written: &PgnGame, tags: &Tags) -> Option<Error> {
+    let (tagged, ending) = tags.result().dispute()?;
+    let (tagged, ending) = (tagged.text(), ending.text());
+    let message = format!("the moves end in {ending}, but the Result tag says {tagged}");
+    Some(Error::value(message).at(written.result()?.span))
+}
+
+/// Parses what the splitter took for one game, and refuses it if it shows signs of being two.
+pub(super) fn parse_one_game(text: &str) -> Result<PgnGame> {
+    let game = parse_game(text)?;
+    if let Some(second) = game.tags.iter().filter(|tag| tag.name == "White").nth(1) {
+        return Err(Error::syntax("this game has two White tags")
+            .at(second.value.span)
+            .with_help("if another game starts here, end the one before it with a result or `*`"));
+    }
+    let opening = game.movetext.iter().find(|item| !matches!(item.node, MoveItem::Comment(_)));
+    match opening {
+        Some(&Spanned { node: MoveItem::Number(number @ 2..), span }) if game.tags.is_empty() => {
+            Err(Error::syntax(format!("a game without tags begins at move 1, not {number}"))
+                .at(span)
+                .with_help("do these moves belong before the result above?"))
+        }
+        _ => Ok(game),
     }
 }
 
-pub fn tags_of(written: &PgnGame) -> Tags {
-    let pairs = written.tags.iter().map(|tag| (tag.name.clone(), tag.value.node.clone()));
-    Tags { pairs: pairs.collect(), last_token: None }
-}
-
-pub fn disputed_result(written: &PgnGame, tags: &Tags) -> Option<Error> {
-    let token = written.result()?;
-    let recorded = RecordedResult { last_token: Some(token.node), ..tags.result() };
-    let (tagged, ending) = recorded.dispute()?;
-    let span = token.span;
-    Some(
-        Error::value(format!(
-            "the moves end in {}, but the Result tag says {}",
-            ending.text(),
-            tagged.text()
-        ))
-        .at(span),
-    )
+pub(super) fn too_long() -> Error {
+    Error::size_limit("this game is too long", limits::GAME_BYTES)
 }

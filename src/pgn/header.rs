@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::chess::{GameResult, RecordedResult, Tags};
 
-/// Lines of exactly the form `[Name "value"]`.
+/// Lines of exactly the form `[Name "value"]`, each ended by a line feed.
 #[derive(Clone, Copy)]
 pub struct Header<'h>(pub &'h [u8]);
 

@@ -1,17 +1,17 @@
 //! Game files in and out.
 
 mod chunks;
+mod copy;
 pub mod epd;
+mod excerpt;
 mod game;
 mod header;
-mod lexicon;
 mod movetext;
 mod options;
-mod replay;
+mod reader;
 mod scan;
 mod split;
 mod start;
-mod stream;
 #[cfg(test)]
 pub mod testing;
 #[cfg(test)]
@@ -19,11 +19,11 @@ mod tests;
 mod write;
 
 pub use chunks::{Chunk, Chunks};
-pub use game::{Loaded, build, notation_for, salvage};
+pub use copy::copy_of;
+pub use excerpt::{Excerpt, Location, Origin};
+pub use game::{Loaded, ResolvedGame};
 pub use header::Header;
 pub use movetext::ResolvedMoves;
-pub use options::{Depth, ReadOptions, copy_of};
-pub use replay::{Needs, Replayed, Replayer, Report, Visitor};
-pub use split::{Extents, Kind};
+pub use options::{Depth, Needs, ReadOptions};
+pub use reader::{Cursor, FileGame, GameView, Piece, Reader};
 pub use start::{rules_of, start_of};
-pub use stream::{Entry, Games};

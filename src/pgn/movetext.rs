@@ -121,7 +121,7 @@ impl Resolver<'_> {
 
     fn variation(&mut self, items: &Items, start: &Position) -> Result<()> {
         let has_moves = items.iter().any(|item| matches!(item.node, MoveItem::Move(_)));
-        if self.depth == Depth::MainLine && has_moves {
+        if self.depth < Depth::Variations && has_moves {
             return first_fault(items).cloned().map_or(Ok(()), Err);
         }
         self.builder.open_variation();

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use memchr::{memchr2, memchr3_iter};
 
+use crate::chess::GameResult;
 use crate::limits;
 use crate::syntax::{
     is_only_moves, leading_result, leading_space, opens_with_move, opens_with_tag,
@@ -12,6 +13,33 @@ use crate::syntax::{
 
 /// At the start of a line this cuts short whatever is open, even a comment.
 pub const EVENT: &[u8] = b"[Event \"";
+
+/// A tag pair's first quote comes within so many bytes.
+pub const LONGEST_TAG_OPENING: usize = 80;
+
+/// Bytes that open no comment, variation or tag. No result is made of these alone.
+const PLAIN: [bool; 256] = {
+    let mut plain = [false; 256];
+    let mut byte = 0_u8;
+    while byte < 128 {
+        plain[byte as usize] = byte.is_ascii_alphanumeric()
+            || matches!(
+                byte,
+                b' ' | b'\n' | b'\r' | b'.' | b'+' | b'#' | b'=' | b'!' | b'?' | b'$'
+            );
+        byte += 1;
+    }
+    plain
+};
+
+pub fn opens_tag(text: &[u8]) -> bool {
+    text.starts_with(EVENT) || opens_with_tag(&window(text, LONGEST_TAG_OPENING))
+}
+
+/// Enough text for the grammar to judge one token by.
+fn window(text: &[u8], length: usize) -> Cow<'_, str> {
+    String::from_utf8_lossy(&text[..text.len().min(length)])
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -37,13 +65,6 @@ pub struct Extents<'b> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Stage {
-    Start,
-    Tags { has_event: bool },
-    Moves,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
 enum Ending {
     Result,
     NextTags,
@@ -55,9 +76,19 @@ impl<'b> Extents<'b> {
         Self { bytes, at }
     }
 
-    /// Enough text for the grammar to judge one token by.
-    fn window(&self, length: usize) -> Cow<'b, str> {
-        String::from_utf8_lossy(&self.bytes[self.at..self.bytes.len().min(self.at + length)])
+    /// Where the game ends whose tags stop at an offset. `None` if a comment only interrupts them.
+    pub fn end_of_moves(bytes: &'b [u8], at: usize) -> Option<usize> {
+        let mut extents = Self::new(bytes, at);
+        while extents.rest().starts_with(b"{") && extents.skip_comment() {
+            extents.skip_space();
+        }
+        extents.rest().first().filter(|&&byte| byte.is_ascii_alphanumeric() || byte == b'*')?;
+        extents.skip_moves();
+        Some(bytes[..extents.at].trim_ascii_end().len())
+    }
+
+    fn rest(&self) -> &'b [u8] {
+        &self.bytes[self.at..]
     }
 
     fn skip_space(&mut self) {
@@ -65,7 +96,7 @@ impl<'b> Extents<'b> {
             self.at += match byte {
                 b' ' | b'\n' | b'\r' | b'\t' => 1,
                 b'!'..=b'~' => return,
-                _ => match leading_space(&self.window(4)) {
+                _ => match leading_space(&window(self.rest(), 4)) {
                     Some(length) => length,
                     None => return,
                 },
@@ -80,7 +111,7 @@ impl<'b> Extents<'b> {
 
     /// False if a new game cuts the comment short.
     fn skip_comment(&mut self) -> bool {
-        let rest = &self.bytes[self.at..];
+        let rest = self.rest();
         let is_end = |&at: &usize| rest[at] == b'}' || rest[at + 1..].starts_with(EVENT);
         let end = memchr3_iter(b'}', b'\n', b'\r', rest).find(is_end);
         self.at += end.map_or(rest.len(), |end| end + 1);
@@ -89,7 +120,7 @@ impl<'b> Extents<'b> {
 
     /// To just after `"]`, or to the end of the line if that never comes.
     fn skip_tag(&mut self) {
-        let rest = &self.bytes[self.at..];
+        let rest = self.rest();
         let closes = |at: usize| {
             let Some(value) = rest[..at].trim_ascii_end().strip_suffix(b"\"") else { return false };
             value.contains(&b'"')
@@ -99,19 +130,25 @@ impl<'b> Extents<'b> {
         self.at += end.map_or(rest.len(), |end| end + usize::from(rest[end] == b']'));
     }
 
-    fn opens_tag(&self) -> bool {
-        self.bytes[self.at..].starts_with(EVENT) || opens_with_tag(&self.window(80))
-    }
-
     /// The grammar is asked only where a result could begin and a move number does not.
     fn skip_result(&mut self) -> bool {
-        let could_be = match self.bytes[self.at..] {
+        let could_be = match *self.rest() {
             [b'*', ..] | [b'0', b'.', b'5', ..] => true,
             [b'0' | b'1', next, ..] => !next.is_ascii_digit() && next != b'.',
             [first, ..] => !first.is_ascii(),
             [] => false,
         };
-        let Some(window) = could_be.then(|| self.window(16)) else { return false };
+        if !could_be {
+            return false;
+        }
+        let is_whole_line = |result: &&str| {
+            matches!(self.rest().strip_prefix(result.as_bytes()), Some([b'\n' | b'\r', ..]))
+        };
+        if let Some(usual) = GameResult::ALL.map(GameResult::text).into_iter().find(is_whole_line) {
+            self.at += usual.len();
+            return true;
+        }
+        let window = window(self.rest(), 16);
         let Some(length) = leading_result(&window) else { return false };
         // A byte that is not UTF-8 has grown to three in the window.
         let grown = if self.bytes[self.at] == 0xEF {
@@ -144,52 +181,87 @@ impl<'b> Extents<'b> {
         self.at += 1 + self.bytes[self.at + 1..].iter().take_while(goes_on).count();
     }
 
+    /// Passes over plain bytes, but not the word before the next other byte, which may begin a
+    /// result. Gives the offset of that byte.
+    fn skip_plain(&mut self) -> usize {
+        let rest = self.rest();
+        let length = rest.iter().position(|&byte| !PLAIN[usize::from(byte)]).unwrap_or(rest.len());
+        let stop = self.at + length;
+        let before_gap = &rest[..length.saturating_sub(1)];
+        self.at +=
+            before_gap.iter().rposition(u8::is_ascii_whitespace).map_or(0, |space| space + 1);
+        stop
+    }
+
+    fn is_at_remark(&self, extent_start: usize) -> bool {
+        let starts_line = || self.at == extent_start || b"\n\r".contains(&self.bytes[self.at - 1]);
+        self.rest().starts_with(b";") || self.rest().starts_with(b"%") && starts_line()
+    }
+
     /// Moves to the end of the extent that begins here. Its kind is known if it has tags, or only remarks.
     fn traverse(&mut self) -> (Ending, Option<Kind>) {
         let start = self.at;
-        let (mut stage, mut depth, mut kind) = (Stage::Start, 0_usize, Some(Kind::Remarks));
-        let ending = loop {
-            let Some(&byte) = self.bytes.get(self.at) else { break Ending::EndOfText };
-            let is_remark = byte == b';'
-                || byte == b'%' && (self.at == start || b"\n\r".contains(&self.bytes[self.at - 1]));
-            // A tag may yet show that the remarks were all there was.
-            kind = kind.filter(|&kind| {
-                kind == Kind::Game || is_remark || byte == b'[' && self.opens_tag()
-            });
-            match (byte, stage) {
-                _ if is_remark => self.skip_line(),
-                (b'{', _) if !self.skip_comment() => break Ending::NextTags,
-                (b'{', _) => {}
-                (b'[', Stage::Tags { has_event }) => {
-                    let is_event = self.bytes[self.at..].starts_with(EVENT);
+        let mut kind = Some(Kind::Remarks);
+        let mut has_event = false;
+        loop {
+            match self.rest() {
+                [] => return (Ending::EndOfText, kind),
+                _ if self.is_at_remark(start) => self.skip_line(),
+                [b'[', ..]
+                    if kind == Some(Kind::Game) || self.at == start && opens_tag(self.rest()) =>
+                {
+                    let is_event = self.rest().starts_with(EVENT);
                     if has_event && is_event {
-                        break Ending::NextTags;
+                        return (Ending::NextTags, kind);
                     }
-                    stage = Stage::Tags { has_event: has_event || is_event };
+                    has_event |= is_event;
+                    kind = Some(Kind::Game);
                     self.skip_tag();
                 }
-                (b'[', _) if self.opens_tag() && self.at > start => break Ending::NextTags,
-                (b'[', Stage::Start) if self.opens_tag() => {
-                    (stage, kind) = (Stage::Tags { has_event: false }, Some(Kind::Game));
-                }
-                _ if depth == 0 && self.skip_result() => {
-                    self.skip_afterword();
-                    break Ending::Result;
-                }
-                _ => {
-                    stage = Stage::Moves;
-                    depth = (depth + usize::from(byte == b'('))
-                        .saturating_sub(usize::from(byte == b')'));
-                    if byte.is_ascii_alphanumeric() || byte == b'$' {
-                        self.skip_word()
-                    } else {
-                        self.at += 1
+                [b'[', ..] if opens_tag(self.rest()) => return (Ending::NextTags, kind),
+                [first, ..] => {
+                    if kind == Some(Kind::Remarks) {
+                        kind = None;
+                    }
+                    if *first != b'{' {
+                        return (self.skip_moves(), kind);
+                    }
+                    if !self.skip_comment() {
+                        return (Ending::NextTags, kind);
                     }
                 }
             }
             self.skip_space();
-        };
-        (ending, kind)
+        }
+    }
+
+    /// From the first byte of a game's moves, which opens no remark.
+    fn skip_moves(&mut self) -> Ending {
+        let mut depth = 0_usize;
+        let mut stop = self.skip_plain();
+        loop {
+            if self.at > stop {
+                stop = self.skip_plain();
+            }
+            self.skip_space();
+            match self.rest() {
+                [] => return Ending::EndOfText,
+                [b';' | b'%', ..] if self.is_at_remark(0) => self.skip_line(),
+                [b'{', ..] if !self.skip_comment() => return Ending::NextTags,
+                [b'{', ..] => {}
+                [b'[', ..] if opens_tag(self.rest()) => return Ending::NextTags,
+                _ if depth == 0 && self.skip_result() => {
+                    self.skip_afterword();
+                    return Ending::Result;
+                }
+                [byte, ..] if byte.is_ascii_alphanumeric() || *byte == b'$' => self.skip_word(),
+                [byte, ..] => {
+                    depth += usize::from(*byte == b'(');
+                    depth = depth.saturating_sub(usize::from(*byte == b')'));
+                    self.at += 1;
+                }
+            }
+        }
     }
 }
 

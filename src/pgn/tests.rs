@@ -5,20 +5,20 @@ use fastrand::Rng;
 use super::testing::{random_file, random_tree};
 use super::*;
 use crate::chess::{ClockEval, Game, Letters, NodeId, Notation};
-use crate::error::Result;
 use crate::fuzzing;
 use crate::io::Input;
 
 fn load(text: &str) -> Game {
-    let mut games = Games::new(Input::of_bytes(text.as_bytes()));
-    let game = games
-        .advance()
-        .unwrap()
-        .unwrap()
-        .load(&[Letters::English])
-        .unwrap_or_else(|fault| panic!("{fault}\n{text}"));
-    assert!(game.warnings.is_empty() && games.advance().unwrap().is_none(), "{text}");
-    game.game
+    let chunks: Vec<_> =
+        Chunks::new(Input::of_bytes(text.as_bytes())).map(Result::unwrap).collect();
+    let [chunk] = &chunks[..] else { panic!("one game is one chunk") };
+    let mut reader = Reader::new(&ReadOptions::default(), Needs::of(Depth::Tree));
+    let mut cursor = Cursor::new(chunk);
+    let Some(Piece::Game(game)) = reader.next(&mut cursor, |_| true) else { panic!("{text}") };
+    assert!(game.faults.is_empty() && game.warnings.is_empty(), "{:?}\n{text}", game.faults);
+    let tree = game.tree.unwrap();
+    assert!(reader.next(&mut cursor, |_| true).is_none(), "{text}");
+    tree
 }
 
 fn assert_same_tree((one, here): (&Game, NodeId), (other, there): (&Game, NodeId)) {
@@ -50,66 +50,57 @@ fn random_game_trees_survive_save_and_load() {
     }
 }
 
-/// Writes down all that a search could see.
-struct Diary {
-    entries: Vec<String>,
-    reads_moves: bool,
+/// All that a reader gives of a game.
+fn describe(game: &FileGame) -> String {
+    let mut text = format!("game at {:?}", game.origin.location());
+    if let Some(view) = game.view {
+        let tags: Vec<_> = view.header.pairs().collect();
+        let clock_eval = view.clock_eval.iter().enumerate();
+        let clock_eval: Vec<_> =
+            clock_eval.filter(|(_, read)| **read != ClockEval::default()).collect();
+        let (moves, end) = (view.timeline.moves(), view.timeline.last().fen());
+        text += &format!(" {tags:?} {:?} {moves:?} {end} {clock_eval:?}", view.last_token);
+    }
+    text + &format!(" {:?}", game.tree)
 }
 
-impl Visitor for Diary {
-    fn count_game(&mut self) {
-        self.entries.push("game".into());
-    }
-
-    fn wants(&mut self, _: &Replayed) -> bool {
-        self.reads_moves
-    }
-
-    fn visit(&mut self, game: &Replayed) -> Result<()> {
-        let clock_eval = game
-            .clock_eval
-            .iter()
-            .enumerate()
-            .filter(|(_, clock_eval)| **clock_eval != ClockEval::default());
-        let (tags, clock_eval): (Vec<_>, Vec<_>) =
-            (game.header.pairs().collect(), clock_eval.collect());
-        let (moves, end, text) =
-            (game.timeline.moves(), game.timeline.last().fen(), game.text.escape_ascii());
-        self.entries
-            .push(format!("{tags:?} {:?} {moves:?} {end} {clock_eval:?} {text}", game.result));
-        Ok(())
-    }
-
-    fn report(&mut self, report: Report) {
-        if let Report::Fault(error) | Report::Doubt(error) | Report::PassedOver(error) = report {
-            self.entries.push(error.to_string());
+fn read_all(mut reader: Reader, bytes: &[u8], chunk_size: usize, wants_moves: bool) -> Vec<String> {
+    let mut entries = Vec::new();
+    for chunk in Chunks::of_size(Input::of_bytes(bytes), chunk_size).map(Result::unwrap) {
+        let mut cursor = Cursor::new(&chunk);
+        while let Some(piece) = reader.next(&mut cursor, |_| wants_moves) {
+            match piece {
+                Piece::Game(game) => {
+                    entries.push(describe(&game));
+                    entries
+                        .extend(game.warnings.iter().chain(&game.faults).map(ToString::to_string));
+                }
+                Piece::Text(text) => entries.push(text.passed_over().to_string()),
+                Piece::Remarks => entries.push("remarks".into()),
+            }
         }
     }
-}
-
-fn diary(
-    bytes: &[u8],
-    chunk_size: usize,
-    uses_scanner: bool,
-    (depth, reads_moves): (Depth, bool),
-) -> Vec<String> {
-    let mut replayer = Replayer::new(Needs { letters: Letters::English, depth, clock_eval: true });
-    replayer.uses_scanner = uses_scanner;
-    let mut diary = Diary { entries: Vec::new(), reads_moves };
-    for chunk in Chunks::of_size(Input::of_bytes(bytes), chunk_size) {
-        replayer.walk(&chunk.unwrap(), &mut diary).unwrap();
-    }
-    diary.entries
+    entries
 }
 
 fn assert_read_alike(bytes: &[u8], chunk_size: usize) {
-    for way in [(Depth::MainLine, true), (Depth::Variations, true), (Depth::MainLine, false)] {
-        let (by_grammar, by_scanner) =
-            (diary(bytes, bytes.len() + 1, false, way), diary(bytes, chunk_size, true, way));
+    let english = ReadOptions::default();
+    let french_first = ReadOptions::new(None, &[Letters::French]);
+    for (options, depth, wants_moves) in [
+        (&english, Depth::MainLine, false),
+        (&english, Depth::MainLine, true),
+        (&english, Depth::Variations, true),
+        (&english, Depth::Tree, true),
+        (&french_first, Depth::Tree, true),
+    ] {
+        let needs = Needs { clock_eval: true, ..Needs::of(depth) };
+        let by_grammar =
+            read_all(Reader::without_scanner(options, needs), bytes, bytes.len() + 1, wants_moves);
+        let by_scanner = read_all(Reader::new(options, needs), bytes, chunk_size, wants_moves);
         let parting = by_grammar.iter().zip(&by_scanner).find(|(one, other)| one != other);
         assert!(
             by_grammar == by_scanner,
-            "{parting:#?}\nin chunks of {chunk_size}:\n{}",
+            "{parting:#?}\nat {depth:?} in chunks of {chunk_size}:\n{}",
             bytes.escape_ascii()
         );
     }
@@ -135,9 +126,10 @@ fn inputs_on_which_the_fuzzer_found_them_to_differ() {
 fn a_game_past_the_limit_costs_that_game_alone() {
     let endless = format!("[Event \"b\"]\n1. e4 {{{}\n", "x\n".repeat(crate::limits::GAME_BYTES));
     let text = format!("[Event \"a\"]\n1. d4 *\n{endless}[Event \"c\"]\n1. Ke2 *\n");
-    let entries = diary(text.as_bytes(), 1 << 16, true, (Depth::MainLine, true));
+    let reader = Reader::new(&ReadOptions::default(), Needs::of(Depth::MainLine));
+    let entries = read_all(reader, text.as_bytes(), 1 << 16, true);
     let faults: Vec<_> = entries.iter().filter(|entry| entry.starts_with("test.pgn")).collect();
-    assert_eq!(entries.iter().filter(|entry| *entry == "game").count(), 3);
+    assert_eq!(entries.iter().filter(|entry| entry.starts_with("game")).count(), 3);
     assert!(faults[0].starts_with("test.pgn:3:1: this game is too long: the limit"), "{faults:?}");
     assert!(
         faults[1].starts_with(&format!("test.pgn:{}:4: `Ke2`", crate::limits::GAME_BYTES + 6)),

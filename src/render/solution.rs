@@ -1,6 +1,9 @@
 //! A problem's solution, laid out as in a magazine. Its moves are numbered from 1.
 
-use crate::chess::{Genre, Move, Position};
+use super::{Output, Sink};
+use crate::chess::{Genre, Move, Notation, Position};
+use crate::error::Result;
+use crate::ops::LineAnswer;
 use crate::solve::{Attack, Defence, Problem, Solution, Try};
 use crate::words::counted;
 
@@ -152,4 +155,20 @@ impl SolutionWriter<'_> {
             format!("Tries:{}", tries.iter().map(line).collect::<String>())
         }
     }
+}
+
+/// A line of `tura solve`: the keys, `-` for none, or `?` if the position could not be read.
+pub fn write_answer(answer: LineAnswer, notation: Notation, out: &mut dyn Sink) -> Result<()> {
+    let line = match answer {
+        LineAnswer::Blank => String::new(),
+        LineAnswer::Unreadable(fault) => {
+            out.emit(Output::Fault(fault))?;
+            "?".into()
+        }
+        LineAnswer::Solved { keys, warnings } => {
+            warnings.into_iter().try_for_each(|warning| out.emit(Output::Warning(warning)))?;
+            if keys.list.is_empty() { "-".into() } else { keys.written(notation).join(" ") }
+        }
+    };
+    out.emit(Output::Text(line))
 }

@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 
+use crate::chess::Notation;
+use crate::query::Value;
+
 /// Control characters become visible signs, so that a tag or a comment cannot drive the terminal.
 /// Line breaks and tabs stay.
 pub fn printable(text: &str) -> Cow<'_, str> {
@@ -11,6 +14,10 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 /// For a place where a line break or a tab would upset the layout too.
 pub fn on_one_line(text: &str) -> Cow<'_, str> {
     replace_controls(text, |_| false)
+}
+
+pub fn value_on_one_line(value: &Value, notation: Notation) -> String {
+    on_one_line(&value.shown(notation).replace('\n', " ")).into_owned()
 }
 
 fn replace_controls(text: &str, is_kept: impl Fn(char) -> bool) -> Cow<'_, str> {

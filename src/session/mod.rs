@@ -1,34 +1,29 @@
 //! The facade: statements applied to a board, each of them whole or not at all.
 
-mod batch;
 mod commands;
-mod converting;
 mod current_line;
 mod editor;
 mod executor;
 mod preview;
 mod script;
-mod tallies;
 mod tasks;
 #[cfg(test)]
 mod tests;
 mod topics;
 mod transcript;
-mod watch;
 
 use std::num::NonZeroUsize;
 
-pub(crate) use batch::{Find, ListFormat};
+use encoding_rs::Encoding;
+
 pub(crate) use commands::vocabulary;
-pub(crate) use converting::{Conversion, Form};
 pub(crate) use executor::Flow;
 pub(crate) use preview::Preview;
 pub(crate) use script::Script;
 pub(crate) use tasks::Checking;
 pub(crate) use topics::Topic;
-pub(crate) use watch::Strictness;
 
-use crate::chess::{BitBoard, Color, Notation, Position};
+use crate::chess::{BitBoard, Color, Letters, Notation, Position};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
@@ -36,7 +31,6 @@ use crate::pgn::ReadOptions;
 use crate::pipeline::Workers;
 use crate::query::{Names, Value};
 use crate::render::{Diagram, Output, Sink};
-use crate::search::Survey;
 use crate::source::Source;
 use commands::OpenGames;
 use editor::GameEditor;
@@ -69,7 +63,10 @@ pub struct Session {
 pub(crate) struct Settings {
     pub notation: Notation,
     pub viewer: Color,
-    pub read_options: ReadOptions,
+    /// Of game files. `None` is UTF-8.
+    pub encoding: Option<&'static Encoding>,
+    /// What game files are tried in before the notation's letters.
+    file_letters: Letters,
     /// `None` is every core.
     pub threads: Option<NonZeroUsize>,
 }
@@ -79,13 +76,18 @@ impl Default for Settings {
         Self {
             notation: Notation::default(),
             viewer: Color::White,
-            read_options: ReadOptions::default(),
+            encoding: None,
+            file_letters: Letters::English,
             threads: None,
         }
     }
 }
 
 impl Settings {
+    pub fn read_options(&self) -> ReadOptions {
+        ReadOptions::new(self.encoding, &[self.file_letters, self.notation.letters])
+    }
+
     pub fn threads(&self) -> NonZeroUsize {
         self.threads
             .or_else(|| std::thread::available_parallelism().ok())
@@ -161,7 +163,8 @@ impl Session {
 
     /// For moves typed and shown, and for those in files.
     pub(crate) fn use_notation(&mut self, notation: Notation) {
-        (self.settings.notation, self.settings.read_options.letters) = (notation, notation.letters);
+        self.settings.notation = notation;
+        self.settings.file_letters = notation.letters;
         self.transcript.record_text(format!("notation {notation}"));
     }
 
@@ -204,11 +207,6 @@ impl Session {
 
     pub(crate) fn workers(&self) -> Workers {
         Workers { threads: self.settings.threads(), interrupt: self.interrupt.clone() }
-    }
-
-    fn survey(&self) -> Survey {
-        let (options, threads) = (self.settings.read_options, self.settings.threads());
-        Survey { options, threads, interrupt: self.interrupt.clone(), needs_text: false }
     }
 
     fn checkpoint(&self) -> Checkpoint {

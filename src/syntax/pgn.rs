@@ -10,16 +10,23 @@ use crate::limits;
 use crate::words::quoted;
 
 pub(super) fn game(node: &Node) -> PgnGame {
-    let pair = |pair: Node| {
-        let value = pair.child(Rule::tag_value);
-        let name = pair.child(Rule::tag_name).text().to_owned();
-        let text = Tags::unescape(standard_value(&name, value.text())).into_owned();
-        TagPair { name, value: value.spanned(text) }
-    };
     PgnGame {
-        tags: node.all(Rule::tag_pair).map(pair).collect(),
+        tags: node.all(Rule::tag_pair).map(|pair| tag_pair(&pair)).collect(),
         movetext: movetext::items(node, 0),
     }
+}
+
+fn tag_pair(pair: &Node) -> TagPair {
+    let name = pair.child(Rule::tag_name).text().to_owned();
+    let value = pair.child(Rule::tag_value);
+    let text = Tags::unescape(standard_value(&name, value.text())).into_owned();
+    TagPair { name, value: value.spanned(text) }
+}
+
+/// The tag pair that is the whole of a line.
+pub fn parse_tag_pair(line: &str) -> Option<TagPair> {
+    let pair = parse(Rule::tag_pair, line, 0).ok()?;
+    (pair.text() == line).then(|| tag_pair(&pair))
 }
 
 /// Reads a text that holds one game. It fails only on variations too deep to parse at all.

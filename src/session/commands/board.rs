@@ -1,9 +1,9 @@
 //! Statements that change the board: moves, literals, edits, and taking them back.
 
-use crate::chess::{BitBoard, Color, Game, Letters, Piece, Position, Rules, Tags};
+use crate::chess::{BitBoard, Color, Game, Piece, Position, Rules, Tags};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::pgn::{self, Depth, ResolvedMoves};
+use crate::pgn::{Depth, ReadOptions, ResolvedGame, ResolvedMoves};
 use crate::session::editor::GameEditor;
 use crate::session::executor::Executor;
 use crate::source::Span;
@@ -14,8 +14,8 @@ impl Executor<'_> {
     pub fn play(&mut self, items: &Movetext) -> Result<()> {
         let (text, notation) = (self.script.source.text(), self.session.settings.notation);
         let editor = &mut self.session.editor;
-        let moves = ResolvedMoves::of(items, editor.position(), text, notation, Depth::Variations)
-            .sound()?;
+        let moves =
+            ResolvedMoves::of(items, editor.position(), text, notation, Depth::Tree).sound()?;
         editor.play(&moves.game, moves.result);
         if editor.game().size() > limits::GAME_MOVES {
             return Err(Error::limit(
@@ -27,9 +27,11 @@ impl Executor<'_> {
     }
 
     pub fn paste(&mut self, written: &PgnGame) -> Result<()> {
-        let notation =
-            pgn::notation_for(written, &[self.session.settings.notation.letters, Letters::English]);
-        self.install_game(pgn::build(written, self.script.source.text(), notation)?)
+        let options = ReadOptions::new(None, &[self.session.settings.notation.letters]);
+        let text = self.script.source.text();
+        self.install_game(
+            ResolvedGame::of(written, text, options.alphabets(), Depth::Tree)?.whole()?,
+        )
     }
 
     pub fn set_up(&mut self, literal: &BoardLiteral, span: Span) -> Result<()> {

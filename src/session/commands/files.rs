@@ -7,11 +7,13 @@ use std::sync::Arc;
 use crate::chess::{BitBoard, Notation};
 use crate::error::{Error, Result};
 use crate::io::{self, Existing, Input, LineReader};
-use crate::pgn::{Entry, Games, Kind, Loaded, epd};
+use crate::ops::{self, Find, Search};
+use crate::pgn::{Loaded, epd};
+use crate::render::{OnFault, Reporter};
 use crate::session::executor::Executor;
 use crate::session::transcript;
+use crate::store::{Collection, Scan};
 use crate::syntax::ast::{Expr, SaveMode};
-use crate::words::counted;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -40,21 +42,13 @@ impl Format {
     }
 }
 
-pub fn too_few(path: &Path, count: usize, noun: &str, number: usize) -> Error {
-    let held =
-        if count == 0 { format!("no {noun}s") } else { format!("only {}", counted(count, noun)) };
-    Error::value(format!("{} holds {held}, so there is no {noun} {number}", path.display()))
-}
-
 impl Executor<'_> {
     pub fn load(&mut self, path: &Expr, number: Option<&Expr>) -> Result<()> {
         let path = self.path(path, "load")?;
         let number =
             number.map_or(Ok(1), |number| self.number_in(1..=usize::MAX, number, "load"))?;
-        let letters =
-            [self.session.settings.read_options.letters, self.session.settings.notation.letters];
         let loaded = match Format::to_read(&path) {
-            Format::Pgn => self.read_game(&path, number, |entry| entry.load(&letters))?,
+            Format::Pgn => self.read_game(&path, number)?,
             Format::Fen | Format::Epd => self.read_position(&path, number)?,
             Format::Script => {
                 return Err(Error::value("this is a script").with_help("`run` runs one"));
@@ -70,43 +64,14 @@ impl Executor<'_> {
         self.note(self.session.editor.game().tags().headline())
     }
 
-    pub fn read_game(
-        &mut self,
-        path: &Path,
-        number: usize,
-        load: impl Fn(&Entry) -> Result<Loaded>,
-    ) -> Result<Loaded> {
-        let mut games = Games::new(Input::open(path, self.session.settings.read_options.encoding)?);
-        let (meter, origin) = (self.out.meter("loading"), games.file());
-        let (mut count, mut passed_over) = (0, None);
-        while let Some(entry) = games.advance()? {
-            self.session.interrupt.check()?;
-            meter.reach(origin.consumed(), origin.size);
-            count += usize::from(entry.kind == Kind::Game);
-            match entry.kind {
-                Kind::Text if count + 1 == number && passed_over.is_none() => {
-                    passed_over = Some(entry.passed_over())
-                }
-                Kind::Game if count == number => {
-                    let about_game =
-                        |error: Error| error.with_context(format_args!("game {number}"));
-                    let mut loaded = load(&entry).map_err(about_game)?;
-                    loaded.warnings.extend(passed_over);
-                    loaded.warnings.extend(
-                        str::from_utf8(entry.bytes).is_err().then(|| io::undecodable(&origin.name)),
-                    );
-                    return Ok(loaded);
-                }
-                _ => {}
-            }
-        }
-        drop(meter);
-        passed_over.map_or(Ok(()), |warning| self.warn(warning))?;
-        Err(too_few(path, count, "game", number))
+    fn read_game(&mut self, path: &Path, number: usize) -> Result<Loaded> {
+        let collection = Collection::streamed(&[path], self.session.settings.read_options())?;
+        let scan = Scan { collection: &collection, workers: &self.session.workers() };
+        ops::load(scan, number, &mut Reporter::new(self.out, "loading", OnFault::Warn))
     }
 
     fn read_position(&mut self, path: &Path, number: usize) -> Result<Loaded> {
-        let input = Input::open(path, self.session.settings.read_options.encoding)?;
+        let input = Input::open(path, self.session.settings.encoding)?;
         let (origin, mut count) = (Arc::clone(&input.file), 0);
         for line in LineReader::new(input) {
             let line = line?;
@@ -120,7 +85,7 @@ impl Executor<'_> {
                 return Ok(loaded);
             }
         }
-        Err(too_few(path, count, "position", number))
+        Err(ops::too_few(&origin.name, count, "position", number))
     }
 
     pub fn save(&mut self, path: &Expr, marked: Option<&Expr>, mode: SaveMode) -> Result<()> {
@@ -177,15 +142,14 @@ impl Executor<'_> {
     }
 
     fn worth_keeping(&self, path: &Path, format: Format) -> Result<Option<&'static str>> {
-        let input = Input::open(path, self.session.settings.read_options.encoding)?;
         if format == Format::Pgn {
-            let (mut games, mut count) = (Games::new(input), 0);
-            while let Some(entry) = games.advance()?.filter(|_| count < 2) {
-                count += usize::from(entry.kind == Kind::Game);
-            }
+            let collection = Collection::streamed(&[path], self.session.settings.read_options())?;
+            let scan = Scan { collection: &collection, workers: &self.session.workers() };
+            let request = Find { search: Search::new(None), limit: Some(2), with_text: false };
+            let count = ops::count(&request, scan, &mut Vec::new()).unwrap_or(0);
             return Ok((count > 1).then_some("several games"));
         }
-        let mut lines = LineReader::new(input);
+        let mut lines = LineReader::new(Input::open(path, self.session.settings.encoding)?);
         if format == Format::Script {
             let is_foreign =
                 lines.next().transpose()?.is_some_and(|line| line.text() != transcript::HEADING);

@@ -9,6 +9,5 @@ mod searching;
 mod solving;
 mod tree;
 
-pub use files::too_few;
 pub use help::vocabulary;
 pub use searching::OpenGames;

@@ -1,23 +1,15 @@
 //! Counting trees and solving problems.
 
-use std::ops::ControlFlow::Continue;
-use std::path::Path;
-use std::sync::Arc;
 use std::time::Instant;
 
 use crate::chess::{Color, Genre, Move, Notation, Position, Stipulation};
 use crate::error::{Error, Result};
-use crate::io::{Input, LineReader};
 use crate::limits;
-use crate::pgn::{Loaded, epd};
 use crate::query::Value;
-use crate::render::{Output, Sink, SolutionWriter};
-use crate::session::Session;
+use crate::render::{Output, SolutionWriter};
 use crate::session::executor::Executor;
-use crate::solve::{self, Problem, Solver};
-use crate::source::{Source, Span};
+use crate::solve::{self, Problem};
 use crate::syntax::ast::Expr;
-use crate::words::counted;
 
 impl Executor<'_> {
     pub fn perft(&mut self, depth: &Expr) -> Result<()> {
@@ -110,59 +102,5 @@ impl Executor<'_> {
         problem.helpmates(&workers, |share| meter.advance(share), say)?;
         drop(meter);
         writer.helpmate_total(count).map_or(Ok(()), |total| self.say(total))
-    }
-}
-
-impl Session {
-    /// One line of output for each line of the file: its keys, `-` for none, or `?` if it is bad.
-    pub(crate) fn solve_file(
-        &self,
-        stipulation: Stipulation,
-        path: &Path,
-        out: &mut dyn Sink,
-    ) -> Result<()> {
-        let lines = LineReader::new(Input::open(path, self.settings.read_options.encoding)?);
-        let (notation, interrupt) = (self.settings.notation, &self.interrupt);
-        let new_worker = || {
-            let mut solver = Solver::new(interrupt);
-            move |line: Result<Arc<Source>>| {
-                let line = line?;
-                if epd::is_blank(&line) {
-                    return Ok((String::new(), Vec::new()));
-                }
-                Ok::<_, Error>(match epd::load(&line) {
-                    Err(fault) => {
-                        ("?".into(), vec![Output::Fault(fault.at(Span::default()).within(&line))])
-                    }
-                    Ok(Loaded { game, warnings }) => {
-                        let keys =
-                            notation.sorted(game.start(), &solver.keys(game.start(), stipulation));
-                        (
-                            if keys.is_empty() { "-".into() } else { keys.join(" ") },
-                            warnings.into_iter().map(Output::Warning).collect(),
-                        )
-                    }
-                })
-            }
-        };
-        let (meter, mut solved, mut bad) = (out.meter("solving"), 0_u64, 0_u64);
-        self.workers().run(lines, new_worker, |answer| {
-            let (keys, complaints) = answer?;
-            bad += u64::from(matches!(complaints[..], [Output::Fault(_)]));
-            solved += 1;
-            meter.aside(|| {
-                complaints
-                    .into_iter()
-                    .chain([Output::Text(keys)])
-                    .try_for_each(|output| out.emit(output))
-            })?;
-            meter.say(|_| counted(solved, "line"));
-            Ok(Continue(()))
-        })?;
-        if bad > 0 {
-            Err(Error::syntax(format!("{} could not be read", counted(bad, "line"))))
-        } else {
-            Ok(())
-        }
     }
 }

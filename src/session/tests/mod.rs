@@ -2,6 +2,7 @@
 
 mod fuzz;
 mod reference;
+mod searches;
 mod time;
 
 use fastrand::Rng;

@@ -1,0 +1,102 @@
+//! Reading one game whole: by its number in a file, or by its address.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use crate::error::{Error, Result};
+use crate::interrupt::Interrupt;
+use crate::io;
+use crate::pgn::{Chunk, Depth, FileGame, Loaded, Needs, Reader};
+use crate::store::{Address, ChunkResults, Collection, Notice, Observer, Scan, Worker};
+use crate::words::counted;
+
+/// The game with this number in a collection of one file. It fails unless the main line is whole.
+pub fn load(scan: Scan, number: usize, observer: &mut impl Observer) -> Result<Loaded> {
+    let chunk = nth_game(scan, number, observer)?;
+    let mut reader = Reader::new(scan.collection.options(), Needs::of(Depth::Tree));
+    reader.only_game(&chunk).and_then(|game| game.whole()).map_err(|fault| fault.about_game(number))
+}
+
+/// A game that a search has found. A broken one is loaded as far as its fault.
+pub fn load_at(collection: &Collection, address: Address, interrupt: &Interrupt) -> Result<Loaded> {
+    let chunk = collection.fetch_one(address, interrupt)?;
+    let mut reader = Reader::new(collection.options(), Needs::of(Depth::Tree));
+    let resolved =
+        reader.only_game(&chunk).map_err(|fault| fault.about_game(address.number.in_file))?;
+    let mut loaded = resolved.up_to_fault();
+    if chunk.is_undecodable() {
+        loaded.warnings.push(io::undecodable(&chunk.file.name));
+    }
+    Ok(loaded)
+}
+
+/// The text of a game. The observer hears only of that game, and of the text just before it.
+pub(super) fn nth_game(scan: Scan, number: usize, observer: &mut impl Observer) -> Result<Chunk> {
+    // Other threads would only read on past the game.
+    let scan = Scan { workers: &scan.workers.on_one_thread(), ..scan };
+    let needs = Needs { text: true, ..Needs::of(Depth::Extent) };
+    let mut approach = Approach { observer, passed_over: None };
+    let mut found = None;
+    let games = scan.run(
+        needs,
+        || Extractor,
+        &mut approach,
+        |approach, game, chunk| {
+            if game.in_file < number {
+                approach.passed_over = None;
+                return Ok(Continue(()));
+            }
+            found = Some(chunk);
+            Ok(Break(()))
+        },
+    );
+    if let Some(warning) = approach.passed_over {
+        observer.notice(Notice::PassedOver(warning))?;
+    }
+    let games = games?;
+    let chunk =
+        found.ok_or_else(|| too_few(&scan.collection.files()[0].name(), games, "game", number))?;
+    if chunk.is_undecodable() {
+        observer.notice(Notice::Undecodable(io::undecodable(&chunk.file.name)))?;
+    }
+    Ok(chunk)
+}
+
+pub fn too_few(file: &str, count: usize, noun: &str, number: usize) -> Error {
+    let held =
+        if count == 0 { format!("no {noun}s") } else { format!("only {}", counted(count, noun)) };
+    Error::value(format!("{file} holds {held}, so there is no {noun} {number}"))
+}
+
+/// Takes each game's text out of its chunk, since a pipe cannot be read again.
+struct Extractor;
+
+impl Worker for Extractor {
+    type Output = Chunk;
+
+    fn visit(&mut self, game: FileGame, results: &mut ChunkResults<Chunk>) -> Result<()> {
+        if let Some(excerpt) = game.origin.excerpt() {
+            results.put(excerpt.to_chunk());
+        }
+        Ok(())
+    }
+}
+
+/// Observes the way to a game.
+struct Approach<'o, O> {
+    observer: &'o mut O,
+    /// The first text since the last game.
+    passed_over: Option<Error>,
+}
+
+impl<O: Observer> Observer for Approach<'_, O> {
+    fn notice(&mut self, notice: Notice) -> Result<()> {
+        match notice {
+            Notice::Progress(_) => return self.observer.notice(notice),
+            Notice::PassedOver(warning) if self.passed_over.is_none() => {
+                self.passed_over = Some(warning)
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,20 @@
+//! What can be asked of games: plain functions from a request to typed results. The prompt and the
+//! command line both call them, and leave the showing to `render`.
+
+mod check;
+mod convert;
+mod copy;
+mod find;
+mod group;
+mod load;
+mod search;
+mod solve;
+
+pub use check::check;
+pub use convert::{convert, convert_one};
+pub use copy::copy;
+pub use find::{Find, Hit, Row, count, find};
+pub use group::{Scores, explore, tally};
+pub use load::{load, load_at, too_few};
+pub use search::{Search, Select};
+pub use solve::{LineAnswer, solve_lines};

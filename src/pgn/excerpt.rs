@@ -1,0 +1,87 @@
+//! A game, or other text, as it stands in its file.
+
+use std::sync::Arc;
+
+use super::Chunk;
+use crate::error::Error;
+use crate::source::Source;
+use crate::words::quoted;
+
+/// Where a game is, in the bytes of its file once they are unpacked and decoded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Location {
+    pub offset: u64,
+    pub length: usize,
+    pub line: usize,
+}
+
+/// A part of a chunk.
+#[derive(Clone, Copy)]
+pub struct Excerpt<'c> {
+    pub chunk: &'c Chunk,
+    pub start: usize,
+    pub end: usize,
+}
+
+impl<'c> Excerpt<'c> {
+    pub fn bytes(self) -> &'c [u8] {
+        &self.chunk.bytes[self.start..self.end]
+    }
+
+    pub fn location(self) -> Location {
+        Location {
+            offset: self.chunk.offset + self.start as u64,
+            length: self.end - self.start,
+            line: self.chunk.line_at(self.start),
+        }
+    }
+
+    pub fn source(self) -> Arc<Source> {
+        let text = String::from_utf8_lossy(self.bytes());
+        Source::excerpt(&self.chunk.file.name, text, self.chunk.line_at(self.start))
+    }
+
+    /// A chunk that holds this and no more.
+    pub fn to_chunk(self) -> Chunk {
+        let mut chunk = Chunk::at(self.location(), &self.chunk.file, self.bytes().to_vec());
+        chunk.is_oversized = self.chunk.is_oversized;
+        chunk
+    }
+
+    /// Gives an error that has no place of its own the place where this begins.
+    pub fn place(self, error: Error) -> Error {
+        error.at((0..0).into()).within(&self.source())
+    }
+
+    /// The warning for text that is no game.
+    pub fn passed_over(self) -> Error {
+        let source = self.source();
+        let message =
+            format!("{} is not part of a game, and is passed over", quoted(source.text()));
+        Error::syntax(message).at((0..source.text().len()).into()).within(&source)
+    }
+}
+
+/// What a game was read from.
+#[derive(Clone, Copy)]
+pub enum Origin<'c> {
+    Text(Excerpt<'c>),
+    /// Memory, which keeps only the place of the text.
+    Packed(Location),
+}
+
+impl<'c> Origin<'c> {
+    pub fn location(self) -> Location {
+        match self {
+            Self::Text(excerpt) => excerpt.location(),
+            Self::Packed(location) => location,
+        }
+    }
+
+    pub fn excerpt(self) -> Option<Excerpt<'c>> {
+        match self {
+            Self::Text(excerpt) => Some(excerpt),
+            Self::Packed(_) => None,
+        }
+    }
+}

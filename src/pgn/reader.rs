@@ -1,0 +1,237 @@
+//! The one reader of games: the scanner where it can, and the grammar where not.
+
+use super::game::{parse_one_game, too_long};
+use super::scan::{self, Scanner};
+use super::split::{Extents, Kind};
+use super::{Chunk, Depth, Excerpt, Header, Needs, Origin, ReadOptions, ResolvedGame};
+use crate::chess::{ClockEval, Game, GameResult, NodeId, Position, RecordedResult, Tags, Timeline};
+use crate::error::{Error, Result};
+use crate::limits;
+
+/// A game's tags and main line, as far as that could be read.
+#[derive(Clone, Copy)]
+pub struct GameView<'r> {
+    pub header: Header<'r>,
+    pub last_token: Option<GameResult>,
+    pub timeline: &'r Timeline,
+    /// Of each move from the first; those missing from the end have none.
+    pub clock_eval: &'r [ClockEval],
+}
+
+impl<'r> GameView<'r> {
+    pub fn result(&self) -> RecordedResult<'r> {
+        self.header.result(self.last_token)
+    }
+}
+
+/// A game of a file, however broken, read as deeply as was needed.
+pub struct FileGame<'r> {
+    pub origin: Origin<'r>,
+    /// `None` if its moves were not wanted, or it has no first position.
+    pub view: Option<GameView<'r>>,
+    /// With [`Depth::Tree`], unless a fault cut its main line short.
+    pub tree: Option<Game>,
+    pub faults: Vec<Error>,
+    pub warnings: Vec<Error>,
+}
+
+impl<'r> FileGame<'r> {
+    pub fn unread(origin: Origin<'r>) -> Self {
+        Self { origin, view: None, tree: None, faults: Vec::new(), warnings: Vec::new() }
+    }
+}
+
+#[expect(clippy::large_enum_variant, reason = "nearly every piece is a game")]
+pub enum Piece<'r> {
+    Game(FileGame<'r>),
+    /// A title or the like.
+    Text(Excerpt<'r>),
+    /// Lines of `%` and `;` comments outside any game.
+    Remarks,
+}
+
+/// How far into a chunk reading has come.
+pub struct Cursor<'c> {
+    chunk: &'c Chunk,
+    at: usize,
+}
+
+impl<'c> Cursor<'c> {
+    pub fn new(chunk: &'c Chunk) -> Self {
+        Self { chunk, at: 0 }
+    }
+
+    fn take(&mut self, start: usize, end: usize) -> Excerpt<'c> {
+        self.at = end;
+        Excerpt { chunk: self.chunk, start, end }
+    }
+
+    fn next_extent(&mut self) -> Option<(Excerpt<'c>, Kind)> {
+        let bytes = &self.chunk.bytes;
+        if self.chunk.is_oversized {
+            return (self.at == 0).then(|| (self.take(0, bytes.len()), Kind::Game));
+        }
+        let extent = Extents::new(bytes, self.at).next()?;
+        Some((self.take(extent.range.start, extent.range.end), extent.kind))
+    }
+}
+
+/// One for each thread. Its memory is used again for every game.
+pub struct Reader {
+    options: ReadOptions,
+    needs: Needs,
+    scanner: Option<Scanner>,
+    header: Vec<u8>,
+    timeline: Timeline,
+    clock_eval: Vec<ClockEval>,
+}
+
+/// What the scanner made of a game.
+enum Scanned<'c> {
+    Unwanted(Excerpt<'c>),
+    Read { excerpt: Excerpt<'c>, last_token: Option<GameResult>, tree: Option<Game> },
+}
+
+impl Reader {
+    pub fn new(options: &ReadOptions, needs: Needs) -> Self {
+        let scanner = Scanner::new(options.alphabets(), needs);
+        Self { scanner: Some(scanner), ..Self::without_scanner(options, needs) }
+    }
+
+    /// The grammar alone, to which tests hold the scanner.
+    pub(super) fn without_scanner(options: &ReadOptions, needs: Needs) -> Self {
+        Self {
+            options: options.clone(),
+            needs,
+            scanner: None,
+            header: Vec::new(),
+            timeline: Timeline::new(Position::START),
+            clock_eval: Vec::new(),
+        }
+    }
+
+    /// `wants` is shown a game with no moves as yet, and says whether they are worth reading.
+    pub fn next<'r, 'c: 'r>(
+        &'r mut self,
+        cursor: &mut Cursor<'c>,
+        mut wants: impl FnMut(&GameView) -> bool,
+    ) -> Option<Piece<'r>> {
+        match self.scan(cursor, &mut wants) {
+            Some(Scanned::Unwanted(excerpt)) => {
+                return Some(Piece::Game(FileGame::unread(Origin::Text(excerpt))));
+            }
+            Some(Scanned::Read { excerpt, last_token, tree }) => {
+                let game = FileGame::unread(Origin::Text(excerpt));
+                return Some(Piece::Game(FileGame {
+                    view: Some(self.view(last_token)),
+                    tree,
+                    ..game
+                }));
+            }
+            None => {}
+        }
+        let (excerpt, kind) = cursor.next_extent()?;
+        Some(match kind {
+            Kind::Game => Piece::Game(self.parse(excerpt, wants)),
+            Kind::Text => Piece::Text(excerpt),
+            Kind::Remarks => Piece::Remarks,
+        })
+    }
+
+    fn view(&self, last_token: Option<GameResult>) -> GameView<'_> {
+        let Self { header, timeline, clock_eval, .. } = self;
+        GameView { header: Header(header), last_token, timeline, clock_eval }
+    }
+
+    fn begin(&mut self, start: &Position) {
+        self.timeline.restart(start);
+        self.clock_eval.clear();
+    }
+
+    /// `None`, with the cursor unmoved, for a game that has anything to report.
+    fn scan<'c>(
+        &mut self,
+        cursor: &mut Cursor<'c>,
+        wants: &mut impl FnMut(&GameView) -> bool,
+    ) -> Option<Scanned<'c>> {
+        if self.scanner.is_none() || self.needs.depth == Depth::Extent || cursor.chunk.is_oversized
+        {
+            return None;
+        }
+        let bytes = &cursor.chunk.bytes;
+        let tags = scan::tags(bytes, cursor.at, &mut self.header)?;
+        let is_short = |end: usize| end - tags.range.start <= limits::GAME_BYTES;
+        self.begin(&tags.start);
+        if !wants(&self.view(None)) {
+            let end = Extents::end_of_moves(bytes, tags.range.end).filter(|&end| is_short(end))?;
+            return Some(Scanned::Unwanted(cursor.take(tags.range.start, end)));
+        }
+        let scanner = self.scanner.as_mut()?;
+        let moves =
+            scanner.moves(bytes, tags.range.end, &mut self.timeline, &mut self.clock_eval)?;
+        let last_token = moves.last_token;
+        if !is_short(moves.end) || !tags.agrees_with(last_token) {
+            return None;
+        }
+        let tree = moves.tree.map(|tree| {
+            let pairs =
+                Header(&self.header).pairs().map(|(name, value)| (name.into(), value.into()));
+            tree.with_tags(Tags { pairs: pairs.collect(), last_token })
+        });
+        Some(Scanned::Read { excerpt: cursor.take(tags.range.start, moves.end), last_token, tree })
+    }
+
+    fn parse<'r>(
+        &'r mut self,
+        excerpt: Excerpt<'r>,
+        mut wants: impl FnMut(&GameView) -> bool,
+    ) -> FileGame<'r> {
+        let unread = FileGame::unread(Origin::Text(excerpt));
+        if self.needs.depth == Depth::Extent {
+            return unread;
+        }
+        let ResolvedGame { game, faults, is_cut, warnings } = match self.resolve(excerpt) {
+            Ok(resolved) => resolved,
+            Err(fault) => return FileGame { faults: vec![fault], ..unread },
+        };
+        self.header = game.tags().to_string().into_bytes();
+        self.begin(game.start());
+        if !wants(&self.view(None)) {
+            return unread;
+        }
+        for node in game.line_from(NodeId::ROOT).skip(1) {
+            self.timeline.play(game.move_to(node));
+            if self.needs.clock_eval {
+                self.clock_eval.push(game.notes(node).clock_eval());
+            }
+        }
+        let view = Some(self.view(game.tags().last_token));
+        let tree = (self.needs.depth == Depth::Tree && !is_cut).then_some(game);
+        FileGame { view, tree, faults, warnings, ..unread }
+    }
+
+    fn resolve(&self, excerpt: Excerpt) -> Result<ResolvedGame> {
+        if excerpt.chunk.is_oversized {
+            return Err(excerpt.chunk.oversized());
+        }
+        if excerpt.bytes().len() > limits::GAME_BYTES {
+            return Err(excerpt.place(too_long()));
+        }
+        let source = excerpt.source();
+        let place = |error: Error| error.at((0..0).into()).within(&source);
+        let written = parse_one_game(source.text()).map_err(place)?;
+        let resolved =
+            ResolvedGame::of(&written, source.text(), self.options.alphabets(), self.needs.depth);
+        Ok(resolved.map_err(place)?.map_errors(place))
+    }
+
+    /// The whole tree of a chunk that holds one game, for a reader that needs [`Depth::Tree`].
+    pub fn only_game(&mut self, chunk: &Chunk) -> Result<ResolvedGame> {
+        match self.scan(&mut Cursor::new(chunk), &mut |_| true) {
+            Some(Scanned::Read { tree: Some(game), .. }) => {
+                Ok(ResolvedGame { game, faults: Vec::new(), is_cut: false, warnings: Vec::new() })
+            }
+            _ => self.resolve(chunk.whole()),
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! What each word of movetext means. A database has millions of words but only a few thousand
+//! different ones, so the grammar is asked once about each, and the scanner needs no move parser.
+
+use arrayvec::ArrayVec;
+use rustc_hash::FxHashMap;
+
+use crate::chess::{GameResult, Letters, Nag, Prepared};
+use crate::syntax::ast::MoveItem;
+use crate::syntax::parse_word;
+
+/// More than real games use; it bounds the memory that nonsense can take.
+const MOST_WORDS: usize = 1 << 16;
+
+pub type Glyphs = ArrayVec<Nag, 4>;
+
+#[derive(Clone, Debug)]
+pub enum Word {
+    Move(Prepared),
+    /// `e4!?`
+    MarkedMove(Prepared, Glyphs),
+    /// `$1` or `+-`. `e.p.` has none.
+    Glyphs(Glyphs),
+    Result(GameResult),
+    /// Anything whose meaning may depend on its neighbours, or that is a fault.
+    ForTheGrammar,
+}
+
+pub struct Lexicon {
+    letters: Letters,
+    /// By their bytes, of which there are at most eight: the first lowest, padded with zeros.
+    words: FxHashMap<u64, Word>,
+}
+
+impl Lexicon {
+    pub fn new(letters: Letters) -> Self {
+        Self { letters, words: FxHashMap::default() }
+    }
+
+    /// The move that the first `length` of eight bytes are known to be.
+    #[inline(always)]
+    pub fn known_move(&self, eight: u64, length: usize) -> Option<&Prepared> {
+        match self.words.get(&(eight & ((1 << (8 * length)) - 1)))? {
+            Word::Move(prepared) => Some(prepared),
+            _ => None,
+        }
+    }
+
+    /// Asks the grammar, if the word is new or too long to be remembered.
+    #[inline]
+    pub fn look_up(&mut self, word: &[u8]) -> Word {
+        if word.len() > 8 || word.contains(&0) {
+            return self.meaning(word).unwrap_or(Word::ForTheGrammar);
+        }
+        let key = word.iter().rev().fold(0, |key, &byte| key << 8 | u64::from(byte));
+        if let Some(known) = self.words.get(&key) {
+            return known.clone();
+        }
+        if self.words.len() == MOST_WORDS {
+            self.words.clear();
+        }
+        let meaning = self.meaning(word).unwrap_or(Word::ForTheGrammar);
+        self.words.entry(key).or_insert(meaning).clone()
+    }
+
+    #[cold]
+    fn meaning(&self, word: &[u8]) -> Option<Word> {
+        let mut prepared = None;
+        let mut glyphs = Glyphs::new();
+        for item in parse_word(str::from_utf8(word).ok()?)? {
+            match item.node {
+                MoveItem::Move(mv) => {
+                    prepared = Some(Prepared::new(mv.in_letters(self.letters).ok()?));
+                }
+                MoveItem::Nag(nag) => glyphs.try_push(nag).ok()?,
+                MoveItem::Result(result) => return Some(Word::Result(result)),
+                _ => return None,
+            }
+        }
+        Some(match prepared {
+            Some(prepared) if glyphs.is_empty() => Word::Move(prepared),
+            Some(prepared) => Word::MarkedMove(prepared, glyphs),
+            None => Word::Glyphs(glyphs),
+        })
+    }
+}

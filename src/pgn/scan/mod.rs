@@ -1,0 +1,58 @@
+//! The fast way through a game. It gives up at anything that would have to be reported, and then
+//! the grammar reads that game.
+
+mod bytes;
+mod lexicon;
+mod movetext;
+mod sheet;
+mod tags;
+
+use super::Needs;
+use crate::chess::{ClockEval, Game, GameResult, Letters, Timeline};
+use lexicon::Lexicon;
+use movetext::MoveScanner;
+use sheet::{Player, Sheet};
+pub use tags::tags;
+
+pub struct Scanner {
+    needs: Needs,
+    /// One for each alphabet.
+    lexicons: Vec<Lexicon>,
+    sheet: Sheet,
+    player: Player,
+}
+
+pub struct ScannedMoves {
+    /// The offset at which the game ends.
+    pub end: usize,
+    pub last_token: Option<GameResult>,
+    /// If it was needed. It has no tags.
+    pub tree: Option<Game>,
+}
+
+impl Scanner {
+    pub fn new(alphabets: &[Letters], needs: Needs) -> Self {
+        let lexicons = alphabets.iter().copied().map(Lexicon::new).collect();
+        Self { needs, lexicons, sheet: Sheet::default(), player: Player::default() }
+    }
+
+    /// Reads the moves that begin at an offset, and plays the main line on `main_line`, which holds
+    /// the first position.
+    pub fn moves(
+        &mut self,
+        bytes: &[u8],
+        at: usize,
+        main_line: &mut Timeline,
+        clock_eval: &mut Vec<ClockEval>,
+    ) -> Option<ScannedMoves> {
+        let Self { needs, lexicons, sheet, player } = self;
+        lexicons.iter_mut().find_map(|lexicon| {
+            main_line.truncate(0);
+            clock_eval.clear();
+            let scanner = MoveScanner::new(bytes, at, main_line.last(), *needs, lexicon, sheet);
+            let (end, last_token) = scanner.read_game()?;
+            let tree = player.play(sheet, bytes, *needs, main_line, clock_eval)?;
+            Some(ScannedMoves { end, last_token, tree })
+        })
+    }
+}

@@ -1,0 +1,257 @@
+//! Scanning a game's moves onto a sheet.
+
+use memchr::{memchr2, memchr2_iter};
+use smallvec::SmallVec;
+
+use super::bytes::word_length;
+use super::lexicon::{Lexicon, Word};
+use super::sheet::{Mark, Sheet};
+use crate::chess::{GameResult, Nag, Position, Prepared};
+use crate::limits;
+use crate::pgn::split::{EVENT, opens_tag};
+use crate::pgn::{Depth, Needs};
+
+/// No move with its glyphs is longer.
+const LONGEST_WORD: usize = 32;
+
+/// Each method that gives `None` leaves the game to the grammar.
+pub struct MoveScanner<'s> {
+    bytes: &'s [u8],
+    at: usize,
+    needs: Needs,
+    lexicon: &'s mut Lexicon,
+    sheet: &'s mut Sheet,
+    line: OpenLine,
+    /// The lines that the present one is inside, the main line first.
+    outer: SmallVec<[OpenLine; 8]>,
+}
+
+#[derive(Clone, Copy)]
+struct OpenLine {
+    /// How many moves the sheet had when this line was opened.
+    opened_at: usize,
+    /// How many of the sheet's moves are not this line's.
+    others: usize,
+}
+
+impl<'s> MoveScanner<'s> {
+    pub fn new(
+        bytes: &'s [u8],
+        at: usize,
+        _start: &Position,
+        needs: Needs,
+        lexicon: &'s mut Lexicon,
+        sheet: &'s mut Sheet,
+    ) -> Self {
+        sheet.clear();
+        let line = OpenLine { opened_at: 0, others: 0 };
+        Self { bytes, at, needs, lexicon, sheet, line, outer: SmallVec::new() }
+    }
+
+    fn rest(&self) -> &'s [u8] {
+        &self.bytes[self.at..]
+    }
+
+    /// The moves so far of the line being read.
+    fn plies(&self) -> usize {
+        self.sheet.moves.len() - self.line.others
+    }
+
+    /// Gives the offset at which the game ends, and its result.
+    pub fn read_game(mut self) -> Option<(usize, Option<GameResult>)> {
+        loop {
+            let rest = known_moves(self.rest(), self.lexicon, &mut self.sheet.moves);
+            self.at = self.bytes.len() - rest.len();
+            match rest {
+                [b' ' | b'\n' | b'\r' | b'\t', ..] => self.at += 1,
+                [b'{', ..] => self.brace_comment()?,
+                [b';', ..] => self.line_comment(),
+                [b'%', ..] if matches!(self.bytes[self.at - 1], b'\n' | b'\r') => {
+                    self.line_comment()
+                }
+                [b'(', ..] => self.open_variation()?,
+                [b')', ..] => self.close_variation()?,
+                [] | [b'[', ..] => return Some((self.end_without_result()?, None)),
+                [b'0'..=b'9', ..] if self.move_number()? => {}
+                _ => match self.word() {
+                    Word::Move(prepared) => self.sheet.moves.push(prepared),
+                    Word::MarkedMove(prepared, glyphs) => {
+                        self.sheet.moves.push(prepared);
+                        self.glyphs(&glyphs);
+                    }
+                    Word::Glyphs(glyphs) => self.glyphs(&glyphs),
+                    Word::Result(result) if self.outer.is_empty() => {
+                        return Some((self.end_after_result()?, Some(result)));
+                    }
+                    Word::Result(_) | Word::ForTheGrammar => return None,
+                },
+            }
+        }
+    }
+
+    /// Passes over a word, and gives its meaning.
+    fn word(&mut self) -> Word {
+        let is_end = |byte: &u8| byte.is_ascii_whitespace() || b"(){;".contains(byte);
+        let rest = self.rest();
+        let (word, after) = rest.split_at(rest.iter().position(is_end).unwrap_or(rest.len()));
+        self.at += word.len();
+        match word {
+            // Before a pawn's move it might be a knight's letter.
+            b"N" if !after.starts_with(b"(") && !may_begin_pawn_move(after.trim_ascii_start()) => {
+                Word::Glyphs([Nag::NOVELTY].into_iter().collect())
+            }
+            _ if word.is_empty() || word.len() > LONGEST_WORD => Word::ForTheGrammar,
+            _ => self.lexicon.look_up(word),
+        }
+    }
+
+    fn glyphs(&mut self, glyphs: &[Nag]) {
+        if self.needs.depth == Depth::Tree {
+            glyphs.iter().for_each(|&nag| self.sheet.mark(Mark::Glyph(nag)));
+        }
+    }
+
+    /// Passes over a move number, and says whether one stood here.
+    fn move_number(&mut self) -> Option<bool> {
+        let rest = self.rest();
+        let (digits, mut after) =
+            rest.split_at(rest.iter().position(|byte| !byte.is_ascii_digit())?);
+        let mut dots = 0;
+        while let Some(after_dot) = trim_spaces(after).strip_prefix(b".") {
+            dots += 1;
+            after = after_dot;
+        }
+        if dots == 0 && !after.first().is_some_and(u8::is_ascii_whitespace) {
+            return Some(false);
+        }
+        let number: u32 = str::from_utf8(digits).ok()?.parse().ok()?;
+        let begins_another_game = number == 1 && self.plies() > 1;
+        // `0.5-0.5` is a result.
+        if begins_another_game || number == 0 {
+            return None;
+        }
+        self.at = self.bytes.len() - after.len();
+        (dots > 0 || self.is_before_move()).then_some(true)
+    }
+
+    fn is_before_move(&mut self) -> bool {
+        let at = self.at;
+        self.at = self.bytes.len() - self.rest().trim_ascii_start().len();
+        let is_move = matches!(self.word(), Word::Move(_) | Word::MarkedMove(..));
+        self.at = at;
+        is_move
+    }
+
+    #[inline(always)]
+    fn brace_comment(&mut self) -> Option<()> {
+        let text = &self.rest()[1..];
+        // A new game cuts a comment short, and it takes a quote to begin one.
+        let is_end = |&at: &usize| text[at] == b'}' || text[..=at].ends_with(EVENT);
+        let length =
+            memchr2_iter(b'}', b'"', text).find(is_end).filter(|&end| text[end] == b'}')?;
+        self.comment(length);
+        self.at += 1;
+        Some(())
+    }
+
+    fn line_comment(&mut self) {
+        let text = &self.rest()[1..];
+        self.comment(memchr2(b'\n', b'\r', text).unwrap_or(text.len()));
+    }
+
+    /// Passes over a comment's opening byte and its text.
+    #[inline(always)]
+    fn comment(&mut self, length: usize) {
+        let start = self.at + 1;
+        self.at = start + length;
+        if self.needs.depth == Depth::Tree || self.needs.clock_eval && self.outer.is_empty() {
+            self.sheet.mark(Mark::Comment(start..self.at));
+        }
+    }
+
+    fn open_variation(&mut self) -> Option<()> {
+        if self.plies() == 0 || self.outer.len() == limits::VARIATION_DEPTH {
+            return None;
+        }
+        self.at += 1;
+        self.outer.push(self.line);
+        let moves = self.sheet.moves.len();
+        self.line = OpenLine { opened_at: moves, others: moves };
+        if self.needs.depth >= Depth::Variations {
+            self.sheet.mark(Mark::OpenVariation);
+        }
+        Some(())
+    }
+
+    fn close_variation(&mut self) -> Option<()> {
+        if self.plies() == 0 {
+            return None;
+        }
+        self.at += 1;
+        let variation = std::mem::replace(&mut self.line, self.outer.pop()?);
+        if self.needs.depth >= Depth::Variations {
+            self.sheet.mark(Mark::CloseVariation);
+            self.line.others += self.sheet.moves.len() - variation.opened_at;
+        } else {
+            self.sheet.moves.truncate(variation.opened_at);
+        }
+        Some(())
+    }
+
+    /// Comments on the line of the result still belong to its game.
+    fn end_after_result(&mut self) -> Option<usize> {
+        loop {
+            let end = self.at;
+            self.at = self.bytes.len() - trim_spaces(self.rest()).len();
+            match self.rest() {
+                [b'{', ..] => self.brace_comment()?,
+                [b';', ..] => self.line_comment(),
+                [] | [b'\n' | b'\r' | b'[', ..] => {
+                    return Some(self.bytes[..end].trim_ascii_end().len());
+                }
+                _ => return None,
+            }
+        }
+    }
+
+    fn end_without_result(&self) -> Option<usize> {
+        let is_over = self.rest().is_empty() || opens_tag(self.rest());
+        (is_over && self.outer.is_empty() && self.plies() > 0)
+            .then(|| self.bytes[..self.at].trim_ascii_end().len())
+    }
+}
+
+fn trim_spaces(text: &[u8]) -> &[u8] {
+    &text[text.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count()..]
+}
+
+fn may_begin_pawn_move(text: &[u8]) -> bool {
+    !matches!(text, [b'0'..=b'9' | b'A'..=b'Z' | b'(' | b')' | b'{' | b'$', ..])
+}
+
+/// Reads a run of move numbers and moves that the lexicon knows, eight bytes at a glance, and gives
+/// the text after it. Most of a file goes through here.
+#[inline(always)]
+fn known_moves<'b>(mut text: &'b [u8], lexicon: &Lexicon, moves: &mut Vec<Prepared>) -> &'b [u8] {
+    while let Some(glance) = text.first_chunk::<16>() {
+        let rest = match glance {
+            [b'1'..=b'9', b'0'..=b'9', b'.', b'.', b'.', rest @ ..] => &rest[..],
+            [b'1'..=b'9', b'0'..=b'9', b'.' | b' ', rest @ ..] => rest,
+            [b'2'..=b'9', b'.', b'.', b'.', rest @ ..] => rest,
+            [b'2'..=b'9', b'.' | b' ', rest @ ..] => rest,
+            [b'{' | b'\n' | b'\r', ..] => break,
+            _ => glance,
+        };
+        let rest = rest.strip_prefix(b" ").unwrap_or(rest);
+        let Some(&eight) = rest.first_chunk() else { break };
+        let eight = u64::from_le_bytes(eight);
+        let length = word_length(eight);
+        if length == 8 || !rest[length].is_ascii_whitespace() {
+            break;
+        }
+        let Some(prepared) = lexicon.known_move(eight, length) else { break };
+        moves.push(*prepared);
+        text = &text[glance.len() - rest.len() + length + 1..];
+    }
+    text
+}

@@ -1,0 +1,72 @@
+//! A game in each of the forms that `tura convert` writes.
+
+use crate::chess::{Game, Letters, Notation, Position, Style, Timeline};
+use crate::error::{Error, Result};
+use crate::pgn::epd;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GameFormat {
+    Pgn,
+    San,
+    Long,
+    Uci,
+    Records,
+    Fen,
+    Epd,
+}
+
+pub struct GameWriter {
+    pub format: GameFormat,
+    pub letters: Letters,
+}
+
+impl GameWriter {
+    /// With its line end.
+    pub fn write(&self, game: &Game) -> Result<String> {
+        let text = match self.format {
+            GameFormat::Pgn => game.pgn(self.notation(Style::San)) + "\n",
+            GameFormat::San => self.program(game, Style::San),
+            GameFormat::Long => self.program(game, Style::Long),
+            GameFormat::Uci => self.program(game, Style::Uci),
+            GameFormat::Records => self.records(game)?,
+            GameFormat::Fen => game.main_line().last().fen(),
+            GameFormat::Epd => epd::write(game.main_line().last(), game),
+        };
+        Ok(text + "\n")
+    }
+
+    fn notation(&self, style: Style) -> Notation {
+        Notation { letters: self.letters, style }
+    }
+
+    fn each_move(&self, line: &Timeline, style: Style) -> impl Iterator<Item = String> {
+        let played = line.positions().iter().zip(line.moves());
+        played.map(move |(before, &mv)| self.notation(style).write(before, mv))
+    }
+
+    /// A line which, run as a program, reaches the game's end.
+    fn program(&self, game: &Game, style: Style) -> String {
+        let line = game.main_line();
+        let moves = match style {
+            Style::Uci => self.each_move(&line, style).collect::<Vec<_>>().join(" "),
+            _ => self.notation(style).line(game.start(), line.moves()),
+        };
+        if *game.start() == Position::START {
+            moves
+        } else {
+            format!("{}; {moves}", game.start().fen())
+        }
+    }
+
+    fn records(&self, game: &Game) -> Result<String> {
+        if !game.start().repeats(&Position::START) {
+            return Err(Error::value(
+                "records are played from the usual start, and this game has another",
+            ));
+        }
+        let line = game.main_line();
+        let mut lines = vec![line.moves().len().to_string()];
+        lines.extend(self.each_move(&line, Style::Record));
+        Ok(lines.join("\n"))
+    }
+}

@@ -1,0 +1,132 @@
+//! Telling the user how a pass over game files is going, and what was wrong in them.
+
+use super::{Output, ProgressMeter, Sink};
+use crate::error::{Error, ErrorKind, Result};
+use crate::store::{Notice, Observer, Progress};
+use crate::words::counted;
+
+/// How many broken games, and how many warnings, are shown before they would be a flood.
+const USUAL_ROOM: usize = 10;
+/// Lines are written in batches: a search can give millions.
+const BATCH_BYTES: usize = 32 << 10;
+
+/// What a broken game does to the whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OnFault {
+    Warn,
+    FailAtEnd,
+    /// As `FailAtEnd`, but a game past a limit fails at once, since its text may never end.
+    FailSoon,
+    /// As `FailAtEnd`, with every fault and warning shown.
+    ListAll,
+}
+
+/// The results go through it too, so that they and the progress bar keep out of each other's way.
+pub struct Reporter<'o> {
+    out: &'o mut dyn Sink,
+    meter: ProgressMeter,
+    on_fault: OnFault,
+    /// Results that are not written yet.
+    pending: Vec<u8>,
+    games: usize,
+    broken_games: usize,
+    warnings: usize,
+}
+
+impl<'o> Reporter<'o> {
+    pub fn new(out: &'o mut dyn Sink, label: &str, on_fault: OnFault) -> Self {
+        let meter = out.meter(label);
+        Self { out, meter, on_fault, pending: Vec::new(), games: 0, broken_games: 0, warnings: 0 }
+    }
+
+    pub fn line(&mut self, line: &str) -> Result<()> {
+        self.pending.extend(line.as_bytes());
+        self.write(b"\n")
+    }
+
+    pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        self.pending.extend(bytes);
+        if self.pending.len() >= BATCH_BYTES { self.flush() } else { Ok(()) }
+    }
+
+    /// Gives the number of games seen, or fails if broken games should make it.
+    pub fn finish(mut self) -> Result<usize> {
+        self.flush()?;
+        let room = self.room();
+        drop(self.meter);
+        if self.warnings > room {
+            let total =
+                format!("{} in all, of which {room} are shown", counted(self.warnings, "warning"));
+            self.out.emit(Output::Warning(Error::value(total)))?;
+        }
+        if self.broken_games > 0 {
+            let mut total = Error::value(counted(self.broken_games, "broken game"));
+            if self.broken_games > room {
+                total =
+                    total.with_help(format!("the first {room} are shown; `tura check` lists all"));
+            }
+            if self.on_fault != OnFault::Warn {
+                return Err(total);
+            }
+            self.out.emit(Output::Warning(total))?;
+        }
+        Ok(self.games)
+    }
+
+    fn room(&self) -> usize {
+        if self.on_fault == OnFault::ListAll { usize::MAX } else { USUAL_ROOM }
+    }
+
+    pub fn flush(&mut self) -> Result<()> {
+        if self.pending.is_empty() {
+            return Ok(());
+        }
+        let data = std::mem::take(&mut self.pending);
+        self.emit(Output::Data(data))
+    }
+
+    fn emit(&mut self, output: Output) -> Result<()> {
+        self.meter.aside(|| self.out.emit(output))
+    }
+
+    fn broken_game(&mut self, faults: Vec<Error>) -> Result<()> {
+        self.broken_games += 1;
+        for fault in faults {
+            if self.on_fault == OnFault::FailSoon && fault.kind() == ErrorKind::Limit {
+                return Err(fault);
+            }
+            if self.broken_games <= self.room() {
+                self.emit(Output::Fault(fault))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn warning(&mut self, warning: Error) -> Result<()> {
+        self.warnings += 1;
+        if self.warnings <= self.room() { self.emit(Output::Warning(warning)) } else { Ok(()) }
+    }
+
+    fn progress(&mut self, Progress { games, bytes, total_bytes }: Progress) {
+        self.games = games;
+        self.meter.reach(bytes, total_bytes);
+        self.meter.say(|time| {
+            format!("{games} games, {:.0} a second", games as f64 / time.as_secs_f64())
+        });
+    }
+}
+
+impl Observer for Reporter<'_> {
+    fn notice(&mut self, notice: Notice) -> Result<()> {
+        self.flush()?;
+        match notice {
+            Notice::BrokenGame(faults) => self.broken_game(faults),
+            Notice::Warning(warning) | Notice::PassedOver(warning) => self.warning(warning),
+            Notice::Undecodable(warning) => self.emit(Output::Warning(warning)),
+            Notice::Progress(progress) => {
+                self.progress(progress);
+                Ok(())
+            }
+        }
+    }
+}

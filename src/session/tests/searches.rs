@@ -1,0 +1,159 @@
+//! A search gives the same answers however it is run, and the same as the session's own board.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use fastrand::Rng;
+
+use crate::interrupt::Interrupt;
+use crate::ops::{self, Find, Search, Select};
+use crate::pgn::ReadOptions;
+use crate::pgn::testing::random_file;
+use crate::pipeline::Workers;
+use crate::query::{Names, Query, Value};
+use crate::source::Source;
+use crate::store::{Collection, GameNumber, Scan};
+use crate::syntax::parse_expression;
+use crate::{Session, fuzzing};
+
+/// Forms of each type, with `$C` for a condition, `$S` for squares and `$N` for a number. The first
+/// list of each has no gaps.
+const CONDITIONS: [&str; 2] = [
+    r#"check; mate; stalemate; capture; castling; promotion; last; white_to_move; Nf3; pe5; Kg1;
+       played e4; @Result == "1-0"; @WhiteElo > 2400; @White contains "Ann"; forks; mate_in(1);
+       (last and pgn contains "below")"#,
+    "($C and $C); ($C and $C); ($C or $C); (not $C); ($C then $C); either($C); later($C);
+     earlier($C); previous($C); next($C); ($N > $N); ($N == $N); (count($S) > 0); (any move: $C);
+     (any x in $S: attackers(x) & $S & occupied); (if $C: $C else $C)",
+];
+const SQUARES: [&str; 2] = [
+    "K; n; P; white; black; occupied; light & B; to; from; a1..d4 & occupied",
+    "($S | $S); ($S & $S); ($S - $S); attacks($S); attackers($S); up($S); previous($S)",
+];
+const NUMBERS: [&str; 2] = [
+    "0; 2; 90; ply; halfmoves; clock; eval; (@WhiteElo + 0); count(moves); repetitions",
+    "($N + $N); ($N - $N); count($S); material($S); streak($C); previous($N); next($N)",
+];
+
+/// Fills each gap of a form with a random expression of the gap's type.
+fn fill(form: &str, depth: usize, rng: &mut Rng) -> String {
+    let mut parts = form.split('$');
+    let mut text = parts.next().unwrap().to_owned();
+    for part in parts {
+        let (kind, rest) = part.split_at(1);
+        let [leaves, branches] = match kind {
+            "C" => CONDITIONS,
+            "S" => SQUARES,
+            _ => NUMBERS,
+        };
+        let forms = if depth == 0 || rng.u8(..4) == 0 { leaves } else { branches };
+        let form = rng.choice(forms.split(';').collect::<Vec<_>>()).unwrap().trim();
+        text += &format!("({}){rest}", fill(form, depth.saturating_sub(1), rng));
+    }
+    text
+}
+
+fn workers(threads: usize) -> Workers {
+    Workers { threads: NonZeroUsize::new(threads).unwrap(), interrupt: Interrupt::default() }
+}
+
+fn streamed(paths: &[PathBuf]) -> Collection {
+    Collection::streamed(paths, ReadOptions::default()).unwrap()
+}
+
+fn opened(paths: &[PathBuf], budget: usize) -> Collection {
+    streamed(paths).packed(budget, &workers(2), &mut Vec::new()).unwrap()
+}
+
+type Matches = Vec<(GameNumber, usize, Vec<Value>)>;
+
+fn search(condition: &str, column: &str, collection: &Collection, threads: usize) -> Matches {
+    let names = Names::default();
+    let parsed = |text| (parse_expression(text).unwrap(), Source::new("test", text));
+    let (expr, source) = parsed(condition);
+    let query = Query::new(&expr, &source, &names, "find").expect(condition);
+    let (expr, source) = parsed(column);
+    let columns = &[Query::any(&expr, &source, &names).expect(column)];
+    let search = Search { columns, select: Select::All, ..Search::new(Some(&query)) };
+    let scan = Scan { collection, workers: &workers(threads) };
+    let mut matches = Vec::new();
+    ops::find(&Find { search, limit: None, with_text: false }, scan, &mut Vec::new(), |_, row| {
+        matches.push((row.number, row.hit.ply, row.hit.columns));
+        Ok(())
+    })
+    .unwrap();
+    matches
+}
+
+/// Loads each game, and asks at each ply.
+fn ask_the_board(condition: &str, column: &str, path: &Path, games: usize) -> Matches {
+    let mut session = Session::new();
+    session
+        .run(&format!("def holds = if {condition}: true else false; def column = {column}"))
+        .unwrap();
+    let mut matches = Vec::new();
+    for in_file in 1..=games {
+        session.run(&format!("load {path:?} {in_file}")).unwrap();
+        for ply in 0..=session.editor.ply() {
+            let mut values = session.run(&format!("goto {ply}; print holds, column")).unwrap();
+            if values.remove(0) == Value::Truth(true) {
+                matches.push((GameNumber { file: 0, in_file }, ply, values));
+            }
+        }
+    }
+    matches
+}
+
+#[test]
+fn fuzz_random_queries_streamed_opened_and_on_the_board() {
+    const GAMES: usize = 4;
+    let folder = tempfile::tempdir().unwrap();
+    let paths = [folder.path().join("games.pgn")];
+    fuzzing::repeat(120, |rng| {
+        std::fs::write(&paths[0], random_file(rng, GAMES, 0)).unwrap();
+        let condition = fill("$C", 3, rng);
+        let column = fill(rng.choice(["$C", "$S", "$N"]).unwrap(), 2, rng);
+        let expected = ask_the_board(&condition, &column, &paths[0], GAMES);
+        for collection in [streamed(&paths), opened(&paths, usize::MAX)] {
+            assert_eq!(
+                search(&condition, &column, &collection, 1),
+                expected,
+                "{condition}\n{column}"
+            );
+        }
+    });
+}
+
+#[test]
+fn damaged_files_give_the_same_matches_streamed_or_opened_on_any_number_of_threads() {
+    let mut rng = Rng::with_seed(7);
+    let folder = tempfile::tempdir().unwrap();
+    let paths = ["a.pgn", "b.pgn"].map(|name| folder.path().join(name));
+    for (path, games) in paths.iter().zip([100, 900]) {
+        std::fs::write(path, random_file(&mut rng, games, games / 10)).unwrap();
+    }
+    let collections = [streamed(&paths), opened(&paths, usize::MAX), opened(&paths, 150_000)];
+    let left_streamed = |collection: &Collection| {
+        collection.files().iter().filter(|file| file.is_streamed()).count()
+    };
+    assert_eq!(collections.each_ref().map(left_streamed), [2, 0, 1]);
+    for condition in [
+        "mate or stalemate",
+        "Nf3 and pe5",
+        "@WhiteElo > 2500 and check",
+        "either(@Result == \"1-0\" and promotion)",
+        "clock == 90 or eval < 0",
+        "last and pgn contains \"below\"",
+    ] {
+        // Put this way, no ply and no game can be ruled out unasked.
+        let expected =
+            search(&format!("false or ({condition}) or ply < 0"), "fen", &collections[0], 1);
+        assert!(expected.iter().any(|(game, ..)| game.file == 1), "{condition} finds something");
+        for collection in &collections {
+            for threads in [1, 3] {
+                let matches = search(condition, "fen", collection, threads);
+                assert!(matches == expected, "{condition} on {threads} threads");
+            }
+        }
+    }
+}

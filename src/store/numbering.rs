@@ -1,0 +1,159 @@
+//! Giving each game its number, as the threads' results come in order.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::{Collection, Notice, Observer, Progress};
+use crate::error::{Error, ErrorKind, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GameNumber {
+    /// The file's index in the collection.
+    pub file: usize,
+    /// From 1.
+    pub in_file: usize,
+}
+
+/// What one chunk gave. Its games are counted from its own start, since the chunks before it may
+/// not have been counted yet.
+pub struct ChunkResults<T> {
+    games: usize,
+    /// Each with the count of games when it was put.
+    items: Vec<(usize, ChunkItem<T>)>,
+}
+
+enum ChunkItem<T> {
+    Output(T),
+    Notice(Notice),
+    /// What ends the scan.
+    Failure(Error),
+}
+
+impl<T> Default for ChunkResults<T> {
+    fn default() -> Self {
+        Self { games: 0, items: Vec::new() }
+    }
+}
+
+impl<T> ChunkResults<T> {
+    pub(super) fn begin_game(&mut self) {
+        self.games += 1;
+    }
+
+    /// For the game being visited.
+    #[inline]
+    pub fn put(&mut self, output: T) {
+        self.items.push((self.games, ChunkItem::Output(output)));
+    }
+
+    pub fn notice(&mut self, notice: Notice) {
+        self.items.push((self.games, ChunkItem::Notice(notice)));
+    }
+
+    pub(super) fn fail(&mut self, error: Error) {
+        self.items.push((self.games, ChunkItem::Failure(error)));
+    }
+}
+
+pub(super) struct Numbering<'c> {
+    collection: &'c Collection,
+    /// Of the files that are finished.
+    finished: Progress,
+    file: FileSoFar,
+}
+
+#[derive(Default)]
+struct FileSoFar {
+    index: usize,
+    games: usize,
+    has_other_text: bool,
+    is_undecodable: bool,
+}
+
+impl<'c> Numbering<'c> {
+    pub fn new(collection: &'c Collection) -> Self {
+        let total_bytes = collection.files().iter().map(|file| file.size()).sum();
+        let finished = Progress { total_bytes, ..Progress::default() };
+        Self { collection, finished, file: FileSoFar::default() }
+    }
+
+    pub fn games(&self) -> usize {
+        self.finished.games + self.file.games
+    }
+
+    fn file_name(&self) -> String {
+        self.collection.files()[self.file.index].name()
+    }
+
+    /// Passes on what a chunk gave. It reaches `bytes` into its file.
+    pub fn deliver<T, O: Observer>(
+        &mut self,
+        results: ChunkResults<T>,
+        bytes: u64,
+        observer: &mut O,
+        take: &mut impl FnMut(&mut O, GameNumber, T) -> Result<ControlFlow<()>>,
+    ) -> Result<ControlFlow<()>> {
+        let games_before = self.file.games;
+        for (count, item) in results.items {
+            let in_file = games_before + count;
+            match item {
+                ChunkItem::Output(output) => {
+                    let game = GameNumber { file: self.file.index, in_file };
+                    if take(observer, game, output)?.is_break() {
+                        self.file.games = in_file;
+                        return Ok(Break(()));
+                    }
+                }
+                ChunkItem::Notice(notice) => self.pass_on(notice, in_file, observer)?,
+                ChunkItem::Failure(error)
+                    if count == 0 || error.kind() == ErrorKind::Interrupted =>
+                {
+                    return Err(error);
+                }
+                ChunkItem::Failure(error) => {
+                    return Err(
+                        error.with_context(format_args!("game {in_file} of {}", self.file_name()))
+                    );
+                }
+            }
+        }
+        self.file.games += results.games;
+        let bytes = self.finished.bytes + bytes;
+        observer.notice(Notice::Progress(Progress {
+            games: self.games(),
+            bytes,
+            ..self.finished
+        }))?;
+        Ok(Continue(()))
+    }
+
+    fn pass_on(&mut self, notice: Notice, game: usize, observer: &mut impl Observer) -> Result<()> {
+        let numbered = |error: Error| error.about_game(game);
+        observer.notice(match notice {
+            Notice::BrokenGame(faults) => {
+                Notice::BrokenGame(faults.into_iter().map(numbered).collect())
+            }
+            Notice::Warning(warning) => Notice::Warning(numbered(warning)),
+            Notice::PassedOver(_) => {
+                self.file.has_other_text = true;
+                notice
+            }
+            Notice::Undecodable(_) if self.file.is_undecodable => return Ok(()),
+            Notice::Undecodable(_) => {
+                self.file.is_undecodable = true;
+                notice
+            }
+            Notice::Progress(_) => notice,
+        })
+    }
+
+    pub fn end_file(&mut self) -> Result<()> {
+        if self.file.has_other_text && self.file.games == 0 {
+            return Err(Error::syntax(format!("{} holds no PGN games", self.file_name()))
+                .with_help("a file of FEN or EPD lines is read by `load` and `tura solve`"));
+        }
+        self.finished.games += self.file.games;
+        self.finished.bytes += self.collection.files()[self.file.index].size().unwrap_or(0);
+        self.file = FileSoFar { index: self.file.index + 1, ..FileSoFar::default() };
+        Ok(())
+    }
+}

@@ -1,0 +1,35 @@
+//! What a scan has to tell besides its results.
+
+use crate::error::{Error, Result};
+
+pub enum Notice {
+    /// The faults of one game.
+    BrokenGame(Vec<Error>),
+    /// Something was dropped, guessed at or is in doubt.
+    Warning(Error),
+    /// Text that is no game.
+    PassedOver(Error),
+    /// Bytes that are not text. It comes once for a file.
+    Undecodable(Error),
+    Progress(Progress),
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Progress {
+    pub games: usize,
+    /// Of the files as stored.
+    pub bytes: u64,
+    pub total_bytes: Option<u64>,
+}
+
+/// Hears the notices, in file order whatever the number of threads. An error ends the scan.
+pub trait Observer {
+    fn notice(&mut self, notice: Notice) -> Result<()>;
+}
+
+impl Observer for Vec<Notice> {
+    fn notice(&mut self, notice: Notice) -> Result<()> {
+        self.push(notice);
+        Ok(())
+    }
+}
