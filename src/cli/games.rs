@@ -43,7 +43,8 @@ impl App {
 
         let collection = self.collection(&args.games.files)?;
         let scan = Scan { collection: &collection, workers: &self.session.workers() };
-        let mut writer = MatchWriter::new(args.format, &collection, self.session.settings.notation);
+        let mut writer =
+            MatchWriter::new(args.format, &collection, self.session.state.settings.notation);
         writer.columns.clone_from(&args.columns);
         writer.is_clipped = self.printer.is_person();
         let mut reporter = Reporter::new(&mut self.printer, "searching", args.games.on_fault());
@@ -72,7 +73,7 @@ impl App {
 
         let scan =
             Scan { collection: &self.collection(&games.files)?, workers: &self.session.workers() };
-        let notation = self.session.settings.notation;
+        let notation = self.session.state.settings.notation;
         let mut reporter = Reporter::new(&mut self.printer, "searching", games.on_fault());
         let rows = ops::tally(&search, notation, scan, &mut reporter)?;
         render::write_tally(&rows, notation, &mut reporter)?;
@@ -117,8 +118,8 @@ impl App {
     /// One line of output for each line of the file: its keys, `-` for none, or `?` if it is bad.
     pub(super) fn solve(&mut self, stipulation: Stipulation, file: &PathBuf) -> Result<()> {
         refuse_output_as_input(std::slice::from_ref(file))?;
-        let input = Input::open(file, self.session.settings.encoding)?;
-        let notation = self.session.settings.notation;
+        let input = Input::open(file, self.session.state.settings.encoding)?;
+        let notation = self.session.state.settings.notation;
         let meter = self.printer.meter("solving");
         let mut lines = 0_u64;
         let mut unreadable = 0_u64;
@@ -146,7 +147,7 @@ impl App {
 
     fn collection(&self, files: &[PathBuf]) -> Result<Collection> {
         refuse_output_as_input(files)?;
-        Collection::streamed(files, self.session.settings.read_options())
+        Collection::streamed(files, self.session.state.settings.read_options())
     }
 
     /// Checks an expression that is an argument of its own. `name` stands for its file in errors.
@@ -157,8 +158,8 @@ impl App {
         check: impl FnOnce(&Expr, &Arc<Source>, &Names) -> Result<Query<T>>,
     ) -> Result<Query<T>> {
         let source = Source::new(name, text);
-        let query =
-            parse_expression(text).and_then(|expr| check(&expr, &source, self.session.names()));
+        let query = parse_expression(text)
+            .and_then(|expr| check(&expr, &source, &self.session.state.names));
         query.map_err(|mut error| {
             if !text.contains(' ')
                 && let Some(hint) = word_hint(text)

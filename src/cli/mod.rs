@@ -53,12 +53,12 @@ struct App {
 impl App {
     fn new(cli: &Cli) -> Self {
         let mut session = Session::new();
-        session.settings.threads = cli.common.threads;
-        session.settings.encoding = cli.common.encoding;
+        session.state.settings.threads = cli.common.threads;
+        session.state.settings.encoding = cli.common.encoding;
         if !cli.common.notation.is_empty() {
             let choose =
                 |notation: Notation, code: &String| notation.with(code).unwrap_or(notation);
-            session.use_notation(cli.common.notation.iter().fold(Notation::SAN, choose));
+            session.state.use_notation(cli.common.notation.iter().fold(Notation::SAN, choose));
         }
         let color = match cli.common.color {
             ColorChoice::Auto => anstream::ColorChoice::Auto,

@@ -108,7 +108,7 @@ impl Engine {
         &self.options
     }
 
-    pub(super) fn option(&mut self, name: &str) -> Option<&mut EngineOption> {
+    pub fn option(&mut self, name: &str) -> Option<&mut EngineOption> {
         self.options.iter_mut().find(|option| option.name.eq_ignore_ascii_case(name))
     }
 

@@ -91,12 +91,12 @@ impl Helper<'_> {
     fn names(&self, before: &str, prefix: &str) -> Vec<String> {
         let statement = before[self.preview(before).last_start..].trim();
         let session = self.session.borrow();
-        let tags = || session.tag_names().chain(USUAL_TAGS.split(' ')).collect();
+        let tags = || session.state.tag_names().chain(USUAL_TAGS.split(' ')).collect();
         let all = || {
             vocabulary()
                 .map(|word| -> &str { word })
                 .filter(|&word| word != "@")
-                .chain(session.names().iter())
+                .chain(session.state.names.iter())
         };
         let candidates: Vec<&str> = match statement {
             _ if before.ends_with('@') => tags(),
@@ -110,7 +110,7 @@ impl Helper<'_> {
                     word != "let" && Topic::commands().any(|topic| topic.name() == word)
                 };
                 all()
-                    .filter(|word| !is_command(word) || session.names().contains(word))
+                    .filter(|word| !is_command(word) || session.state.names.contains(word))
                     .chain(JOINING_WORDS.split(' '))
                     .collect()
             }

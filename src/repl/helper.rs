@@ -38,7 +38,7 @@ impl<'s> Helper<'s> {
 
     pub fn unfinished(&self, text: &str) -> Option<Unfinished> {
         let session = &*self.session.borrow();
-        let names = session.names();
+        let names = &session.state.names;
         crate::with_deep_stack(|| unfinished(text, |word| names.contains(word)))
     }
 }

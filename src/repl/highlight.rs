@@ -43,7 +43,8 @@ impl Highlighter for Helper<'_> {
 impl Helper<'_> {
     fn style(&self, lexeme: Lexeme, word: &str) -> Style {
         let is_known = || {
-            self.session.borrow().names().contains(word) || vocabulary().any(|known| known == word)
+            self.session.borrow().state.names.contains(word)
+                || vocabulary().any(|known| known == word)
         };
         match lexeme {
             Lexeme::Move(_) | Lexeme::Piece => Style::new().bold(),

@@ -79,12 +79,17 @@ impl Helper<'_> {
         let session = self.session.borrow();
         let of_call = |name: &str| {
             let builtin = || Builtin::named(name).map(Builtin::signature);
-            session.names().signature(name).or_else(builtin).filter(|signature| signature != name)
+            session
+                .state
+                .names
+                .signature(name)
+                .or_else(builtin)
+                .filter(|signature| signature != name)
         };
         let of_command = || {
             let word = &statement[lexemes.first()?.span.range()];
             let topic = Topic::all().find(|topic| topic.name() == word && topic.usage != word)?;
-            (statement.trim_end() == word && !session.names().contains(word))
+            (statement.trim_end() == word && !session.state.names.contains(word))
                 .then(|| topic.usage.into())
         };
         of_call(previous)

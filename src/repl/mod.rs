@@ -15,7 +15,7 @@ use rustyline::{ColorMode, CompletionType, Config, Editor};
 use crate::chess::color_name;
 use crate::error::{Error, ErrorKind, Result};
 use crate::render::{Audience, Printer, Theme};
-use crate::session::{Flow, Script, Session};
+use crate::session::{Flow, Script, Session, State};
 use crate::source::Source;
 use helper::Helper;
 
@@ -39,14 +39,15 @@ pub fn run_init_file(session: &mut Session, printer: &mut Printer) {
 pub fn run(session: Session, printer: &mut Printer) -> Result<()> {
     printer.audience = Audience::Person;
     printer.note(GREETING)?;
-    printer.assume_drawn(Session::new().diagram());
+    printer.assume_drawn(State::default().diagram());
     let session = RefCell::new(session);
     let mut editor = editor(Helper::new(&session, printer.theme())).map_err(unusable)?;
     // History is a convenience: a folder that cannot be read or written only goes without.
     let history = folders::history_file();
     let _ = history.as_ref().map(|path| editor.load_history(path));
     loop {
-        printer.draw_if_changed(session.borrow().diagram(), &session.borrow().caption())?;
+        printer
+            .draw_if_changed(session.borrow().state.diagram(), &session.borrow().state.caption())?;
         let prompt = prompt(&session.borrow(), printer.theme());
         let input = match editor.readline(&prompt) {
             Ok(input) => input,
@@ -91,7 +92,7 @@ fn unusable(cause: ReadlineError) -> Error {
 
 /// Plain, and in colour.
 fn prompt(session: &Session, theme: Theme) -> (String, String) {
-    let position = session.position();
+    let position = session.state.position();
     let plain =
         format!("{} {}> ", position.move_label(), color_name(position.turn()).to_lowercase());
     let styled = theme.paint(anstyle::Style::new().bold(), &plain);

@@ -4,9 +4,11 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Script, Session};
+use super::{Script, State};
 use crate::error::{Error, Result};
+use crate::interrupt::Interrupt;
 use crate::limits;
+use crate::pipeline::Workers;
 use crate::query::{EvalContext, Number, Query, Scratch, Value, ValueType};
 use crate::render::{Output, Sink};
 use crate::source::{Place, Span, Spanned};
@@ -20,7 +22,8 @@ pub enum Flow {
 }
 
 pub(super) struct Executor<'e> {
-    pub session: &'e mut Session,
+    pub state: &'e mut State,
+    pub interrupt: &'e Interrupt,
     pub script: &'e Script,
     pub out: &'e mut dyn Sink,
     /// How many `run`s this script is inside.
@@ -30,14 +33,23 @@ pub(super) struct Executor<'e> {
 }
 
 impl<'e> Executor<'e> {
-    pub fn new(session: &'e mut Session, script: &'e Script, out: &'e mut dyn Sink) -> Self {
-        Self { session, script, out, depth: 0, paths: Vec::new() }
+    pub fn new(
+        state: &'e mut State,
+        interrupt: &'e Interrupt,
+        script: &'e Script,
+        out: &'e mut dyn Sink,
+    ) -> Self {
+        Self { state, interrupt, script, out, depth: 0, paths: Vec::new() }
+    }
+
+    pub fn workers(&self) -> Workers {
+        self.state.settings.workers(self.interrupt)
     }
 
     pub fn program(&mut self) -> Result<Flow> {
         let source = &self.script.source;
         let mut statements = Statements::new(source.text());
-        while let Some(parsed) = statements.next(|word| self.session.names.contains(word)) {
+        while let Some(parsed) = statements.next(|word| self.state.names.contains(word)) {
             let flow = parsed.and_then(|statement| self.transaction(&statement));
             let advise = |error| self.advise(error, statements.first_word()).within(source);
             if flow.map_err(advise)? == Flow::Quit {
@@ -48,15 +60,15 @@ impl<'e> Executor<'e> {
     }
 
     fn transaction(&mut self, statement: &Spanned<Statement>) -> Result<Flow> {
-        let checkpoint = self.session.checkpoint();
+        let checkpoint = self.state.checkpoint();
         let outcome = self.statement(statement);
         if outcome.is_err() {
-            self.session.roll_back(checkpoint);
+            self.state.roll_back(checkpoint);
             return outcome.map_err(|error| error.at(statement.span));
         }
         self.record(statement);
         if self.depth == 0 {
-            self.session.editor.commit();
+            self.state.editor.commit();
         }
         outcome
     }
@@ -77,11 +89,11 @@ impl<'e> Executor<'e> {
             _ => "",
         };
         let place = Place { source: Arc::clone(&self.script.source), span: statement.span };
-        self.session.transcript.record(place, paths, ending);
+        self.state.transcript.record(place, paths, ending);
     }
 
     pub fn statement(&mut self, statement: &Spanned<Statement>) -> Result<Flow> {
-        self.session.interrupt.check()?;
+        self.interrupt.check()?;
         match &statement.node {
             Statement::Board(literal) => self.set_up(literal, statement.span)?,
             Statement::Game(game) => self.paste(game)?,
@@ -98,14 +110,14 @@ impl<'e> Executor<'e> {
             Command::Run(path) => return self.run(path),
             Command::Let { name, value } => self.bind(name, value),
             Command::Def { name, parameters, body } => {
-                self.session.names.define(name, parameters, body, &self.script.source)
+                self.state.names.define(name, parameters, body, &self.script.source)
             }
             Command::Print(values) => self.print(values),
             Command::Assert { condition, reason } => self.assert(condition, reason.as_ref()),
             Command::Show(marked) => self.show(marked.as_ref()),
             Command::Map { squares, mark } => self.map(squares, mark.as_ref()),
             Command::Flip => {
-                self.session.settings.viewer = !self.session.settings.viewer;
+                self.state.settings.viewer = !self.state.settings.viewer;
                 Ok(())
             }
             Command::Help(word) => self.help(word.as_ref()),
@@ -153,21 +165,23 @@ impl<'e> Executor<'e> {
                 .with_help(format!("does {} run itself?", path.display())));
         }
         let script = &Script::read(&path)?;
-        Executor { depth: self.depth + 1, ..Executor::new(self.session, script, self.out) }
-            .program()
+        Executor {
+            depth: self.depth + 1,
+            ..Executor::new(self.state, self.interrupt, script, self.out)
+        }
+        .program()
     }
 
     fn bind(&mut self, name: &Name, value: &Expr) -> Result<()> {
-        let query = Query::any(value, &self.script.source, &self.session.names)?;
+        let query = Query::any(value, &self.script.source, &self.state.names)?;
         let value = self.ask(&query)?;
-        self.session.names.set(&name.node, &query, value);
+        self.state.names.set(&name.node, &query, value);
         Ok(())
     }
 
     /// Evaluates a query where the board stands.
     fn ask<T>(&mut self, query: &Query<T>) -> Result<T> {
-        let (editor, scratch) =
-            (&self.session.editor, Scratch::with_warnings(&self.session.interrupt));
+        let (editor, scratch) = (&self.state.editor, Scratch::with_warnings(self.interrupt));
         let context = EvalContext { timeline: editor.timeline(), meta: editor, scratch: &scratch };
         let value = query.at(&context.point(editor.ply()));
         scratch.outcome()?;
@@ -176,12 +190,12 @@ impl<'e> Executor<'e> {
     }
 
     pub fn value(&mut self, expr: &Expr) -> Result<Value> {
-        self.ask(&Query::any(expr, &self.script.source, &self.session.names)?)
+        self.ask(&Query::any(expr, &self.script.source, &self.state.names)?)
     }
 
     /// `context` is the command, for the message if the type is wrong.
     pub fn typed<T: ValueType>(&mut self, expr: &Expr, context: &str) -> Result<T> {
-        self.ask(&Query::new(expr, &self.script.source, &self.session.names, context)?)
+        self.ask(&Query::new(expr, &self.script.source, &self.state.names, context)?)
     }
 
     pub fn optional<T: ValueType>(

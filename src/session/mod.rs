@@ -3,39 +3,33 @@
 mod commands;
 mod current_line;
 mod editor;
+mod engine_slot;
 mod executor;
 mod preview;
 mod script;
+mod settings;
+mod state;
 mod tasks;
 #[cfg(test)]
 mod tests;
 mod topics;
 mod transcript;
 
-use std::num::NonZeroUsize;
-
-use encoding_rs::Encoding;
-
 pub(crate) use commands::vocabulary;
 pub(crate) use executor::Flow;
 pub(crate) use preview::Preview;
 pub(crate) use script::Script;
+pub(crate) use state::State;
 pub(crate) use tasks::Checking;
 pub(crate) use topics::Topic;
 
-use crate::chess::{BitBoard, Color, Letters, Notation, Position};
-use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
-use crate::pgn::ReadOptions;
 use crate::pipeline::Workers;
-use crate::query::{Names, Value};
-use crate::render::{Diagram, Output, Sink};
+use crate::query::Value;
+use crate::render::{Output, Sink};
 use crate::source::Source;
-use commands::OpenGames;
-use editor::GameEditor;
 use executor::Executor;
-use transcript::Transcript;
 
 /// A board, the game that led to it, and the user's names.
 ///
@@ -49,59 +43,9 @@ use transcript::Transcript;
 /// ```
 #[derive(Default)]
 pub struct Session {
-    editor: GameEditor,
-    names: Names,
-    pub(crate) settings: Settings,
-    open_games: Option<OpenGames>,
-    engine: Option<Engine>,
-    transcript: Transcript,
+    pub(crate) state: State,
     interrupt: Interrupt,
     warnings: Vec<Error>,
-}
-
-#[derive(Clone)]
-pub(crate) struct Settings {
-    pub notation: Notation,
-    pub viewer: Color,
-    /// Of game files. `None` is UTF-8.
-    pub encoding: Option<&'static Encoding>,
-    /// What game files are tried in before the notation's letters.
-    file_letters: Letters,
-    /// `None` is every core.
-    pub threads: Option<NonZeroUsize>,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            notation: Notation::default(),
-            viewer: Color::White,
-            encoding: None,
-            file_letters: Letters::English,
-            threads: None,
-        }
-    }
-}
-
-impl Settings {
-    pub fn read_options(&self) -> ReadOptions {
-        ReadOptions::new(self.encoding, &[self.file_letters, self.notation.letters])
-    }
-
-    pub fn threads(&self) -> NonZeroUsize {
-        self.threads
-            .or_else(|| std::thread::available_parallelism().ok())
-            .unwrap_or(NonZeroUsize::MIN)
-    }
-}
-
-/// What it takes to put a session back as it was.
-struct Checkpoint {
-    editor: editor::EditorCheckpoint,
-    names: usize,
-    open_games: Option<OpenGames>,
-    transcript: usize,
-    settings: Settings,
 }
 
 impl Session {
@@ -149,7 +93,7 @@ impl Session {
 
     /// The position on the board, as FEN.
     pub fn fen(&self) -> String {
-        self.position().fen()
+        self.state.position().fen()
     }
 
     /// A handle with which another thread can stop a [`run`](Self::run).
@@ -158,72 +102,14 @@ impl Session {
     }
 
     pub(crate) fn execute(&mut self, script: &Script, out: &mut dyn Sink) -> Result<Flow> {
-        crate::with_deep_stack(|| Executor::new(self, script, out).program())
+        crate::with_deep_stack(|| self.executor(script, out).program())
     }
 
-    /// For moves typed and shown, and for those in files.
-    pub(crate) fn use_notation(&mut self, notation: Notation) {
-        self.settings.notation = notation;
-        self.settings.file_letters = notation.letters;
-        self.transcript.record_text(format!("notation {notation}"));
-    }
-
-    pub(crate) fn position(&self) -> &Position {
-        self.editor.position()
-    }
-
-    pub(crate) fn names(&self) -> &Names {
-        &self.names
-    }
-
-    pub(crate) fn tag_names(&self) -> impl Iterator<Item = &str> {
-        self.editor.game().tags().pairs.iter().map(|(name, _)| name.as_str())
-    }
-
-    /// The move just played, with its number and comments.
-    pub(crate) fn caption(&self) -> String {
-        let editor = &self.editor;
-        let before = || &editor.timeline().positions()[editor.ply() - 1];
-        let played = editor.last_move().map(|mv| self.settings.notation.numbered(before(), mv));
-        let comments = editor
-            .game()
-            .notes(editor.cursor())
-            .comment_texts()
-            .map(|comment| format!("{{{comment}}}"));
-        played.into_iter().chain(comments).collect::<Vec<_>>().join(" ")
-    }
-
-    pub(crate) fn diagram(&self) -> Diagram {
-        let (position, viewer) = (*self.position(), self.settings.viewer);
-        let repetitions = self.editor.timeline().repetitions(self.editor.ply());
-        Diagram {
-            position,
-            last_move: self.editor.last_move(),
-            marked: BitBoard::EMPTY,
-            viewer,
-            repetitions,
-        }
+    fn executor<'e>(&'e mut self, script: &'e Script, out: &'e mut dyn Sink) -> Executor<'e> {
+        Executor::new(&mut self.state, &self.interrupt, script, out)
     }
 
     pub(crate) fn workers(&self) -> Workers {
-        Workers { threads: self.settings.threads(), interrupt: self.interrupt.clone() }
-    }
-
-    fn checkpoint(&self) -> Checkpoint {
-        Checkpoint {
-            editor: self.editor.checkpoint(),
-            names: self.names.len(),
-            open_games: self.open_games.clone(),
-            transcript: self.transcript.len(),
-            settings: self.settings.clone(),
-        }
-    }
-
-    fn roll_back(&mut self, checkpoint: Checkpoint) {
-        self.editor.roll_back(checkpoint.editor);
-        self.names.truncate(checkpoint.names);
-        self.transcript.truncate(checkpoint.transcript);
-        self.open_games = checkpoint.open_games;
-        self.settings = checkpoint.settings;
+        self.state.settings.workers(&self.interrupt)
     }
 }

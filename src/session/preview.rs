@@ -33,13 +33,13 @@ pub struct Preview {
 
 impl Session {
     pub(crate) fn preview(&mut self, text: &str) -> Preview {
-        let checkpoint = self.checkpoint();
-        let patient = std::mem::replace(&mut self.interrupt, Interrupt::after(BUDGET));
+        let checkpoint = self.state.checkpoint();
         let script = Script::inline(Source::new("preview", text));
-        let preview =
-            crate::with_deep_stack(|| Executor::new(self, &script, &mut Vec::new()).preview());
-        self.interrupt = patient;
-        self.roll_back(checkpoint);
+        let preview = crate::with_deep_stack(|| {
+            Executor::new(&mut self.state, &Interrupt::after(BUDGET), &script, &mut Vec::new())
+                .preview()
+        });
+        self.state.roll_back(checkpoint);
         preview
     }
 }
@@ -47,17 +47,17 @@ impl Session {
 impl Executor<'_> {
     fn preview(&mut self) -> Preview {
         let text = self.script.source.text();
-        let position = Some(*self.session.position());
+        let position = Some(*self.state.position());
         let mut preview = Preview {
             position,
-            notation: self.session.settings.notation,
+            notation: self.state.settings.notation,
             last_start: 0,
             is_in_moves: false,
             value: None,
             fault: None,
         };
         let mut statements = Statements::new(text);
-        while let Some(parsed) = statements.next(|word| self.session.names.contains(word)) {
+        while let Some(parsed) = statements.next(|word| self.state.names.contains(word)) {
             preview = Preview {
                 last_start: statements.start(),
                 is_in_moves: false,
@@ -69,7 +69,7 @@ impl Executor<'_> {
                 preview.fault = self.rehearse(&statement, &mut preview).err();
             }
         }
-        preview.notation = self.session.settings.notation;
+        preview.notation = self.state.settings.notation;
         if statements.has_ended_last() {
             preview =
                 Preview { last_start: text.len(), is_in_moves: false, value: None, ..preview };
@@ -81,7 +81,7 @@ impl Executor<'_> {
         let text = self.script.source.text();
         let follow = |items: &Movetext, start: &Position, preview: &mut Preview| {
             let resolved =
-                ResolvedMoves::of(items, start, text, self.session.settings.notation, Depth::Tree);
+                ResolvedMoves::of(items, start, text, self.state.settings.notation, Depth::Tree);
             (preview.position, preview.is_in_moves) = (Some(resolved.tip), true);
             resolved.sound().map(drop)
         };
@@ -89,7 +89,7 @@ impl Executor<'_> {
             Statement::Expression(expr) => {
                 return self.value(expr).map(|value| preview.value = Some(value));
             }
-            Statement::Moves(items) => follow(items, self.session.position(), preview)?,
+            Statement::Moves(items) => follow(items, self.state.position(), preview)?,
             Statement::Game(game) => {
                 follow(&game.movetext, &pgn::start_of(&game.tags, text)?.0, preview)?
             }
@@ -104,7 +104,7 @@ impl Executor<'_> {
             },
         }
         self.statement(statement)?;
-        preview.position = Some(*self.session.position());
+        preview.position = Some(*self.state.position());
         Ok(())
     }
 }

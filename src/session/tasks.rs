@@ -26,14 +26,14 @@ impl Session {
     ) -> Result<()> {
         let set_up = task
             .parse(input.source.text())
-            .and_then(|parsed| Executor::new(self, input, out).take(&parsed, checking));
+            .and_then(|parsed| self.executor(input, out).take(&parsed, checking));
         set_up.map_err(|error| error.within(&input.source))?;
         let question = match task {
             Task::Replay => "board",
             Task::Knights => r#"map attacks(N), "K""#,
             Task::Verdict => "verdict",
         };
-        Executor::new(self, &Script::inline(Source::new("task", question)), out).program().map(drop)
+        self.executor(&Script::inline(Source::new("task", question)), out).program().map(drop)
     }
 }
 
@@ -53,8 +53,8 @@ impl Executor<'_> {
     }
 
     fn after_unchecked(&self, records: &Movetext) -> Result<Position> {
-        let (source, notation) = (&self.script.source, self.session.settings.notation);
-        records.iter().try_fold(*self.session.position(), |position, record| {
+        let (source, notation) = (&self.script.source, self.state.settings.notation);
+        records.iter().try_fold(*self.state.position(), |position, record| {
             let MoveItem::Move(mv) = &record.node else { return Ok(position) };
             let written = mv.read(notation.letters, source.text(), record.span)?;
             let refuse =

@@ -12,8 +12,8 @@ use crate::words::counted;
 
 impl Executor<'_> {
     pub fn play(&mut self, items: &Movetext) -> Result<()> {
-        let (text, notation) = (self.script.source.text(), self.session.settings.notation);
-        let editor = &mut self.session.editor;
+        let (text, notation) = (self.script.source.text(), self.state.settings.notation);
+        let editor = &mut self.state.editor;
         let moves =
             ResolvedMoves::of(items, editor.position(), text, notation, Depth::Tree).sound()?;
         editor.play(&moves.game, moves.result);
@@ -27,7 +27,7 @@ impl Executor<'_> {
     }
 
     pub fn paste(&mut self, written: &PgnGame) -> Result<()> {
-        let options = ReadOptions::new(None, &[self.session.settings.notation.letters]);
+        let options = ReadOptions::new(None, &[self.state.settings.notation.letters]);
         let text = self.script.source.text();
         self.install_game(
             ResolvedGame::of(written, text, options.alphabets(), Depth::Tree)?.whole()?,
@@ -48,7 +48,7 @@ impl Executor<'_> {
     }
 
     pub fn begin(&mut self, position: Position) {
-        self.session.editor.replace(Game::new(position, Tags::default()));
+        self.state.editor.replace(Game::new(position, Tags::default()));
     }
 
     pub fn new_game(&mut self, chess960: Option<&Expr>) -> Result<()> {
@@ -62,7 +62,7 @@ impl Executor<'_> {
 
     /// An edited position begins a new game. Tags that were set for a diagram stay with it.
     fn amend(&mut self, position: Position) -> Result<()> {
-        let editor = &mut self.session.editor;
+        let editor = &mut self.state.editor;
         let mut tags =
             if editor.path().len() == 1 { editor.game().tags().clone() } else { Tags::default() };
         ["FEN", "SetUp", "Variant"].into_iter().for_each(|of_old_start| tags.remove(of_old_start));
@@ -73,27 +73,27 @@ impl Executor<'_> {
     pub fn put(&mut self, piece: Piece, squares: &Expr) -> Result<()> {
         let squares = self.typed(squares, "put")?;
         let help = format!("to move the king, first say `clear {}`", piece.letter());
-        let edited = self.session.position().with_pieces(piece, squares);
+        let edited = self.state.position().with_pieces(piece, squares);
         self.amend(edited.map_err(|error| Error::value(error).with_help(help))?)
     }
 
     pub fn clear(&mut self, squares: Option<&Expr>) -> Result<()> {
         match self.optional::<BitBoard>(squares, "clear")? {
-            Some(squares) => self.amend(self.session.position().without(squares)),
+            Some(squares) => self.amend(self.state.position().without(squares)),
             None => self.amend(Position::EMPTY),
         }
     }
 
     pub fn turn(&mut self, color: Color) -> Result<()> {
-        self.amend(self.session.position().with_turn(color))
+        self.amend(self.state.position().with_turn(color))
     }
 
     pub fn undo(&mut self, count: Option<&Expr>) -> Result<()> {
-        self.undo_or_redo(count, "undo", self.session.editor.undoable(), GameEditor::undo)
+        self.undo_or_redo(count, "undo", self.state.editor.undoable(), GameEditor::undo)
     }
 
     pub fn redo(&mut self, count: Option<&Expr>) -> Result<()> {
-        self.undo_or_redo(count, "redo", self.session.editor.redoable(), GameEditor::redo)
+        self.undo_or_redo(count, "redo", self.state.editor.redoable(), GameEditor::redo)
     }
 
     fn undo_or_redo(
@@ -110,7 +110,7 @@ impl Executor<'_> {
                 _ => format!("there is no more than {} to {word}", counted(available, "change")),
             }));
         }
-        (0..times).for_each(|_| step(&mut self.session.editor));
+        (0..times).for_each(|_| step(&mut self.state.editor));
         Ok(())
     }
 }

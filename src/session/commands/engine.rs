@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use crate::chess::{Game, Notation, Position};
 use crate::engine::{AnalysisLine, Difference, Effort, Engine, Finding};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::Result;
 use crate::render::Output;
+use crate::session::engine_slot::EngineSlot;
 use crate::session::executor::Executor;
 use crate::solve;
 use crate::syntax::ast::{Expr, Unit};
@@ -29,40 +30,28 @@ impl Executor<'_> {
         } else {
             PathBuf::from(written)
         };
-        let engine = Engine::start(&path, &self.session.interrupt)?;
+        let engine = Engine::start(&path, self.interrupt)?;
         let note = format!("{} is ready: analyse, go, option.", engine.name);
-        self.session.engine = Some(engine);
+        self.state.engine = EngineSlot::holding(engine);
         self.note(note)
     }
 
-    /// An engine that has misbehaved, or was cut off in mid-answer, is ended.
     fn with_engine<T>(
         &mut self,
         work: impl FnOnce(&mut Self, &mut Engine) -> Result<T>,
     ) -> Result<T> {
-        let missing = || {
-            Error::value("no engine is running").with_help("start one with `engine \"stockfish\"`")
-        };
-        let mut engine = self.session.engine.take().ok_or_else(missing)?;
-        match work(self, &mut engine) {
-            Err(error) if error.kind() == ErrorKind::Engine || !engine.is_idle => {
-                Err(error.with_help("the engine has been ended; `engine \"…\"` starts it again"))
-            }
-            outcome => {
-                self.session.engine = Some(engine);
-                outcome
-            }
-        }
+        self.state.engine.clone().with(|engine| work(self, engine))
     }
 
     pub fn option(&mut self, name: Option<&Expr>, value: Option<&Expr>) -> Result<()> {
-        let name = self.optional::<String>(name, "option")?;
+        let Some(name) = self.optional::<String>(name, "option")? else {
+            return self.with_engine(|this, engine| {
+                engine.options().iter().try_for_each(|option| this.say(option.to_string()))
+            });
+        };
         let value =
             value.map(|value| self.value(value)).transpose()?.map(|value| value.to_string());
-        self.with_engine(|this, engine| match name {
-            Some(name) => engine.set_option(&name, value.as_deref(), &this.session.interrupt),
-            None => engine.options().iter().try_for_each(|option| this.say(option.to_string())),
-        })
+        self.state.engine.set_option(&name, value.as_deref(), self.interrupt)
     }
 
     fn effort(&mut self, effort: Option<&(Unit, Expr)>, usual: Duration) -> Result<Effort> {
@@ -83,9 +72,9 @@ impl Executor<'_> {
     pub fn analyse(&mut self, effort: Option<&(Unit, Expr)>, lines: Option<&Expr>) -> Result<()> {
         let effort = self.effort(effort, ANALYSIS_TIME)?;
         let lines = lines.map(|lines| self.number_in(1..=500, lines, "lines")).transpose()?;
-        self.with_engine(|Self { session, out, .. }, engine| {
-            let (editor, notation, interrupt) =
-                (&session.editor, session.settings.notation, &session.interrupt);
+        self.with_engine(|Self { state, interrupt, out, .. }, engine| {
+            let editor = &state.editor;
+            let notation = state.settings.notation;
             let row = |line: &AnalysisLine, plies: usize| {
                 let score = line.score.map_or("?".into(), |score| score.to_string());
                 let moves =
@@ -112,29 +101,29 @@ impl Executor<'_> {
 
     pub fn go(&mut self, effort: Option<&(Unit, Expr)>) -> Result<()> {
         let effort = self.effort(effort, MOVE_TIME)?;
-        let mv = self.with_engine(|Self { session, out, .. }, engine| {
+        let mv = self.with_engine(|Self { state, interrupt, out, .. }, engine| {
             let meter = out.meter("thinking");
             let mut hear = |line: AnalysisLine| {
                 meter.say(|_| format!("depth {}", line.depth));
                 Ok(())
             };
             engine.think(
-                (session.editor.timeline(), session.editor.ply()),
+                (state.editor.timeline(), state.editor.ply()),
                 effort,
-                &session.interrupt,
+                interrupt,
                 &mut hear,
             )
         })?;
-        let played = self.session.settings.notation.write(self.session.position(), mv);
-        self.session.editor.play(&Game::of_moves(*self.session.position(), [mv]), None);
-        self.session.transcript.record_text(played.clone());
+        let played = self.state.settings.notation.write(self.state.position(), mv);
+        self.state.editor.play(&Game::of_moves(*self.state.position(), [mv]), None);
+        self.state.transcript.record_text(played.clone());
         self.say(played)
     }
 
     pub fn diff(&mut self, depth: &Expr) -> Result<()> {
-        let (depth, start) = (self.tree_depth(1, depth, "diff")?, *self.session.position());
-        let outcome = self.with_engine(|Self { session, out, .. }, engine| {
-            let workers = session.workers();
+        let (depth, start) = (self.tree_depth(1, depth, "diff")?, *self.state.position());
+        let outcome = self.with_engine(|Self { state, interrupt, out, .. }, engine| {
+            let workers = state.settings.workers(interrupt);
             let meter = out.meter("comparing");
             engine.diff(&start, depth, &workers.interrupt, &mut |position, depth| {
                 solve::divide(position, depth, &workers, |_| {

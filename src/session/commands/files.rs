@@ -60,22 +60,22 @@ impl Executor<'_> {
 
     pub fn install_game(&mut self, Loaded { game, warnings }: Loaded) -> Result<()> {
         warnings.into_iter().try_for_each(|warning| self.warn(warning))?;
-        self.session.editor.replace(game);
-        self.note(self.session.editor.game().tags().headline())
+        self.state.editor.replace(game);
+        self.note(self.state.editor.game().tags().headline())
     }
 
     fn read_game(&mut self, path: &Path, number: usize) -> Result<Loaded> {
-        let collection = Collection::streamed(&[path], self.session.settings.read_options())?;
-        let scan = Scan { collection: &collection, workers: &self.session.workers() };
+        let collection = Collection::streamed(&[path], self.state.settings.read_options())?;
+        let scan = Scan { collection: &collection, workers: &self.workers() };
         ops::load(scan, number, &mut Reporter::new(self.out, "loading", OnFault::Warn))
     }
 
     fn read_position(&mut self, path: &Path, number: usize) -> Result<Loaded> {
-        let input = Input::open(path, self.session.settings.encoding)?;
+        let input = Input::open(path, self.state.settings.encoding)?;
         let (origin, mut count) = (Arc::clone(&input.file), 0);
         for line in LineReader::new(input) {
             let line = line?;
-            self.session.interrupt.check()?;
+            self.interrupt.check()?;
             count += usize::from(!epd::is_blank(&line));
             if count == number {
                 let mut loaded = epd::load(&line)?;
@@ -99,13 +99,14 @@ impl Executor<'_> {
             return Err(Error::value("only a picture has marked squares").at(marked.span));
         }
         let marked = self.optional(marked, "save")?.unwrap_or(BitBoard::EMPTY);
-        let (session, game) = (&*self.session, self.session.editor.game());
+        let state = &*self.state;
+        let game = state.editor.game();
         let text = match format {
             Format::Pgn => game.pgn(Notation::SAN) + "\n\n",
-            Format::Fen => session.fen() + "\n",
-            Format::Epd => epd::write(session.position(), game) + "\n",
-            Format::Svg => session.diagram().marking(marked).svg(&game.tags().headline()),
-            Format::Script => session.transcript.script(&path),
+            Format::Fen => state.position().fen() + "\n",
+            Format::Epd => epd::write(state.position(), game) + "\n",
+            Format::Svg => state.diagram().marking(marked).svg(&game.tags().headline()),
+            Format::Script => state.transcript.script(&path),
         };
         let existing = self.overwrite_policy(&path, format, mode)?;
         let write = |file: &mut dyn Write| {
@@ -143,13 +144,13 @@ impl Executor<'_> {
 
     fn worth_keeping(&self, path: &Path, format: Format) -> Result<Option<&'static str>> {
         if format == Format::Pgn {
-            let collection = Collection::streamed(&[path], self.session.settings.read_options())?;
-            let scan = Scan { collection: &collection, workers: &self.session.workers() };
+            let collection = Collection::streamed(&[path], self.state.settings.read_options())?;
+            let scan = Scan { collection: &collection, workers: &self.workers() };
             let request = Find { search: Search::new(None), limit: Some(2), with_text: false };
             let count = ops::count(&request, scan, &mut Vec::new()).unwrap_or(0);
             return Ok((count > 1).then_some("several games"));
         }
-        let mut lines = LineReader::new(Input::open(path, self.session.settings.encoding)?);
+        let mut lines = LineReader::new(Input::open(path, self.state.settings.encoding)?);
         if format == Format::Script {
             let is_foreign =
                 lines.next().transpose()?.is_some_and(|line| line.text() != transcript::HEADING);

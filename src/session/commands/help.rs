@@ -31,7 +31,7 @@ impl Executor<'_> {
         let Some(word) = word else { return self.say(TOUR.trim_end().into()) };
         let asked = word.node.trim_matches('"');
         let text =
-            self.session.names.describe(asked).or_else(|| explain(asked)).ok_or_else(|| {
+            self.state.names.describe(asked).or_else(|| explain(asked)).ok_or_else(|| {
                 let suggestion =
                     nearest(asked, vocabulary()).map(|name| format!("did you mean `{name}`?"));
                 Error::new(ErrorKind::Name, format!("there is no help on {}", quoted(asked)))
@@ -45,7 +45,7 @@ impl Executor<'_> {
     /// Only the session knows the commands, so it explains a statement that looks like one but
     /// made no sense to the parser or the checker.
     pub fn advise(&self, error: Error, first_word: Option<&str>) -> Error {
-        let Some(word) = first_word.filter(|word| !self.session.names.contains(word)) else {
+        let Some(word) = first_word.filter(|word| !self.state.names.contains(word)) else {
             return error;
         };
         let is_unknown =
@@ -67,7 +67,7 @@ impl Executor<'_> {
             return error.with_better_help(format!("a move has no space in it, as in `{word}f3`"));
         }
         let is_strange = || !vocabulary().any(|known| known == word) && word_hint(word).is_none();
-        let candidates = self.session.names.iter().chain(vocabulary().map(|name| -> &str { name }));
+        let candidates = self.state.names.iter().chain(vocabulary().map(|name| -> &str { name }));
         match nearest(word, candidates).filter(|_| (is_unknown || is_misparsed) && is_strange()) {
             Some(name) => error.with_better_help(format!("for `{word}`, did you mean `{name}`?")),
             None => error,

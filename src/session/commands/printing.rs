@@ -10,12 +10,12 @@ use crate::words::quoted;
 impl Executor<'_> {
     pub fn answer(&mut self, expr: &Expr) -> Result<()> {
         let value = self.value(expr)?;
-        self.out.emit(Output::Answer(value, self.session.settings.notation, self.session.diagram()))
+        self.out.emit(Output::Answer(value, self.state.settings.notation, self.state.diagram()))
     }
 
     pub fn print(&mut self, exprs: &[Expr]) -> Result<()> {
         let values = exprs.iter().map(|expr| self.value(expr)).collect::<Result<_>>()?;
-        self.out.emit(Output::Print(values, self.session.settings.notation))
+        self.out.emit(Output::Print(values, self.state.settings.notation))
     }
 
     pub fn assert(&mut self, condition: &Expr, reason: Option<&Expr>) -> Result<()> {
@@ -38,7 +38,7 @@ impl Executor<'_> {
 
     pub fn show(&mut self, marked: Option<&Expr>) -> Result<()> {
         let marked = self.optional(marked, "show")?.unwrap_or(BitBoard::EMPTY);
-        self.out.emit(Output::Board(self.session.diagram().marking(marked)))
+        self.out.emit(Output::Board(self.state.diagram().marking(marked)))
     }
 
     pub fn map(&mut self, squares: &Expr, mark: Option<&Expr>) -> Result<()> {

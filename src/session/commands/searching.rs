@@ -32,10 +32,10 @@ struct LatestSearch {
 impl Executor<'_> {
     pub fn open(&mut self, paths: &[Expr]) -> Result<()> {
         let paths = paths.iter().map(|path| self.path(path, "open")).collect::<Result<Vec<_>>>()?;
-        let collection = Collection::streamed(&paths, self.session.settings.read_options())?;
+        let collection = Collection::streamed(&paths, self.state.settings.read_options())?;
+        let workers = self.workers();
         let mut reporter = Reporter::new(self.out, "opening", OnFault::Warn);
-        let collection =
-            collection.packed(limits::OPEN_BYTES, &self.session.workers(), &mut reporter)?;
+        let collection = collection.packed(limits::OPEN_BYTES, &workers, &mut reporter)?;
         let games = reporter.finish()?;
         let note = match collection.files().iter().find(|file| file.is_streamed()) {
             None => format!("{}. Ask with find, list, tally or explore.", counted(games, "game")),
@@ -44,15 +44,14 @@ impl Executor<'_> {
                 first.name()
             ),
         };
-        self.session.open_games =
-            Some(OpenGames { collection: Arc::new(collection), latest: None });
+        self.state.open_games = Some(OpenGames { collection: Arc::new(collection), latest: None });
         self.note(note)
     }
 
     fn open_games(&self) -> Result<&OpenGames> {
         let help = "`open \"games.pgn\"` first; for the game on the board, just type the condition";
         let missing = || Error::value("no games are open").with_help(help);
-        self.session.open_games.as_ref().ok_or_else(missing)
+        self.state.open_games.as_ref().ok_or_else(missing)
     }
 
     fn collection(&self) -> Result<Arc<Collection>> {
@@ -66,7 +65,7 @@ impl Executor<'_> {
     }
 
     fn condition(&self, condition: &Expr, context: &str) -> Result<Query<bool>> {
-        Query::new(condition, &self.script.source, &self.session.names, context)
+        Query::new(condition, &self.script.source, &self.state.names, context)
     }
 
     fn where_clause(&self, condition: Option<&Expr>) -> Result<Option<Query<bool>>> {
@@ -74,7 +73,7 @@ impl Executor<'_> {
     }
 
     fn column(&self, column: &Expr) -> Result<Query<Value>> {
-        Query::any(column, &self.script.source, &self.session.names)
+        Query::any(column, &self.script.source, &self.state.names)
     }
 
     pub fn find(&mut self, condition: &Expr) -> Result<()> {
@@ -101,12 +100,12 @@ impl Executor<'_> {
         room: usize,
     ) -> Result<()> {
         let collection = self.collection()?;
-        let scan = Scan { collection: &collection, workers: &self.session.workers() };
+        let scan = Scan { collection: &collection, workers: &self.workers() };
         let search = Search { columns, ..Search::new(Some(&condition)) };
         let request = Find { search, limit: None, with_text: false };
         let room = if self.out.is_person() { room } else { usize::MAX };
         let mut writer =
-            MatchWriter::new(MatchFormat::List, &collection, self.session.settings.notation);
+            MatchWriter::new(MatchFormat::List, &collection, self.state.settings.notation);
         writer.is_clipped = self.out.is_person();
 
         let mut reporter = Reporter::new(self.out, "searching", OnFault::Warn);
@@ -127,7 +126,7 @@ impl Executor<'_> {
             _ => " game N puts one on the board.",
         };
         let latest = Some(Arc::new(LatestSearch { condition, matches }));
-        self.session.open_games = Some(OpenGames { collection, latest });
+        self.state.open_games = Some(OpenGames { collection, latest });
         self.note(summary + advice)
     }
 
@@ -137,7 +136,7 @@ impl Executor<'_> {
             return Err(Error::value("the latest search had no matches"));
         }
         let (address, ply) = matches[self.number_in(1..=matches.len(), number, "game")? - 1];
-        let loaded = ops::load_at(&*self.collection()?, address, &self.session.interrupt)?;
+        let loaded = ops::load_at(&*self.collection()?, address, self.interrupt)?;
         self.install_game(loaded)?;
         self.go_to_ply(ply)
     }
@@ -145,8 +144,8 @@ impl Executor<'_> {
     pub fn tally(&mut self, value: &Expr, condition: Option<&Expr>) -> Result<()> {
         let condition = self.where_clause(condition)?;
         let search = Search { columns: &[self.column(value)?], ..Search::new(condition.as_ref()) };
-        let scan = Scan { collection: &*self.collection()?, workers: &self.session.workers() };
-        let notation = self.session.settings.notation;
+        let scan = Scan { collection: &*self.collection()?, workers: &self.workers() };
+        let notation = self.state.settings.notation;
         let mut reporter = Reporter::new(self.out, "searching", OnFault::Warn);
         let rows = ops::tally(&search, notation, scan, &mut reporter)?;
         render::write_tally(&rows, notation, &mut reporter)?;
@@ -156,9 +155,9 @@ impl Executor<'_> {
     pub fn explore(&mut self, condition: Option<&Expr>) -> Result<()> {
         let condition = self.where_clause(condition)?;
         let search = Search::new(condition.as_ref());
-        let scan = Scan { collection: &*self.collection()?, workers: &self.session.workers() };
-        let position = *self.session.position();
-        let notation = self.session.settings.notation;
+        let scan = Scan { collection: &*self.collection()?, workers: &self.workers() };
+        let position = *self.state.position();
+        let notation = self.state.settings.notation;
         let mut reporter = Reporter::new(self.out, "searching", OnFault::Warn);
         let rows = ops::explore(&search, position, notation, scan, &mut reporter)?;
         reporter.finish()?;
@@ -188,7 +187,7 @@ impl Executor<'_> {
         }
         let existing = self.overwrite_policy(&path, Format::Pgn, mode)?;
         io::save(&path, existing, |file| {
-            ops::copy(&collection, &games, &self.session.interrupt, |bytes| {
+            ops::copy(&collection, &games, self.interrupt, |bytes| {
                 file.write_all(bytes).map_err(|cause| Error::file("write", &path, &cause))
             })
         })?;

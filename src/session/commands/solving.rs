@@ -14,7 +14,7 @@ use crate::syntax::ast::Expr;
 impl Executor<'_> {
     pub fn perft(&mut self, depth: &Expr) -> Result<()> {
         let (depth, position, start) =
-            (self.tree_depth(0, depth, "perft")?, *self.session.position(), Instant::now());
+            (self.tree_depth(0, depth, "perft")?, *self.state.position(), Instant::now());
         let total = if depth == 0 {
             1
         } else {
@@ -25,7 +25,7 @@ impl Executor<'_> {
 
     pub fn divide(&mut self, depth: &Expr) -> Result<()> {
         let (depth, position, start) =
-            (self.tree_depth(1, depth, "divide")?, *self.session.position(), Instant::now());
+            (self.tree_depth(1, depth, "divide")?, *self.state.position(), Instant::now());
         let counts = self.count_tree(&position, depth)?;
         let mut lines: Vec<_> = counts
             .iter()
@@ -40,7 +40,7 @@ impl Executor<'_> {
         let seconds = start.elapsed().as_secs_f64();
         self.out.emit(Output::Print(
             vec![Value::Number(leaves.try_into().ok())],
-            self.session.settings.notation,
+            self.state.settings.notation,
         ))?;
         if self.out.is_person() {
             self.say(format!(
@@ -62,12 +62,12 @@ impl Executor<'_> {
 
     fn count_tree(&mut self, position: &Position, depth: u32) -> Result<Vec<(Move, u64)>> {
         let meter = self.out.meter("counting");
-        solve::divide(position, depth, &self.session.workers(), |share| meter.advance(share))
+        solve::divide(position, depth, &self.workers(), |share| meter.advance(share))
     }
 
     pub fn solve(&mut self, stipulation: Stipulation, with_tries: bool) -> Result<()> {
-        let notation = self.session.settings.notation;
-        let problem = Problem { position: *self.session.position(), stipulation, notation };
+        let notation = self.state.settings.notation;
+        let problem = Problem { position: *self.state.position(), stipulation, notation };
         match stipulation.genre {
             Genre::Help if with_tries => {
                 Err(Error::value("a helpmate has no tries, since nobody defends"))
@@ -75,8 +75,8 @@ impl Executor<'_> {
             Genre::Help => self.list_helpmates(&problem),
             Genre::Direct | Genre::Selfmate => {
                 let meter = self.out.meter("solving");
-                let solution = problem
-                    .solve(with_tries, &self.session.workers(), |share| meter.advance(share))?;
+                let solution =
+                    problem.solve(with_tries, &self.workers(), |share| meter.advance(share))?;
                 drop(meter);
                 let paragraphs = SolutionWriter(&problem).paragraphs(&solution);
                 paragraphs.into_iter().try_for_each(|paragraph| self.say(paragraph))
@@ -94,7 +94,7 @@ impl Executor<'_> {
         let writer = SolutionWriter(problem);
         let meter = self.out.meter("solving");
         let mut count = 0;
-        let workers = self.session.workers();
+        let workers = self.workers();
         let say = |line: &[Move]| {
             count += 1;
             meter.aside(|| self.say(writer.helpmate(line)))

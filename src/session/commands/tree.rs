@@ -36,7 +36,7 @@ fn variations(game: &Game) -> Vec<Variation> {
 
 impl Executor<'_> {
     pub fn back(&mut self, count: Option<&Expr>) -> Result<()> {
-        let (times, ply) = (self.times(count, "back")?, self.session.editor.ply());
+        let (times, ply) = (self.times(count, "back")?, self.state.editor.ply());
         let too_far = || {
             Error::value(format!(
                 "cannot go back {times}: the start is {} behind",
@@ -48,20 +48,20 @@ impl Executor<'_> {
 
     pub fn forward(&mut self, count: Option<&Expr>) -> Result<()> {
         let times = self.times(count, "forward")?;
-        self.go_to_ply(self.session.editor.ply().saturating_add(times))
+        self.go_to_ply(self.state.editor.ply().saturating_add(times))
     }
 
     pub fn goto(&mut self, ply: &Expr) -> Result<()> {
         let is_end = matches!(&ply.node, ExprKind::Call(name, _) if name.node == "end");
-        let ply = match is_end && !self.session.names.contains("end") {
-            true => self.session.editor.path().len() - 1,
+        let ply = match is_end && !self.state.names.contains("end") {
+            true => self.state.editor.path().len() - 1,
             false => self.number_in(0..=usize::MAX, ply, "goto")?,
         };
         self.go_to_ply(ply)
     }
 
     pub fn go_to_ply(&mut self, ply: usize) -> Result<()> {
-        let editor = &mut self.session.editor;
+        let editor = &mut self.state.editor;
         let Some(&node) = editor.path().get(ply) else {
             let message =
                 format!("there is no ply {ply}: this line ends at ply {}", editor.path().len() - 1);
@@ -72,7 +72,7 @@ impl Executor<'_> {
     }
 
     pub fn list_variations(&mut self) -> Result<()> {
-        let (game, notation) = (self.session.editor.game(), self.session.settings.notation);
+        let (game, notation) = (self.state.editor.game(), self.state.settings.notation);
         let row = |(index, variation): (usize, &Variation)| {
             let moves: Vec<_> = game
                 .line_from(variation.first)
@@ -94,7 +94,7 @@ impl Executor<'_> {
 
     /// The first move of variation N, or of the innermost one that the board is in.
     fn variation(&mut self, number: Option<&Expr>, context: &str) -> Result<NodeId> {
-        let editor = &self.session.editor;
+        let editor = &self.state.editor;
         let Some(number) = number else {
             let innermost = editor.path()[..=editor.ply()]
                 .iter()
@@ -114,13 +114,13 @@ impl Executor<'_> {
 
     pub fn enter(&mut self, number: &Expr) -> Result<()> {
         let first = self.variation(Some(number), "variation")?;
-        self.session.editor.go_to(first);
+        self.state.editor.go_to(first);
         Ok(())
     }
 
     pub fn promote(&mut self, number: Option<&Expr>) -> Result<()> {
         let first = self.variation(number, "promote")?;
-        let editor = &mut self.session.editor;
+        let editor = &mut self.state.editor;
         let parent = editor.game().parent(first);
         let others = editor.game().children(parent).iter().copied().filter(|&child| child != first);
         editor.edit(
@@ -132,7 +132,7 @@ impl Executor<'_> {
 
     pub fn delete(&mut self, number: Option<&Expr>) -> Result<()> {
         let first = self.variation(number, "delete")?;
-        let editor = &mut self.session.editor;
+        let editor = &mut self.state.editor;
         let parent = editor.game().parent(first);
         let others = editor.game().children(parent).iter().copied().filter(|&child| child != first);
         let cursor =
@@ -143,7 +143,7 @@ impl Executor<'_> {
 
     pub fn comment(&mut self, text: Option<&Expr>) -> Result<()> {
         let text = self.optional::<String>(text, "comment")?;
-        let editor = &mut self.session.editor;
+        let editor = &mut self.state.editor;
         let mut notes = editor.game().notes(editor.cursor()).clone();
         match text.as_deref().map(Comment::reflow) {
             None => return self.say(notes.comment_texts().collect::<Vec<_>>().join("\n")),
@@ -155,7 +155,7 @@ impl Executor<'_> {
     }
 
     pub fn tag(&mut self, name: &Name, value: &Expr) -> Result<()> {
-        let (text, editor) = (self.value(value)?.to_string(), &mut self.session.editor);
+        let (text, editor) = (self.value(value)?.to_string(), &mut self.state.editor);
         let is = |other| name.node.eq_ignore_ascii_case(other);
         if is("FEN")
             || is("SetUp")
@@ -178,7 +178,7 @@ impl Executor<'_> {
     }
 
     pub fn notation(&mut self, words: &[Name]) -> Result<()> {
-        let notation = &mut self.session.settings.notation;
+        let notation = &mut self.state.settings.notation;
         for word in words {
             *notation = notation.with(&word.node).ok_or_else(|| {
                 let known = alternatives(Notation::codes());

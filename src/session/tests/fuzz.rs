@@ -167,10 +167,10 @@ fn program(rng: &mut Rng) -> String {
 }
 
 fn withstand(session: &mut Session, text: &str) {
-    let before = session.editor.game().pgn(session.settings.notation);
+    let before = session.state.editor.game().pgn(session.state.settings.notation);
     drop((session.preview(text), lexemes(text), unfinished(text, |_| false)));
     assert_eq!(
-        session.editor.game().pgn(session.settings.notation),
+        session.state.editor.game().pgn(session.state.settings.notation),
         before,
         "a preview of {text:?} changes nothing"
     );

@@ -69,12 +69,15 @@ fn every_printed_move_parses_back_in_every_notation() {
             random_game(&mut rng, 120)
         };
         let mut session = Session::new();
-        session.settings.notation = Notation { letters, style };
+        session.state.settings.notation = Notation { letters, style };
         let start = game.positions()[0];
-        let program =
-            format!("{}\n{}", start.fen(), session.settings.notation.line(&start, game.moves()));
+        let program = format!(
+            "{}\n{}",
+            start.fen(),
+            session.state.settings.notation.line(&start, game.moves())
+        );
         session.run(&program).unwrap_or_else(|error| panic!("{program}\n{error}"));
-        assert_eq!(session.editor.timeline().moves(), game.moves(), "{program}");
+        assert_eq!(session.state.editor.timeline().moves(), game.moves(), "{program}");
     }
 }
 
@@ -121,4 +124,33 @@ fn a_failed_statement_leaves_the_session_as_it_was() {
     ] {
         assert_eq!(after(Some(failing)), after(None), "{failing}");
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_failed_script_takes_back_what_it_did_to_the_engine() {
+    use std::os::unix::fs::PermissionsExt;
+    use std::path::Path;
+
+    use crate::ErrorKind;
+
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: &str| {
+        let path = folder.path().join(name);
+        std::fs::write(&path, text).unwrap();
+        std::fs::set_permissions(&path, PermissionsExt::from_mode(0o755)).unwrap();
+        path
+    };
+    let scripted = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/engines/scripted");
+    let engine =
+        write("engine", &format!("#!/bin/sh\ncd {:?} && exec {scripted:?}", folder.path()));
+    let starts = write("starts.tura", "engine \"./engine\"; 1 / 0");
+    let sets = write("sets.tura", "option \"Hash\" 8; engine \"./engine\"; 1 / 0");
+
+    let mut session = Session::new();
+    assert_eq!(session.run(&format!("run {starts:?}")).unwrap_err().kind(), ErrorKind::Value);
+    assert_eq!(session.run("engine").unwrap_err().message(), "no engine is running");
+    let options = session.run(&format!("engine {engine:?}; option \"Hash\" 4; option")).unwrap();
+    assert_eq!(session.run(&format!("run {sets:?}")).unwrap_err().kind(), ErrorKind::Value);
+    assert_eq!(session.run("option").unwrap(), options);
 }

@@ -94,7 +94,7 @@ fn ask_the_board(condition: &str, column: &str, path: &Path, games: usize) -> Ma
     let mut matches = Vec::new();
     for in_file in 1..=games {
         session.run(&format!("load {path:?} {in_file}")).unwrap();
-        for ply in 0..=session.editor.ply() {
+        for ply in 0..=session.state.editor.ply() {
             let mut values = session.run(&format!("goto {ply}; print holds, column")).unwrap();
             if values.remove(0) == Value::Truth(true) {
                 matches.push((GameNumber { file: 0, in_file }, ply, values));

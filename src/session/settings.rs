@@ -1,0 +1,45 @@
+//! The choices that a user has made.
+
+use std::num::NonZeroUsize;
+
+use encoding_rs::Encoding;
+
+use crate::chess::{Color, Letters, Notation};
+use crate::interrupt::Interrupt;
+use crate::pgn::ReadOptions;
+use crate::pipeline::Workers;
+
+#[derive(Clone)]
+pub struct Settings {
+    pub notation: Notation,
+    pub viewer: Color,
+    /// Of game files. `None` is UTF-8.
+    pub encoding: Option<&'static Encoding>,
+    /// What game files are tried in before the notation's letters.
+    pub file_letters: Letters,
+    /// `None` is every core.
+    pub threads: Option<NonZeroUsize>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            notation: Notation::default(),
+            viewer: Color::White,
+            encoding: None,
+            file_letters: Letters::English,
+            threads: None,
+        }
+    }
+}
+
+impl Settings {
+    pub fn read_options(&self) -> ReadOptions {
+        ReadOptions::new(self.encoding, &[self.file_letters, self.notation.letters])
+    }
+
+    pub fn workers(&self, interrupt: &Interrupt) -> Workers {
+        let every_core = || std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+        Workers { threads: self.threads.unwrap_or_else(every_core), interrupt: interrupt.clone() }
+    }
+}

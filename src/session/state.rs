@@ -1,0 +1,94 @@
+//! All that a statement can change, and putting it back when one fails.
+
+use super::commands::OpenGames;
+use super::editor::{EditorCheckpoint, GameEditor};
+use super::engine_slot::{EngineCheckpoint, EngineSlot};
+use super::settings::Settings;
+use super::transcript::Transcript;
+use crate::chess::{BitBoard, Notation, Position};
+use crate::query::Names;
+use crate::render::Diagram;
+
+#[derive(Default)]
+pub struct State {
+    pub(super) editor: GameEditor,
+    pub names: Names,
+    pub settings: Settings,
+    pub(super) open_games: Option<OpenGames>,
+    pub(super) engine: EngineSlot,
+    pub(super) transcript: Transcript,
+}
+
+pub(super) struct Checkpoint {
+    editor: EditorCheckpoint,
+    names: usize,
+    settings: Settings,
+    open_games: Option<OpenGames>,
+    engine: EngineCheckpoint,
+    transcript: usize,
+}
+
+impl State {
+    pub(super) fn checkpoint(&self) -> Checkpoint {
+        // Taken apart in full, so that a new field does not compile until it is rolled back too.
+        let Self { editor, names, settings, open_games, engine, transcript } = self;
+        Checkpoint {
+            editor: editor.checkpoint(),
+            names: names.len(),
+            settings: settings.clone(),
+            open_games: open_games.clone(),
+            engine: engine.checkpoint(),
+            transcript: transcript.len(),
+        }
+    }
+
+    pub(super) fn roll_back(&mut self, checkpoint: Checkpoint) {
+        let Checkpoint { editor, names, settings, open_games, engine, transcript } = checkpoint;
+        self.editor.roll_back(editor);
+        self.names.truncate(names);
+        self.settings = settings;
+        self.open_games = open_games;
+        self.engine.roll_back(engine);
+        self.transcript.truncate(transcript);
+    }
+
+    /// For moves typed and shown, and for those in files.
+    pub fn use_notation(&mut self, notation: Notation) {
+        self.settings.notation = notation;
+        self.settings.file_letters = notation.letters;
+        self.transcript.record_text(format!("notation {notation}"));
+    }
+
+    pub fn position(&self) -> &Position {
+        self.editor.position()
+    }
+
+    pub fn tag_names(&self) -> impl Iterator<Item = &str> {
+        self.editor.game().tags().pairs.iter().map(|(name, _)| name.as_str())
+    }
+
+    /// The move just played, with its number and comments.
+    pub fn caption(&self) -> String {
+        let editor = &self.editor;
+        let before = || &editor.timeline().positions()[editor.ply() - 1];
+        let played = editor.last_move().map(|mv| self.settings.notation.numbered(before(), mv));
+        let comments = editor
+            .game()
+            .notes(editor.cursor())
+            .comment_texts()
+            .map(|comment| format!("{{{comment}}}"));
+        played.into_iter().chain(comments).collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn diagram(&self) -> Diagram {
+        let (position, viewer) = (*self.position(), self.settings.viewer);
+        let repetitions = self.editor.timeline().repetitions(self.editor.ply());
+        Diagram {
+            position,
+            last_move: self.editor.last_move(),
+            marked: BitBoard::EMPTY,
+            viewer,
+            repetitions,
+        }
+    }
+}
