@@ -1,84 +1,149 @@
-//! Searching, beside pgn-reader replaying with shakmaty:
-//! `cargo bench --bench search -- [GAMES.pgn [GAMES-WITH-CLOCKS.pgn]]`.
+//! Reading games, beside pgn-reader with shakmaty and beside pgn-extract:
+//! `cargo bench --bench search -- [GAMES.pgn [WITH-CLOCKS.pgn [ANNOTATED.pgn]]]`.
 //! Without files it makes seeded games. A small file is repeated, to be long enough to time.
 
 mod common;
+mod games;
+mod peer;
 
-use std::fmt::Write;
-use std::fs::{self, File};
-use std::ops::ControlFlow;
+use std::fs;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use common::{output, race, row, tura};
-use pgn_reader::{RawTag, Reader, SanPlus, Visitor};
-use shakmaty::fen::Fen;
-use shakmaty::{CastlingMode, Chess, Position};
+use games::{Annotation, BLEMISHES};
+use tempfile::TempDir;
 
 const ROUNDS: usize = 9;
-const LEAST_BYTES: usize = 30 << 20;
+const LEAST_BYTES: usize = 27_000_000;
 const PLACEMENT: &str = "Nf6 and pa6";
 const QUERIES: u32 = 30;
 
-/// Plays each main line with every move checked, and says whether it ends in mate.
-struct Mates;
+fn main() {
+    let given: Vec<String> =
+        std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    let games = |index: usize, annotation| {
+        let bytes = given.get(index).map_or_else(|| games::seeded(annotation), |path| read(path));
+        let times = LEAST_BYTES.div_ceil(bytes.len());
+        store(&folder, &format!("{index}.pgn"), &[&bytes[..], b"\n"].concat().repeat(times))
+    };
+    let plain = &games(0, Annotation::None);
+    searches(plain);
+    clocks(&games(1, Annotation::Clocks));
+    check(&games(2, Annotation::Variations));
+    blemishes(plain, &folder);
+    pgn_extract(plain);
+    memory(plain, &folder);
+}
 
-impl Visitor for Mates {
-    type Tags = Option<Chess>;
-    type Movetext = Chess;
-    type Output = bool;
+fn read(path: &str) -> Vec<u8> {
+    fs::read(path).expect("the games can be read")
+}
 
-    fn begin_tags(&mut self) -> ControlFlow<bool, Self::Tags> {
-        ControlFlow::Continue(None)
-    }
+fn store(folder: &TempDir, name: &str, bytes: &[u8]) -> String {
+    let path = folder.path().join(name);
+    fs::write(&path, bytes).expect("the games can be written");
+    path.to_str().expect("the path is UTF-8").to_owned()
+}
 
-    fn tag(&mut self, start: &mut Self::Tags, name: &[u8], value: RawTag<'_>) -> ControlFlow<bool> {
-        if name == b"FEN" {
-            *start = Fen::from_ascii(value.as_bytes())
-                .ok()
-                .and_then(|fen| fen.into_position(CastlingMode::Chess960).ok());
-        }
-        ControlFlow::Continue(())
-    }
+fn count(condition: &str, path: &str, threads: &str) -> String {
+    output(&mut tura(&["find", condition, path, "--count", "--threads", threads]))
+}
 
-    fn begin_movetext(&mut self, start: Self::Tags) -> ControlFlow<bool, Chess> {
-        ControlFlow::Continue(start.unwrap_or_default())
-    }
+fn ratio(work: &str, ours: Duration, theirs: Duration) {
+    row(work, ours, &format!("{:.2} times as fast", theirs.div_duration_f64(ours)));
+}
 
-    fn san(&mut self, position: &mut Chess, written: SanPlus) -> ControlFlow<bool> {
-        let Ok(mv) = written.san.to_move(position) else { return ControlFlow::Break(false) };
-        position.play_unchecked(mv);
-        ControlFlow::Continue(())
-    }
+fn searches(path: &str) {
+    let opened = |queries: u32| {
+        let queries = format!("tally true where {PLACEMENT};").repeat(queries as usize);
+        output(&mut tura(&["--threads", "1", "-e", &format!("open {path:?}; {queries}")]))
+    };
+    let [(theirs, mates), one, two, (tags, _), (opening, _), (querying, _)] = race(
+        ROUNDS,
+        [
+            &|| peer::mates(path),
+            &|| count("mate", path, "1"),
+            &|| count("mate", path, "2"),
+            &|| count("@White == \"nobody\" and mate", path, "1"),
+            &|| opened(0),
+            &|| opened(QUERIES),
+        ],
+    );
+    assert_eq!([&one.1, &two.1], [&mates; 2]);
+    row("pgn-reader with shakmaty", theirs, &format!("{mates} mates"));
+    ratio("find mate --count, one thread", one.0, theirs);
+    ratio("find mate --count, two threads", two.0, theirs);
+    ratio("a query that fails on tags alone, one thread", tags, theirs);
+    ratio("open, one thread", opening, theirs);
+    let one_query = querying.saturating_sub(opening) / QUERIES;
+    ratio(&format!("{PLACEMENT} on the opened file, one thread"), one_query, theirs);
+}
 
-    fn end_game(&mut self, position: Chess) -> bool {
-        position.is_checkmate()
+fn clocks(path: &str) {
+    let [(theirs, mates), ours] =
+        race(ROUNDS, [&|| peer::mates(path), &|| count("mate", path, "1")]);
+    assert_eq!(ours.1, mates);
+    row("pgn-reader with shakmaty, games with clocks", theirs, &format!("{mates} mates"));
+    ratio("find mate --count, games with clocks, one thread", ours.0, theirs);
+}
+
+fn check(path: &str) {
+    let check = |threads| output(&mut tura(&["check", path, "--threads", threads]));
+    let peer = || format!("{} games, no faults", peer::sound_games(path));
+    let [(theirs, verdict), one, two] = race(ROUNDS, [&peer, &|| check("1"), &|| check("2")]);
+    assert_eq!([&one.1, &two.1], [&verdict; 2]);
+    row("pgn-reader with shakmaty, playing every variation", theirs, &verdict);
+    ratio("check, one thread", one.0, theirs);
+    ratio("check, two threads", two.0, theirs);
+}
+
+fn blemishes(clean: &str, folder: &TempDir) {
+    for (name, pattern, replacement) in BLEMISHES {
+        let path =
+            &store(folder, "untidy.pgn", &games::blemished(&read(clean), pattern, replacement));
+        let [(clean_time, mates), untidy] =
+            race(ROUNDS, [&|| count("mate", clean, "1"), &|| count("mate", path, "1")]);
+        assert_eq!(untidy.1, mates);
+        let remark = format!("{:.2} times the clean file's", untidy.0.div_duration_f64(clean_time));
+        row(&format!("find mate --count, {name}"), untidy.0, &remark);
     }
 }
 
-fn peer(path: &str) -> String {
-    let mut reader = Reader::new(File::open(path).expect("the games can be read"));
-    let games = std::iter::from_fn(|| reader.read_game(&mut Mates).expect("the games can be read"));
-    games.filter(|&is_mate| is_mate).count().to_string()
+fn pgn_extract(path: &str) {
+    let is_installed = |name: &&str| Command::new(name).arg("--version").output().is_ok();
+    let Some(name) = ["pgn-extract", "/usr/games/pgn-extract"].into_iter().find(is_installed)
+    else {
+        return println!("left out: convert beside pgn-extract, which is not installed");
+    };
+    let silent = |command: &mut Command| output(command.stdout(Stdio::null()));
+    let [(mates, _), (theirs, _), (one, _), (two, _)] = race(
+        3,
+        [
+            &|| silent(Command::new(name).args(["-s", "--checkmate", path])),
+            &|| silent(Command::new(name).args(["-s", path])),
+            &|| silent(&mut tura(&["convert", path, "--threads", "1"])),
+            &|| silent(&mut tura(&["convert", path, "--threads", "2"])),
+        ],
+    );
+    row("pgn-extract -s --checkmate", mates, "");
+    row("pgn-extract -s", theirs, "");
+    ratio("convert, one thread", one, theirs);
+    ratio("convert, two threads", two, theirs);
 }
 
-fn seeded_games(comment: &str) -> Vec<u8> {
-    let (mut rng, mut pgn) = (fastrand::Rng::with_seed(1), String::new());
-    for round in 0..10_000 {
-        let _ = writeln!(pgn, "[Event \"Seeded\"]\n[Round \"{round}\"]\n[Result \"*\"]\n");
-        let mut position = Chess::default();
-        for ply in 0..84 {
-            let Some(&mv) = rng.choice(&position.legal_moves()) else { break };
-            let number = if ply % 2 == 0 { format!("{}. ", ply / 2 + 1) } else { String::new() };
-            let _ = write!(
-                pgn,
-                "{number}{} {comment}",
-                SanPlus::from_move_and_play_unchecked(&mut position, mv)
+fn memory(path: &str, folder: &TempDir) {
+    let tenfold = &store(folder, "tenfold.pgn", &read(path).repeat(10));
+    for work in [&["find", "mate", "--count"][..], &["check"], &["convert"]] {
+        let peak = |path| peak_megabytes(tura(work).args([path, "--threads", "2"]));
+        if let (Some(once), Some(ten_times)) = (peak(path), peak(tenfold)) {
+            println!(
+                "peak memory of {}: {once:.1} MB, and {ten_times:.1} MB on ten times the file",
+                work[0]
             );
         }
-        pgn += "*\n\n";
     }
-    pgn.into_bytes()
 }
 
 /// From the kernel's high-water mark, so only on Linux.
@@ -94,80 +159,4 @@ fn peak_megabytes(command: &mut Command) -> Option<f64> {
         std::thread::sleep(Duration::from_millis(1));
     }
     Some(peak? / 1e3)
-}
-
-fn main() {
-    let given: Vec<String> =
-        std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
-    let folder = tempfile::tempdir().expect("a temporary folder");
-    let store = |name: &str, bytes: &[u8], times: usize| {
-        let path = folder.path().join(name);
-        fs::write(&path, [bytes, b"\n"].concat().repeat(times)).expect("the games can be written");
-        path.to_str().expect("the path is UTF-8").to_owned()
-    };
-    let games = |index: usize, comment| {
-        let bytes = given.get(index).map_or_else(
-            || seeded_games(comment),
-            |path| fs::read(path).expect("the games can be read"),
-        );
-        store(&format!("{index}.pgn"), &bytes, LEAST_BYTES.div_ceil(bytes.len()))
-    };
-    let (plain, clocked) = (&games(0, ""), &games(1, "{ [%clk 0:03:00] } "));
-    let find = |condition, path, threads| {
-        tura(&["find", condition, path, "--count", "--threads", threads])
-    };
-    let opened = |queries: u32| {
-        let program = format!(
-            "open {plain:?}; {}",
-            format!("tally true where {PLACEMENT};").repeat(queries as usize)
-        );
-        output(&mut tura(&["--threads", "1", "-e", &program]))
-    };
-    let ratio = |work: &str, ours: Duration, theirs: Duration| {
-        row(work, ours, &format!("{:.2} times the peer", theirs.div_duration_f64(ours)))
-    };
-
-    let [(theirs, mates), one, two, (tags, _), (opening, _), (querying, _)] = race(
-        ROUNDS,
-        [
-            &|| peer(plain),
-            &|| output(&mut find("mate", plain, "1")),
-            &|| output(&mut find("mate", plain, "2")),
-            &|| output(&mut find("@White == \"nobody\" and mate", plain, "1")),
-            &|| opened(0),
-            &|| opened(QUERIES),
-        ],
-    );
-    assert_eq!([&one.1, &two.1], [&mates; 2]);
-    row("pgn-reader with shakmaty", theirs, &format!("{mates} mates"));
-    ratio("find mate --count, one thread", one.0, theirs);
-    ratio("find mate --count, two threads", two.0, theirs);
-    ratio("a query that fails on tags alone, one thread", tags, theirs);
-    ratio("open, one thread", opening, theirs);
-    ratio(
-        &format!("{PLACEMENT} on the opened file, one thread"),
-        querying.saturating_sub(opening) / QUERIES,
-        theirs,
-    );
-
-    let [(theirs, mates), ours] =
-        race(ROUNDS, [&|| peer(clocked), &|| output(&mut find("mate", clocked, "1"))]);
-    assert_eq!(ours.1, mates);
-    row("pgn-reader with shakmaty, games with clocks", theirs, &format!("{mates} mates"));
-    ratio("find mate --count, games with clocks, one thread", ours.0, theirs);
-
-    let installed = ["pgn-extract", "/usr/games/pgn-extract"]
-        .into_iter()
-        .find(|name| Command::new(name).arg("--version").output().is_ok());
-    if let Some(name) = installed {
-        let [(time, _)] =
-            race(3, [&|| output(Command::new(name).args(["--quiet", "--checkmate", plain]))]);
-        row("pgn-extract --checkmate", time, "");
-    }
-    let tenfold = &store("tenfold.pgn", &fs::read(plain).expect("the games can be read"), 10);
-    for (size, path) in [("the file", plain), ("ten times the file", tenfold)] {
-        if let Some(peak) = peak_megabytes(&mut find("mate", path, "2")) {
-            println!("peak memory of find on {size}, two threads: {peak:.1} MB");
-        }
-    }
 }
