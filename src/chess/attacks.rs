@@ -100,7 +100,7 @@ impl Position {
 
     /// `side` is those pieces of the colour that count.
     ///
-    /// Asked of nearly every position in a search. Seldom is a line piece even in line with the
+    /// Asked of nearly every position in a search. Few line pieces are even in line with the
     /// square, so this beats the tables of line moves, which are too large to stay in the cache.
     #[inline(always)]
     pub fn is_attacked(
@@ -114,7 +114,12 @@ impl Position {
             | get_knight_moves(square) & self.by_role(Role::Knight)
             | get_king_moves(square) & self.by_role(Role::King);
         let is_open = |sniper| get_between_rays(square, sniper).is_disjoint(occupied);
-        !leapers.is_disjoint(side) || (self.snipers(color, square) & side).iter().any(is_open)
+        let snipers = self.snipers(color, square) & side;
+        // Whether there is a sniper cannot be predicted, so the first is tested without a branch.
+        let first = Square::index(snipers.0.trailing_zeros() as usize % Square::NUM);
+        let if_first_is_open = BitBoard(u64::from(is_open(first)).wrapping_neg());
+        !(leapers & side | snipers & if_first_is_open).is_empty()
+            || has_several(snipers) && snipers.iter().any(is_open)
     }
 
     /// The line pieces of a colour that would attack a square on an empty board.

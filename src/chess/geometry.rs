@@ -1,6 +1,6 @@
 //! Shapes on the board that do not depend on the pieces.
 
-use cozy_chess::{get_between_rays, get_bishop_rays, get_king_moves, get_rook_rays};
+use cozy_chess::{get_between_rays, get_king_moves};
 
 use super::{BitBoard, Color, File, Rank, Square};
 
@@ -44,16 +44,6 @@ pub fn around(squares: BitBoard) -> BitBoard {
 
 pub fn between(these: BitBoard, those: BitBoard) -> BitBoard {
     union(these, |one| union(those, |other| get_between_rays(one, other)))
-}
-
-/// For two squares in line or a knight's move apart. It works them out, because the table for every
-/// pair of squares is large enough to miss the cache.
-#[inline(always)]
-pub fn between_aligned(one: Square, other: Square) -> BitBoard {
-    let straight = get_rook_rays(one) & get_rook_rays(other);
-    let diagonal = get_bishop_rays(one) & get_bishop_rays(other);
-    let line = std::hint::select_unpredictable(get_rook_rays(one).has(other), straight, diagonal);
-    line & BitBoard((one.bitboard().0 - 1) ^ (other.bitboard().0 - 1))
 }
 
 pub fn files(squares: BitBoard) -> BitBoard {

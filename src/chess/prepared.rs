@@ -1,12 +1,14 @@
 //! A written move, worked out ahead so that resolving it again and again is cheap.
 
-use cozy_chess::get_pawn_attacks;
+use cozy_chess::{get_between_rays, get_pawn_attacks};
 
 use super::attacks::reach;
-use super::geometry::{between_aligned, forward, has_several};
-use super::{BitBoard, Color, Piece, Rank, Role, Square, Step, Timeline, Written};
+use super::geometry::{forward, has_several};
+use super::{BitBoard, Color, Move, Piece, Position, Rank, Role, Square, Step, Timeline, Written};
 
+/// Aligned so that none lies across two cache lines.
 #[derive(Clone, Copy, Debug)]
+#[repr(align(32))]
 pub struct Prepared {
     /// For each colour, where the piece could come from on an empty board. Empty for a move that
     /// has to be resolved in full, such as castling or a promotion.
@@ -61,27 +63,30 @@ impl Prepared {
         play_all(moves, timeline)
     }
 
-    /// Plays the move if it is of the usual sort, with one piece that fits. It takes no branch that
-    /// depends on the kind of piece, since in real games that would be mispredicted half the time.
+    /// The move and where it leads, if it is of the usual sort, with one piece that fits. It takes
+    /// no branch on the kind of piece, which in real games would be mispredicted half the time.
     #[inline(always)]
-    fn play_if_plain(&self, timeline: &mut Timeline) -> bool {
-        let position = timeline.last();
-        let (turn, occupied, to) = (position.turn(), position.occupied(), self.to);
-        let is_open = |from: &Square| between_aligned(*from, to).is_disjoint(occupied);
+    fn if_plain(&self, position: &Position, turn: Color) -> Option<(Position, Move)> {
+        let occupied = position.occupied();
+        let is_open = |from: &Square| get_between_rays(*from, self.to).is_disjoint(occupied);
         let mut candidates = self.origins[turn as usize] & position.pieces(turn, self.role);
         if has_several(candidates) {
             candidates = candidates.iter().filter(is_open).collect();
+            if has_several(candidates) {
+                return None;
+            }
         }
-        let prey = position.them() - position.by_role(Role::King);
-        let can_land = self.may_capture & prey.has(to) | self.may_be_quiet & !occupied.has(to);
-        if let Some(from) = candidates.next_square()
-            && can_land & !has_several(candidates) & is_open(&from)
-            && position.spares_king(from, to)
-        {
-            timeline.play_plain(self.role, from, to);
-            return true;
+        let from = candidates.next_square()?;
+        let prey = position.by_color(!turn) - position.by_role(Role::King);
+        let can_land =
+            self.may_capture & prey.has(self.to) | self.may_be_quiet & !occupied.has(self.to);
+        if !can_land || !is_open(&from) || !position.spares_king(from, self.to) {
+            return None;
         }
-        false
+        Some((
+            position.after_plain(self.role, from, self.to),
+            Move::plain(self.role, from, self.to),
+        ))
     }
 
     #[cold]
@@ -94,10 +99,21 @@ impl Prepared {
 /// Most of a search's time is spent here.
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 fn play_all(moves: &[Prepared], timeline: &mut Timeline) -> Option<()> {
-    for mv in moves {
-        if !mv.play_if_plain(timeline) {
-            mv.play_in_full(timeline)?;
-        }
+    let mut rest = moves;
+    loop {
+        let played = timeline.play_while(
+            rest,
+            #[inline(always)]
+            |prepared, position| {
+                // The code is made once for each side, which saves looking up whose move it is.
+                match position.turn() {
+                    Color::White => prepared.if_plain(position, Color::White),
+                    Color::Black => prepared.if_plain(position, Color::Black),
+                }
+            },
+        );
+        let [unusual, after @ ..] = &rest[played..] else { return Some(()) };
+        unusual.play_in_full(timeline)?;
+        rest = after;
     }
-    Some(())
 }

@@ -102,6 +102,9 @@ impl Position {
     }
 
     pub fn only_meaning(&self, written: &Written) -> Option<Move> {
+        if let Written::Castle(wing) = written {
+            return self.legal_castling(*wing);
+        }
         if let [only] = self.meanings(written)[..] { Some(only) } else { None }
     }
 

@@ -4,6 +4,7 @@
 use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
 
+use super::move_table::MoveTable;
 use crate::chess::{GameResult, Letters, Nag, Prepared};
 use crate::syntax::ast::MoveItem;
 use crate::syntax::parse_word;
@@ -29,20 +30,18 @@ pub struct Lexicon {
     letters: Letters,
     /// By their bytes, of which there are at most eight: the first lowest, padded with zeros.
     words: FxHashMap<u64, Word>,
+    moves: MoveTable,
 }
 
 impl Lexicon {
     pub fn new(letters: Letters) -> Self {
-        Self { letters, words: FxHashMap::default() }
+        Self { letters, words: FxHashMap::default(), moves: MoveTable::new() }
     }
 
     /// The move that the first `length` of eight bytes are known to be.
     #[inline(always)]
     pub fn known_move(&self, eight: u64, length: usize) -> Option<&Prepared> {
-        match self.words.get(&(eight & ((1 << (8 * length)) - 1)))? {
-            Word::Move(prepared) => Some(prepared),
-            _ => None,
-        }
+        self.moves.get(eight & ((1 << (8 * length)) - 1))
     }
 
     /// Asks the grammar, if the word is new or too long to be remembered.
@@ -59,6 +58,9 @@ impl Lexicon {
             self.words.clear();
         }
         let meaning = self.meaning(word).unwrap_or(Word::ForTheGrammar);
+        if let Word::Move(prepared) = meaning {
+            self.moves.insert(key, prepared);
+        }
         self.words.entry(key).or_insert(meaning).clone()
     }
 

@@ -3,6 +3,7 @@
 
 mod bytes;
 mod lexicon;
+mod move_table;
 mod movetext;
 mod sheet;
 mod tags;

@@ -32,19 +32,22 @@ struct OpenLine {
     opened_at: usize,
     /// How many of the sheet's moves are not this line's.
     others: usize,
+    /// The half-moves from White's first to this line's first.
+    first_ply: usize,
 }
 
 impl<'s> MoveScanner<'s> {
     pub fn new(
         bytes: &'s [u8],
         at: usize,
-        _start: &Position,
+        start: &Position,
         needs: Needs,
         lexicon: &'s mut Lexicon,
         sheet: &'s mut Sheet,
     ) -> Self {
         sheet.clear();
-        let line = OpenLine { opened_at: 0, others: 0 };
+        let first_ply = 2 * (start.move_number() as usize - 1) + start.turn() as usize;
+        let line = OpenLine { opened_at: 0, others: 0, first_ply };
         Self { bytes, at, needs, lexicon, sheet, line, outer: SmallVec::new() }
     }
 
@@ -57,10 +60,15 @@ impl<'s> MoveScanner<'s> {
         self.sheet.moves.len() - self.line.others
     }
 
+    fn next_ply(&self) -> usize {
+        self.line.first_ply + self.plies()
+    }
+
     /// Gives the offset at which the game ends, and its result.
     pub fn read_game(mut self) -> Option<(usize, Option<GameResult>)> {
         loop {
-            let rest = known_moves(self.rest(), self.lexicon, &mut self.sheet.moves);
+            let white_parity = (self.line.first_ply + self.line.others) % 2;
+            let rest = known_moves(self.rest(), white_parity, self.lexicon, &mut self.sheet.moves);
             self.at = self.bytes.len() - rest.len();
             match rest {
                 [b' ' | b'\n' | b'\r' | b'\t', ..] => self.at += 1,
@@ -91,7 +99,8 @@ impl<'s> MoveScanner<'s> {
 
     /// Passes over a word, and gives its meaning.
     fn word(&mut self) -> Word {
-        let is_end = |byte: &u8| byte.is_ascii_whitespace() || b"(){;".contains(byte);
+        let is_end =
+            |byte: &u8| byte.is_ascii_whitespace() || matches!(byte, b'(' | b')' | b'{' | b';');
         let rest = self.rest();
         let (word, after) = rest.split_at(rest.iter().position(is_end).unwrap_or(rest.len()));
         self.at += word.len();
@@ -124,10 +133,16 @@ impl<'s> MoveScanner<'s> {
         if dots == 0 && !after.first().is_some_and(u8::is_ascii_whitespace) {
             return Some(false);
         }
-        let number: u32 = str::from_utf8(digits).ok()?.parse().ok()?;
+        let number = digits.iter().try_fold(0_usize, |number, digit| {
+            number.checked_mul(10)?.checked_add(usize::from(digit - b'0'))
+        })?;
         let begins_another_game = number == 1 && self.plies() > 1;
+        let fits_side = match (self.next_ply() % 2, dots) {
+            (0, dots) => dots < 2,
+            (_, dots) => dots >= 2 || number == self.next_ply() / 2 + 1,
+        };
         // `0.5-0.5` is a result.
-        if begins_another_game || number == 0 {
+        if begins_another_game || !fits_side || number == 0 {
             return None;
         }
         self.at = self.bytes.len() - after.len();
@@ -176,7 +191,7 @@ impl<'s> MoveScanner<'s> {
         self.at += 1;
         self.outer.push(self.line);
         let moves = self.sheet.moves.len();
-        self.line = OpenLine { opened_at: moves, others: moves };
+        self.line = OpenLine { opened_at: moves, others: moves, first_ply: self.next_ply() - 1 };
         if self.needs.depth >= Depth::Variations {
             self.sheet.mark(Mark::OpenVariation);
         }
@@ -230,28 +245,52 @@ fn may_begin_pawn_move(text: &[u8]) -> bool {
 }
 
 /// Reads a run of move numbers and moves that the lexicon knows, eight bytes at a glance, and gives
-/// the text after it. Most of a file goes through here.
+/// the text after it. Most of a file goes through here. White is to move whenever the count of
+/// `moves` has `white_parity`.
 #[inline(always)]
-fn known_moves<'b>(mut text: &'b [u8], lexicon: &Lexicon, moves: &mut Vec<Prepared>) -> &'b [u8] {
+fn known_moves<'b>(
+    mut text: &'b [u8],
+    white_parity: usize,
+    lexicon: &Lexicon,
+    moves: &mut Vec<Prepared>,
+) -> &'b [u8] {
     while let Some(glance) = text.first_chunk::<16>() {
-        let rest = match glance {
-            [b'1'..=b'9', b'0'..=b'9', b'.', b'.', b'.', rest @ ..] => &rest[..],
-            [b'1'..=b'9', b'0'..=b'9', b'.' | b' ', rest @ ..] => rest,
-            [b'2'..=b'9', b'.', b'.', b'.', rest @ ..] => rest,
-            [b'2'..=b'9', b'.' | b' ', rest @ ..] => rest,
-            [b'{' | b'\n' | b'\r', ..] => break,
-            _ => glance,
+        let is_first = moves.is_empty();
+        let is_white = moves.len() % 2 == white_parity;
+        // Each arm reads its own move, so that where the move begins is predicted and not waited for.
+        let mut read = |start: usize| known_move(glance, start, lexicon, moves);
+        let length = match glance {
+            [b'A'..=b'z' | 0x80..=0xFF, ..] => read(0),
+            [b'1'..=b'9', b'0'..=b'9', b'.', b' ', ..] if is_white => read(4),
+            [b'1'..=b'9', b'0'..=b'9', b'.' | b' ', ..] if is_white => read(3),
+            [b'1', b'.', b' ', ..] if is_white && is_first => read(3),
+            [b'1', b'.' | b' ', ..] if is_white && is_first => read(2),
+            [b'2'..=b'9', b'.', b' ', ..] if is_white => read(3),
+            [b'2'..=b'9', b'.' | b' ', ..] if is_white => read(2),
+            [b'1'..=b'9', b'0'..=b'9', b'.', b'.', b'.', b' ', ..] if !is_white => read(6),
+            [b'2'..=b'9', b'.', b'.', b'.', b' ', ..] if !is_white => read(5),
+            [b'\n' | b'\r' | b' ', ..] => Some(1),
+            _ => None,
         };
-        let rest = rest.strip_prefix(b" ").unwrap_or(rest);
-        let Some(&eight) = rest.first_chunk() else { break };
-        let eight = u64::from_le_bytes(eight);
-        let length = word_length(eight);
-        if length == 8 || !rest[length].is_ascii_whitespace() {
-            break;
-        }
-        let Some(prepared) = lexicon.known_move(eight, length) else { break };
-        moves.push(*prepared);
-        text = &text[glance.len() - rest.len() + length + 1..];
+        let Some(length) = length else { break };
+        text = &text[length..];
     }
     text
+}
+
+/// Gives the offset after the move at `start` and the space that ends it.
+#[inline(always)]
+fn known_move(
+    glance: &[u8; 16],
+    start: usize,
+    lexicon: &Lexicon,
+    moves: &mut Vec<Prepared>,
+) -> Option<usize> {
+    let eight = u64::from_le_bytes(*glance[start..].first_chunk()?);
+    let length = word_length(eight);
+    if length == 8 || !glance[start + length].is_ascii_whitespace() {
+        return None;
+    }
+    moves.push(*lexicon.known_move(eight, length)?);
+    Some(start + length + 1)
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use memchr::memchr2;
 
-use super::bytes::plain_text_length;
+use super::bytes::{name_length, plain_text_length};
 use crate::chess::{GameResult, Position, Rules, Tags};
 use crate::pgn::split::LONGEST_TAG_OPENING;
 use crate::pgn::{Header, rules_of};
@@ -97,7 +97,7 @@ fn standard_result(value: &[u8]) -> Option<GameResult> {
 #[inline(always)]
 fn usual_pair(text: &[u8]) -> Option<(&[u8], &[u8], &[u8])> {
     let rest = text.strip_prefix(b"[")?;
-    let (name, rest) = rest.split_at(rest.iter().position(|byte| !byte.is_ascii_alphanumeric())?);
+    let (name, rest) = rest.split_at(name_length(rest)?);
     let rest = rest.strip_prefix(b" \"")?;
     let (value, rest) = rest.split_at(plain_text_length(rest)?);
     let rest = rest.strip_prefix(b"\"]")?;
