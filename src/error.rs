@@ -113,6 +113,9 @@ impl Error {
     }
 
     pub(crate) fn file(action: &str, path: &Path, cause: &io::Error) -> Self {
+        if cause.get_ref().is_some_and(|inner| inner.is::<Interrupted>()) {
+            return Interrupted.into();
+        }
         Self::new(ErrorKind::Io, format!("cannot {action} {}: {cause}", path.display()))
     }
 

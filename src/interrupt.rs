@@ -12,7 +12,8 @@ pub struct Interrupt {
 }
 
 /// Work stopped because it was asked to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("interrupted")]
 pub(crate) struct Interrupted;
 
 impl Interrupt {

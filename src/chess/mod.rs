@@ -50,7 +50,7 @@ pub use prepared::Prepared;
 pub use result::{GameResult, RecordedResult};
 pub use setup::{CastlingClaim, Rules, Setup};
 pub use stipulation::{Genre, Stipulation};
-pub use tags::Tags;
+pub use tags::{Operation, Tags};
 pub use timeline::Timeline;
 pub use walk::Visit;
 pub use written::{CheckMark, MoveError, Step, Written};

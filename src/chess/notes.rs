@@ -1,6 +1,6 @@
 //! What an annotator says about a move.
 
-use super::ClockEval;
+use super::{ClockEval, Color};
 
 /// A numeric annotation glyph: `$1` is `!`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -8,6 +8,8 @@ pub struct Nag(pub u8);
 
 impl Nag {
     pub const NOVELTY: Self = Self(146);
+    /// As Scid numbers it.
+    pub const DIAGRAM: Self = Self(201);
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -76,9 +78,10 @@ impl Notes {
         self.comments.sort_by_key(|comment| comment.variations_before);
     }
 
-    pub fn clock_eval(&self) -> ClockEval {
+    /// `turn` is the side to move after the move.
+    pub fn clock_eval(&self, turn: Color) -> ClockEval {
         let mut clock_eval = ClockEval::default();
-        self.comment_texts().for_each(|text| clock_eval.read(text.as_bytes()));
+        self.comment_texts().for_each(|text| clock_eval.read(text.as_bytes(), turn));
         clock_eval
     }
 }

@@ -124,6 +124,11 @@ impl Position {
         })
     }
 
+    pub fn has_all_men_at_home(&self) -> bool {
+        self.colors == Self::START.colors
+            && self.by_role(Role::Pawn) == Self::START.by_role(Role::Pawn)
+    }
+
     pub fn with_pieces(&self, piece: Piece, squares: BitBoard) -> Result<Self, SetupError> {
         let edited = self.edited(|position| position.place(piece, squares));
         edited.check_kings()?;

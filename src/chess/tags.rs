@@ -11,9 +11,25 @@ pub struct Tags {
     pub pairs: Vec<(String, String)>,
     /// The result after the moves, which real files do not always repeat in a tag.
     pub last_token: Option<GameResult>,
+    /// The EPD operations that the pairs came from, if they did.
+    pub operations: Vec<Operation>,
+}
+
+/// An operation of an EPD record.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Operation {
+    pub opcode: String,
+    /// The operands without their quotes, as a tag has them.
+    pub value: String,
+    /// The operands as they were written.
+    pub operands: String,
 }
 
 impl Tags {
+    pub fn new(pairs: Vec<(String, String)>, last_token: Option<GameResult>) -> Self {
+        Self { pairs, last_token, operations: Vec::new() }
+    }
+
     pub fn get(&self, name: &str) -> Option<&str> {
         self.index_of(name).map(|index| self.pairs[index].1.as_str())
     }
@@ -81,8 +97,8 @@ impl Tags {
 /// One pair a line, as PGN's export format has them.
 impl fmt::Display for Tags {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.pairs
-            .iter()
-            .try_for_each(|(name, value)| writeln!(f, "[{name} \"{}\"]", Self::escape(value)))
+        self.pairs.iter().try_for_each(|(name, value)| {
+            writeln!(f, "[{name} \"{}\"]", Self::escape(value).replace(['\n', '\r'], " "))
+        })
     }
 }

@@ -118,7 +118,8 @@ impl App {
     /// One line of output for each line of the file: its keys, `-` for none, or `?` if it is bad.
     pub(super) fn solve(&mut self, stipulation: Stipulation, file: &PathBuf) -> Result<()> {
         refuse_output_as_input(std::slice::from_ref(file))?;
-        let input = Input::open(file, self.session.state.settings.encoding)?;
+        let input =
+            Input::open(file, self.session.state.settings.encoding, &self.session.interrupt())?;
         let notation = self.session.state.settings.notation;
         let meter = self.printer.meter("solving");
         let mut lines = 0_u64;
@@ -140,7 +141,8 @@ impl App {
 
     fn run_definitions(&mut self, games: &GameFiles) -> Result<()> {
         for path in &games.scripts {
-            self.session.execute(&Script::read(path)?, &mut self.printer)?;
+            self.session
+                .execute(&Script::read(path, &self.session.interrupt())?, &mut self.printer)?;
         }
         Ok(())
     }

@@ -91,7 +91,7 @@ impl App {
     fn run_all<'p>(&mut self, programs: impl Iterator<Item = &'p Program<'p>>) -> Result<Flow> {
         for program in programs {
             let script = match program {
-                Program::File(path) => Script::read(path)?,
+                Program::File(path) => Script::read(path, &self.session.interrupt())?,
                 Program::Inline(text) => Script::inline(Source::new("-e", *text)),
             };
             if self.session.execute(&script, &mut self.printer)? == Flow::Quit {

@@ -51,7 +51,12 @@ impl App {
     }
 
     fn task(&mut self, task: Task, checking: Checking, input: &TaskFile) -> Result<()> {
-        self.session.task(task, checking, &Script::read(&input.file)?, &mut self.printer)
+        self.session.task(
+            task,
+            checking,
+            &Script::read(&input.file, &self.session.interrupt())?,
+            &mut self.printer,
+        )
     }
 }
 

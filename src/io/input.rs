@@ -9,21 +9,28 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::archive::Archive;
+use super::archive::{self, Archive};
+use super::stream::Stream;
+use super::zip::Members;
 use crate::error::{Error, ErrorKind, Result};
 use crate::interrupt::Interrupt;
+use crate::source::count_lines;
+use crate::words::{counted, quoted};
 
 /// So much is read and thrown away at a time. A shorter way is not worth a jump.
 const SKIPPED_BYTES: usize = 64 << 10;
 
-/// A file's name, and how far into it reading has come.
-#[derive(Debug)]
+/// A file, or a member of an archive, and how far reading has come.
+#[derive(Debug, Default)]
 pub struct InputFile {
     pub name: String,
-    consumed: AtomicU64,
+    /// The warning for an archive's members that hold no games.
+    pub passed_over: Option<Error>,
+    consumed: Arc<AtomicU64>,
 }
 
 impl InputFile {
+    /// In bytes as stored.
     pub fn consumed(&self) -> u64 {
         self.consumed.load(Ordering::Relaxed)
     }
@@ -36,109 +43,198 @@ pub fn name_of(path: &Path) -> String {
 
 pub fn undecodable(name: &str) -> Error {
     Error::syntax(format!("{name} has bytes that are not UTF-8, so some text will be garbled"))
-        .with_help("name its encoding, as in `--encoding latin1` or `--encoding windows-1251`")
+        .with_help(
+            "name its encoding: pass `--encoding latin1`, or say `encoding \"latin1\"` first",
+        )
 }
 
 pub struct Input {
     pub file: Arc<InputFile>,
+    path: PathBuf,
+    encoding: Option<&'static Encoding>,
+    interrupt: Interrupt,
     reader: Box<dyn Read + Send>,
-    /// How much text has been read.
+    /// How much text has been read, of all members together.
     offset: u64,
-    /// For a file that is its own text: its path, and the length of its byte-order mark.
-    plain: Option<(PathBuf, u64)>,
+    /// For a file that is its own text: where that begins, after any byte-order mark.
+    text_start: Option<u64>,
+    members: Option<Members>,
 }
 
 impl Input {
     /// `-` is standard input. With no encoding it is UTF-8, and a byte-order mark overrides either.
-    pub fn open(path: &Path, encoding: Option<&'static Encoding>) -> Result<Self> {
-        Self::try_open(path, encoding).map_err(|cause| Error::file("read", path, &cause))
-    }
-
-    fn try_open(path: &Path, encoding: Option<&'static Encoding>) -> io::Result<Self> {
-        let (raw, is_file): (Box<dyn Read + Send>, _) = if path == Path::new("-") {
-            (Box::new(io::stdin()), false)
-        } else {
-            let opened = File::open(path)?;
-            let is_file = opened.metadata()?.is_file();
-            (Box::new(opened), is_file)
+    pub fn open(
+        path: &Path,
+        encoding: Option<&'static Encoding>,
+        interrupt: &Interrupt,
+    ) -> Result<Self> {
+        let mut input = Self {
+            file: Arc::new(InputFile { name: name_of(path), ..InputFile::default() }),
+            path: path.into(),
+            encoding,
+            interrupt: interrupt.clone(),
+            reader: Box::new(io::empty()),
+            offset: 0,
+            text_start: None,
+            members: None,
         };
-        let file = Arc::new(InputFile { name: name_of(path), consumed: AtomicU64::new(0) });
-        let mut raw = Counted { raw, file: Arc::clone(&file) };
-        let mut head = Vec::new();
-        raw.by_ref().take(4).read_to_end(&mut head)?;
-        let archive = Archive::of(path, &head)?;
-        let (actual, mark_length) =
-            Encoding::for_bom(&head).unwrap_or((encoding.unwrap_or(UTF_8), 0));
-        let is_plain = archive.is_none() && actual == UTF_8 && is_file;
-        let whole = Cursor::new(head).chain(raw);
-        let unpacked = match archive {
-            Some(archive) => archive.unpack(whole)?,
-            None => Box::new(whole),
-        };
-        let mut decoder = DecodeReaderBytesBuilder::new();
-        decoder.encoding(encoding).bom_override(true).utf8_passthru(true).strip_bom(true);
-        let plain = is_plain.then(|| (path.to_owned(), mark_length as u64));
-        Ok(Self { file, reader: Box::new(decoder.build(unpacked)), offset: 0, plain })
-    }
-
-    /// Goes forward to an offset in the unpacked, decoded text. Only a plain file can jump there.
-    pub fn skip_to(&mut self, offset: u64, interrupt: &Interrupt) -> Result<()> {
-        if let Some((path, text_start)) = &self.plain
-            && offset - self.offset > SKIPPED_BYTES as u64
-        {
-            let failed = |cause| Error::file("read", path, &cause);
-            let mut file = File::open(path).map_err(failed)?;
-            file.seek(SeekFrom::Start(text_start + offset)).map_err(failed)?;
-            (self.reader, self.offset) = (Box::new(file), offset);
+        input.start().map_err(|cause| input.failure(&cause))?;
+        if input.members.is_some() && !input.next_member()? {
+            let message = format!("{} holds no .pgn, .epd or .fen file", input.file.name);
+            return Err(Error::new(ErrorKind::Io, message));
         }
-        let mut skipped = Vec::new();
-        while self.offset < offset {
-            interrupt.check()?;
-            skipped.clear();
-            let count = (offset - self.offset).min(SKIPPED_BYTES as u64) as usize;
-            if self.read_into(&mut skipped, count)? == 0 {
-                break;
+        Ok(input)
+    }
+
+    #[cfg(test)]
+    pub fn of_bytes(bytes: &[u8]) -> Self {
+        Self {
+            file: Arc::new(InputFile { name: "test.pgn".into(), ..InputFile::default() }),
+            path: PathBuf::new(),
+            encoding: None,
+            interrupt: Interrupt::default(),
+            reader: Box::new(Cursor::new(bytes.to_vec())),
+            offset: 0,
+            text_start: None,
+            members: None,
+        }
+    }
+
+    fn start(&mut self) -> io::Result<()> {
+        let mut stream = Stream::open(&self.path, &self.interrupt)?;
+        let mut head = Vec::new();
+        stream.by_ref().take(4).read_to_end(&mut head)?;
+        let archive = Archive::of(&self.path, &head);
+        let (encoding, mark_length) =
+            Encoding::for_bom(&head).unwrap_or((self.encoding.unwrap_or(UTF_8), 0));
+        if archive.is_none() && encoding == UTF_8 && matches!(stream, Stream::File(_)) {
+            self.text_start = Some(mark_length as u64);
+        }
+        let stored = self.counted(Cursor::new(head).chain(stream));
+        match archive {
+            None => self.decode(stored),
+            Some(Archive::Zstandard) => self.decode(zstd::Decoder::new(stored)?),
+            Some(Archive::Gzip) => self.decode(flate2::read::MultiGzDecoder::new(stored)),
+            Some(Archive::Bzip2) => self.decode(bzip2::read::MultiBzDecoder::new(stored)),
+            Some(Archive::Zip) => {
+                let (head, stream) = stored.raw.into_inner();
+                self.members = Some(Members::of(self.counted(seekable(head, stream)?))?);
+            }
+            Some(Archive::Unsupported) => {
+                let cause = "unpack it first; only .zst, .gz, .bz2 and .zip are read as they are";
+                return Err(io::Error::other(cause));
             }
         }
         Ok(())
     }
 
-    #[cfg(test)]
-    pub fn of_bytes(bytes: &[u8]) -> Self {
-        let file = Arc::new(InputFile { name: "test.pgn".into(), consumed: AtomicU64::new(0) });
-        Self { file, reader: Box::new(Cursor::new(bytes.to_vec())), offset: 0, plain: None }
+    fn counted<R>(&self, raw: R) -> Counted<R> {
+        Counted { raw, consumed: Arc::clone(&self.file.consumed) }
     }
 
-    /// Appends up to `most` bytes, and fewer only at the end of the file.
+    fn decode(&mut self, unpacked: impl Read + Send + 'static) {
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        decoder.encoding(self.encoding).bom_override(true).utf8_passthru(true).strip_bom(true);
+        self.reader = Box::new(decoder.build(unpacked));
+    }
+
+    fn failure(&self, cause: &io::Error) -> Error {
+        Error::file("read", Path::new(&self.file.name), cause)
+            .with_any_help(archive::way_out(cause))
+    }
+
+    /// Goes on to the next game file of a zip archive, if there is one.
+    pub fn next_member(&mut self) -> Result<bool> {
+        let Some(members) = &mut self.members else { return Ok(false) };
+        let archive = name_of(&self.path);
+        let passed_over = members.others.first().map(|first| {
+            let others = counted(members.others.len(), "other member");
+            Error::value(format!(
+                "{archive} has {others}, such as {}, which tura passes over",
+                quoted(first)
+            ))
+        });
+        let Some((name, bytes)) = members.next().map_err(|cause| self.failure(&cause))? else {
+            return Ok(false);
+        };
+        let consumed = Arc::clone(&self.file.consumed);
+        self.file =
+            Arc::new(InputFile { name: format!("{archive}/{name}"), passed_over, consumed });
+        self.decode(bytes);
+        Ok(true)
+    }
+
+    /// Appends up to `most` bytes, and fewer only at the end of the file or of a member.
     pub fn read_into(&mut self, buffer: &mut Vec<u8>, most: usize) -> Result<usize> {
-        let name = &self.file.name;
         buffer.reserve_exact(most);
-        let count =
-            self.reader.by_ref().take(most as u64).read_to_end(buffer).map_err(|cause| {
-                let is_cut = cause.kind() == io::ErrorKind::UnexpectedEof;
-                Error::file("read", Path::new(name), &cause).with_any_help(
-                    is_cut.then(|| "the archive ends too soon: was its download cut short?".into()),
-                )
-            })?;
-        let is_binary =
-            self.offset == 0 && buffer.iter().take(1024).filter(|&&byte| byte == 0).count() > 8;
-        if is_binary {
-            return Err(Error::new(ErrorKind::Io, format!("{name} is a binary file, not text")));
+        let outcome = self.reader.by_ref().take(most as u64).read_to_end(buffer);
+        let count = outcome.map_err(|cause| self.failure(&cause))?;
+        if self.offset == 0 && is_binary(buffer) {
+            let message = format!("{} is a binary file, not text", self.file.name);
+            return Err(Error::new(ErrorKind::Io, message));
         }
         self.offset += count as u64;
         Ok(count)
     }
+
+    /// The text at an offset that is not behind. Only a file that is its own text can jump there.
+    pub fn read_at(&mut self, offset: u64, length: usize) -> Result<Vec<u8>> {
+        if let Some(text_start) = self.text_start
+            && offset - self.offset > SKIPPED_BYTES as u64
+        {
+            let mut file = File::open(&self.path).map_err(|cause| self.failure(&cause))?;
+            file.seek(SeekFrom::Start(text_start + offset))
+                .map_err(|cause| self.failure(&cause))?;
+            self.reader = Box::new(file);
+            self.offset = offset;
+        }
+        let mut bytes = Vec::new();
+        loop {
+            self.interrupt.check()?;
+            bytes.clear();
+            let gap = (offset - self.offset).min(SKIPPED_BYTES as u64) as usize;
+            let count = self.read_into(&mut bytes, if gap > 0 { gap } else { length })?;
+            if count > 0 && gap == 0 || count == 0 && !self.next_member()? {
+                return Ok(bytes);
+            }
+        }
+    }
 }
 
-struct Counted {
-    raw: Box<dyn Read + Send>,
-    file: Arc<InputFile>,
+/// Text may have a NUL on each line, and a few more.
+fn is_binary(start: &[u8]) -> bool {
+    let sample = &start[..start.len().min(1024)];
+    sample.iter().filter(|&&byte| byte == 0).count() > count_lines(sample) + 8
 }
 
-impl Read for Counted {
+/// A zip archive is read from its end, so a pipe's is put in a file first.
+fn seekable(head: impl Read, stream: Stream) -> io::Result<File> {
+    match stream {
+        Stream::File(file) => Ok(file),
+        Stream::Pipe(pipe) => {
+            let mut file = tempfile::tempfile()?;
+            io::copy(&mut head.chain(pipe), &mut file)?;
+            Ok(file)
+        }
+    }
+}
+
+/// Counts the bytes that are read, for the progress bar.
+pub(super) struct Counted<R> {
+    raw: R,
+    consumed: Arc<AtomicU64>,
+}
+
+impl<R: Read> Read for Counted<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.raw.read(buffer)?;
-        self.file.consumed.fetch_add(count as u64, Ordering::Relaxed);
+        self.consumed.fetch_add(count as u64, Ordering::Relaxed);
         Ok(count)
+    }
+}
+
+impl<R: Seek> Seek for Counted<R> {
+    fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
+        self.raw.seek(position)
     }
 }

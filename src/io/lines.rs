@@ -38,10 +38,13 @@ impl LineReader {
             let end = end.unwrap_or(self.buffer.len()) - self.at;
             self.buffer.drain(..std::mem::take(&mut self.at));
             if self.input.read_into(&mut self.buffer, BLOCK_BYTES)? == 0 {
-                if self.buffer.is_empty() {
+                if !self.buffer.is_empty() {
+                    break end;
+                }
+                if !self.input.next_member()? {
                     return Ok(None);
                 }
-                break end;
+                self.number = 0;
             }
         };
         self.number += 1;

@@ -4,7 +4,10 @@ mod archive;
 mod input;
 mod lines;
 mod save;
+mod stream;
+mod zip;
 
 pub use input::{Input, InputFile, name_of, undecodable};
 pub use lines::LineReader;
 pub use save::{Existing, save};
+pub use stream::Stream;

@@ -87,7 +87,7 @@ impl Find<'_> {
     /// Whether the scan goes on after so many matches.
     fn after(&self, matches: usize) -> ControlFlow<()> {
         let is_full = self.limit.is_some_and(|limit| matches >= limit);
-        if is_full { Break(()) } else { Continue(()) }
+        if is_full && !self.search.is_thorough { Break(()) } else { Continue(()) }
     }
 }
 

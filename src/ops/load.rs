@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
 use crate::io;
-use crate::pgn::{Chunk, Depth, FileGame, Loaded, Needs, Reader};
+use crate::pgn::{Chunk, Depth, FileFormat, FileGame, Loaded, Needs, Reader};
 use crate::store::{Address, ChunkResults, Collection, Notice, Observer, Scan, Worker};
 use crate::words::counted;
 
@@ -53,15 +53,16 @@ pub(super) fn nth_game(scan: Scan, number: usize, observer: &mut impl Observer) 
         observer.notice(Notice::PassedOver(warning))?;
     }
     let games = games?;
-    let chunk =
-        found.ok_or_else(|| too_few(&scan.collection.files()[0].name(), games, "game", number))?;
+    let chunk = found.ok_or_else(|| too_few(&scan.collection.files()[0].name(), games, number))?;
     if chunk.is_undecodable() {
         observer.notice(Notice::Undecodable(io::undecodable(&chunk.file.name)))?;
     }
     Ok(chunk)
 }
 
-pub fn too_few(file: &str, count: usize, noun: &str, number: usize) -> Error {
+fn too_few(file: &str, count: usize, number: usize) -> Error {
+    let noun =
+        if FileFormat::of_name(file) == Some(FileFormat::Positions) { "position" } else { "game" };
     let held =
         if count == 0 { format!("no {noun}s") } else { format!("only {}", counted(count, noun)) };
     Error::value(format!("{file} holds {held}, so there is no {noun} {number}"))

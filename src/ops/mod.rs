@@ -15,6 +15,6 @@ pub use convert::{convert, convert_one};
 pub use copy::copy;
 pub use find::{Find, Hit, Row, count, find};
 pub use group::{Scores, explore, tally};
-pub use load::{load, load_at, too_few};
+pub use load::{load, load_at};
 pub use search::{Search, Select};
 pub use solve::{LineAnswer, solve_lines};

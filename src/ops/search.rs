@@ -5,6 +5,7 @@ use std::cell::RefCell;
 
 use crate::chess::{ClockEval, Notation, Position, RecordedResult};
 use crate::error::Result;
+use crate::interrupt::Interrupt;
 use crate::pgn::{Depth, Excerpt, FileGame, GameView, Needs, Origin, Reader};
 use crate::query::{EvalContext, GameMeta, Point, Query, Scratch, Uses, Value};
 use crate::store::Scan;
@@ -72,7 +73,9 @@ impl<'q> Search<'q> {
             (Some(condition), None) => condition.first_from(context, from),
             (condition, position) => (from..positions.len()).find(|&ply| {
                 position.as_ref().is_none_or(|position| position.repeats(&positions[ply]))
-                    && condition.is_none_or(|condition| condition.at(&context.point(ply)))
+                    && condition.is_none_or(|condition| {
+                        context.scratch.is_halted() || condition.at(&context.point(ply))
+                    })
             }),
         }
     }
@@ -83,6 +86,7 @@ pub(super) struct Matcher<'m> {
     search: &'m Search<'m>,
     /// For `pgn`, which needs more of a game than a search reads.
     tree_reader: RefCell<Reader>,
+    interrupt: &'m Interrupt,
     scratch: Scratch,
     rank_scratch: Scratch,
     column_scratch: Vec<Scratch>,
@@ -94,6 +98,7 @@ impl<'m> Matcher<'m> {
         Self {
             search,
             tree_reader: Reader::new(scan.collection.options(), Needs::of(Depth::Tree)).into(),
+            interrupt: &scan.workers.interrupt,
             scratch: scratch(),
             rank_scratch: scratch(),
             column_scratch: search.columns.iter().map(|_| scratch()).collect(),
@@ -133,6 +138,7 @@ impl<'m> Matcher<'m> {
         let mut best = None;
         let mut from = 0;
         while let Some(ply) = self.search.next_match(&context, from) {
+            self.interrupt.check()?;
             self.scratch.outcome()?;
             let rank = self.rank_at(&meta, ply)?;
             match self.search.select {

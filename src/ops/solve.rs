@@ -37,7 +37,7 @@ pub fn solve_lines(
 }
 
 fn answer(line: &Arc<Source>, stipulation: Stipulation, solver: &mut Solver) -> LineAnswer {
-    if epd::is_blank(line) {
+    if epd::is_blank(line.text()) {
         return LineAnswer::Blank;
     }
     match epd::load(line) {

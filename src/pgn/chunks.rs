@@ -4,11 +4,11 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use encoding_rs::Encoding;
-use memchr::memmem;
+use memchr::{memmem, memrchr2};
 
 use super::game::too_long;
 use super::split::{EVENT, Extents};
-use super::{Excerpt, Location};
+use super::{Excerpt, FileFormat, Location};
 use crate::error::{Error, Result};
 use crate::io::{Input, InputFile};
 use crate::limits;
@@ -19,6 +19,7 @@ const CHUNK_BYTES: usize = 96 << 10;
 
 pub struct Chunk {
     pub file: Arc<InputFile>,
+    pub format: FileFormat,
     pub bytes: Vec<u8>,
     /// Of its first byte in the file, as a [`Location`] counts.
     pub offset: u64,
@@ -30,9 +31,15 @@ pub struct Chunk {
 }
 
 impl Chunk {
-    pub fn at(location: Location, file: &Arc<InputFile>, bytes: Vec<u8>) -> Self {
+    pub fn at(
+        location: Location,
+        file: &Arc<InputFile>,
+        format: FileFormat,
+        bytes: Vec<u8>,
+    ) -> Self {
         Self {
             file: Arc::clone(file),
+            format,
             bytes,
             offset: location.offset,
             first_line: location.line,
@@ -74,6 +81,8 @@ pub struct Chunks {
     size: usize,
     /// Read, but not yet handed out.
     pending: Vec<u8>,
+    /// Known once something has been read.
+    format: Option<FileFormat>,
     offset: u64,
     line: usize,
     state: State,
@@ -83,7 +92,9 @@ pub struct Chunks {
 enum State {
     Reading,
     InOversizedGame,
+    /// With the file, or with one member of an archive.
     Done,
+    Failed,
 }
 
 impl Chunks {
@@ -92,10 +103,49 @@ impl Chunks {
     }
 
     pub fn of_size(input: Input, size: usize) -> Self {
-        Self { input, size, pending: Vec::new(), offset: 0, line: 1, state: State::Reading }
+        Self {
+            input,
+            size,
+            pending: Vec::new(),
+            format: None,
+            offset: 0,
+            line: 1,
+            state: State::Reading,
+        }
+    }
+
+    fn format(&mut self) -> FileFormat {
+        let Self { format, input, pending, .. } = self;
+        *format.get_or_insert_with(|| {
+            FileFormat::of_name(&input.file.name).unwrap_or_else(|| FileFormat::of_text(pending))
+        })
     }
 
     fn read(&mut self) -> Result<Option<Chunk>> {
+        loop {
+            if let Some(chunk) = self.read_in_member()? {
+                return Ok(Some(chunk));
+            }
+            if !self.input.next_member()? {
+                return Ok(None);
+            }
+            self.format = None;
+            self.line = 1;
+            self.state = State::Reading;
+        }
+    }
+
+    fn last_boundary(&mut self) -> Option<usize> {
+        match self.format() {
+            FileFormat::Pgn => last_game_boundary(&self.pending),
+            FileFormat::Positions => {
+                // The last byte may be half of a line end.
+                memrchr2(b'\n', b'\r', &self.pending[..self.pending.len() - 1]).map(|end| end + 1)
+            }
+        }
+    }
+
+    fn read_in_member(&mut self) -> Result<Option<Chunk>> {
         if self.state == State::InOversizedGame {
             self.skip_to_next_event()?;
         }
@@ -104,9 +154,14 @@ impl Chunks {
         while self.state == State::Reading {
             if self.input.read_into(&mut self.pending, wanted)? < wanted {
                 self.state = State::Done;
-            } else if let Some(cut) = last_boundary(&self.pending) {
+            } else if let Some(cut) = self.last_boundary() {
                 return Ok(Some(self.hand_out(cut, false)));
             } else if self.pending.len() > limits::GAME_BYTES {
+                if self.format() == FileFormat::Positions {
+                    let what =
+                        format!("line {} of {} is too long", self.line, self.input.file.name);
+                    return Err(Error::size_limit(&what, limits::GAME_BYTES));
+                }
                 return Ok(Some(self.hand_out_long()));
             }
             wanted = self.pending.len().min(limits::GAME_BYTES / 4);
@@ -132,6 +187,7 @@ impl Chunks {
     }
 
     fn hand_out(&mut self, cut: usize, is_oversized: bool) -> Chunk {
+        let format = self.format();
         // Parted, the two bytes of one line end would count as two.
         let cut = cut + usize::from(cut > 0 && self.pending[cut - 1..].starts_with(b"\r\n"));
         let rest = self.pending.split_off(cut);
@@ -139,7 +195,7 @@ impl Chunks {
         let location = Location { offset: self.offset, length: bytes.len(), line: self.line };
         self.offset += bytes.len() as u64;
         self.line += count_lines(&bytes);
-        Chunk { is_oversized, ..Chunk::at(location, &self.input.file, bytes) }
+        Chunk { is_oversized, ..Chunk::at(location, &self.input.file, format, bytes) }
     }
 
     fn skip_to_next_event(&mut self) -> Result<()> {
@@ -163,9 +219,10 @@ impl Iterator for Chunks {
     type Item = Result<Chunk>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.read()
-            .inspect_err(|_| (self.state, self.pending) = (State::Done, Vec::new()))
-            .transpose()
+        if self.state == State::Failed {
+            return None;
+        }
+        self.read().inspect_err(|_| self.state = State::Failed).transpose()
     }
 }
 
@@ -174,7 +231,7 @@ fn starts_line(bytes: &[u8], at: usize) -> bool {
 }
 
 /// The start of a late extent, such that more text could not move it.
-fn last_boundary(bytes: &[u8]) -> Option<usize> {
+fn last_game_boundary(bytes: &[u8]) -> Option<usize> {
     // Whatever came before, the splitter's state after such a line is the same, so it can start there.
     let restart =
         memmem::rfind_iter(bytes, EVENT).filter(|&at| starts_line(bytes, at)).nth(2).unwrap_or(0);

@@ -2,58 +2,87 @@
 
 use std::sync::Arc;
 
-use super::Loaded;
-use crate::chess::{Game, Position, Rules, Tags};
+use super::{Loaded, Start};
+use crate::chess::{Game, Position, Tags};
 use crate::error::{Error, Result};
 use crate::source::Source;
+use crate::syntax::ast::EpdLine;
 use crate::syntax::parse_epd;
+use crate::words::quoted;
+
+/// Operations that name moves.
+const OF_MOVES: [&str; 6] = ["am", "bm", "pm", "pv", "sm", "sv"];
+/// Operations that judge a position, or tell how it was analysed.
+const OF_ANALYSIS: [&str; 5] = ["ce", "dm", "acd", "acn", "acs"];
+/// What the position itself says.
+const OF_POSITION: [&str; 4] = ["FEN", "SetUp", "hmvc", "fmvn"];
 
 /// Blank lines and `#` comments hold no position.
-pub fn is_blank(line: &Source) -> bool {
-    let text = line
-        .text()
-        .trim_start_matches(|letter: char| letter.is_whitespace() || letter == '\u{FEFF}');
+pub fn is_blank(line: &str) -> bool {
+    let is_space =
+        |letter: char| letter.is_whitespace() || matches!(letter, '\0' | '\u{1A}' | '\u{FEFF}');
+    let text = line.trim_start_matches(is_space);
     text.is_empty() || text.starts_with('#')
 }
 
 /// A line as a game with no moves, whose tags are the line's operations.
 pub fn load(line: &Arc<Source>) -> Result<Loaded> {
-    let record = parse_epd(line.text()).map_err(|error| error.within(line))?;
-    let complain = |complaint: String| Error::value(complaint).at(record.setup.span).within(line);
-    let (position, warnings) =
-        record.setup.node.build(Rules::Standard).map_err(|error| complain(error.to_string()))?;
-    let mut tags = Tags { pairs: record.operations, last_token: None };
+    // Some programs end each line as C ends a string.
+    let text = line.text().replace('\0', " ");
+    let EpdLine { setup, operations, tail } =
+        parse_epd(&text).map_err(|error| error.within(line))?;
+    let Start { position, mut warnings, .. } =
+        Start::of_setup(&setup.node, setup.span, None).map_err(|error| error.within(line))?;
+    if let Some(span) = tail {
+        let message = format!(
+            "{} is no operation, and is passed over",
+            quoted(text[span.range()].trim_end())
+        );
+        warnings.push(Error::syntax(message).at(span));
+    }
+    let pairs =
+        operations.iter().map(|operation| (operation.opcode.clone(), operation.value.clone()));
+    let mut tags = Tags::new(pairs.collect(), None);
+    tags.operations = operations;
     // The position is the line's own, whatever an operation may say.
     tags.remove("FEN");
-    let warnings = warnings.iter().map(|warning| complain(warning.to_string())).collect();
+    let warnings = warnings.into_iter().map(|warning| warning.within(line)).collect();
     Ok(Loaded { game: Game::new(position, tags), warnings })
 }
 
-/// An EPD record with the tags as its operations. Those that name moves hold only at the game's
-/// first position, and the counters are written from the position.
+/// An EPD record with the tags as its operations. Those about moves and analysis hold only at the
+/// game's first position, and the counters are written from the position.
 pub fn write(position: &Position, game: &Game) -> String {
-    const OF_MOVES: [&str; 5] = ["am", "bm", "pm", "pv", "sm"];
-    const OF_POSITION: [&str; 4] = ["FEN", "SetUp", "hmvc", "fmvn"];
     let mut record = position.epd();
     for (name, value) in &game.tags().pairs {
-        let names_moves = OF_MOVES.contains(&name.as_str());
-        if OF_POSITION.contains(&name.as_str()) || names_moves && position != game.start() {
+        let is_of_start = OF_MOVES.contains(&name.as_str()) || OF_ANALYSIS.contains(&name.as_str());
+        if OF_POSITION.contains(&name.as_str()) || is_of_start && position != game.start() {
             continue;
         }
         let opcode = name.replace(|letter: char| !letter.is_alphanumeric(), "_");
         let prefix =
             if opcode.starts_with(|first: char| first.is_ascii_alphabetic()) { "" } else { "x" };
-        let is_text = matches!(name.as_bytes(), b"id" | [b'c' | b'v', b'0'..=b'9']);
-        let is_bare =
-            names_moves && !value.contains([';', '"']) || !is_text && value.parse::<i64>().is_ok();
-        record += &match value.as_str() {
-            "" => format!(" {prefix}{opcode};"),
-            _ if is_bare => format!(" {prefix}{opcode} {value};"),
-            _ => format!(" {prefix}{opcode} \"{}\";", Tags::escape(value).replace('\n', "\\n")),
-        };
+        let operands = operands(name, value, game.tags());
+        let gap = if operands.is_empty() { "" } else { " " };
+        record += &format!(" {prefix}{opcode}{gap}{operands};");
     }
     if (position.halfmoves(), position.move_number()) != (0, 1) {
         record += &format!(" hmvc {}; fmvn {};", position.halfmoves(), position.move_number());
     }
     record
+}
+
+/// As they were read, if the tag has not changed since.
+fn operands(name: &str, value: &str, tags: &Tags) -> String {
+    if let Some(read) =
+        tags.operations.iter().find(|read| read.opcode == name && read.value == value)
+    {
+        return read.operands.clone();
+    }
+    let is_text = matches!(name.as_bytes(), b"id" | [b'c' | b'v', b'0'..=b'9']);
+    let is_moves = OF_MOVES.contains(&name) && !value.contains([';', '"']);
+    if value.is_empty() || is_moves || !is_text && value.parse::<i64>().is_ok() {
+        return value.into();
+    }
+    format!("\"{}\"", Tags::escape(value).replace('\n', "\\n"))
 }

@@ -43,7 +43,8 @@ impl<'c> Excerpt<'c> {
 
     /// A chunk that holds this and no more.
     pub fn to_chunk(self) -> Chunk {
-        let mut chunk = Chunk::at(self.location(), &self.chunk.file, self.bytes().to_vec());
+        let mut chunk =
+            Chunk::at(self.location(), &self.chunk.file, self.chunk.format, self.bytes().to_vec());
         chunk.is_oversized = self.chunk.is_oversized;
         chunk
     }

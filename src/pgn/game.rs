@@ -1,12 +1,13 @@
 //! From the text of one game to its tree, by the grammar.
 
-use super::{Depth, ResolvedMoves, start_of};
+use super::{Depth, ResolvedMoves, Start};
 use crate::chess::{Game, Letters, Notation, Position, Tags};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::source::Spanned;
-use crate::syntax::ast::{MoveItem, PgnGame};
+use crate::syntax::ast::{MoveItem, PgnGame, TagPair};
 use crate::syntax::parse_game;
+use crate::words::quoted;
 
 /// A game that is fit for the board.
 pub struct Loaded {
@@ -27,10 +28,22 @@ pub struct ResolvedGame {
 impl ResolvedGame {
     /// `text` is the source that the game was parsed from. It fails only if there is no first position.
     pub fn of(written: &PgnGame, text: &str, alphabets: &[Letters], depth: Depth) -> Result<Self> {
-        let (start, mut warnings) = start_of(&written.tags, text)?;
-        let moves = resolve(written, &start, text, alphabets, depth);
+        let mut start = Start::of_tags(&written.tags, text)?;
+        let mut moves = resolve(written, &start.position, text, alphabets, depth);
+        if !moves.faults.is_empty()
+            && let Some(chess960) = start.as_chess960.take()
+        {
+            let other = resolve(written, &chess960.position, text, alphabets, depth);
+            if (other.is_cut, other.faults.len()) < (moves.is_cut, moves.faults.len()) {
+                start = *chess960;
+                moves = other;
+            }
+        }
+        let mut warnings: Vec<Error> = written.tags.iter().filter_map(mended_tag).collect();
+        warnings.append(&mut start.warnings);
+        warnings.append(&mut moves.warnings);
         let pairs = written.tags.iter().map(|tag| (tag.name.clone(), tag.value.node.clone()));
-        let tags = Tags { pairs: pairs.collect(), last_token: moves.result };
+        let tags = Tags::new(pairs.collect(), moves.result);
         if depth >= Depth::Variations {
             warnings.extend(disputed_result(written, &tags));
         }
@@ -101,6 +114,16 @@ fn suits_every_line(items: &[Spanned<MoveItem>], letters: Letters) -> bool {
         })
 }
 
+fn mended_tag(TagPair { name, value, is_mended }: &TagPair) -> Option<Error> {
+    is_mended.then(|| {
+        let message = format!(
+            "the tag {name} is not closed on its line, and is read as {}",
+            quoted(&value.node)
+        );
+        Error::syntax(message).at(value.span)
+    })
+}
+
 fn disputed_result(written: &PgnGame, tags: &Tags) -> Option<Error> {
     let (tagged, ending) = tags.result().dispute()?;
     let (tagged, ending) = (tagged.text(), ending.text());
@@ -118,7 +141,9 @@ pub(super) fn parse_one_game(text: &str) -> Result<PgnGame> {
     }
     let opening = game.movetext.iter().find(|item| !matches!(item.node, MoveItem::Comment(_)));
     match opening {
-        Some(&Spanned { node: MoveItem::Number(number @ 2..), span }) if game.tags.is_empty() => {
+        Some(&Spanned { node: MoveItem::Number(number @ 2.., _), span })
+            if game.tags.is_empty() =>
+        {
             Err(Error::syntax(format!("a game without tags begins at move 1, not {number}"))
                 .at(span)
                 .with_help("do these moves belong before the result above?"))

@@ -3,11 +3,12 @@
 
 use super::Depth;
 use crate::chess::{
-    Comment, Game, GameBuilder, GameResult, Nag, Notation, Position, Role, Step, Written,
+    Color, Comment, Game, GameBuilder, GameResult, Nag, Notation, PieceLetter, Position, Step,
+    Written, color_name, role_name,
 };
 use crate::error::{Error, ErrorKind, Result};
 use crate::source::{Span, Spanned};
-use crate::syntax::ast::{MoveItem, MoveText};
+use crate::syntax::ast::MoveItem;
 use crate::syntax::first_fault;
 
 type Items = [Spanned<MoveItem>];
@@ -21,6 +22,7 @@ pub struct ResolvedMoves {
     pub faults: Vec<Error>,
     /// Whether the last of the faults cut the main line short.
     pub is_cut: bool,
+    pub warnings: Vec<Error>,
     /// The position at which reading stopped, which is inside a variation if one was left open.
     pub tip: Position,
 }
@@ -35,17 +37,24 @@ impl ResolvedMoves {
         depth: Depth,
     ) -> Self {
         let builder = GameBuilder::new(*start);
-        let mut resolver =
-            Resolver { text, notation, depth, builder, faults: Vec::new(), tip: *start };
+        let mut resolver = Resolver {
+            text,
+            notation,
+            depth,
+            builder,
+            faults: Vec::new(),
+            warnings: Vec::new(),
+            tip: *start,
+        };
         let cut = resolver.line(items, start, Line::Main).err();
-        let Resolver { builder, mut faults, tip, .. } = resolver;
+        let Resolver { builder, mut faults, warnings, tip, .. } = resolver;
         let is_cut = cut.is_some();
         faults.extend(cut);
         let result = items.iter().find_map(|item| match item.node {
             MoveItem::Result(result) => Some(result),
             _ => None,
         });
-        Self { game: builder.finish(), result, faults, is_cut, tip }
+        Self { game: builder.finish(), result, faults, is_cut, warnings, tip }
     }
 
     /// Fails at a fault in any line.
@@ -66,6 +75,7 @@ struct Resolver<'t> {
     depth: Depth,
     builder: GameBuilder,
     faults: Vec<Error>,
+    warnings: Vec<Error>,
     tip: Position,
 }
 
@@ -75,21 +85,28 @@ impl Resolver<'_> {
         let mut before = *start;
         let mut position = *start;
         let mut plies = 0;
+        let mut numbering = LineNumbering::default();
         for (index, Spanned { node, span }) in items.iter().enumerate() {
             self.tip = position;
             match node {
                 MoveItem::Move(written) => {
                     let mv = written.resolve(&position, self.notation, self.text, *span)?;
+                    self.warnings.extend(numbering.check(
+                        &position,
+                        &self.text[span.range()],
+                        *span,
+                    ));
                     self.builder.play(mv);
                     before = position;
                     position.play(mv);
                     plies += 1;
                 }
                 MoveItem::Nag(nag) => self.builder.nag(*nag),
-                MoveItem::Novelty => {
-                    refuse_parted_knight(&position, *span, items.get(index + 1))?;
-                    self.builder.nag(Nag::NOVELTY);
+                &MoveItem::LetterSign(letter, nag) => {
+                    self.refuse_parted_move(letter, nag, &position, *span, items.get(index + 1))?;
+                    self.builder.nag(nag);
                 }
+                MoveItem::Warning(warning) => self.warnings.push(warning.clone()),
                 MoveItem::Comment(comment) => self.builder.comment(comment.clone()),
                 MoveItem::Variation { .. } if plies == 0 => {
                     let fault = Error::syntax("a variation must follow the move that it replaces");
@@ -103,7 +120,7 @@ impl Resolver<'_> {
                     Err(fault) => self.keep_as_comment(fault, *span),
                 },
                 MoveItem::Fault(fault) => return Err(fault.clone()),
-                MoveItem::Number(1) if plies > 1 => {
+                MoveItem::Number(1, _) if plies > 1 && !numbering.began_at_zero => {
                     return Err(Error::syntax("the moves begin again at 1").at(*span).with_help(
                         "if another game starts here, end this one with a result or `*`",
                     ));
@@ -112,7 +129,8 @@ impl Resolver<'_> {
                 MoveItem::Result(result) if line == Line::Variation => {
                     self.builder.comment(result.text().into());
                 }
-                MoveItem::Number(_) | MoveItem::Result(_) => {}
+                &MoveItem::Number(number, side) => numbering.read(number, side),
+                MoveItem::Result(_) => {}
             }
         }
         self.tip = position;
@@ -139,26 +157,64 @@ impl Resolver<'_> {
         self.builder.comment(text);
         self.faults.push(fault);
     }
+
+    /// `N f3` is the novelty sign and a pawn's move, or a knight's move with a space in it.
+    fn refuse_parted_move(
+        &self,
+        letter: char,
+        nag: Nag,
+        position: &Position,
+        sign: Span,
+        next: Option<&Spanned<MoveItem>>,
+    ) -> Result<()> {
+        let Some(Spanned { node: MoveItem::Move(next), span }) = next else { return Ok(()) };
+        let Written::Step(Step { piece: None, from_file: None, to, .. }) = next.written else {
+            return Ok(());
+        };
+        let role = self.notation.letters.role(PieceLetter::Letter(letter));
+        let Some(role) = role.filter(|&role| !position.able_to_reach(role, to).is_empty()) else {
+            return Ok(());
+        };
+        let meaning = if nag == Nag::NOVELTY { "novelty" } else { "diagram" };
+        let cause = format!("a {}'s move, or the {meaning} sign and a pawn's", role_name(role));
+        Err(Error::about(
+            ErrorKind::AmbiguousMove,
+            format_args!("`{letter} {to}` is ambiguous"),
+            cause,
+        )
+        .at(sign.to(*span))
+        .with_help(format!("write `{letter}{to}`, or `${} {to}`", nag.0)))
+    }
 }
 
-/// `N f3` is the novelty sign and a pawn's move, or a knight's move with a space in it.
-fn refuse_parted_knight(
-    position: &Position,
-    sign: Span,
-    next: Option<&Spanned<MoveItem>>,
-) -> Result<()> {
-    let Some(Spanned { node: MoveItem::Move(MoveText { written: Written::Step(step), .. }), span }) =
-        next
-    else {
-        return Ok(());
-    };
-    let is_bare = matches!(step, Step { piece: None, from_file: None, .. });
-    if !is_bare || position.able_to_reach(Role::Knight, step.to).is_empty() {
-        return Ok(());
+/// What a line's move numbers say of its moves.
+#[derive(Default)]
+struct LineNumbering {
+    /// The number before the next move.
+    pending: Option<(u32, Color)>,
+    began_at_zero: bool,
+    /// After a missing move every number is wrong, so only the first is reported.
+    has_warned: bool,
+}
+
+impl LineNumbering {
+    fn read(&mut self, number: u32, side: Color) {
+        self.pending = Some((number, side));
+        self.began_at_zero |= number == 0;
     }
-    let to = step.to;
-    let cause = "a knight's move, or the novelty sign and a pawn's";
-    Err(Error::about(ErrorKind::AmbiguousMove, format_args!("`N {to}` is ambiguous"), cause)
-        .at(sign.to(*span))
-        .with_help(format!("write `N{to}`, or `$146 {to}`")))
+
+    /// The warning, if the number before a move names the side that is not to move.
+    fn check(&mut self, position: &Position, written: &str, span: Span) -> Option<Error> {
+        let (number, side) = self.pending.take()?;
+        // Some write `12.` before Black's twelfth move too.
+        let is_loose = side == Color::White && number == position.move_number();
+        if side == position.turn() || is_loose || self.has_warned {
+            return None;
+        }
+        self.has_warned = true;
+        let (numbered, mover) = (color_name(side), color_name(position.turn()));
+        let message =
+            format!("`{written}` is numbered as {numbered}'s move, but is played by {mover}");
+        Some(Error::value(message).at(span).with_help("is a move missing before it?"))
+    }
 }

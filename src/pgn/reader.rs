@@ -1,9 +1,14 @@
 //! The one reader of games: the scanner where it can, and the grammar where not.
 
+use memchr::memchr2;
+
 use super::game::{parse_one_game, too_long};
 use super::scan::{self, Scanner};
 use super::split::{Extents, Kind};
-use super::{Chunk, Depth, Excerpt, Header, Needs, Origin, ReadOptions, ResolvedGame};
+use super::{
+    Chunk, Depth, Excerpt, FileFormat, Header, Loaded, Needs, Origin, ReadOptions, ResolvedGame,
+    epd,
+};
 use crate::chess::{ClockEval, Game, GameResult, NodeId, Position, RecordedResult, Tags, Timeline};
 use crate::error::{Error, Result};
 use crate::limits;
@@ -66,10 +71,24 @@ impl<'c> Cursor<'c> {
         Excerpt { chunk: self.chunk, start, end }
     }
 
+    fn next_line(&mut self) -> Option<(Excerpt<'c>, Kind)> {
+        let bytes = &self.chunk.bytes;
+        let start =
+            self.at + bytes[self.at..].iter().position(|byte| !byte.is_ascii_whitespace())?;
+        let end =
+            memchr2(b'\n', b'\r', &bytes[start..]).map_or(bytes.len(), |length| start + length);
+        let line = self.take(start, end);
+        let is_blank = epd::is_blank(&String::from_utf8_lossy(line.bytes()));
+        Some((line, if is_blank { Kind::Remarks } else { Kind::Game }))
+    }
+
     fn next_extent(&mut self) -> Option<(Excerpt<'c>, Kind)> {
         let bytes = &self.chunk.bytes;
         if self.chunk.is_oversized {
             return (self.at == 0).then(|| (self.take(0, bytes.len()), Kind::Game));
+        }
+        if self.chunk.format == FileFormat::Positions {
+            return self.next_line();
         }
         let extent = Extents::new(bytes, self.at).next()?;
         Some((self.take(extent.range.start, extent.range.end), extent.kind))
@@ -154,8 +173,8 @@ impl Reader {
         cursor: &mut Cursor<'c>,
         wants: &mut impl FnMut(&GameView) -> bool,
     ) -> Option<Scanned<'c>> {
-        if self.scanner.is_none() || self.needs.depth == Depth::Extent || cursor.chunk.is_oversized
-        {
+        let is_scannable = cursor.chunk.format == FileFormat::Pgn && !cursor.chunk.is_oversized;
+        if !is_scannable || self.scanner.is_none() || self.needs.depth == Depth::Extent {
             return None;
         }
         let bytes = &cursor.chunk.bytes;
@@ -176,7 +195,7 @@ impl Reader {
         let tree = moves.tree.map(|tree| {
             let pairs =
                 Header(&self.header).pairs().map(|(name, value)| (name.into(), value.into()));
-            tree.with_tags(Tags { pairs: pairs.collect(), last_token })
+            tree.with_tags(Tags::new(pairs.collect(), last_token))
         });
         Some(Scanned::Read { excerpt: cursor.take(tags.range.start, moves.end), last_token, tree })
     }
@@ -202,7 +221,7 @@ impl Reader {
         for node in game.line_from(NodeId::ROOT).skip(1) {
             self.timeline.play(game.move_to(node));
             if self.needs.clock_eval {
-                self.clock_eval.push(game.notes(node).clock_eval());
+                self.clock_eval.push(game.notes(node).clock_eval(self.timeline.last().turn()));
             }
         }
         let view = Some(self.view(game.tags().last_token));
@@ -219,6 +238,10 @@ impl Reader {
         }
         let source = excerpt.source();
         let place = |error: Error| error.at((0..0).into()).within(&source);
+        if excerpt.chunk.format == FileFormat::Positions {
+            let Loaded { game, warnings } = epd::load(&source).map_err(place)?;
+            return Ok(ResolvedGame { game, faults: Vec::new(), is_cut: false, warnings });
+        }
         let written = parse_one_game(source.text()).map_err(place)?;
         let resolved =
             ResolvedGame::of(&written, source.text(), self.options.alphabets(), self.needs.depth);

@@ -8,7 +8,8 @@ use memchr::{memchr2, memchr3_iter};
 use crate::chess::GameResult;
 use crate::limits;
 use crate::syntax::{
-    is_only_moves, leading_result, leading_space, opens_with_move, opens_with_tag,
+    is_only_moves, leading_result, leading_space, line_breaks_in_tag, opens_with_move,
+    opens_with_tag,
 };
 
 /// At the start of a line this cuts short whatever is open, even a comment.
@@ -16,6 +17,9 @@ pub const EVENT: &[u8] = b"[Event \"";
 
 /// A tag pair's first quote comes within so many bytes.
 pub const LONGEST_TAG_OPENING: usize = 80;
+
+/// How far past its first line a tag pair is looked for.
+const LONGEST_SECOND_LINE: usize = 1 << 10;
 
 /// Bytes that open no comment, variation or tag. No result is made of these alone.
 const PLAIN: [bool; 256] = {
@@ -120,14 +124,31 @@ impl<'b> Extents<'b> {
 
     /// To just after `"]`, or to the end of the line if that never comes.
     fn skip_tag(&mut self) {
-        let rest = self.rest();
+        let start = self.at;
+        if self.skip_to_tag_end(start) {
+            return;
+        }
+        let whole = window(&self.bytes[start..], self.at - start + LONGEST_SECOND_LINE);
+        for _ in 0..line_breaks_in_tag(&whole) {
+            self.skip_line();
+            self.at += if self.rest().starts_with(b"\r\n") { 2 } else { 1 };
+            self.skip_to_tag_end(start);
+        }
+    }
+
+    /// False if the line ends first.
+    fn skip_to_tag_end(&mut self, tag_start: usize) -> bool {
         let closes = |at: usize| {
-            let Some(value) = rest[..at].trim_ascii_end().strip_suffix(b"\"") else { return false };
+            let before = self.bytes[tag_start..at].trim_ascii_end();
+            let Some(value) = before.strip_suffix(b"\"") else { return false };
             value.contains(&b'"')
                 && value.iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 0
         };
-        let end = memchr3_iter(b']', b'\n', b'\r', rest).find(|&at| rest[at] != b']' || closes(at));
-        self.at += end.map_or(rest.len(), |end| end + usize::from(rest[end] == b']'));
+        let mut stops = memchr3_iter(b']', b'\n', b'\r', self.rest()).map(|at| self.at + at);
+        let end = stops.find(|&at| self.bytes[at] != b']' || closes(at));
+        let is_closed = end.is_some_and(|end| self.bytes[end] == b']');
+        self.at = end.map_or(self.bytes.len(), |end| end + usize::from(is_closed));
+        is_closed
     }
 
     /// The grammar is asked only where a result could begin and a move number does not.
@@ -175,10 +196,19 @@ impl<'b> Extents<'b> {
         }
     }
 
+    /// But not over a result that is joined to a move.
     fn skip_word(&mut self) {
         let goes_on =
             |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'/' | 0x80..=0xBF);
-        self.at += 1 + self.bytes[self.at + 1..].iter().take_while(goes_on).count();
+        let rest = self.rest();
+        let word = &rest[..1 + rest[1..].iter().take_while(goes_on).count()];
+        let before_result = |result: GameResult| word.strip_suffix(result.text().as_bytes());
+        self.at += match GameResult::ALL.into_iter().find_map(before_result) {
+            Some(mv @ [b'A'..=b'z', .., b'1'..=b'8' | b'A'..=b'Z'] | mv @ [b'A'..=b'Z']) => {
+                mv.len()
+            }
+            _ => word.len(),
+        };
     }
 
     /// Passes over plain bytes, but not the word before the next other byte, which may begin a

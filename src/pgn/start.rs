@@ -1,7 +1,8 @@
 //! What a game's tags say of its rules and its first position.
 
-use crate::chess::{Position, Rules};
+use crate::chess::{Position, Rules, Setup};
 use crate::error::{Error, Result};
+use crate::source::{Span, Spanned};
 use crate::syntax::ast::TagPair;
 use crate::syntax::parse_fen;
 use crate::words::quoted;
@@ -18,18 +19,61 @@ pub fn rules_of(variant: &str) -> Result<Rules> {
     }
 }
 
-/// The first position, with a warning for each right in its FEN that cannot hold.
-pub fn start_of(tags: &[TagPair], text: &str) -> Result<(Position, Vec<Error>)> {
-    let tag =
-        |name| tags.iter().find(|tag| tag.name.eq_ignore_ascii_case(name)).map(|tag| &tag.value);
-    let rules = tag("Variant").map_or(Ok(Rules::Standard), |variant| {
-        rules_of(&variant.node).map_err(|error| error.at(variant.span))
-    })?;
-    let Some(fen) = tag("FEN").filter(|fen| !fen.node.trim().is_empty()) else {
-        return Ok((Position::START.with_rules(rules), Vec::new()));
-    };
-    let setup = parse_fen(&text[fen.span.range()], fen.span.start)?;
-    let (position, warnings) =
-        setup.build(rules).map_err(|error| Error::value(error).at(fen.span))?;
-    Ok((position, warnings.into_iter().map(|warning| Error::value(warning).at(fen.span)).collect()))
+/// A first position.
+pub struct Start {
+    pub position: Position,
+    /// For each right in its FEN that cannot hold, and for a guess at the rules.
+    pub warnings: Vec<Error>,
+    /// Where no tag names the rules, and Chess960 would keep castling rights that these lose.
+    pub as_chess960: Option<Box<Start>>,
+}
+
+impl Start {
+    pub fn of_tags(tags: &[TagPair], text: &str) -> Result<Self> {
+        let tag = |name| {
+            tags.iter().find(|tag| tag.name.eq_ignore_ascii_case(name)).map(|tag| &tag.value)
+        };
+        let named_rules = |variant: &Spanned<String>| {
+            rules_of(&variant.node).map_err(|error| error.at(variant.span))
+        };
+        let rules = tag("Variant").map(named_rules).transpose()?;
+        let Some(fen) = tag("FEN").filter(|fen| !fen.node.trim().is_empty()) else {
+            let position = Position::START.with_rules(rules.unwrap_or(Rules::Standard));
+            return Ok(Self { position, warnings: Vec::new(), as_chess960: None });
+        };
+        // A value that was joined from two lines is not the text that its span holds.
+        let setup = match &text[fen.span.range()] {
+            written if written.contains(['\n', '\r']) => parse_fen(&fen.node, 0)
+                .map_err(|error| Error::syntax(error.message()).at(fen.span))?,
+            written => parse_fen(written, fen.span.start)?,
+        };
+        Self::of_setup(&setup, fen.span, rules)
+    }
+
+    /// With no rules named, all 32 men at home are Chess960 if their castling rights need it.
+    pub fn of_setup(setup: &Setup, span: Span, rules: Option<Rules>) -> Result<Self> {
+        let build = |rules| {
+            let (position, warnings) =
+                setup.build(rules).map_err(|error| Error::value(error).at(span))?;
+            let warnings =
+                warnings.into_iter().map(|warning| Error::value(warning).at(span)).collect();
+            Ok::<_, Error>(Self { position, warnings, as_chess960: None })
+        };
+        let usual = build(rules.unwrap_or(Rules::Standard))?;
+        if rules.is_some() || usual.warnings.is_empty() {
+            return Ok(usual);
+        }
+        let mut chess960 = build(Rules::Chess960)?;
+        if chess960.warnings.len() >= usual.warnings.len() {
+            return Ok(usual);
+        }
+        let guess = Error::value("this is read as Chess960, since its castling needs those rules");
+        chess960
+            .warnings
+            .push(guess.at(span).with_help("the tag `[Variant \"Chess960\"]` says so"));
+        if chess960.position.has_all_men_at_home() {
+            return Ok(chess960);
+        }
+        Ok(Self { as_chess960: Some(Box::new(chess960)), ..usual })
+    }
 }

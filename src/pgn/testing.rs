@@ -73,6 +73,18 @@ const MANGLINGS: &[&[u8]] = &[
     b"[A \"b\"]",
     b"\n[Variant \"Atomic\"]\n",
     b"\nA title\n",
+    b"\n\nA note\n",
+    b",",
+    b" D ",
+    b"1-0",
+    b" 12. ",
+    b" 12... ",
+    b" {c} ",
+    b" 0-1/2",
+    b"\n[Result \"0-0\"]\n",
+    b"\n[Result \"?\"]\n",
+    b"[A\n\"b\"]",
+    b"\n[A \"b]\n",
 ];
 
 fn words(rng: &mut Rng) -> String {

@@ -88,7 +88,7 @@ impl Scratch {
 
     /// Whether a loop should give up.
     #[inline]
-    pub(super) fn is_halted(&self) -> bool {
+    pub fn is_halted(&self) -> bool {
         if self.interrupt.is_raised() {
             self.fail(Interrupted.into());
         }

@@ -68,12 +68,12 @@ impl Query<bool> {
         self.tag_filter.as_ref()
     }
 
-    /// The first ply from `from` on at which the condition holds.
+    /// The first ply from `from` on at which the condition holds, or at which the scratch has failed.
     #[inline]
     pub fn first_from(&self, context: &EvalContext, from: usize) -> Option<usize> {
         self.ply_filter
             .plies(context.timeline.positions(), from)
-            .find(|&ply| self.at(&context.point(ply)))
+            .find(|&ply| context.scratch.is_halted() || self.at(&context.point(ply)))
     }
 }
 

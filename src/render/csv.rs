@@ -15,6 +15,12 @@ pub fn line(cells: impl Iterator<Item = String>) -> String {
 /// A spreadsheet runs a cell that begins with one of these, unless an apostrophe comes first.
 fn inert(cell: &str) -> String {
     let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']) || cell.starts_with('\t');
-    let is_negative_number = cell.starts_with('-') && cell.parse::<i64>().is_ok();
-    format!("{}{}", if is_formula && !is_negative_number { "'" } else { "" }, printable(cell))
+    format!("{}{}", if is_formula && !is_signed_number(cell) { "'" } else { "" }, printable(cell))
+}
+
+fn is_signed_number(cell: &str) -> bool {
+    let Some(number) = cell.strip_prefix(['+', '-']) else { return false };
+    number
+        .splitn(2, '.')
+        .all(|digits| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
 }

@@ -31,7 +31,9 @@ const GREETING: &str = concat!(
 /// Runs the user's `init.tura`, if there is one. A fault in it is no reason to refuse the prompt.
 pub fn run_init_file(session: &mut Session, printer: &mut Printer) {
     let Some(path) = folders::init_file().filter(|path| path.exists()) else { return };
-    if let Err(error) = Script::read(&path).and_then(|script| session.execute(&script, printer)) {
+    if let Err(error) = Script::read(&path, &session.interrupt())
+        .and_then(|script| session.execute(&script, printer))
+    {
         printer.error(&error);
     }
 }

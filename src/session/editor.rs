@@ -232,7 +232,7 @@ impl GameMeta for GameEditor {
     }
 
     fn clock_eval(&self, ply: usize) -> ClockEval {
-        self.game.notes(self.path()[ply]).clock_eval()
+        self.game.notes(self.path()[ply]).clock_eval(self.timeline().positions()[ply].turn())
     }
 
     fn pgn(&self) -> String {

@@ -164,7 +164,7 @@ impl<'e> Executor<'e> {
             return Err(Error::limit("scripts are nested too deeply", limits::RUN_DEPTH)
                 .with_help(format!("does {} run itself?", path.display())));
         }
-        let script = &Script::read(&path)?;
+        let script = &Script::read(&path, self.interrupt)?;
         Executor {
             depth: self.depth + 1,
             ..Executor::new(self.state, self.interrupt, script, self.out)

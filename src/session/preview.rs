@@ -7,7 +7,7 @@ use super::{Script, Session};
 use crate::chess::{Notation, Position};
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
-use crate::pgn::{self, Depth, ResolvedMoves};
+use crate::pgn::{Depth, ResolvedMoves, Start};
 use crate::query::Value;
 use crate::source::{Source, Spanned};
 use crate::syntax::Statements;
@@ -91,7 +91,7 @@ impl Executor<'_> {
             }
             Statement::Moves(items) => follow(items, self.state.position(), preview)?,
             Statement::Game(game) => {
-                follow(&game.movetext, &pgn::start_of(&game.tags, text)?.0, preview)?
+                follow(&game.movetext, &Start::of_tags(&game.tags, text)?.position, preview)?
             }
             Statement::Board(_) => {}
             Statement::Command(command) => match reach(command) {

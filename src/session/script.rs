@@ -1,11 +1,12 @@
 //! Programs, and reading them from files.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
+use crate::interrupt::Interrupt;
+use crate::io::{Stream, name_of};
 use crate::limits;
 use crate::source::Source;
 
@@ -21,12 +22,11 @@ impl Script {
     }
 
     /// `-` is standard input.
-    pub fn read(path: &Path) -> Result<Self> {
-        if path == Path::new("-") {
-            return Ok(Self::inline(read_text(Path::new("<stdin>"), io::stdin().lock())?));
-        }
-        let file = File::open(path).map_err(|cause| Error::file("read", path, &cause))?;
-        Ok(Self { source: read_text(path, file)?, path: Some(path.into()) })
+    pub fn read(path: &Path, interrupt: &Interrupt) -> Result<Self> {
+        let stream =
+            Stream::open(path, interrupt).map_err(|cause| Error::file("read", path, &cause))?;
+        let source = read_text(Path::new(&name_of(path)), stream)?;
+        Ok(Self { source, path: (path != Path::new("-")).then(|| path.into()) })
     }
 
     /// The file that a path in this script means.

@@ -9,7 +9,7 @@ use super::{GameNumber, Observer, Scan};
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
 use crate::io::{self, Input};
-use crate::pgn::{Chunk, Depth, Location, Needs, ReadOptions};
+use crate::pgn::{Chunk, Depth, FileFormat, Location, Needs, ReadOptions};
 use crate::pipeline::Workers;
 
 pub struct Collection {
@@ -63,12 +63,12 @@ impl GameFile {
     }
 
     /// Fails unless its games still have the addresses which they had.
-    pub(super) fn input(&self, options: &ReadOptions) -> Result<Input> {
+    pub(super) fn input(&self, options: &ReadOptions, interrupt: &Interrupt) -> Result<Input> {
         if self.stamp.is_some() && stamp(&self.path)? != self.stamp {
             let message = format!("{} has changed since it was opened", self.name());
             return Err(Error::value(message).with_help("`open` it again"));
         }
-        Input::open(&self.path, options.encoding)
+        Input::open(&self.path, options.encoding, interrupt)
     }
 }
 
@@ -128,7 +128,7 @@ impl Collection {
 
     /// The text of a game, as a chunk of its own.
     pub fn fetch_one(&self, address: Address, interrupt: &Interrupt) -> Result<Chunk> {
-        let mut input = self.files[address.number.file].input(&self.options)?;
+        let mut input = self.files[address.number.file].input(&self.options, interrupt)?;
         read_at(&mut input, address.location, interrupt)
     }
 
@@ -140,7 +140,8 @@ impl Collection {
         mut take: impl FnMut(Chunk) -> Result<()>,
     ) -> Result<()> {
         for in_one_file in addresses.chunk_by(|a, b| a.number.file == b.number.file) {
-            let mut input = self.files[in_one_file[0].number.file].input(&self.options)?;
+            let mut input =
+                self.files[in_one_file[0].number.file].input(&self.options, interrupt)?;
             for address in in_one_file {
                 take(read_at(&mut input, address.location, interrupt)?)?;
             }
@@ -151,8 +152,6 @@ impl Collection {
 
 fn read_at(input: &mut Input, location: Location, interrupt: &Interrupt) -> Result<Chunk> {
     interrupt.check()?;
-    input.skip_to(location.offset, interrupt)?;
-    let mut bytes = Vec::new();
-    input.read_into(&mut bytes, location.length)?;
-    Ok(Chunk::at(location, &input.file, bytes))
+    let bytes = input.read_at(location.offset, location.length)?;
+    Ok(Chunk::at(location, &input.file, FileFormat::of_text(&bytes), bytes))
 }

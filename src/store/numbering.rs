@@ -149,7 +149,7 @@ impl<'c> Numbering<'c> {
     pub fn end_file(&mut self) -> Result<()> {
         if self.file.has_other_text && self.file.games == 0 {
             return Err(Error::syntax(format!("{} holds no PGN games", self.file_name()))
-                .with_help("a file of FEN or EPD lines is read by `load` and `tura solve`"));
+                .with_help("a file of FEN or EPD lines has a name that ends in .fen or .epd"));
         }
         self.finished.games += self.file.games;
         self.finished.bytes += self.collection.files()[self.file.index].size().unwrap_or(0);

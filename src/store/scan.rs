@@ -104,7 +104,7 @@ impl<'s> Scan<'s> {
             }
             Err(error) => Step::Part(Job::Failure(error), 0),
         };
-        match file.input(self.collection.options()) {
+        match file.input(self.collection.options(), &self.workers.interrupt) {
             Ok(input) => Box::new(Chunks::new(input).map(job)),
             Err(error) => Box::new(std::iter::once(job(Err(error)))),
         }
@@ -142,6 +142,12 @@ impl<W: Worker> ScanThread<'_, W> {
     ) -> Result<()> {
         if is_reported && chunk.is_undecodable() {
             results.notice(Notice::Undecodable(io::undecodable(&chunk.file.name)));
+        }
+        if is_reported
+            && chunk.offset == 0
+            && let Some(warning) = &chunk.file.passed_over
+        {
+            results.notice(Notice::PassedOver(warning.clone()));
         }
         let mut cursor = Cursor::new(chunk);
         while let Some(piece) =

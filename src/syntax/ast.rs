@@ -1,10 +1,11 @@
 //! What a statement says, with the span of each part.
 
 use crate::chess::{
-    BitBoard, CheckMark, Color, GameResult, Nag, Piece, PieceLetter, Setup, Stipulation, Written,
+    BitBoard, CheckMark, Color, GameResult, Nag, Operation, Piece, PieceLetter, Setup, Stipulation,
+    Written,
 };
 use crate::error::Error;
-use crate::source::Spanned;
+use crate::source::{Span, Spanned};
 
 #[derive(Clone, Debug)]
 pub enum Statement {
@@ -183,10 +184,11 @@ pub type Movetext = Vec<Spanned<MoveItem>>;
 #[derive(Clone, Debug)]
 pub enum MoveItem {
     Move(MoveText),
-    Number(u32),
+    /// `12.` is White's, and `12...` is Black's.
+    Number(u32, Color),
     Nag(Nag),
-    /// A bare `N`, which marks a new move unless it is a knight parted from its square.
-    Novelty,
+    /// A bare `N` or `D`, which is this glyph unless it is a piece parted from its square.
+    LetterSign(char, Nag),
     Comment(String),
     /// One that is not closed has swallowed the rest of the game, and its last item is a fault.
     Variation {
@@ -194,6 +196,8 @@ pub enum MoveItem {
         is_closed: bool,
     },
     Result(GameResult),
+    /// Text that is passed over.
+    Warning(Error),
     /// Kept in its place, since the moves before it are still good.
     Fault(Error),
 }
@@ -217,11 +221,15 @@ impl PgnGame {
 pub struct TagPair {
     pub name: String,
     pub value: Spanned<String>,
+    /// Whether the end of its value had to be guessed.
+    pub is_mended: bool,
 }
 
 /// A line of a FEN or EPD file.
 #[derive(Clone, Debug)]
 pub struct EpdLine {
     pub setup: Spanned<Setup>,
-    pub operations: Vec<(String, String)>,
+    pub operations: Vec<Operation>,
+    /// What follows and is no operation.
+    pub tail: Option<Span>,
 }

@@ -154,6 +154,7 @@ fn describe(rule: Rule) -> Option<&'static str> {
         | stray_bracket | unknown_text | tag_pair | tag_opening | tag_value | tag_closing
         | broken_tag | rest_of_line | pgn_gap | epd_operand | counted | task_count | task_gap
         | lexemes | open_text | hash_comment | bracket | open_paren | word | word_char | dash
-        | gap | sp | more | blank | remark | space => return None,
+        | gap | sp | more | blank | stray_stop | stray_brace | mended_tag | unclosed_value
+        | tag_gap | epd_tail | remark | space => return None,
     })
 }

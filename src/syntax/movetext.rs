@@ -14,8 +14,12 @@ use crate::words::quoted;
 
 /// The items among a rule's children. Nothing after the first fault is kept.
 pub(super) fn items(parent: &Node, depth: usize) -> Movetext {
+    items_of(parent.children(), depth)
+}
+
+pub(super) fn items_of<'t>(nodes: impl IntoIterator<Item = Node<'t>>, depth: usize) -> Movetext {
     let mut items = Movetext::new();
-    for node in parent.children() {
+    for node in nodes {
         let Some(item) = item(&node, depth) else { continue };
         let is_fault = matches!(item, MoveItem::Fault(_));
         items.push(node.spanned(item));
@@ -32,7 +36,10 @@ fn item(node: &Node, depth: usize) -> Option<MoveItem> {
     Some(match node.rule() {
         Rule::written_move => MoveItem::Move(move_text(node).node),
         Rule::move_number => {
-            MoveItem::Number(text.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?)
+            let dots = text.trim_start_matches(|letter: char| letter.is_ascii_digit());
+            let is_blacks = dots.contains('…') || dots.matches('.').count() > 1;
+            let number = text[..text.len() - dots.len()].parse().ok()?;
+            MoveItem::Number(number, if is_blacks { Color::Black } else { Color::White })
         }
         Rule::nag => match text[1..].parse() {
             Ok(number) => MoveItem::Nag(Nag(number)),
@@ -40,7 +47,8 @@ fn item(node: &Node, depth: usize) -> Option<MoveItem> {
                 fault(Error::syntax(format!("{} is no glyph: they end at $255", quoted(text))))
             }
         },
-        Rule::sign if text == "N" => MoveItem::Novelty,
+        Rule::sign if text == "N" => MoveItem::LetterSign('N', Nag::NOVELTY),
+        Rule::sign if text == "D" => MoveItem::LetterSign('D', Nag::DIAGRAM),
         Rule::move_mark | Rule::sign => MoveItem::Nag(sign(text)),
         Rule::line_comment => MoveItem::Comment(Comment::reflow(node.first().text())),
         Rule::brace_comment if node.find(Rule::comment_close).is_none() => {
@@ -59,16 +67,21 @@ fn item(node: &Node, depth: usize) -> Option<MoveItem> {
             MoveItem::Variation { items: inner, is_closed }
         }
         Rule::result => MoveItem::Result(result(text)),
-        Rule::stray_bracket => fault(Error::syntax("this `)` closes no variation")),
+        Rule::stray_bracket => passed_over(node, "this `)` closes no variation"),
+        Rule::stray_brace => passed_over(node, "this `}` closes no comment"),
         Rule::broken_tag => fault(
             Error::syntax(format!("{} is not a tag pair", quoted(text)))
-                .with_help("a tag pair is written `[Name \"value\"]`, on one line"),
+                .with_help("a tag pair is written `[Name \"value\"]`"),
         ),
         Rule::unknown_text => fault(
             Error::syntax(format!("{} is not a move", quoted(text))).with_any_help(word_hint(text)),
         ),
         _ => return None,
     })
+}
+
+fn passed_over(node: &Node, complaint: &str) -> MoveItem {
+    MoveItem::Warning(Error::syntax(format!("{complaint}, and is passed over")).at(node.span()))
 }
 
 fn unclosed(node: &Node, what: &str, closer: char) -> Error {

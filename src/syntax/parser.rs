@@ -66,6 +66,12 @@ impl<'t> Node<'t> {
         (self.offset + span.start()..self.offset + span.end()).into()
     }
 
+    /// The text of a span that lies within this.
+    pub fn slice(&self, span: Span) -> &'t str {
+        let start = self.span().start;
+        &self.text()[span.start - start..span.end - start]
+    }
+
     pub fn spanned<T>(&self, node: T) -> Spanned<T> {
         Spanned { node, span: self.span() }
     }

@@ -4,23 +4,76 @@ use super::ast::{EpdLine, MoveItem, Movetext, PgnGame, TagPair};
 use super::expression::text_value;
 use super::parser::{Node, Rule, is_whole, matched, parse};
 use super::{board, movetext};
-use crate::chess::Tags;
+use crate::chess::{GameResult, Operation, Tags};
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::source::{Span, Spanned, count_lines};
 use crate::words::quoted;
 
 pub(super) fn game(node: &Node) -> PgnGame {
-    PgnGame {
-        tags: node.all(Rule::tag_pair).map(|pair| tag_pair(&pair)).collect(),
-        movetext: movetext::items(node, 0),
+    let is_tag = |part: &Node| matches!(part.rule(), Rule::tag_pair | Rule::mended_tag);
+    let (tags, mut parts): (Vec<Node>, Vec<Node>) = node.children().partition(is_tag);
+    let tags: Vec<TagPair> = tags.iter().map(tag_pair).collect();
+    let prose = take_prose(&mut parts, node);
+    let result_tag = tags.iter().find(|tag| tag.name.eq_ignore_ascii_case("Result"));
+    let forfeit = result_tag.and_then(|tag| take_forfeit(&mut parts, &tag.value.node, node));
+    let mut movetext = movetext::items_of(parts, 0);
+    movetext.extend(forfeit.into_iter().chain(prose));
+    PgnGame { tags, movetext }
+}
+
+/// In a game with no result, the moves end where a word that is no move begins a paragraph.
+fn take_prose(parts: &mut Vec<Node>, game: &Node) -> Option<Spanned<MoveItem>> {
+    if parts.iter().any(|part| part.rule() == Rule::result) {
+        return None;
     }
+    let index = parts.iter().position(|part| part.rule() == Rule::unknown_text)?;
+    let span = parts[index].span().to(game.span());
+    let before = game.slice((game.span().start..span.start).into());
+    if count_lines(&before.as_bytes()[before.trim_end().len()..]) < 2 {
+        return None;
+    }
+    parts.truncate(index);
+    let message =
+        format!("{} follows a game with no result, and is passed over", quoted(game.slice(span)));
+    Some(Spanned { node: MoveItem::Warning(Error::syntax(message).at(span)), span })
+}
+
+/// A last token that equals the Result tag is the result, though `0-0` or `--+` reads as a move.
+fn take_forfeit(parts: &mut Vec<Node>, tag: &str, game: &Node) -> Option<Spanned<MoveItem>> {
+    if tag.is_empty() || GameResult::from_text(tag).is_some() {
+        return None;
+    }
+    let is_comment = |part: &Node| matches!(part.rule(), Rule::brace_comment | Rule::line_comment);
+    let last = parts.iter().rposition(|part| !is_comment(part))?;
+    let end = parts[last].span().end;
+    let span: Span = (end.checked_sub(tag.len())?..end).into();
+    let first = parts.iter().position(|part| part.span().start == span.start)?;
+    let stands_alone =
+        first == 0 || parts[first - 1].span().end < span.start || is_comment(&parts[first - 1]);
+    if game.slice(span) != tag || !stands_alone {
+        return None;
+    }
+    parts.drain(first..=last);
+    Some(Spanned { node: MoveItem::Result(GameResult::Unknown), span })
 }
 
 fn tag_pair(pair: &Node) -> TagPair {
     let name = pair.child(Rule::tag_name).text().to_owned();
-    let value = pair.child(Rule::tag_value);
-    let text = Tags::unescape(standard_value(&name, value.text())).into_owned();
-    TagPair { name, value: value.spanned(text) }
+    let lines: Vec<Node> = pair.children().skip(1).collect();
+    let span = lines[0].span().to(lines[lines.len() - 1].span());
+    let written = match &lines[..] {
+        [first, second] => format!("{} {}", first.text().trim_end(), second.text().trim_start()),
+        _ => lines[0].text().to_owned(),
+    };
+    let node = Tags::unescape(standard_value(&name, &written)).into_owned();
+    TagPair { name, value: Spanned { node, span }, is_mended: pair.rule() == Rule::mended_tag }
+}
+
+/// How many line breaks there are inside the tag pair that a text begins with.
+pub fn line_breaks_in_tag(text: &str) -> usize {
+    let length = matched(Rule::tag_pair, text).or_else(|| matched(Rule::mended_tag, text));
+    count_lines(&text.as_bytes()[..length.unwrap_or(0)])
 }
 
 /// The tag pair that is the whole of a line.
@@ -53,29 +106,40 @@ pub fn parse_epd(line: &str) -> Result<EpdLine> {
     let node = parse(Rule::epd_line, line, 0)?;
     let fen = node.first();
     let mut setup = board::fen(&fen)?;
-    let mut operations = Vec::new();
-    for operation in node.all(Rule::epd_operation) {
-        let opcode = operation.first();
-        if fen.find(Rule::fen_en_passant).is_none() {
-            return Err(Error::syntax(format!(
-                "{} is not a field of a FEN",
-                quoted(opcode.text())
-            ))
-            .at(opcode.span())
+    if fen.find(Rule::fen_en_passant).is_none()
+        && let Some(extra) = node.children().nth(1).filter(|part| part.rule() != Rule::input_end)
+    {
+        let word = extra.find(Rule::epd_opcode).unwrap_or(extra);
+        return Err(Error::syntax(format!("{} is not a field of a FEN", quoted(word.text())))
+            .at(word.span())
             .with_help("after the board come `w` or `b`, castling rights, and a square or `-`"));
-        }
-        let operand = |node: Node| {
-            if node.rule() == Rule::text { text_value(&node) } else { node.text().into() }
-        };
-        let value = operation.children().skip(1).map(operand).collect::<Vec<_>>().join(" ");
-        match (opcode.text(), value.parse()) {
+    }
+    let operations: Vec<Operation> =
+        node.all(Rule::epd_operation).map(|part| operation(&part)).collect();
+    for Operation { opcode, value, .. } in &operations {
+        match (opcode.as_str(), value.parse()) {
             ("hmvc", Ok(halfmoves @ ..=limits::FEN_COUNTER)) => setup.halfmoves = halfmoves,
             ("fmvn", Ok(move_number @ ..=limits::FEN_COUNTER)) => setup.move_number = move_number,
             _ => {}
         }
-        operations.push((opcode.text().to_owned(), value));
     }
-    Ok(EpdLine { setup: fen.spanned(setup), operations })
+    let tail = node.find(Rule::epd_tail).map(|tail| tail.span());
+    Ok(EpdLine { setup: fen.spanned(setup), operations, tail })
+}
+
+fn operation(node: &Node) -> Operation {
+    let opcode = node.first().text();
+    let operand =
+        |node: Node| if node.rule() == Rule::text { text_value(&node) } else { node.text().into() };
+    Operation {
+        opcode: opcode.into(),
+        value: node.children().skip(1).map(operand).collect::<Vec<_>>().join(" "),
+        operands: node.text()[opcode.len()..].trim_start().into(),
+    }
+}
+
+pub fn opens_with_fen(text: &str) -> bool {
+    matched(Rule::fen_opening, text).is_some()
 }
 
 /// The length of the result that a text begins with.

@@ -4,7 +4,7 @@ use memchr::{memchr2, memchr2_iter};
 use smallvec::SmallVec;
 
 use super::bytes::word_length;
-use super::lexicon::{Lexicon, Word};
+use super::lexicon::{Glyphs, Lexicon, Word};
 use super::sheet::{Mark, Sheet};
 use crate::chess::{GameResult, Nag, Position, Prepared};
 use crate::limits;
@@ -105,10 +105,14 @@ impl<'s> MoveScanner<'s> {
         let (word, after) = rest.split_at(rest.iter().position(is_end).unwrap_or(rest.len()));
         self.at += word.len();
         match word {
-            // Before a pawn's move it might be a knight's letter.
-            b"N" if !after.starts_with(b"(") && !may_begin_pawn_move(after.trim_ascii_start()) => {
-                Word::Glyphs([Nag::NOVELTY].into_iter().collect())
+            // Before a pawn's move it might be a piece's letter.
+            b"N" | b"D"
+                if after.starts_with(b"(") || may_begin_pawn_move(after.trim_ascii_start()) =>
+            {
+                Word::ForTheGrammar
             }
+            b"N" => Word::Glyphs(Glyphs::from_iter([Nag::NOVELTY])),
+            b"D" => Word::Glyphs(Glyphs::from_iter([Nag::DIAGRAM])),
             _ if word.is_empty() || word.len() > LONGEST_WORD => Word::ForTheGrammar,
             _ => self.lexicon.look_up(word),
         }

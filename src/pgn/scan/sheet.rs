@@ -66,7 +66,7 @@ impl Player {
                 Mark::CloseVariation => depth -= 1,
                 Mark::Comment(range) if needs.clock_eval && depth == 0 && played > 0 => {
                     clock_eval.resize(line.moves().len(), ClockEval::default());
-                    clock_eval.last_mut()?.read(&text[range.clone()]);
+                    clock_eval.last_mut()?.read(&text[range.clone()], line.last().turn());
                 }
                 Mark::Comment(_) | Mark::Glyph(_) => {}
             }

@@ -129,7 +129,7 @@ fn unusual_line<'t>(text: &'t [u8], seen: &mut Seen, header: &mut Vec<u8>) -> Op
         return None;
     }
     seen.note(pair.name.as_bytes(), pair.value.node.as_bytes());
-    let tags = Tags { pairs: vec![(pair.name, pair.value.node)], last_token: None };
+    let tags = Tags::new(vec![(pair.name, pair.value.node)], None);
     header.extend_from_slice(tags.to_string().as_bytes());
     Some(rest)
 }

@@ -23,7 +23,7 @@ impl Executor<'_> {
                 format!("{} moves", limits::GAME_MOVES),
             ));
         }
-        Ok(())
+        moves.warnings.into_iter().try_for_each(|warning| self.warn(warning))
     }
 
     pub fn paste(&mut self, written: &PgnGame) -> Result<()> {

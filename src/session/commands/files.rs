@@ -2,7 +2,6 @@
 
 use std::io::Write;
 use std::path::Path;
-use std::sync::Arc;
 
 use crate::chess::{BitBoard, Notation};
 use crate::error::{Error, Result};
@@ -48,8 +47,7 @@ impl Executor<'_> {
         let number =
             number.map_or(Ok(1), |number| self.number_in(1..=usize::MAX, number, "load"))?;
         let loaded = match Format::to_read(&path) {
-            Format::Pgn => self.read_game(&path, number)?,
-            Format::Fen | Format::Epd => self.read_position(&path, number)?,
+            Format::Pgn | Format::Fen | Format::Epd => self.read_game(&path, number)?,
             Format::Script => {
                 return Err(Error::value("this is a script").with_help("`run` runs one"));
             }
@@ -68,24 +66,6 @@ impl Executor<'_> {
         let collection = Collection::streamed(&[path], self.state.settings.read_options())?;
         let scan = Scan { collection: &collection, workers: &self.workers() };
         ops::load(scan, number, &mut Reporter::new(self.out, "loading", OnFault::Warn))
-    }
-
-    fn read_position(&mut self, path: &Path, number: usize) -> Result<Loaded> {
-        let input = Input::open(path, self.state.settings.encoding)?;
-        let (origin, mut count) = (Arc::clone(&input.file), 0);
-        for line in LineReader::new(input) {
-            let line = line?;
-            self.interrupt.check()?;
-            count += usize::from(!epd::is_blank(&line));
-            if count == number {
-                let mut loaded = epd::load(&line)?;
-                loaded.warnings.extend(
-                    line.text().contains('\u{FFFD}').then(|| io::undecodable(&origin.name)),
-                );
-                return Ok(loaded);
-            }
-        }
-        Err(ops::too_few(&origin.name, count, "position", number))
     }
 
     pub fn save(&mut self, path: &Expr, marked: Option<&Expr>, mode: SaveMode) -> Result<()> {
@@ -150,14 +130,15 @@ impl Executor<'_> {
             let count = ops::count(&request, scan, &mut Vec::new()).unwrap_or(0);
             return Ok((count > 1).then_some("several games"));
         }
-        let mut lines = LineReader::new(Input::open(path, self.state.settings.encoding)?);
+        let mut lines =
+            LineReader::new(Input::open(path, self.state.settings.encoding, self.interrupt)?);
         if format == Format::Script {
             let is_foreign =
                 lines.next().transpose()?.is_some_and(|line| line.text() != transcript::HEADING);
             return Ok(is_foreign.then_some("a script that `save` did not write"));
         }
         let second =
-            lines.filter(|line| !line.as_ref().is_ok_and(|line| epd::is_blank(line))).nth(1);
+            lines.filter(|line| !line.as_ref().is_ok_and(|line| epd::is_blank(line.text()))).nth(1);
         Ok(second.transpose()?.map(|_| "several positions"))
     }
 }

@@ -1,0 +1,38 @@
+//! Whether a file holds games or positions.
+
+use std::path::Path;
+
+use crate::syntax::opens_with_fen;
+
+/// Enough of a line to tell whether it begins with a FEN.
+const OPENING_BYTES: usize = 80;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileFormat {
+    Pgn,
+    /// A FEN or an EPD record on each line, each of which is a game with no moves.
+    Positions,
+}
+
+impl FileFormat {
+    /// Looks past `.gz` and its like.
+    pub fn of_name(name: impl AsRef<Path>) -> Option<Self> {
+        let of = |path: &Path| match path.extension()?.to_ascii_lowercase().to_str()? {
+            "pgn" => Some(Self::Pgn),
+            "fen" | "epd" => Some(Self::Positions),
+            _ => None,
+        };
+        of(name.as_ref()).or_else(|| of(&name.as_ref().with_extension("")))
+    }
+
+    /// By the first line that is neither blank nor a `#` comment.
+    pub fn of_text(text: &[u8]) -> Self {
+        let mut lines = text.split(|byte| matches!(byte, b'\n' | b'\r')).map(<[u8]>::trim_ascii);
+        let first =
+            lines.find(|line| !line.is_empty() && !line.starts_with(b"#")).unwrap_or_default();
+        let opening = String::from_utf8_lossy(&first[..first.len().min(OPENING_BYTES)]);
+        let is_position = !opening.starts_with('[')
+            && opens_with_fen(opening.trim_start_matches(['\0', '\u{FEFF}']));
+        if is_position { Self::Positions } else { Self::Pgn }
+    }
+}
