@@ -112,6 +112,10 @@ impl Error {
         Self::limit(what, format_args!("{} MiB", bytes >> 20))
     }
 
+    pub(crate) fn too_deeply_nested() -> Self {
+        Self::limit("variations are nested too deeply", crate::limits::VARIATION_DEPTH)
+    }
+
     pub(crate) fn file(action: &str, path: &Path, cause: &io::Error) -> Self {
         if cause.get_ref().is_some_and(|inner| inner.is::<Interrupted>()) {
             return Interrupted.into();

@@ -60,10 +60,16 @@ impl Notes {
         self.comments.iter().map(|comment| comment.text.as_str())
     }
 
-    /// Adds a comment after the others.
-    pub fn add_comment(&mut self, text: String) {
-        let variations_before = self.comments.last().map_or(0, |last| last.variations_before);
-        self.comments.push(Comment { text, variations_before });
+    /// A comment to stand after the others.
+    pub fn next_comment(&self, text: String) -> Comment {
+        Comment {
+            text,
+            variations_before: self.comments.last().map_or(0, |last| last.variations_before),
+        }
+    }
+
+    pub fn text_bytes(&self) -> usize {
+        self.leading.iter().map(String::as_str).chain(self.comment_texts()).map(str::len).sum()
     }
 
     /// Adds what is new, so that typing a line again does not double its notes.

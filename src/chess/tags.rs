@@ -26,6 +26,23 @@ pub struct Operation {
 }
 
 impl Tags {
+    /// The names that most files have.
+    pub const USUAL: &[&str] = &[
+        "Event",
+        "Site",
+        "Date",
+        "Round",
+        "White",
+        "Black",
+        "Result",
+        "WhiteElo",
+        "BlackElo",
+        "ECO",
+        "Opening",
+        "TimeControl",
+        "Termination",
+    ];
+
     pub fn new(pairs: Vec<(String, String)>, last_token: Option<GameResult>) -> Self {
         Self { pairs, last_token, operations: Vec::new() }
     }
@@ -42,13 +59,6 @@ impl Tags {
         if name.eq_ignore_ascii_case("Result") {
             self.last_token = GameResult::from_text(value);
         }
-    }
-
-    #[must_use]
-    pub fn with(&self, name: &str, value: &str) -> Self {
-        let mut tags = self.clone();
-        tags.set(name, value);
-        tags
     }
 
     pub fn result(&self) -> RecordedResult<'_> {

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use super::position::PositionKey;
-use super::{Move, Position, Role, Square};
+use super::{Move, Origins, Position, Role, Square};
 
 /// Past this many reversible plies, looking back for each repetition would be quadratic.
 const LONG_SHUFFLE: usize = 200;
@@ -15,6 +15,8 @@ pub struct Timeline {
     moves: Vec<Move>,
     /// Counted for a first stretch of plies, and only once a long shuffle asks for it.
     counted: RefCell<RepetitionCounts>,
+    /// After each of a first stretch of moves, as far as has been asked.
+    origins: RefCell<Vec<Origins>>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -25,7 +27,12 @@ struct RepetitionCounts {
 
 impl Timeline {
     pub fn new(start: Position) -> Self {
-        Self { positions: vec![start], moves: Vec::new(), counted: RefCell::default() }
+        Self {
+            positions: vec![start],
+            moves: Vec::new(),
+            counted: RefCell::default(),
+            origins: RefCell::default(),
+        }
     }
 
     /// Begins another game in the same memory.
@@ -47,6 +54,7 @@ impl Timeline {
         }
         self.positions.truncate(plies + 1);
         self.moves.truncate(plies);
+        self.origins.get_mut().truncate(plies);
     }
 
     #[inline(never)]
@@ -104,6 +112,15 @@ impl Timeline {
     #[inline(always)]
     pub fn last(&self) -> &Position {
         &self.positions[self.positions.len() - 1]
+    }
+
+    pub fn origins(&self, ply: usize) -> Origins {
+        let mut known = self.origins.borrow_mut();
+        while known.len() < ply {
+            let next = known.last().unwrap_or(&Origins::AT_START).after(self.moves[known.len()]);
+            known.push(next);
+        }
+        known[..ply].last().copied().unwrap_or(Origins::AT_START)
     }
 
     /// How many times the position at a ply has stood by then, from 1.

@@ -31,6 +31,20 @@ enum Pending {
 }
 
 impl Game {
+    /// How deep its variations lie inside one another.
+    pub fn nesting(&self) -> usize {
+        let mut depth = 0;
+        let mut deepest = 0;
+        for visit in self.walk() {
+            match visit {
+                Visit::Open => depth += 1,
+                Visit::Close { .. } => depth -= 1,
+                Visit::Move(..) => deepest = deepest.max(depth),
+            }
+        }
+        deepest
+    }
+
     pub fn walk(&self) -> Walk<'_> {
         Walk { game: self, pending: vec![Pending::Continuation(NodeId::ROOT, *self.start())] }
     }

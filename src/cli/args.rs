@@ -8,9 +8,11 @@ use clap::{ArgMatches, Args, ColorChoice, Parser, Subcommand};
 use encoding_rs::Encoding;
 
 use crate::chess::{Letters, Notation, Stipulation};
+use crate::io::{USUAL_ENCODINGS, encoding_named};
 use crate::limits;
 use crate::render::{GameFormat, MatchFormat};
 use crate::syntax::parse_stipulation;
+use crate::words::alternatives;
 
 /// A chess language and shell: try a question on the board, then ask it of a million games.
 ///
@@ -217,12 +219,8 @@ fn threads(count: &str) -> Result<NonZeroUsize, String> {
     }
 }
 
-fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
-    // The standard's list of labels has `latin1` and `windows-1251`, but people add and drop hyphens.
-    let named = |label: &str| Encoding::for_label_no_replacement(label.as_bytes());
-    named(label)
-        .or_else(|| named(&label.replace('-', "")))
-        .ok_or("try utf-8, latin1, windows-1251 or utf-16")
+fn encoding(label: &str) -> Result<&'static Encoding, String> {
+    encoding_named(label).ok_or_else(|| format!("try {}", alternatives(USUAL_ENCODINGS)))
 }
 
 fn letters() -> impl TypedValueParser<Value = Letters> {

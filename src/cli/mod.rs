@@ -54,7 +54,9 @@ impl App {
     fn new(cli: &Cli) -> Self {
         let mut session = Session::new();
         session.state.settings.threads = cli.common.threads;
-        session.state.settings.encoding = cli.common.encoding;
+        if let Some(encoding) = cli.common.encoding {
+            session.state.use_encoding(encoding);
+        }
         if !cli.common.notation.is_empty() {
             let choose =
                 |notation: Notation, code: &String| notation.with(code).unwrap_or(notation);

@@ -43,9 +43,7 @@ pub fn name_of(path: &Path) -> String {
 
 pub fn undecodable(name: &str) -> Error {
     Error::syntax(format!("{name} has bytes that are not UTF-8, so some text will be garbled"))
-        .with_help(
-            "name its encoding: pass `--encoding latin1`, or say `encoding \"latin1\"` first",
-        )
+        .with_help("name its encoding: pass `--encoding latin1`, or say `encoding latin1` first")
 }
 
 pub struct Input {

@@ -7,8 +7,8 @@ use super::Search;
 use super::search::{Match, Matcher};
 use crate::chess::{GameResult, Move, Position};
 use crate::error::Result;
-use crate::pgn::{FileGame, GameView, Header, Location, Needs};
-use crate::query::Value;
+use crate::pgn::{FileGame, GameView, Header, Location};
+use crate::query::{SortKey, Value};
 use crate::store::{Address, ChunkResults, GameNumber, Observer, Scan, Worker};
 
 pub struct Find<'q> {
@@ -34,7 +34,7 @@ pub struct Hit {
     before: Position,
     played: Option<Move>,
     pub columns: Vec<Value>,
-    rank: Option<Value>,
+    rank: Option<SortKey>,
     /// The game as it stands in the file, if that was asked for.
     pub text: Box<[u8]>,
 }
@@ -49,12 +49,11 @@ pub fn find<O: Observer>(
 ) -> Result<usize> {
     let Find { search, with_text, .. } = request;
     let limit = request.limit.unwrap_or(usize::MAX);
-    let needs = Needs { text: *with_text || search.needs().text, ..search.needs() };
     let keep = |found: Match| Hit::of(found, *with_text);
-    let new_finder = || Finder { matcher: Matcher::new(search, scan), keep };
+    let new_finder = |matcher| Finder { matcher, keep };
     let mut ranked = Vec::new();
     let mut taken = 0;
-    let games = scan.run(needs, new_finder, observer, |observer, number, hit| {
+    let games = search.run(scan, *with_text, new_finder, observer, |observer, number, hit| {
         if search.ranking.is_some() {
             ranked.push(Row { number, hit });
             if ranked.len() / 2 > limit {
@@ -73,10 +72,9 @@ pub fn find<O: Observer>(
 
 /// How many rows [`find`] would give.
 pub fn count(request: &Find, scan: Scan, observer: &mut impl Observer) -> Result<usize> {
-    let search = &request.search;
-    let new_finder = || Finder { matcher: Matcher::new(search, scan), keep: |_: Match| () };
+    let new_finder = |matcher| Finder { matcher, keep: |_: Match| () };
     let mut count = 0;
-    scan.run(search.needs(), new_finder, observer, |_, _, ()| {
+    request.search.run(scan, false, new_finder, observer, |_, _, ()| {
         count += 1;
         Ok(request.after(count))
     })?;

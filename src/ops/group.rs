@@ -110,10 +110,9 @@ fn group<K: Hash + Eq + Send, S: Summary>(
     scan: Scan,
     observer: &mut impl Observer,
 ) -> Result<HashMap<K, S>> {
-    let new_grouper =
-        || Grouper { matcher: Matcher::new(search, scan), key: &key, groups: HashMap::new() };
+    let new_grouper = |matcher| Grouper { matcher, key: &key, groups: HashMap::new() };
     let mut groups = HashMap::<K, S>::new();
-    scan.run(search.needs(), new_grouper, observer, |_, _, of_chunk| {
+    search.run(scan, false, new_grouper, observer, |_, _, of_chunk| {
         for (key, summary) in of_chunk {
             groups.entry(key).or_default().merge(summary);
         }

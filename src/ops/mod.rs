@@ -1,6 +1,7 @@
 //! What can be asked of games: plain functions from a request to typed results. The prompt and the
 //! command line both call them, and leave the showing to `render`.
 
+mod census;
 mod check;
 mod convert;
 mod copy;

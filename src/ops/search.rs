@@ -2,13 +2,16 @@
 
 use std::borrow::Cow;
 use std::cell::RefCell;
+use std::ops::ControlFlow;
+use std::sync::Arc;
 
+use super::census::TagCensus;
 use crate::chess::{ClockEval, Notation, Position, RecordedResult};
 use crate::error::Result;
 use crate::interrupt::Interrupt;
 use crate::pgn::{Depth, Excerpt, FileGame, GameView, Needs, Origin, Reader};
-use crate::query::{EvalContext, GameMeta, Point, Query, Scratch, Uses, Value};
-use crate::store::Scan;
+use crate::query::{EvalContext, GameMeta, Point, Query, Scratch, SortKey, Uses, Value};
+use crate::store::{GameNumber, Notice, Observer, Scan, Worker};
 
 /// Which of a game's matching plies are its matches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +29,7 @@ pub struct Search<'q> {
     /// Only where this position stands.
     pub position: Option<Position>,
     pub columns: &'q [Query<Value>],
-    pub ranking: Option<&'q Query<Value>>,
+    pub ranking: Option<&'q Query<SortKey>>,
     pub select: Select,
     /// Whether games that cannot be matches are read all the same, so that their faults are found.
     pub is_thorough: bool,
@@ -38,7 +41,7 @@ pub(super) struct Match<'m> {
     pub origin: Origin<'m>,
     pub ply: usize,
     pub columns: Vec<Value>,
-    pub rank: Option<Value>,
+    pub rank: Option<SortKey>,
 }
 
 impl<'q> Search<'q> {
@@ -61,9 +64,27 @@ impl<'q> Search<'q> {
         uses
     }
 
-    pub(super) fn needs(&self) -> Needs {
+    /// Scans with a worker made round a matcher on each thread, and gives the number of games.
+    pub(super) fn run<'s, W: Worker, O: Observer>(
+        &'s self,
+        scan: Scan<'s>,
+        with_text: bool,
+        new_worker: impl Fn(Matcher<'s>) -> W + Sync,
+        observer: &mut O,
+        take: impl FnMut(&mut O, GameNumber, W::Output) -> Result<ControlFlow<()>>,
+    ) -> Result<usize> {
         let uses = self.uses();
-        Needs { depth: Depth::MainLine, clock_eval: uses.clock_eval, text: uses.game_text }
+        let text = with_text || uses.game_text;
+        let needs = Needs { depth: Depth::MainLine, clock_eval: uses.clock_eval, text };
+        let census = Arc::new(TagCensus::new(&uses.tags));
+        let new_worker = || new_worker(Matcher::new(self, scan, Arc::clone(&census)));
+        let games = scan.run(needs, new_worker, observer, take)?;
+        if games > 0 {
+            for warning in census.warnings() {
+                observer.notice(Notice::UnknownTag(warning))?;
+            }
+        }
+        Ok(games)
     }
 
     #[inline]
@@ -84,6 +105,7 @@ impl<'q> Search<'q> {
 /// A search on one thread. Each query numbers its own slots, so each needs a scratch of its own.
 pub(super) struct Matcher<'m> {
     search: &'m Search<'m>,
+    census: Arc<TagCensus>,
     /// For `pgn`, which needs more of a game than a search reads.
     tree_reader: RefCell<Reader>,
     interrupt: &'m Interrupt,
@@ -93,10 +115,11 @@ pub(super) struct Matcher<'m> {
 }
 
 impl<'m> Matcher<'m> {
-    pub fn new(search: &'m Search, scan: Scan<'m>) -> Self {
+    fn new(search: &'m Search, scan: Scan<'m>, census: Arc<TagCensus>) -> Self {
         let scratch = || Scratch::quiet(&scan.workers.interrupt);
         Self {
             search,
+            census,
             tree_reader: Reader::new(scan.collection.options(), Needs::of(Depth::Tree)).into(),
             interrupt: &scan.workers.interrupt,
             scratch: scratch(),
@@ -107,6 +130,7 @@ impl<'m> Matcher<'m> {
 
     /// False if the tags alone show that no ply can match.
     pub fn wants(&mut self, unplayed: &GameView) -> bool {
+        self.census.count(unplayed.header);
         let Some(condition) = self.search.condition else { return true };
         let Some(tag_filter) = condition.tag_filter() else { return true };
         if self.search.is_thorough {
@@ -155,7 +179,7 @@ impl<'m> Matcher<'m> {
         best.map_or(Ok(()), |(ply, rank)| give(ply, rank))
     }
 
-    fn rank_at(&self, meta: &FileMeta, ply: usize) -> Result<Option<Value>> {
+    fn rank_at(&self, meta: &FileMeta, ply: usize) -> Result<Option<SortKey>> {
         let Some(ranking) = self.search.ranking else { return Ok(None) };
         meta.ask(|point| ranking.at(point), &self.rank_scratch, ply).map(Some)
     }

@@ -28,6 +28,11 @@ impl<'h> Header<'h> {
         RecordedResult { tag: self.get("Result"), last_token }
     }
 
+    pub fn names(self) -> impl Iterator<Item = Cow<'h, str>> {
+        self.lines()
+            .filter_map(|line| Some(String::from_utf8_lossy(&line[..memchr::memchr(b' ', line)?])))
+    }
+
     pub fn pairs(self) -> impl Iterator<Item = (Cow<'h, str>, Cow<'h, str>)> {
         self.lines().filter_map(|line| {
             let (name, rest) = line.split_at(memchr::memchr(b' ', line)?);

@@ -3,8 +3,8 @@
 
 use super::Depth;
 use crate::chess::{
-    Color, Comment, Game, GameBuilder, GameResult, Nag, Notation, PieceLetter, Position, Step,
-    Written, color_name, role_name,
+    Color, Comment, Game, GameBuilder, GameResult, Move, Nag, Notation, PieceLetter, Position,
+    Step, Written, color_name, role_name,
 };
 use crate::error::{Error, ErrorKind, Result};
 use crate::source::{Span, Spanned};
@@ -36,6 +36,18 @@ impl ResolvedMoves {
         notation: Notation,
         depth: Depth,
     ) -> Self {
+        Self::after(None, items, start, text, notation, depth)
+    }
+
+    /// As [`Self::of`], with a first move that is not among the items, but that they may annotate.
+    pub fn after(
+        first: Option<Move>,
+        items: &Items,
+        start: &Position,
+        text: &str,
+        notation: Notation,
+        depth: Depth,
+    ) -> Self {
         let builder = GameBuilder::new(*start);
         let mut resolver = Resolver {
             text,
@@ -46,7 +58,7 @@ impl ResolvedMoves {
             warnings: Vec::new(),
             tip: *start,
         };
-        let cut = resolver.line(items, start, Line::Main).err();
+        let cut = resolver.line(first, items, start, Line::Main).err();
         let Resolver { builder, mut faults, warnings, tip, .. } = resolver;
         let is_cut = cut.is_some();
         faults.extend(cut);
@@ -81,10 +93,21 @@ struct Resolver<'t> {
 
 impl Resolver<'_> {
     /// Past a fault a line's positions are unknown, so it stops at the first.
-    fn line(&mut self, items: &Items, start: &Position, line: Line) -> Result<()> {
+    fn line(
+        &mut self,
+        first: Option<Move>,
+        items: &Items,
+        start: &Position,
+        line: Line,
+    ) -> Result<()> {
         let mut before = *start;
         let mut position = *start;
         let mut plies = 0;
+        if let Some(mv) = first {
+            self.builder.play(mv);
+            position.play(mv);
+            plies += 1;
+        }
         let mut numbering = LineNumbering::default();
         for (index, Spanned { node, span }) in items.iter().enumerate() {
             self.tip = position;
@@ -143,7 +166,7 @@ impl Resolver<'_> {
             return first_fault(items).cloned().map_or(Ok(()), Err);
         }
         self.builder.open_variation();
-        let outcome = self.line(items, start, Line::Variation);
+        let outcome = self.line(None, items, start, Line::Variation);
         match outcome {
             Ok(()) => self.builder.close_variation(),
             Err(_) => self.builder.abandon_variation(),

@@ -120,7 +120,8 @@ pub fn random_tree(rng: &mut Rng) -> Game {
     let (diagram, plies) = (random_diagram(rng, 12), rng.usize(..70));
     let timeline =
         if rng.u8(..6) == 0 { random_play(rng, diagram, plies) } else { random_game(rng, plies) };
-    let mut tags = Tags::default().with("Result", GameResult::ALL[rng.usize(..4)].text());
+    let mut tags = Tags::default();
+    tags.set("Result", GameResult::ALL[rng.usize(..4)].text());
     tags.set("White", if rng.u8(..4) == 0 { "a \"b\" ] \\" } else { "Ann" });
     tags.set("WhiteElo", &rng.u16(2000..2800).to_string());
     let start = timeline.positions()[0];

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::check::Checker;
-use super::code::{Checked, Code, Eval, Reads, Type, code, eval, map_code};
+use super::code::{Checked, Code, Eval, Reads, TagKind, Type, code, eval, map_code};
 use super::context::Slot;
 use super::scope::{Locals, Scope};
 use super::value_type::{Number, ValueType};
@@ -139,11 +139,14 @@ impl Checker {
         Ok(match (then.type_of(), otherwise.type_of()) {
             (Type::Unknown, _) | (_, Type::Unknown) => Code::Unknown,
             (Type::Truth, _) | (_, Type::Truth) => Code::Truth(choose(condition, then, otherwise)?),
-            (Type::Tag, Type::Tag) => Code::Tag(choose(condition, then, otherwise)?),
-            (Type::Number, _) | (Type::Tag, Type::Number) => {
+            (Type::Tag(one), Type::Tag(other)) => {
+                let kind = if one == other { one } else { TagKind::Plain };
+                Code::Tag(kind, choose(condition, then, otherwise)?)
+            }
+            (Type::Number, _) | (Type::Tag(_), Type::Number) => {
                 Code::Number(choose::<Number>(condition, then, otherwise)?)
             }
-            (Type::Text | Type::Tag, _) => Code::Text(choose(condition, then, otherwise)?),
+            (Type::Text | Type::Tag(_), _) => Code::Text(choose(condition, then, otherwise)?),
             (Type::Squares, _) => Code::Squares(choose(condition, then, otherwise)?),
             (Type::Moves, _) => Code::Moves(choose(condition, then, otherwise)?),
         })

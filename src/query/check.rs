@@ -3,13 +3,13 @@
 use std::mem::take;
 use std::sync::Arc;
 
-use super::code::{Checked, Code, Eval, PlyFilter, Reads, Uses, code, eval};
+use super::code::{Checked, Code, Eval, PlyFilter, Reads, TagKind, Uses, code, eval};
 use super::context::Slot;
 use super::names::Definition;
 use super::scope::{Locals, Scope};
 use super::value_type::ValueType;
 use super::{Names, symmetry};
-use crate::chess::CheckMark;
+use crate::chess::{CheckMark, Date};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::source::{Place, Source, Spanned};
@@ -153,7 +153,8 @@ impl Checker {
             }
             ExprKind::Tag(name) => {
                 self.uses.read_tag(name);
-                Code::Tag(symmetry::tag(name))
+                let kind = if Date::is_tag(name) { TagKind::Date } else { TagKind::Plain };
+                Code::Tag(kind, symmetry::tag(name))
             }
             ExprKind::Stipulation(stipulation) => {
                 return Err(Error::new(ErrorKind::Type, "a stipulation is not a value")

@@ -27,7 +27,7 @@ pub enum Code {
     Text(Eval<String>),
     Moves(Eval<Moves>),
     /// Text that serves as its leading number where a number is wanted.
-    Tag(Eval<String>),
+    Tag(TagKind, Eval<String>),
     /// A parameter while its `def` is checked: it fits anywhere, and is never run.
     Unknown,
 }
@@ -41,7 +41,7 @@ macro_rules! map_code {
             Code::Truth($eval) => Code::Truth($mapped),
             Code::Text($eval) => Code::Text($mapped),
             Code::Moves($eval) => Code::Moves($mapped),
-            Code::Tag($eval) => Code::Tag($mapped),
+            Code::Tag(kind, $eval) => Code::Tag(kind, $mapped),
             Code::Unknown => Code::Unknown,
         }
     };
@@ -55,8 +55,14 @@ pub enum Type {
     Truth,
     Text,
     Moves,
-    Tag,
+    Tag(TagKind),
     Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TagKind {
+    Plain,
+    Date,
 }
 
 impl Type {
@@ -65,7 +71,7 @@ impl Type {
             Self::Squares => "squares",
             Self::Number => "a number",
             Self::Truth => "a truth",
-            Self::Text | Self::Tag => "text",
+            Self::Text | Self::Tag(_) => "text",
             Self::Moves => "moves",
             Self::Unknown => "a value",
         }
@@ -76,7 +82,9 @@ impl Type {
         Some(match (self, wanted) {
             (Self::Squares | Self::Moves, Self::Number) => "`count(…)` gives the size of a set",
             (Self::Number, Self::Truth) => "compare it with something, as in `… > 0`",
-            (Self::Text | Self::Tag, Self::Truth) => "compare it with something, as in `… != \"\"`",
+            (Self::Text | Self::Tag(_), Self::Truth) => {
+                "compare it with something, as in `… != \"\"`"
+            }
             (_, Self::Text) => "text goes in double quotes",
             _ => return None,
         })
@@ -93,7 +101,7 @@ impl Type {
             Self::Truth => Code::Truth(read(from)),
             Self::Text => Code::Text(read(from)),
             Self::Moves => Code::Moves(read(from)),
-            Self::Tag => Code::Tag(read(from)),
+            Self::Tag(kind) => Code::Tag(kind, read(from)),
             Self::Unknown => Code::Unknown,
         }
     }
@@ -124,7 +132,7 @@ impl Code {
             Self::Truth(_) => Type::Truth,
             Self::Text(_) => Type::Text,
             Self::Moves(_) => Type::Moves,
-            Self::Tag(_) => Type::Tag,
+            Self::Tag(kind, _) => Type::Tag(*kind),
             Self::Unknown => Type::Unknown,
         }
     }
@@ -134,7 +142,7 @@ impl Code {
             Self::Squares(squares) => eval(move |point| Value::Squares(Squares(squares(point)))),
             Self::Number(number) => eval(move |point| Value::Number(number(point))),
             Self::Truth(truth) => eval(move |point| Value::Truth(truth(point))),
-            Self::Text(text) | Self::Tag(text) => eval(move |point| Value::Text(text(point))),
+            Self::Text(text) | Self::Tag(_, text) => eval(move |point| Value::Text(text(point))),
             Self::Moves(moves) => eval(move |point| Value::Moves(Box::new(moves(point)))),
             Self::Unknown => eval(|_| Value::Number(None)),
         }

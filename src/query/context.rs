@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 
-use super::time::{Origins, Sought, SoughtKey};
+use super::time::{Sought, SoughtKey};
 use super::{Number, Point, Value};
 use crate::chess::{ClockEval, RecordedResult, Timeline};
 use crate::error::{Error, Result};
@@ -45,7 +45,6 @@ pub struct Scratch {
     /// Values that depend on the tags alone, two to a slot: as played, and flipped.
     per_game: RefCell<Vec<Option<Number>>>,
     pub(super) sought: RefCell<HashMap<SoughtKey, Sought>>,
-    pub(super) origins: RefCell<Origins>,
     pub(super) solver: RefCell<Option<Solver>>,
     has_failed: Cell<bool>,
     failure: RefCell<Option<Error>>,
@@ -66,7 +65,6 @@ impl Scratch {
     pub fn forget_game(&mut self) {
         self.per_game.get_mut().clear();
         self.sought.get_mut().clear();
-        self.origins.get_mut().clear();
     }
 
     /// The first failure since the last call. Values computed since then mean nothing.

@@ -5,11 +5,13 @@ mod builtins;
 mod check;
 mod code;
 mod context;
+mod dates;
 mod names;
 mod operators;
 mod point;
 mod prelude;
 mod scope;
+mod sort_key;
 mod symmetry;
 mod time;
 mod value;
@@ -18,11 +20,14 @@ mod value_type;
 use std::sync::Arc;
 
 pub use builtins::{BUILTINS, Builtin};
-pub use code::Uses;
+pub use code::{Type, Uses};
 pub use context::{EvalContext, GameMeta, Scratch};
+pub use dates::unquoted as unquoted_date;
 pub use names::Names;
 pub use point::Point;
 pub use prelude::PRELUDE;
+pub use scope::suggest_quotes;
+pub use sort_key::SortKey;
 pub use value::{Moves, Squares, Value};
 pub use value_type::{Number, ValueType};
 
@@ -30,7 +35,7 @@ use crate::error::Result;
 use crate::source::Source;
 use crate::syntax::ast::Expr;
 use check::Checker;
-use code::{Checked, Code, Eval, PlyFilter, Type};
+use code::{Checked, Eval, PlyFilter};
 
 /// A checked expression whose value is a `T`.
 pub struct Query<T> {
@@ -52,13 +57,12 @@ impl Query<Value> {
     pub fn any(expr: &Expr, source: &Arc<Source>, names: &Names) -> Result<Self> {
         Self::build(expr, source, names, |checked| Ok(checked.code.into_value()))
     }
+}
 
-    /// Something to sort by: text, or a number, which a tag then counts as.
+impl Query<SortKey> {
+    /// Something to sort by: a number, text or a tag.
     pub fn ranking(expr: &Expr, source: &Arc<Source>, names: &Names) -> Result<Self> {
-        Self::build(expr, source, names, |checked| match checked.type_of() {
-            Type::Text => Ok(checked.code.into_value()),
-            _ => Ok(Code::Number(checked.into("--sort")?).into_value()),
-        })
+        Self::build(expr, source, names, SortKey::of)
     }
 }
 

@@ -7,9 +7,9 @@ use regex::Regex;
 
 use super::check::{Checker, Compiled};
 use super::code::{Checked, Code, Eval, PlyFilter, Reads, Type, code, eval};
-use super::scope::Scope;
+use super::scope::{Scope, suggest_quotes};
 use super::value_type::{Number, ValueType};
-use super::{Point, Value, time};
+use super::{Point, Value, dates, time};
 use crate::chess::{BitBoard, GameResult};
 use crate::error::{Error, ErrorKind, Result};
 use crate::source::{Place, Spanned};
@@ -59,7 +59,11 @@ impl Checker {
             return Err(error.at(right.span).with_help(format!("write `\"{written}\"`")));
         }
         let place = scope.place(left.span.to(right.span));
-        let (left, right) = (self.expression(left, scope)?, self.expression(right, scope)?);
+        let wants_text = matches!(left.node, ExprKind::Tag(_))
+            && matches!(operator.node, Infix::Compare(_) | Infix::Contains | Infix::Matches);
+        let advise = |error| if wants_text { suggest_quotes(error, right) } else { error };
+        let left = self.expression(left, scope)?;
+        let right = self.expression(right, scope).map_err(advise)?;
         let mut operands = Operands { word: scope.source.slice(operator.span), left, right };
         let tag_filter = operands.tag_filter(operator.node);
         let ply_filter = match operator.node {
@@ -144,6 +148,12 @@ impl Operands<'_> {
             Comparison::Greater => order.is_gt(),
             Comparison::AtLeast => order.is_ge(),
         };
+        if dates::applies(&self.left, &self.right) {
+            return dates::compare(self.left, self.right, holds);
+        }
+        if dates::applies(&self.right, &self.left) {
+            return dates::compare(self.right, self.left, move |order| holds(order.reverse()));
+        }
         let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
         let numbers = move |left: Number, right: Number| {
             left.zip(right).is_some_and(|(a, b)| holds(a.cmp(&b)))
@@ -152,7 +162,7 @@ impl Operands<'_> {
             (Type::Unknown, _) | (_, Type::Unknown) => Ok(code(|_| false)),
             (Type::Text, _)
             | (_, Type::Text)
-            | (Type::Tag, Type::Tag)
+            | (Type::Tag(_), Type::Tag(_))
             | (Type::Moves, Type::Moves)
                 if is_equality =>
             {
@@ -161,7 +171,7 @@ impl Operands<'_> {
                     left(point).zip(right(point)).is_some_and(|(a, b)| holds(a.cmp(&b)))
                 }))
             }
-            (Type::Text, Type::Text | Type::Tag) | (Type::Tag, Type::Text) => {
+            (Type::Text, Type::Text | Type::Tag(_)) | (Type::Tag(_), Type::Text) => {
                 self.combine(move |left: String, right| holds(left.cmp(&right)))
             }
             (Type::Squares, Type::Squares) if is_equality => {
@@ -170,7 +180,7 @@ impl Operands<'_> {
             (Type::Truth, Type::Truth) if is_equality => {
                 self.combine(move |left: bool, right| holds(left.cmp(&right)))
             }
-            (Type::Number | Type::Tag, _) | (_, Type::Number) => self.combine(numbers),
+            (Type::Number | Type::Tag(_), _) | (_, Type::Number) => self.combine(numbers),
             (left, _) if is_equality => {
                 Err(self.right.mismatch(self.word, &format!("{} on both sides", left.name())))
             }

@@ -9,9 +9,10 @@ use super::code::{Checked, Code, Reads, Type};
 use super::context::Slot;
 use super::names::{Definition, Meaning};
 use super::{Builtin, Names, PRELUDE};
+use crate::chess::Tags;
 use crate::error::{Error, ErrorKind, Result};
 use crate::source::{Place, Source, Span};
-use crate::syntax::ast::{Expr, Name};
+use crate::syntax::ast::{Expr, ExprKind, Name};
 use crate::syntax::word_hint;
 use crate::words::{counted, nearest, quoted};
 
@@ -162,9 +163,25 @@ impl Checker {
     fn unknown(&self, word: &str, scope: Scope) -> Error {
         let recursion =
             (self.defining.as_deref() == Some(word)).then(|| "a `def` cannot use itself".into());
+        let tag = || Tags::USUAL.contains(&word).then(|| format!("a tag is written `@{word}`"));
         let suggestion = || Some(format!("did you mean `{}`?", scope.nearest(word)?));
         Error::new(ErrorKind::Name, format!("unknown name {}", quoted(word)))
-            .with_any_help(recursion.or_else(|| word_hint(word)).or_else(suggestion))
+            .with_any_help(recursion.or_else(tag).or_else(|| word_hint(word)).or_else(suggestion))
+    }
+}
+
+/// For an error in an expression that stands where text would: an unknown word may be that text.
+pub fn suggest_quotes(error: Error, expr: &Expr) -> Error {
+    match &expr.node {
+        ExprKind::Call(name, arguments)
+            if error.kind() == ErrorKind::Name
+                && arguments.is_empty()
+                && error.span() == Some(name.span)
+                && !Tags::USUAL.contains(&name.node.as_str()) =>
+        {
+            error.with_better_help(format!("text goes in quotes: `\"{}\"`", name.node))
+        }
+        _ => error,
     }
 }
 

@@ -9,7 +9,7 @@ use super::context::Slot;
 use super::value_type::ValueType;
 use super::{Point, Value};
 use crate::chess::geometry::union;
-use crate::chess::{BitBoard, Move, Square};
+use crate::chess::{BitBoard, Origins};
 
 pub fn previous<T: ValueType>(value: Eval<T>) -> Eval<T> {
     eval(move |point| point.ply.checked_sub(1).map_or_else(T::absent, |ply| point.at(ply, &value)))
@@ -101,28 +101,10 @@ impl Seeker {
     }
 }
 
-/// For a first stretch of plies, where the piece on each square began the game.
-pub type Origins = Vec<[Square; 64]>;
-
 pub fn origin(point: &Point, squares: BitBoard) -> BitBoard {
-    let mut known = point.scratch().origins.borrow_mut();
     let real_ply = (0..=point.ply).rev().find(|&ply| point.is_real(ply)).unwrap_or(0);
-    let step = |origins, ply| point.unflipped_move(ply).map_or(origins, |mv| follow(origins, mv));
-    while known.len() <= real_ply {
-        let next = step(known.last().copied().unwrap_or(Square::ALL), known.len());
-        known.push(next);
-    }
-    let origins = (real_ply + 1..=point.ply).fold(known[real_ply], step);
+    let imagined = (real_ply + 1..=point.ply).filter_map(|ply| point.unflipped_move(ply));
+    let origins = imagined.fold(point.context.timeline.origins(real_ply), Origins::after);
     let pieces = point.oriented_squares(squares & point.position.occupied());
-    point.oriented_squares(union(pieces, |square| origins[square as usize].bitboard()))
-}
-
-fn follow(before: [Square; 64], mv: Move) -> [Square; 64] {
-    let mut after = before;
-    after[mv.to() as usize] = before[mv.from() as usize];
-    if let Some(wing) = mv.wing() {
-        after[Square::new(wing.rook_file(), mv.from().rank()) as usize] =
-            before[mv.target() as usize];
-    }
-    after
+    point.oriented_squares(union(pieces, |square| origins.of(square).bitboard()))
 }

@@ -1,8 +1,8 @@
 //! The Rust type behind each of the language's, and which types may stand in for which.
 
-use super::code::{Checked, Code, Eval, Type, eval};
+use super::code::{Checked, Code, Eval, TagKind, Type, eval};
 use super::{Moves, Value};
-use crate::chess::{BitBoard, MoveList, Position};
+use crate::chess::{BitBoard, Date, MoveList, Position};
 
 /// A number of the language, which may be `none`.
 pub type Number = Option<i64>;
@@ -59,7 +59,7 @@ impl ValueType for Number {
     fn convert(checked: Checked) -> Option<Eval<Self>> {
         match checked.code {
             Code::Number(number) => Some(number),
-            Code::Tag(text) => Some(eval(move |point| leading_number(&text(point)))),
+            Code::Tag(kind, text) => Some(eval(move |point| kind.number(&text(point)))),
             _ => None,
         }
     }
@@ -70,6 +70,25 @@ impl ValueType for Number {
 
     fn absent() -> Self {
         None
+    }
+}
+
+impl TagKind {
+    /// What a tag counts as where a number is wanted: a date's year, or else its leading number.
+    pub fn number(self, text: &str) -> Number {
+        match self {
+            Self::Date if let Some(date) = Date::parse(text) => Some(date.year.into()),
+            Self::Date
+                if text
+                    .trim_start()
+                    .trim_start_matches(|digit: char| digit.is_ascii_digit())
+                    .starts_with('?') =>
+            {
+                None
+            }
+            Self::Date => leading_number(text).filter(|&year| year != 0),
+            Self::Plain => leading_number(text),
+        }
     }
 }
 
@@ -113,7 +132,7 @@ impl ValueType for String {
     }
 
     fn convert(checked: Checked) -> Option<Eval<Self>> {
-        if let Code::Text(text) | Code::Tag(text) = checked.code { Some(text) } else { None }
+        if let Code::Text(text) | Code::Tag(_, text) = checked.code { Some(text) } else { None }
     }
 
     fn from_value(value: &Value) -> Self {

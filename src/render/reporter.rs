@@ -122,7 +122,9 @@ impl Observer for Reporter<'_> {
         match notice {
             Notice::BrokenGame(faults) => self.broken_game(faults),
             Notice::Warning(warning) | Notice::PassedOver(warning) => self.warning(warning),
-            Notice::Undecodable(warning) => self.emit(Output::Warning(warning)),
+            Notice::Undecodable(warning) | Notice::UnknownTag(warning) => {
+                self.emit(Output::Warning(warning))
+            }
             Notice::Progress(progress) => {
                 self.progress(progress);
                 Ok(())

@@ -4,13 +4,13 @@ use rustyline::Context;
 use rustyline::completion::{Completer, FilenameCompleter, Pair};
 
 use super::helper::Helper;
-use crate::chess::{Letters, Notation, PieceLetter, Position, Style, Written};
+use crate::chess::{Letters, Notation, PieceLetter, Position, Style, Tags, Written};
+use crate::io::USUAL_ENCODINGS;
 use crate::render::on_one_line;
 use crate::session::{Topic, vocabulary};
 use crate::source::Spanned;
 use crate::syntax::{Lexeme, lexemes};
 
-const USUAL_TAGS: &str = "Event Site Date Round White Black Result WhiteElo BlackElo ECO Opening TimeControl Termination";
 const JOINING_WORDS: &str = "and or not else move where true false none";
 
 impl Completer for Helper<'_> {
@@ -91,7 +91,7 @@ impl Helper<'_> {
     fn names(&self, before: &str, prefix: &str) -> Vec<String> {
         let statement = before[self.preview(before).last_start..].trim();
         let session = self.session.borrow();
-        let tags = || session.state.tag_names().chain(USUAL_TAGS.split(' ')).collect();
+        let tags = || session.state.tag_names().chain(Tags::USUAL.iter().copied()).collect();
         let all = || {
             vocabulary()
                 .map(|word| -> &str { word })
@@ -101,6 +101,7 @@ impl Helper<'_> {
         let candidates: Vec<&str> = match statement {
             _ if before.ends_with('@') => tags(),
             "tag" => tags(),
+            "encoding" => USUAL_ENCODINGS.to_vec(),
             "turn" => vec!["white", "black"],
             "help" => all().chain(["commands", "names"]).collect(),
             "" => all().collect(),

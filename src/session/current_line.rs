@@ -27,6 +27,11 @@ impl CurrentLine {
         &self.timeline
     }
 
+    /// How many variations it lies inside.
+    pub fn nesting(&self) -> usize {
+        self.branch_plies.len()
+    }
+
     /// For when the cursor has moved in a tree that has not changed.
     pub fn follow(&mut self, game: &Game, cursor: NodeId) {
         let turns_later = self.branch_plies.last().is_some_and(|&ply| ply > game.ply(cursor));

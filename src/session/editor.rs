@@ -7,6 +7,8 @@ use crate::chess::{
     ClockEval, Edit, Game, GameResult, Move, NodeId, Notation, Position, RecordedResult, Tags,
     Timeline,
 };
+use crate::error::{Error, Result};
+use crate::limits;
 use crate::query::GameMeta;
 
 pub struct GameEditor {
@@ -107,15 +109,7 @@ impl GameEditor {
                 cursor
             });
         }
-        for node in moves.line_from(NodeId::ROOT).skip(1) {
-            self.change(Affects::CursorOnward, |game, cursor, edits| {
-                let reached = game.graft(cursor, moves, node, edits);
-                if moves.children(node).is_empty() {
-                    game.conclude(reached, result, edits);
-                }
-                reached
-            });
-        }
+        self.graft(moves, NodeId::ROOT, result);
         if result.is_some() && !has_moves {
             self.change(Affects::CursorOnward, |game, cursor, edits| {
                 game.conclude(cursor, result, edits);
@@ -124,22 +118,71 @@ impl GameEditor {
         }
     }
 
+    /// As [`Self::play`], for a game whose first move is the one just played.
+    pub fn play_on(&mut self, moves: &Game, result: Option<GameResult>) {
+        let Some(&first) = moves.children(NodeId::ROOT).first() else { return };
+        self.change(Affects::CursorOnward, |game, cursor, edits| {
+            game.graft_notes(cursor, moves, first, edits);
+            if moves.children(first).is_empty() {
+                game.conclude(cursor, result, edits);
+            }
+            cursor
+        });
+        self.graft(moves, first, result);
+    }
+
+    /// Plays the main moves that follow a node of another game.
+    fn graft(&mut self, moves: &Game, from: NodeId, result: Option<GameResult>) {
+        for node in moves.line_from(from).skip(1) {
+            self.change(Affects::CursorOnward, |game, cursor, edits| {
+                let reached = game.graft(cursor, moves, node, edits);
+                if moves.children(node).is_empty() {
+                    game.conclude(reached, result, edits);
+                }
+                reached
+            });
+        }
+    }
+
     /// Makes one edit, after which the board stands at `cursor`.
     pub fn edit(&mut self, edit: Edit, cursor: NodeId) {
-        let is_local = matches!(edit, Edit::Tags(_) | Edit::Notes(..));
-        self.change(
-            if is_local { Affects::CursorOnward } else { Affects::WholeGame },
-            |game, _, edits| {
-                game.apply(edit, edits);
-                cursor
-            },
-        );
+        let is_local = matches!(edit, Edit::Notes(..) | Edit::LastComment(..));
+        let affects = if is_local { Affects::CursorOnward } else { Affects::WholeGame };
+        self.change(affects, |game, _, edits| {
+            game.apply(edit, edits);
+            cursor
+        });
+    }
+
+    pub fn set_tag(&mut self, name: &str, value: &str) {
+        self.change(Affects::CursorOnward, |game, cursor, edits| {
+            game.set_tag(name, value, edits);
+            cursor
+        });
     }
 
     /// Puts up another game, at its end.
-    pub fn replace(&mut self, game: Game) {
+    pub fn replace(&mut self, mut game: Game) {
+        game.count_text();
         let end = game.line_from(NodeId::ROOT).last().unwrap_or(NodeId::ROOT);
         self.edit(Edit::Whole(Box::new(game)), end);
+    }
+
+    /// Fails if the game has grown past what could be loaded again. `nesting` is that of any
+    /// variations which have just been added along the board's line.
+    pub fn check_limits(&self, nesting: usize) -> Result<()> {
+        let position = self.position();
+        if self.line.nesting() + nesting > limits::VARIATION_DEPTH {
+            Err(Error::too_deeply_nested())
+        } else if self.game.size() > limits::GAME_MOVES {
+            Err(Error::limit("this game is too long", format!("{} moves", limits::GAME_MOVES)))
+        } else if self.game.text_bytes() > limits::GAME_BYTES {
+            Err(Error::size_limit("this game's tags and comments are too long", limits::GAME_BYTES))
+        } else if position.halfmoves().max(position.move_number()) > limits::FEN_COUNTER {
+            Err(Error::limit("a counter of this position is too large", limits::FEN_COUNTER))
+        } else {
+            Ok(())
+        }
     }
 
     fn change(

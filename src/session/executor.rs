@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
 use crate::limits;
 use crate::pipeline::Workers;
-use crate::query::{EvalContext, Number, Query, Scratch, Value, ValueType};
+use crate::query::{EvalContext, Number, Query, Scratch, Type, Value, ValueType, suggest_quotes};
 use crate::render::{Output, Sink};
 use crate::source::{Place, Span, Spanned};
 use crate::syntax::Statements;
@@ -46,9 +46,14 @@ impl<'e> Executor<'e> {
         self.state.settings.workers(self.interrupt)
     }
 
+    pub fn statements(&self) -> Statements<'e> {
+        Statements::new(self.script.source.text())
+            .following_moves(self.state.is_in_moves && self.depth == 0)
+    }
+
     pub fn program(&mut self) -> Result<Flow> {
         let source = &self.script.source;
-        let mut statements = Statements::new(source.text());
+        let mut statements = self.statements();
         while let Some(parsed) = statements.next(|word| self.state.names.contains(word)) {
             let flow = parsed.and_then(|statement| self.transaction(&statement));
             let advise = |error| self.advise(error, statements.first_word()).within(source);
@@ -94,10 +99,12 @@ impl<'e> Executor<'e> {
 
     pub fn statement(&mut self, statement: &Spanned<Statement>) -> Result<Flow> {
         self.interrupt.check()?;
+        self.state.is_in_moves = false;
         match &statement.node {
             Statement::Board(literal) => self.set_up(literal, statement.span)?,
             Statement::Game(game) => self.paste(game)?,
             Statement::Moves(items) => self.play(items)?,
+            Statement::MoreMoves(items) => self.play_on(items)?,
             Statement::Expression(expr) => self.answer(expr)?,
             Statement::Command(command) => return self.command(command),
         }
@@ -138,6 +145,7 @@ impl<'e> Executor<'e> {
             Command::Comment(text) => self.comment(text.as_ref()),
             Command::Tag { name, value } => self.tag(name, value),
             Command::Notation(words) => self.notation(words),
+            Command::Encoding(name) => self.encoding(name.as_ref()),
             Command::SaveMatches { path, mode } => self.save_matches(path, *mode),
             Command::Open(paths) => self.open(paths),
             Command::Find(condition) => self.find(condition),
@@ -195,7 +203,11 @@ impl<'e> Executor<'e> {
 
     /// `context` is the command, for the message if the type is wrong.
     pub fn typed<T: ValueType>(&mut self, expr: &Expr, context: &str) -> Result<T> {
-        self.ask(&Query::new(expr, &self.script.source, &self.state.names, context)?)
+        let advise =
+            |error| if T::TYPE == Type::Text { suggest_quotes(error, expr) } else { error };
+        self.ask(
+            &Query::new(expr, &self.script.source, &self.state.names, context).map_err(advise)?,
+        )
     }
 
     pub fn optional<T: ValueType>(

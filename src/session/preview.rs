@@ -10,7 +10,6 @@ use crate::interrupt::Interrupt;
 use crate::pgn::{Depth, ResolvedMoves, Start};
 use crate::query::Value;
 use crate::source::{Source, Spanned};
-use crate::syntax::Statements;
 use crate::syntax::ast::{Command, Movetext, Statement};
 
 const BUDGET: Duration = Duration::from_millis(20);
@@ -56,7 +55,7 @@ impl Executor<'_> {
             value: None,
             fault: None,
         };
-        let mut statements = Statements::new(text);
+        let mut statements = self.statements();
         while let Some(parsed) = statements.next(|word| self.state.names.contains(word)) {
             preview = Preview {
                 last_start: statements.start(),
@@ -93,7 +92,7 @@ impl Executor<'_> {
             Statement::Game(game) => {
                 follow(&game.movetext, &Start::of_tags(&game.tags, text)?.position, preview)?
             }
-            Statement::Board(_) => {}
+            Statement::Board(_) | Statement::MoreMoves(_) => {}
             Statement::Command(command) => match reach(command) {
                 Reach::Session => {}
                 Reach::Outside => return Ok(()),
@@ -138,6 +137,7 @@ fn reach(command: &Command) -> Reach {
         | Delete(_)
         | Comment(_)
         | Tag { .. }
+        | Encoding(_)
         | Notation(_) => Reach::Session,
         Print(_)
         | Assert { .. }

@@ -1,11 +1,14 @@
 //! All that a statement can change, and putting it back when one fails.
 
+use encoding_rs::Encoding;
+
 use super::commands::OpenGames;
 use super::editor::{EditorCheckpoint, GameEditor};
 use super::engine_slot::{EngineCheckpoint, EngineSlot};
 use super::settings::Settings;
 use super::transcript::Transcript;
 use crate::chess::{BitBoard, Notation, Position};
+use crate::io::unless_utf8;
 use crate::query::Names;
 use crate::render::Diagram;
 
@@ -17,6 +20,8 @@ pub struct State {
     pub(super) open_games: Option<OpenGames>,
     pub(super) engine: EngineSlot,
     pub(super) transcript: Transcript,
+    /// Whether the last statement was moves with no result, which the next line may go on with.
+    pub(super) is_in_moves: bool,
 }
 
 pub(super) struct Checkpoint {
@@ -26,12 +31,13 @@ pub(super) struct Checkpoint {
     open_games: Option<OpenGames>,
     engine: EngineCheckpoint,
     transcript: usize,
+    is_in_moves: bool,
 }
 
 impl State {
     pub(super) fn checkpoint(&self) -> Checkpoint {
         // Taken apart in full, so that a new field does not compile until it is rolled back too.
-        let Self { editor, names, settings, open_games, engine, transcript } = self;
+        let Self { editor, names, settings, open_games, engine, transcript, is_in_moves } = self;
         Checkpoint {
             editor: editor.checkpoint(),
             names: names.len(),
@@ -39,17 +45,20 @@ impl State {
             open_games: open_games.clone(),
             engine: engine.checkpoint(),
             transcript: transcript.len(),
+            is_in_moves: *is_in_moves,
         }
     }
 
     pub(super) fn roll_back(&mut self, checkpoint: Checkpoint) {
-        let Checkpoint { editor, names, settings, open_games, engine, transcript } = checkpoint;
+        let Checkpoint { editor, names, settings, open_games, engine, transcript, is_in_moves } =
+            checkpoint;
         self.editor.roll_back(editor);
         self.names.truncate(names);
         self.settings = settings;
         self.open_games = open_games;
         self.engine.roll_back(engine);
         self.transcript.truncate(transcript);
+        self.is_in_moves = is_in_moves;
     }
 
     /// For moves typed and shown, and for those in files.
@@ -57,6 +66,11 @@ impl State {
         self.settings.notation = notation;
         self.settings.file_letters = notation.letters;
         self.transcript.record_text(format!("notation {notation}"));
+    }
+
+    pub fn use_encoding(&mut self, encoding: &'static Encoding) {
+        self.settings.encoding = unless_utf8(encoding);
+        self.transcript.record_text(format!("encoding {}", encoding.name()));
     }
 
     pub fn position(&self) -> &Position {

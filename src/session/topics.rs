@@ -138,6 +138,11 @@ const GAME: &[Topic] = &[
         example: Some(("notation de long; e4 e5; which move: to & f3", "Dd1-f3 Sg1-f3 f2-f3")),
     },
     Topic {
+        usage: "encoding [NAME]",
+        summary: "Sets the encoding in which game files are read from now on, such as latin1 or windows-1251.",
+        example: Some(("encoding cp1251; encoding", "windows-1251")),
+    },
+    Topic {
         usage: "load \"f.pgn\" [N]",
         summary: "Loads game N of a file, or position N of a .fen or .epd file.",
         example: None,
@@ -152,7 +157,7 @@ const GAME: &[Topic] = &[
 const SEARCHING: &[Topic] = &[
     Topic {
         usage: "open \"a.pgn\" ...",
-        summary: "Reads game files into memory, for searching. They may be .zst, .gz or .bz2.",
+        summary: "Reads game files into memory, for searching. They may be PGN, EPD or FEN, and .zst, .gz, .bz2 or .zip.",
         example: None,
     },
     Topic {
@@ -313,7 +318,7 @@ pub const FORMS: &[Topic] = &[
     },
     Topic {
         usage: "@Name",
-        summary: "A tag's text, or \"\". Beside a number and in arithmetic, it is its leading number.",
+        summary: "A tag's text, or \"\". Beside a number and in arithmetic, it is its leading number. One that ends in Date compares with 2019-06-01 as a date.",
         example: Some(("e4 1-0; @Result", "1-0")),
     },
 ];

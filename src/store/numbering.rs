@@ -142,7 +142,7 @@ impl<'c> Numbering<'c> {
                 self.file.is_undecodable = true;
                 notice
             }
-            Notice::Progress(_) => notice,
+            Notice::UnknownTag(_) | Notice::Progress(_) => notice,
         })
     }
 

@@ -11,6 +11,8 @@ pub enum Notice {
     PassedOver(Error),
     /// Bytes that are not text. It comes once for a file.
     Undecodable(Error),
+    /// A query reads a tag that no game had. It comes after the last game.
+    UnknownTag(Error),
     Progress(Progress),
 }
 

@@ -12,6 +12,8 @@ pub enum Statement {
     Board(BoardLiteral),
     Game(PgnGame),
     Moves(Movetext),
+    /// Notes, moves or a result that go on from the move just played.
+    MoreMoves(Movetext),
     Command(Command),
     Expression(Expr),
 }
@@ -52,6 +54,7 @@ pub enum Command {
     Comment(Option<Expr>),
     Tag { name: Name, value: Expr },
     Notation(Vec<Name>),
+    Encoding(Option<Name>),
     Load { path: Expr, number: Option<Expr> },
     Save { path: Expr, marked: Option<Expr>, mode: SaveMode },
     SaveMatches { path: Expr, mode: SaveMode },

@@ -56,6 +56,12 @@ pub(super) fn build(node: &Node) -> Result<Command> {
         Rule::notation_command => {
             Command::Notation(node.children().map(|code| word(&code)).collect())
         }
+        Rule::encoding_command => {
+            Command::Encoding(node.children().next().map(|name| match name.rule() {
+                Rule::text => name.spanned(expression::text_value(&name)),
+                _ => word(&name),
+            }))
+        }
         Rule::load_command => {
             Command::Load { path: arguments.required(), number: arguments.optional() }
         }
@@ -65,7 +71,15 @@ pub(super) fn build(node: &Node) -> Result<Command> {
             mode: save_mode(node),
         },
         Rule::save_matches_command => {
-            Command::SaveMatches { path: arguments.required(), mode: save_mode(node) }
+            let unnamed = || {
+                Error::syntax("`save matches` needs the name of a file")
+                    .at(node.span())
+                    .with_help("write `save matches \"found.pgn\"`")
+            };
+            Command::SaveMatches {
+                path: arguments.optional().ok_or_else(unnamed)?,
+                mode: save_mode(node),
+            }
         }
         Rule::open_command => Command::Open(arguments.rest()),
         Rule::find_command => Command::Find(arguments.required()),

@@ -155,6 +155,7 @@ fn describe(rule: Rule) -> Option<&'static str> {
         | broken_tag | rest_of_line | pgn_gap | epd_operand | counted | task_count | task_gap
         | lexemes | open_text | hash_comment | bracket | open_paren | word | word_char | dash
         | gap | sp | more | blank | stray_stop | stray_brace | mended_tag | unclosed_value
-        | tag_gap | epd_tail | remark | space => return None,
+        | tag_gap | epd_tail | date | encoding_command | encoding_name | continuation
+        | more_moves | move_line_rest | note_opening | remark | space => return None,
     })
 }

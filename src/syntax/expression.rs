@@ -182,6 +182,7 @@ fn literal(node: &Node) -> Result<ExprKind> {
         })?)),
         Rule::constant => text.parse().map_or(ExprKind::Number(None), ExprKind::Truth),
         Rule::text => ExprKind::Text(text_value(node)),
+        Rule::date => ExprKind::Text(text.into()),
         Rule::tag => ExprKind::Tag(text[1..].into()),
         Rule::stipulation => ExprKind::Stipulation(stipulation(node)?),
         other => unreachable!("{other:?} is not an operand"),

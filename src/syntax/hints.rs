@@ -24,7 +24,7 @@ pub fn word_hint(word: &str) -> Option<String> {
             fixed("text goes in straight quotes: \"…\"")
         }
         _ if word.contains('\u{FFFD}') => {
-            fixed("these bytes are not UTF-8; `--encoding` names another")
+            fixed("these bytes are not UTF-8; `--encoding` or `encoding` names another")
         }
         _ if is_whole(Rule::written_move, word) && word.is_ascii() => Some(format!(
             "in an expression, a move is asked about with `played {word}` or `after {word}: …`"

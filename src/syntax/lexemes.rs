@@ -56,14 +56,14 @@ pub enum Unfinished {
 pub fn unfinished(text: &str, is_users: impl Fn(&str) -> bool) -> Option<Unfinished> {
     let text = format!("{text}\n");
     let is_open = |error: &Error| error.kind() == ErrorKind::Incomplete;
-    let mut statements = Statements::new(&text);
+    let mut statements = Statements::new(&text).following_moves(true);
     let (mut defined, mut last) = (Vec::new(), None);
     while let Some(parsed) =
         statements.next(|word| is_users(word) || defined.iter().any(|name| name == word))
     {
         last = match parsed.map(|statement| statement.node) {
             Err(error) => is_open(&error).then_some(Unfinished::Statement),
-            Ok(Statement::Moves(items)) => {
+            Ok(Statement::Moves(items) | Statement::MoreMoves(items)) => {
                 first_fault(&items).is_some_and(is_open).then_some(Unfinished::Statement)
             }
             Ok(Statement::Game(game)) => {

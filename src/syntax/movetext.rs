@@ -55,9 +55,7 @@ fn item(node: &Node, depth: usize) -> Option<MoveItem> {
             MoveItem::Fault(unclosed(node, "comment", '}'))
         }
         Rule::brace_comment => MoveItem::Comment(Comment::reflow(node.first().text())),
-        Rule::variation if depth == limits::VARIATION_DEPTH => {
-            fault(Error::limit("variations are nested too deeply", limits::VARIATION_DEPTH))
-        }
+        Rule::variation if depth == limits::VARIATION_DEPTH => fault(Error::too_deeply_nested()),
         Rule::variation => {
             let mut inner = items(node, depth + 1);
             let is_closed = node.find(Rule::variation_close).is_some();

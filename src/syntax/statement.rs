@@ -13,11 +13,25 @@ pub struct Statements<'t> {
     start: usize,
     first_word: Option<&'t str>,
     has_ended_last: bool,
+    follows_moves: bool,
 }
 
 impl<'t> Statements<'t> {
     pub fn new(text: &'t str) -> Self {
-        Self { text, offset: 0, start: 0, first_word: None, has_ended_last: false }
+        Self {
+            text,
+            offset: 0,
+            start: 0,
+            first_word: None,
+            has_ended_last: false,
+            follows_moves: false,
+        }
+    }
+
+    /// Says that the text was typed right after a line of moves, which its first statement may go on with.
+    #[must_use]
+    pub fn following_moves(self, follows_moves: bool) -> Self {
+        Self { follows_moves, ..self }
     }
 
     /// The word that the statement last read begins with, whether or not it could be parsed.
@@ -48,13 +62,24 @@ impl<'t> Statements<'t> {
             return None;
         }
         (self.start, self.has_ended_last) = (self.offset, false);
-        let is_shadowed = self.first_word.is_some_and(is_users);
-        let statement =
-            self.read(if is_shadowed { Rule::shadowed_statement } else { Rule::statement });
+        let rule = if self.first_word.is_some_and(is_users) {
+            Rule::shadowed_statement
+        } else if self.follows_moves && self.is_at_continuation() {
+            Rule::continuation
+        } else {
+            Rule::statement
+        };
+        self.follows_moves = false;
+        let statement = self.read(rule);
         if statement.is_err() {
             self.offset = self.text.len();
         }
         Some(statement)
+    }
+
+    fn is_at_continuation(&self) -> bool {
+        let rest = &self.text[self.offset..];
+        matched(Rule::note_opening, rest).or_else(|| matched(Rule::continuation, rest)).is_some()
     }
 
     /// The parser sees no more than one statement may hold, which bounds its memory.
@@ -83,6 +108,7 @@ fn build(node: &Node) -> Result<Spanned<Statement>> {
         Rule::fen | Rule::rows => Statement::Board(board::literal(node)?),
         Rule::pgn_game => Statement::Game(pgn::game(node)),
         Rule::move_line => Statement::Moves(movetext::items(node, 0)),
+        Rule::more_moves => Statement::MoreMoves(movetext::items(node, 0)),
         Rule::expression => Statement::Expression(expression::build(node)?),
         _ => Statement::Command(command::build(node)?),
     }))

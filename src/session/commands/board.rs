@@ -1,8 +1,7 @@
 //! Statements that change the board: moves, literals, edits, and taking them back.
 
-use crate::chess::{BitBoard, Color, Game, Piece, Position, Rules, Tags};
+use crate::chess::{BitBoard, Color, Game, Move, Piece, Position, Rules, Tags};
 use crate::error::{Error, Result};
-use crate::limits;
 use crate::pgn::{Depth, ReadOptions, ResolvedGame, ResolvedMoves};
 use crate::session::editor::GameEditor;
 use crate::session::executor::Executor;
@@ -12,17 +11,35 @@ use crate::words::counted;
 
 impl Executor<'_> {
     pub fn play(&mut self, items: &Movetext) -> Result<()> {
-        let (text, notation) = (self.script.source.text(), self.state.settings.notation);
-        let editor = &mut self.state.editor;
+        let moves = self.resolve(None, items, self.state.position())?;
+        self.state.editor.play(&moves.game, moves.result);
+        self.finish_moves(moves)
+    }
+
+    /// Plays items that may begin with the notes and variations of the move just played.
+    pub fn play_on(&mut self, items: &Movetext) -> Result<()> {
+        let editor = &self.state.editor;
+        let Some(last) = editor.last_move() else { return self.play(items) };
         let moves =
-            ResolvedMoves::of(items, editor.position(), text, notation, Depth::Tree).sound()?;
-        editor.play(&moves.game, moves.result);
-        if editor.game().size() > limits::GAME_MOVES {
-            return Err(Error::limit(
-                "this game is too long",
-                format!("{} moves", limits::GAME_MOVES),
-            ));
-        }
+            self.resolve(Some(last), items, &editor.timeline().positions()[editor.ply() - 1])?;
+        self.state.editor.play_on(&moves.game, moves.result);
+        self.finish_moves(moves)
+    }
+
+    fn resolve(
+        &self,
+        first: Option<Move>,
+        items: &Movetext,
+        start: &Position,
+    ) -> Result<ResolvedMoves> {
+        let text = self.script.source.text();
+        ResolvedMoves::after(first, items, start, text, self.state.settings.notation, Depth::Tree)
+            .sound()
+    }
+
+    fn finish_moves(&mut self, moves: ResolvedMoves) -> Result<()> {
+        self.state.editor.check_limits(moves.game.nesting())?;
+        self.state.is_in_moves = moves.result.is_none();
         moves.warnings.into_iter().try_for_each(|warning| self.warn(warning))
     }
 

@@ -116,6 +116,7 @@ impl Executor<'_> {
         })?;
         let played = self.state.settings.notation.write(self.state.position(), mv);
         self.state.editor.play(&Game::of_moves(*self.state.position(), [mv]), None);
+        self.state.editor.check_limits(0)?;
         self.state.transcript.record_text(played.clone());
         self.say(played)
     }

@@ -1,6 +1,6 @@
 //! `help`, and the advice that errors borrow from it.
 
-use crate::chess::{Piece, Square};
+use crate::chess::{Piece, Square, Tags};
 use crate::error::{Error, ErrorKind, Result};
 use crate::query::{BUILTINS, Builtin, PRELUDE};
 use crate::session::executor::Executor;
@@ -66,7 +66,11 @@ impl Executor<'_> {
         if is_misparsed && is_piece_letter(word) && self.is_parted_move(&error) {
             return error.with_better_help(format!("a move has no space in it, as in `{word}f3`"));
         }
-        let is_strange = || !vocabulary().any(|known| known == word) && word_hint(word).is_none();
+        let is_strange = || {
+            !vocabulary().any(|known| known == word)
+                && word_hint(word).is_none()
+                && !Tags::USUAL.contains(&word)
+        };
         let candidates = self.state.names.iter().chain(vocabulary().map(|name| -> &str { name }));
         match nearest(word, candidates).filter(|_| (is_unknown || is_misparsed) && is_strange()) {
             Some(name) => error.with_better_help(format!("for `{word}`, did you mean `{name}`?")),

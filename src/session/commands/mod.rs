@@ -6,6 +6,7 @@ mod files;
 mod help;
 mod printing;
 mod searching;
+mod settings;
 mod solving;
 mod tree;
 

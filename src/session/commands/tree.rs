@@ -1,12 +1,14 @@
 //! Statements that walk and annotate the game tree.
 
-use crate::chess::{Comment, Edit, Game, NodeId, Notation, Position, Visit};
+use crate::chess::{Comment, Date, Edit, Game, NodeId, Notes, Position, Visit};
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::pgn::rules_of;
+use crate::query::unquoted_date;
 use crate::session::executor::Executor;
 use crate::syntax::ast::{Expr, ExprKind, Name};
 use crate::syntax::standard_value;
-use crate::words::{alternatives, counted};
+use crate::words::counted;
 
 /// Plies shown of each variation in the list.
 const PREVIEWED: usize = 6;
@@ -127,6 +129,9 @@ impl Executor<'_> {
             Edit::Children(parent, std::iter::once(first).chain(others).collect()),
             editor.cursor(),
         );
+        if editor.game().nesting() > limits::VARIATION_DEPTH {
+            return Err(Error::too_deeply_nested());
+        }
         self.note("Promoted.".into())
     }
 
@@ -144,18 +149,30 @@ impl Executor<'_> {
     pub fn comment(&mut self, text: Option<&Expr>) -> Result<()> {
         let text = self.optional::<String>(text, "comment")?;
         let editor = &mut self.state.editor;
-        let mut notes = editor.game().notes(editor.cursor()).clone();
-        match text.as_deref().map(Comment::reflow) {
-            None => return self.say(notes.comment_texts().collect::<Vec<_>>().join("\n")),
-            Some(text) if text.is_empty() => notes.comments.clear(),
-            Some(text) => notes.add_comment(text),
-        }
-        editor.edit(Edit::Notes(editor.cursor(), Some(Box::new(notes))), editor.cursor());
-        Ok(())
+        let cursor = editor.cursor();
+        let notes = editor.game().notes(cursor);
+        let edit = match text.as_deref().map(Comment::reflow) {
+            None => {
+                let texts = notes.comment_texts().collect::<Vec<_>>().join("\n");
+                return self.say(texts);
+            }
+            Some(text) if text.is_empty() => {
+                Edit::Notes(cursor, Some(Box::new(Notes { comments: Vec::new(), ..notes.clone() })))
+            }
+            Some(text) => Edit::LastComment(cursor, Some(Box::new(notes.next_comment(text)))),
+        };
+        editor.edit(edit, cursor);
+        editor.check_limits(0)
     }
 
     pub fn tag(&mut self, name: &Name, value: &Expr) -> Result<()> {
-        let (text, editor) = (self.value(value)?.to_string(), &mut self.state.editor);
+        let written = self.script.source.slice(value.span);
+        let date = if Date::is_tag(&name.node) { unquoted_date(written)? } else { None };
+        let text = match date {
+            Some(date) => date.to_string(),
+            None => self.value(value)?.to_string(),
+        };
+        let editor = &mut self.state.editor;
         let is = |other| name.node.eq_ignore_ascii_case(other);
         if is("FEN")
             || is("SetUp")
@@ -169,25 +186,7 @@ impl Executor<'_> {
         if text.contains(['\n', '\r']) {
             return Err(Error::value("a tag's value must fit on one line").at(value.span));
         }
-        let mut tags = editor.game().tags().with(&name.node, standard_value(&name.node, &text));
-        if text.is_empty() {
-            tags.remove(&name.node);
-        }
-        editor.edit(Edit::Tags(Box::new(tags)), editor.cursor());
-        Ok(())
-    }
-
-    pub fn notation(&mut self, words: &[Name]) -> Result<()> {
-        let notation = &mut self.state.settings.notation;
-        for word in words {
-            *notation = notation.with(&word.node).ok_or_else(|| {
-                let known = alternatives(Notation::codes());
-                Error::value(format!("there is no notation `{}`", word.node))
-                    .at(word.span)
-                    .with_help(format!("choose {known}"))
-            })?;
-        }
-        let shown = notation.to_string();
-        if words.is_empty() { self.say(shown) } else { Ok(()) }
+        editor.set_tag(&name.node, standard_value(&name.node, &text));
+        editor.check_limits(0)
     }
 }

@@ -23,7 +23,8 @@ fn pgn(start: Position, moves: &[Move], tags: [(&str, &str); 3], eval: i32) -> S
             builder.comment(format!("[%eval {eval}]"));
         }
     }
-    let tags = tags.iter().fold(Tags::default(), |tags, (name, value)| tags.with(name, value));
+    let pairs = tags.iter().map(|(name, value)| (name.to_string(), value.to_string()));
+    let tags = Tags::new(pairs.collect(), None);
     builder.finish().with_tags(tags).pgn(Notation::SAN)
 }
 

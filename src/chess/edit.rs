@@ -1,0 +1,158 @@
+//! Changes to a game, each of which can be taken back at no more cost than it took to make.
+
+use std::collections::VecDeque;
+use std::mem::swap;
+
+use super::game::Children;
+use super::{Comment, Game, GameResult, Move, NodeId, Notes};
+
+/// A new value for one part of a game. [`Game::swap`] exchanges the two, so an edit undoes itself.
+#[derive(Clone, Debug)]
+pub enum Edit {
+    Whole(Box<Game>),
+    /// A pair to put in at an index, or with `None` the one there to take out.
+    Tag(usize, Option<Box<(String, String)>>),
+    LastToken(Option<GameResult>),
+    Children(NodeId, Children),
+    /// A child to add at the end, or with `None` the last one to take away.
+    LastChild(NodeId, Option<NodeId>),
+    Notes(NodeId, Option<Box<Notes>>),
+    /// As `LastChild`.
+    LastComment(NodeId, Option<Box<Comment>>),
+}
+
+impl Edit {
+    /// Of the tag or the comments that it holds.
+    fn text_bytes(&self) -> usize {
+        match self {
+            Self::Tag(_, Some(pair)) => pair.0.len() + pair.1.len(),
+            Self::Notes(_, Some(notes)) => notes.text_bytes(),
+            Self::LastComment(_, Some(comment)) => comment.text.len(),
+            _ => 0,
+        }
+    }
+}
+
+impl Game {
+    pub fn swap(&mut self, edit: &mut Edit) {
+        self.text_bytes += edit.text_bytes();
+        match edit {
+            Edit::Whole(game) => swap(self, game),
+            Edit::Tag(index, held) => match held.take() {
+                Some(pair) => self.tags.pairs.insert(*index, *pair),
+                None => *held = Some(Box::new(self.tags.pairs.remove(*index))),
+            },
+            Edit::LastToken(token) => swap(&mut self.tags.last_token, token),
+            Edit::LastComment(id, held) => {
+                let comments = &mut self.notes_mut(*id).comments;
+                match held.take() {
+                    Some(comment) => comments.push(*comment),
+                    None => *held = comments.pop().map(Box::new),
+                }
+            }
+            Edit::Children(id, children) => swap(&mut self.node_mut(*id).children, children),
+            Edit::LastChild(id, held) => {
+                let children = &mut self.node_mut(*id).children;
+                match held.take() {
+                    Some(child) => children.push(child),
+                    None => *held = children.pop(),
+                }
+            }
+            Edit::Notes(id, notes) => swap(&mut self.node_mut(*id).notes, notes),
+        }
+        self.text_bytes = self.text_bytes.saturating_sub(edit.text_bytes());
+    }
+
+    /// Makes an edit, and keeps in `edits` what takes it back.
+    pub fn apply(&mut self, mut edit: Edit, edits: &mut Vec<Edit>) {
+        self.swap(&mut edit);
+        edits.push(edit);
+    }
+
+    /// Copies a main move of another game, with its notes and variations, to follow `parent`. The
+    /// move goes along the tree if it is there already, but each variation is a new branch.
+    pub fn graft(
+        &mut self,
+        parent: NodeId,
+        other: &Self,
+        node: NodeId,
+        edits: &mut Vec<Edit>,
+    ) -> NodeId {
+        let mv = other.move_to(node);
+        let known = self.children(parent).iter().copied().find(|&child| self.move_to(child) == mv);
+        let id = known.unwrap_or_else(|| self.branch(parent, mv, edits));
+        self.graft_notes(id, other, node, edits);
+        id
+    }
+
+    /// Copies the notes and variations of another game's main move to the same move of this.
+    pub fn graft_notes(&mut self, id: NodeId, other: &Self, node: NodeId, edits: &mut Vec<Edit>) {
+        let parent = self.parent(id);
+        self.annotate(id, other.notes(node), edits);
+        let mut pending: VecDeque<_> =
+            other.variations_of(node).iter().map(|&first| (parent, first)).collect();
+        while let Some((parent, original)) = pending.pop_front() {
+            let copy = self.branch(parent, other.move_to(original), edits);
+            self.annotate(copy, other.notes(original), edits);
+            pending.extend(other.children(original).iter().map(|&child| (copy, child)));
+        }
+    }
+
+    fn branch(&mut self, parent: NodeId, mv: Move, edits: &mut Vec<Edit>) -> NodeId {
+        let child = self.new_node(parent, mv);
+        self.apply(Edit::LastChild(parent, Some(child)), edits);
+        child
+    }
+
+    /// A result written after a move is the game's, or in a variation only a comment.
+    pub fn conclude(&mut self, id: NodeId, result: Option<GameResult>, edits: &mut Vec<Edit>) {
+        let Some(result) = result.map(GameResult::text) else { return };
+        if self.line_from(NodeId::ROOT).any(|main| main == id) {
+            self.set_tag("Result", result, edits);
+        } else {
+            let comments = vec![Comment::new(result)];
+            self.annotate(id, &Notes { comments, ..Notes::default() }, edits);
+        }
+    }
+
+    /// An empty value removes the tag.
+    pub fn set_tag(&mut self, name: &str, value: &str, edits: &mut Vec<Edit>) {
+        let mut index = self.tags.pairs.len();
+        let mut spelling = name.to_owned();
+        while let Some(old) = self.tags.index_of(name) {
+            index = old;
+            spelling.clone_from(&self.tags.pairs[old].0);
+            self.apply(Edit::Tag(old, None), edits);
+            if !value.is_empty() {
+                break;
+            }
+        }
+        if !value.is_empty() {
+            self.apply(Edit::Tag(index, Some(Box::new((spelling, value.into())))), edits);
+        }
+        if name.eq_ignore_ascii_case("Result") {
+            self.apply(Edit::LastToken(GameResult::from_text(value)), edits);
+        }
+    }
+
+    /// Roughly the bytes of its tags and comments, once [`Self::count_text`] has been called.
+    pub fn text_bytes(&self) -> usize {
+        self.text_bytes
+    }
+
+    /// From here on, each edit keeps the count.
+    pub fn count_text(&mut self) {
+        let tags: usize =
+            self.tags.pairs.iter().map(|(name, value)| name.len() + value.len()).sum();
+        let notes = self.nodes.iter().filter_map(|node| node.notes.as_deref());
+        self.text_bytes = tags + notes.map(Notes::text_bytes).sum::<usize>();
+    }
+
+    pub fn annotate(&mut self, id: NodeId, added: &Notes, edits: &mut Vec<Edit>) {
+        if !added.is_empty() {
+            let mut notes = self.notes(id).clone();
+            notes.merge(added);
+            self.apply(Edit::Notes(id, Some(Box::new(notes))), edits);
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! Noticing that a query reads a tag which no game has, since that is most likely a slip.
+
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use crate::error::Error;
+use crate::pgn::Header;
+use crate::words::nearest;
+
+/// More than real files have; it bounds the memory that nonsense can take.
+const MOST_NAMES: usize = 1_000;
+
+/// Shared by a search's threads. Once each tag has been seen, it costs next to nothing.
+pub struct TagCensus {
+    /// Each name, and whether a game has had it.
+    asked: Vec<(String, AtomicBool)>,
+    /// The names of the games that lacked one.
+    present: Mutex<BTreeSet<String>>,
+}
+
+impl TagCensus {
+    pub fn new(names: &[String]) -> Self {
+        // A game has a result even without the tag.
+        let names = names.iter().filter(|name| !name.eq_ignore_ascii_case("Result"));
+        let asked = names.map(|name| (name.clone(), AtomicBool::new(false))).collect();
+        Self { asked, present: Mutex::default() }
+    }
+
+    fn unseen(&self) -> impl Iterator<Item = &(String, AtomicBool)> {
+        self.asked.iter().filter(|(_, is_seen)| !is_seen.load(Ordering::Relaxed))
+    }
+
+    #[inline]
+    pub fn count(&self, header: Header) {
+        let mut lacks_one = false;
+        for (name, is_seen) in self.unseen() {
+            match header.get(name) {
+                Some(_) => is_seen.store(true, Ordering::Relaxed),
+                None => lacks_one = true,
+            }
+        }
+        if lacks_one {
+            let mut present = self.present.lock().unwrap_or_else(PoisonError::into_inner);
+            for name in header.names() {
+                if present.len() < MOST_NAMES && !present.contains(&*name) {
+                    present.insert(name.into_owned());
+                }
+            }
+        }
+    }
+
+    pub fn warnings(&self) -> Vec<Error> {
+        let present = self.present.lock().unwrap_or_else(PoisonError::into_inner);
+        let warning = |(name, _): &(String, _)| {
+            let near = nearest(name, present.iter().map(String::as_str));
+            Error::value(format!("no game searched has the tag {name}"))
+                .with_any_help(near.map(|near| format!("did you mean `@{near}`?")))
+        };
+        self.unseen().map(warning).collect()
+    }
+}
