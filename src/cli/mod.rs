@@ -75,6 +75,7 @@ impl App {
         let wants_prompt = cli.interactive || programs.is_empty();
         let has_prompt = wants_prompt && io::stdin().is_terminal();
         let piped = (wants_prompt && !has_prompt).then_some(Program::File(Path::new("-")));
+        signals::tidy_up_on_termination(has_prompt);
         if has_prompt {
             self.ctrl_c.spare_the_process();
         }
@@ -87,15 +88,19 @@ impl App {
             Err(error) if has_prompt => self.printer.error(&error),
             other => return other.map(drop),
         }
+        self.printer.outlives_reader = false;
         repl::run(std::mem::take(&mut self.session), &mut self.printer)
     }
 
     fn run_all<'p>(&mut self, programs: impl Iterator<Item = &'p Program<'p>>) -> Result<Flow> {
-        for program in programs {
+        let mut programs = programs.peekable();
+        while let Some(program) = programs.next() {
             let script = match program {
                 Program::File(path) => Script::read(path, &self.session.interrupt())?,
                 Program::Inline(text) => Script::inline(Source::new("-e", *text)),
             };
+            // A reader that has had enough, such as `head`, must not cost a later save.
+            self.printer.outlives_reader = script.may_save() || programs.peek().is_some();
             if self.session.execute(&script, &mut self.printer)? == Flow::Quit {
                 return Ok(Flow::Quit);
             }

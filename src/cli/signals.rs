@@ -1,4 +1,4 @@
-//! What Ctrl-C does.
+//! What Ctrl-C and the signals that end a process do.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use super::INTERRUPTED;
 use crate::interrupt::Interrupt;
+use crate::io;
 
-/// How long work has to stop by itself. A read that waits on a pipe never would.
+/// How long work has to stop by itself. A write that waits on a pipe never would.
 const GRACE: Duration = Duration::from_millis(700);
 
 pub struct CtrlC {
@@ -24,6 +25,7 @@ impl CtrlC {
             if is_fatal.load(Ordering::Relaxed) {
                 std::thread::sleep(GRACE);
                 if is_fatal.load(Ordering::Relaxed) {
+                    let _no_drafts = io::discard_drafts();
                     std::process::exit(INTERRUPTED.into());
                 }
             }
@@ -35,4 +37,42 @@ impl CtrlC {
     pub fn spare_the_process(&self) {
         self.ends_process.store(false, Ordering::Relaxed);
     }
+}
+
+#[cfg(not(unix))]
+pub fn tidy_up_on_termination(_has_prompt: bool) {}
+
+/// The process still ends by the signal, but leaves no draft, and the terminal as it found it.
+#[cfg(unix)]
+pub fn tidy_up_on_termination(has_prompt: bool) {
+    use std::io::stdin;
+
+    use rustix::termios::{OptionalActions, tcgetattr, tcsetattr};
+    use signal_hook::consts::{SIGHUP, SIGQUIT, SIGTERM};
+
+    const END_BRACKETED_PASTE: &[u8] = b"\x1b[?2004l\n";
+
+    let ignored = ignored_signals().unwrap_or(1 << (SIGHUP - 1));
+    let heeded =
+        [SIGTERM, SIGHUP, SIGQUIT].into_iter().filter(|signal| ignored >> (signal - 1) & 1 == 0);
+    let Ok(mut signals) = signal_hook::iterator::Signals::new(heeded) else { return };
+    let terminal = if has_prompt { tcgetattr(stdin()).ok() } else { None };
+    std::thread::spawn(move || {
+        let Some(signal) = signals.forever().next() else { return };
+        let _no_drafts = io::discard_drafts();
+        if let Some(terminal) = terminal {
+            let _ = tcsetattr(stdin(), OptionalActions::Now, &terminal);
+            let _ = rustix::io::write(stdin(), END_BRACKETED_PASTE);
+        }
+        let _ = signal_hook::low_level::emulate_default_handler(signal);
+    });
+}
+
+/// One bit for each, the first lowest. A handler would undo `nohup`, and only Linux tells safe code
+/// whether that is in force.
+#[cfg(unix)]
+fn ignored_signals() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?;
+    u64::from_str_radix(mask.trim(), 16).ok()
 }

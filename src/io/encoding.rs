@@ -1,6 +1,14 @@
-//! Naming an encoding.
+//! Naming an encoding, and writing text in the one that a file has.
 
-use encoding_rs::{Encoding, UTF_8};
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+use super::archive::Archive;
+use crate::error::{Error, Result};
 
 /// The names that are offered. Any label of the WHATWG Encoding Standard is taken.
 pub const USUAL_ENCODINGS: [&str; 5] =
@@ -15,4 +23,103 @@ pub fn encoding_named(label: &str) -> Option<&'static Encoding> {
 /// UTF-8 is not decoded at all, so that bytes which are not valid can be noticed and kept.
 pub fn unless_utf8(encoding: &'static Encoding) -> Option<&'static Encoding> {
     (encoding != UTF_8).then_some(encoding)
+}
+
+/// How a file's text is stored.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct TextEncoding {
+    encoding: &'static Encoding,
+    /// Whether the file begins with a byte-order mark.
+    has_mark: bool,
+}
+
+impl TextEncoding {
+    /// Read rightly whatever encoding is named.
+    pub const MARKED_UTF_8: Self = Self { encoding: UTF_8, has_mark: true };
+
+    /// `None` is UTF-8.
+    pub fn unmarked(encoding: Option<&'static Encoding>) -> Self {
+        Self { encoding: encoding.unwrap_or(UTF_8), has_mark: false }
+    }
+
+    /// What the file is read in when this encoding is named. `None` if it is missing or empty.
+    pub fn of_file(path: &Path, named: Option<&'static Encoding>) -> Option<Self> {
+        let head = Some(head_of(path)).filter(|head| !head.is_empty())?;
+        let marked =
+            Encoding::for_bom(&head).map(|(encoding, _)| Self { encoding, has_mark: true });
+        Some(marked.unwrap_or(Self::unmarked(named)))
+    }
+
+    pub fn is_utf16(self) -> bool {
+        [UTF_16LE, UTF_16BE].contains(&self.encoding)
+    }
+
+    /// What a file begins with.
+    pub fn mark(self) -> Cow<'static, [u8]> {
+        let mark = if self.has_mark { "\u{FEFF}" } else { "" };
+        self.encode(mark.as_bytes()).unwrap_or_default()
+    }
+
+    /// Fails if the encoding lacks a letter. In UTF-8, bytes that are not valid stay as they are.
+    pub fn encode(self, text: &[u8]) -> Result<Cow<'_, [u8]>> {
+        if self.encoding == UTF_8 {
+            return Ok(text.into());
+        }
+        let text = String::from_utf8_lossy(text);
+        if self.is_utf16() {
+            let bytes_of =
+                if self.encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
+            return Ok(text.encode_utf16().flat_map(bytes_of).collect());
+        }
+        let (bytes, _, has_unmappable) = self.encoding.encode(&text);
+        if has_unmappable {
+            let message = format!("this has letters that {} lacks", self.encoding.name());
+            return Err(
+                Error::value(message).with_help("say `encoding utf-8`, and save to a new file")
+            );
+        }
+        Ok(bytes.into_owned().into())
+    }
+}
+
+/// Whether a file is compressed, whatever its name says.
+pub fn is_archive(path: &Path) -> bool {
+    Archive::of(path, &head_of(path)).is_some()
+}
+
+/// Empty unless it is an ordinary file that can be read.
+fn head_of(path: &Path) -> Vec<u8> {
+    let mut head = Vec::new();
+    if path.is_file() {
+        let _ = File::open(path).and_then(|file| file.take(4).read_to_end(&mut head));
+    }
+    head
+}
+
+/// As much as bytes tell of their own encoding.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Repertoire {
+    Ascii,
+    Utf8,
+    Other,
+}
+
+impl Repertoire {
+    pub fn of(bytes: &mut impl Read) -> io::Result<Self> {
+        const BLOCK_BYTES: usize = 64 << 10;
+        let mut decoder = UTF_8.new_decoder_without_bom_handling();
+        let mut block = vec![0; BLOCK_BYTES];
+        let mut decoded = vec![0; 2 * BLOCK_BYTES];
+        let mut repertoire = Self::Ascii;
+        loop {
+            let count = bytes.read(&mut block)?;
+            let block = &block[..count];
+            match decoder.decode_to_utf8_without_replacement(block, &mut decoded, count == 0).0 {
+                DecoderResult::Malformed(..) => return Ok(Self::Other),
+                _ if count == 0 => return Ok(repertoire),
+                _ if !block.is_ascii() => repertoire = Self::Utf8,
+                _ => {}
+            }
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! Files as bytes: unpacking, decoding, and saving that loses nothing.
 
 mod archive;
+mod drafts;
 mod encoding;
 mod input;
 mod lines;
@@ -8,8 +9,9 @@ mod save;
 mod stream;
 mod zip;
 
-pub use encoding::{USUAL_ENCODINGS, encoding_named, unless_utf8};
+pub use drafts::discard_drafts;
+pub use encoding::{TextEncoding, USUAL_ENCODINGS, encoding_named, is_archive, unless_utf8};
 pub use input::{Input, InputFile, name_of, undecodable};
 pub use lines::LineReader;
-pub use save::{Existing, save};
+pub use save::{append, replace};
 pub use stream::Stream;

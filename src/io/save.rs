@@ -1,76 +1,122 @@
-//! Writing a file so that it is either wholly the old one or wholly the new.
+//! Writing a file so that nothing in it is lost by the way.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::fs::{self, File, Metadata};
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
 
+use super::drafts::{Draft, uninterrupted};
+use super::encoding::{Repertoire, TextEncoding};
 use crate::error::{Error, Result};
 
-/// What becomes of what the file holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Existing {
-    Replace,
-    /// Kept, and parted from the new text by this many line breaks.
-    Keep {
-        line_breaks: usize,
-    },
+/// An addition is written in pieces this large, so that another writer's rarely come between them.
+const PIECE_BYTES: usize = 4 << 20;
+/// As many links as Linux follows.
+const MOST_LINKS: usize = 40;
+
+/// Writes beside the file, and takes its place only once all is on the disk.
+pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let failed = |cause: io::Error| Error::file("write", path, &cause);
+    let old = writable(path).map_err(failed)?;
+    let target = end_of_links(path);
+    let folder = target.parent().filter(|folder| *folder != Path::new(""));
+    let mut draft = Draft::new_in(folder.unwrap_or(Path::new("."))).map_err(failed)?;
+    if let Some(old) = &old {
+        draft.file.as_file().set_permissions(old.permissions()).map_err(failed)?;
+    }
+    let mut writer = BufWriter::new(draft.file.as_file());
+    write(&mut writer)?;
+    writer.into_inner().map_err(|cause| failed(cause.into_error()))?.sync_all().map_err(failed)?;
+    if old.as_ref().is_some_and(has_other_names) {
+        return write_over(&target, draft.file.as_file_mut()).map_err(failed);
+    }
+    draft.file.persist(&target).map(drop).map_err(|cause| failed(cause.error))
 }
 
-/// Writes beside the file, and renames over it only once all is on the disk.
-pub fn save(
+/// Adds to the file itself, since another program may be writing to it too. Nothing is added until
+/// all is ready. So many line breaks part the old text from the new.
+pub fn append(
     path: &Path,
-    existing: Existing,
+    encoding: TextEncoding,
+    line_breaks: usize,
     write: impl FnOnce(&mut dyn Write) -> Result<()>,
 ) -> Result<()> {
     let failed = |cause: io::Error| Error::file("write", path, &cause);
-    // Through a link, it is the file that is replaced and not the link.
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-    let folder =
-        target.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-    // Where a folder can be locked, two programs that append cannot lose each other's games.
-    let _lock = File::open(folder)
-        .ok()
-        .filter(|folder| existing != Existing::Replace && folder.lock().is_ok());
-    let draft = draft_for(&target, folder).map_err(failed)?;
-    let mut writer = BufWriter::new(draft.as_file());
-    if let Existing::Keep { line_breaks } = existing
-        && target.exists()
-    {
-        copy_old(&target, line_breaks, &mut writer).map_err(failed)?;
+    writable(path).map_err(failed)?;
+    let mut addition = tempfile::spooled_tempfile(PIECE_BYTES);
+    write(&mut addition)?;
+    let mut file =
+        File::options().read(true).append(true).create(true).open(path).map_err(failed)?;
+    // Where a file cannot be locked, appending still loses nothing.
+    let _ = file.lock();
+    if !encoding.is_utf16() && would_mix(&mut file, &mut addition).map_err(failed)? {
+        let message = format!("{} is in another encoding than what would be added", path.display());
+        return Err(Error::value(message)
+            .with_help("name its encoding, as in `encoding latin1`, or save to a new file"));
     }
-    write(&mut writer)?;
-    writer.into_inner().map_err(|cause| failed(cause.into_error()))?.sync_all().map_err(failed)?;
-    draft.persist(&target).map(drop).map_err(|cause| failed(cause.error))
+    let missing =
+        line_breaks.saturating_sub(final_line_breaks(&mut file, line_breaks).map_err(failed)?);
+    let gap = encoding.encode("\n".repeat(missing).as_bytes())?.into_owned();
+    let _whole = uninterrupted();
+    add(&file, &gap, &mut addition).map_err(failed)
 }
 
-fn draft_for(target: &Path, folder: &Path) -> io::Result<tempfile::NamedTempFile> {
-    let old = fs::metadata(target).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return Err(io::Error::other("it is not an ordinary file"));
-    }
-    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
-        return Err(io::Error::other("it is read-only"));
-    }
-    // Made as any new file is, since a temporary one would be private to its owner.
-    let draft =
-        tempfile::Builder::new().prefix(".tura").make_in(folder, |path| File::create_new(path))?;
-    old.map_or(Ok(()), |old| draft.as_file().set_permissions(old.permissions()))?;
-    Ok(draft)
+fn add(file: &File, gap: &[u8], addition: &mut (impl Read + Seek)) -> io::Result<()> {
+    addition.rewind()?;
+    let mut writer = BufWriter::with_capacity(PIECE_BYTES, file);
+    io::copy(&mut gap.chain(addition), &mut writer)?;
+    writer.flush()?;
+    file.sync_all()
 }
 
-fn copy_old(target: &Path, line_breaks: usize, writer: &mut impl Write) -> io::Result<()> {
-    use io::{Read, Seek, SeekFrom};
-    let mut old = File::open(target)?;
-    let length = io::copy(&mut old, writer)?;
-    let (mut head, mut tail) = (Vec::new(), Vec::new());
-    old.rewind()?;
-    Read::by_ref(&mut old).take(2).read_to_end(&mut head)?;
-    if encoding_rs::Encoding::for_bom(&head).is_some() {
-        return Err(io::Error::other("it is in UTF-16, and tura writes UTF-8"));
+fn would_mix(old: &mut File, new: &mut (impl Read + Seek)) -> io::Result<bool> {
+    new.rewind()?;
+    let new = Repertoire::of(new)?;
+    Ok(new != Repertoire::Ascii && ![Repertoire::Ascii, new].contains(&Repertoire::of(old)?))
+}
+
+/// An empty file has as many as are wanted.
+fn final_line_breaks(file: &mut File, wanted: usize) -> io::Result<usize> {
+    let length = file.metadata()?.len();
+    file.seek(SeekFrom::Start(length.saturating_sub(4)))?;
+    let mut tail = Vec::new();
+    file.read_to_end(&mut tail)?;
+    let breaks = tail[tail.trim_ascii_end().len()..].iter().filter(|&&byte| byte == b'\n').count();
+    Ok(if length == 0 { wanted } else { breaks })
+}
+
+/// What is known of the file, if it is there.
+fn writable(path: &Path) -> io::Result<Option<Metadata>> {
+    match fs::metadata(path) {
+        Ok(old) if !old.is_file() => Err(io::Error::other("it is not an ordinary file")),
+        Ok(old) if old.permissions().readonly() => Err(io::Error::other("it is read-only")),
+        Ok(old) => Ok(Some(old)),
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(cause) => Err(cause),
     }
-    old.seek(SeekFrom::Start(length.saturating_sub(4)))?;
-    old.read_to_end(&mut tail)?;
-    let present = tail[tail.trim_ascii_end().len()..].iter().filter(|&&byte| byte == b'\n').count();
-    let missing = if length == 0 { 0 } else { line_breaks.saturating_sub(present) };
-    writer.write_all("\n".repeat(missing).as_bytes())
+}
+
+/// It is the file that is replaced and not a link to it, even if the file is not there yet.
+fn end_of_links(path: &Path) -> PathBuf {
+    let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    std::iter::successors(Some(path.into()), follow).take(MOST_LINKS).last().unwrap_or_default()
+}
+
+#[cfg(unix)]
+fn has_other_names(file: &Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::nlink(file) > 1
+}
+
+#[cfg(not(unix))]
+fn has_other_names(_: &Metadata) -> bool {
+    false
+}
+
+/// Renaming would part a file from its hard links.
+fn write_over(target: &Path, draft: &mut File) -> io::Result<()> {
+    let _whole = uninterrupted();
+    draft.rewind()?;
+    let mut file = File::options().write(true).open(target)?;
+    let length = io::copy(draft, &mut file)?;
+    file.set_len(length)?;
+    file.sync_all()
 }

@@ -4,18 +4,18 @@
 mod census;
 mod check;
 mod convert;
-mod copy;
 mod find;
 mod group;
 mod load;
+mod save;
 mod search;
 mod solve;
 
 pub use check::check;
 pub use convert::{convert, convert_one};
-pub use copy::copy;
 pub use find::{Find, Hit, Row, count, find};
 pub use group::{Scores, explore, tally};
 pub use load::{load, load_at};
+pub use save::{Destination, SaveFormat, save_copies, save_game, save_text};
 pub use search::{Search, Select};
 pub use solve::{LineAnswer, solve_lines};

@@ -48,6 +48,11 @@ impl Chunk {
         }
     }
 
+    pub fn of_text(text: &str) -> Self {
+        let location = Location { offset: 0, length: text.len(), line: 1 };
+        Self::at(location, &Arc::default(), FileFormat::of_text(text.as_bytes()), text.into())
+    }
+
     pub fn whole(&self) -> Excerpt<'_> {
         Excerpt { chunk: self, start: 0, end: self.bytes.len() }
     }

@@ -7,6 +7,7 @@ mod excerpt;
 mod format;
 mod game;
 mod header;
+mod lines;
 mod movetext;
 mod options;
 mod reader;
@@ -20,7 +21,7 @@ mod tests;
 mod write;
 
 pub use chunks::{Chunk, Chunks};
-pub use copy::copy_of;
+pub use copy::Copier;
 pub use excerpt::{Excerpt, Location, Origin};
 pub use format::FileFormat;
 pub use game::{Loaded, ResolvedGame};

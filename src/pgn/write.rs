@@ -2,12 +2,10 @@
 
 use std::fmt::Write;
 
+use super::lines::LineFiller;
 use crate::chess::{
-    Color, Comment, Game, GameResult, NodeId, Notation, Position, Rules, Tags, Visit,
+    Color, Comment, Game, GameResult, Letters, NodeId, Notation, Position, Rules, Tags, Visit,
 };
-
-/// The standard asks for lines of fewer than 80 characters.
-const WIDTH: usize = 79;
 
 const ROSTER: [(&str, &str); 6] = [
     ("Event", "?"),
@@ -18,35 +16,68 @@ const ROSTER: [(&str, &str); 6] = [
     ("Black", "?"),
 ];
 
+/// Other readers know these only in this spelling.
+const OF_START: [&str; 3] = ["FEN", "SetUp", "Variant"];
+
 impl Game {
     /// The whole game, with no final newline. Only [`Notation::SAN`] gives standard PGN.
     pub fn pgn(&self, notation: Notation) -> String {
-        let result = self.last_token();
+        self.pgn_under(&self.export_tags(), notation)
+    }
+
+    /// A statement that puts the game on the board. Unlike an export, it adds no unknown tags.
+    pub fn pgn_statement(&self, letters: Letters) -> String {
+        let mut tags = self.export_tags();
+        let is_added = |name: &str| {
+            self.tags().get(name).is_none()
+                && (name == "Result" || ROSTER.iter().any(|(roster, _)| *roster == name))
+        };
+        // It takes a tag to begin a game.
+        if tags.pairs.iter().any(|(name, _)| !is_added(name)) {
+            tags.pairs.retain(|(name, _)| !is_added(name));
+        } else {
+            tags = Tags::new(vec![("Event".into(), String::new())], None);
+        }
+        self.pgn_under(&tags, Notation { letters, ..Notation::SAN })
+    }
+
+    fn pgn_under(&self, tags: &Tags, notation: Notation) -> String {
         let mut writer =
             Writer { game: self, notation, lines: LineFiller::default(), needs_number: true };
         writer.notes(NodeId::ROOT);
         self.walk().for_each(|visit| writer.visit(visit));
-        writer.lines.word(result.text());
-        format!("{}\n{}", self.export_tags(result), writer.lines.finish())
+        writer.lines.word(self.last_token().text());
+        format!("{tags}\n{}", writer.lines.finish())
     }
 
-    /// A token that was given stands, so that nothing is lost if the tag disagrees.
+    /// A known token stands, so that nothing is lost if the tag disagrees.
     fn last_token(&self) -> GameResult {
         let recorded = self.tags().result();
-        let tagged = || recorded.tag.as_deref().and_then(GameResult::from_text);
-        let otherwise = || recorded.for_score(self.main_line().last());
-        recorded.last_token.or_else(tagged).unwrap_or_else(otherwise)
+        let says_unknown = recorded.last_token.is_some() || recorded.tag.as_deref() == Some("*");
+        match recorded.known_from_token().or(recorded.known_from_tag()) {
+            Some(known) => known,
+            None if says_unknown => GameResult::Unknown,
+            None => recorded.for_score(self.main_line().last()),
+        }
     }
 
     /// The seven-tag roster, then the other tags as they came, then what the first position needs.
-    fn export_tags(&self, result: GameResult) -> Tags {
+    fn export_tags(&self) -> Tags {
+        let result = self.last_token();
         let mut rest = self.tags().clone();
         let mut tags = Tags::default();
         for (name, unknown) in ROSTER.into_iter().chain([("Result", result.text())]) {
             let given = rest.index_of(name).map(|index| rest.pairs.remove(index).1);
             tags.pairs.push((name.into(), given.unwrap_or_else(|| unknown.into())));
         }
-        tags.pairs.append(&mut rest.pairs);
+        if result.is_known() && matches!(tags.get("Result"), Some("" | "?" | "*")) {
+            tags.set("Result", result.text());
+        }
+        for (name, value) in rest.pairs {
+            let standard =
+                OF_START.into_iter().find(|standard| standard.eq_ignore_ascii_case(&name));
+            tags.pairs.push((standard.map_or(name, String::from), value));
+        }
         if self.start().rules() == Rules::Chess960 && tags.get("Variant").is_none() {
             tags.set("Variant", "Chess960");
         }
@@ -125,7 +156,7 @@ impl Writer<'_> {
             if index > 0 {
                 self.lines.end_paragraph();
             }
-            unbreakable_runs(paragraph).for_each(|run| self.lines.word(run));
+            unbreakable_runs(paragraph).for_each(|run| self.lines.comment_word(run));
         }
     }
 }
@@ -139,71 +170,4 @@ fn unbreakable_runs(paragraph: &str) -> impl Iterator<Item = &str> {
         previous = letter;
         letter == ' ' && !in_command
     })
-}
-
-/// Fills lines with words. The last word is held back, since brackets cling to it.
-#[derive(Default)]
-struct LineFiller {
-    text: String,
-    column: usize,
-    held: String,
-    clings: bool,
-}
-
-impl LineFiller {
-    /// Where the next word is to be appended.
-    fn next_word(&mut self) -> &mut String {
-        if !std::mem::take(&mut self.clings) {
-            self.flush();
-        }
-        &mut self.held
-    }
-
-    fn word(&mut self, word: &str) {
-        self.next_word().push_str(word);
-    }
-
-    fn open_bracket(&mut self) {
-        self.word("(");
-        self.clings = true;
-    }
-
-    fn close_bracket(&mut self) {
-        self.held.push(')');
-    }
-
-    fn end_line(&mut self) {
-        self.flush();
-        self.text.push('\n');
-        self.column = 0;
-    }
-
-    fn end_paragraph(&mut self) {
-        self.end_line();
-        self.end_line();
-    }
-
-    fn flush(&mut self) {
-        let width = self.held.chars().count();
-        if width == 0 {
-            return;
-        }
-        if self.column > 0 && self.column + 1 + width > WIDTH {
-            self.text.push('\n');
-            self.column = 0;
-        }
-        // In the first column, readers take `%` for an escape and `[Event` for a new game.
-        if self.column > 0 || self.held.starts_with(['%', '[']) {
-            self.text.push(' ');
-            self.column += 1;
-        }
-        self.text += &self.held;
-        self.column += width;
-        self.held.clear();
-    }
-
-    fn finish(mut self) -> String {
-        self.flush();
-        self.text
-    }
 }

@@ -7,7 +7,7 @@ use super::{Reporter, csv, json, on_one_line, value_on_one_line};
 use crate::chess::Notation;
 use crate::error::Result;
 use crate::ops::{Hit, Row};
-use crate::pgn;
+use crate::pgn::Copier;
 use crate::query::Value;
 use crate::store::{Collection, GameFile, GameNumber};
 
@@ -31,6 +31,8 @@ pub struct MatchWriter {
     pub is_clipped: bool,
     notation: Notation,
     files: Vec<String>,
+    copier: Copier,
+    /// Games are copied in the one that they were read in.
     encoding: Option<&'static Encoding>,
 }
 
@@ -39,6 +41,7 @@ impl MatchWriter {
         Self {
             format,
             columns: Vec::new(),
+            copier: Copier::default(),
             is_clipped: false,
             notation,
             files: collection.files().iter().map(GameFile::name).collect(),
@@ -57,7 +60,15 @@ impl MatchWriter {
     pub fn write(&mut self, row: &Row, out: &mut Reporter) -> Result<()> {
         match self.format {
             MatchFormat::List => out.line(&self.listed(&self.game_label(row.number), &row.hit)),
-            MatchFormat::Pgn => out.write(&pgn::copy_of(&row.hit.text, self.encoding)),
+            MatchFormat::Pgn => {
+                let copy = self.copier.copy(&row.hit.text)?;
+                match self.encoding {
+                    Some(encoding) => {
+                        out.write(&encoding.encode(&String::from_utf8_lossy(&copy)).0)
+                    }
+                    None => out.write(&copy),
+                }
+            }
             MatchFormat::Fen => out.line(&self.fen(&row.hit)),
             MatchFormat::Json => out.line(&self.json(row)),
             MatchFormat::Csv => out.line(&self.csv(row)),

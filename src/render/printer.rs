@@ -7,7 +7,7 @@ use anstream::{AutoStream, ColorChoice};
 
 use super::{Diagram, Output, ProgressMeter, Sink, Theme, diagnostic, json, printable};
 use crate::chess::{BitBoard, Notation};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::query::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +20,8 @@ pub enum Audience {
 
 pub struct Printer {
     pub audience: Audience,
+    /// Whether work goes on when nobody reads the output any more.
+    pub outlives_reader: bool,
     json: bool,
     theme: Theme,
     error_theme: Theme,
@@ -33,6 +35,7 @@ impl Printer {
         let theme = |choice| Theme { color: choice != ColorChoice::Never, ascii };
         Self {
             audience: Audience::Script,
+            outlives_reader: false,
             json: false,
             theme: theme(AutoStream::choice(&io::stdout())),
             error_theme: theme(AutoStream::choice(&io::stderr())),
@@ -98,15 +101,8 @@ impl Printer {
         }
         self.text(&values.iter().map(|value| value.shown(notation)).collect::<Vec<_>>().join(" "))
     }
-}
 
-fn write_line(line: &str) -> Result<()> {
-    let mut stdout = AutoStream::always_ansi(io::stdout().lock());
-    stdout.write_all(format!("{line}\n").as_bytes()).map_err(Error::output)
-}
-
-impl Sink for Printer {
-    fn emit(&mut self, output: Output) -> Result<()> {
+    fn show(&mut self, output: Output) -> Result<()> {
         let is_chatty = self.is_chatty();
         match output {
             Output::Answer(value @ Value::Squares(squares), _, diagram)
@@ -134,6 +130,20 @@ impl Sink for Printer {
                 self.complain(&warning, Level::WARNING);
                 Ok(())
             }
+        }
+    }
+}
+
+fn write_line(line: &str) -> Result<()> {
+    let mut stdout = AutoStream::always_ansi(io::stdout().lock());
+    stdout.write_all(format!("{line}\n").as_bytes()).map_err(Error::output)
+}
+
+impl Sink for Printer {
+    fn emit(&mut self, output: Output) -> Result<()> {
+        match self.show(output) {
+            Err(error) if error.kind() == ErrorKind::OutputClosed && self.outlives_reader => Ok(()),
+            outcome => outcome,
         }
     }
 

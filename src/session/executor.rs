@@ -81,12 +81,14 @@ impl<'e> Executor<'e> {
     fn record(&mut self, statement: &Spanned<Statement>) {
         let paths = std::mem::take(&mut self.paths);
         let ending = match &statement.node {
-            // `run` records its script's statements and `go` its move, and a replay should write no files.
+            // `run`, `go`, `load` and `game` record what they did, and a replay should write no files.
             Statement::Command(
                 Command::Run(_)
                 | Command::Save { .. }
                 | Command::SaveMatches { .. }
                 | Command::Go(_)
+                | Command::Load { .. }
+                | Command::Game(_)
                 | Command::Quit
                 | Command::Help(_),
             ) => return,

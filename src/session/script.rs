@@ -29,6 +29,11 @@ impl Script {
         Ok(Self { source, path: (path != Path::new("-")).then(|| path.into()) })
     }
 
+    /// False only if it surely writes no file.
+    pub fn may_save(&self) -> bool {
+        ["save", "run"].iter().any(|command| self.source.text().contains(command))
+    }
+
     /// The file that a path in this script means.
     pub fn locate(&self, written: &str) -> PathBuf {
         if let (Some(rest), Some(home)) = (written.strip_prefix("~/"), std::env::home_dir()) {

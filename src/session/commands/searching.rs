@@ -2,16 +2,15 @@
 
 use std::sync::Arc;
 
-use super::files::Format;
 use crate::error::{Error, Result};
-use crate::ops::{self, Find, Search};
+use crate::limits;
+use crate::ops::{self, Find, SaveFormat, Search};
 use crate::query::{Query, Value};
 use crate::render::{self, MatchFormat, MatchWriter, OnFault, Reporter};
 use crate::session::executor::Executor;
 use crate::store::{Address, Collection, Scan};
 use crate::syntax::ast::{Expr, SaveMode};
 use crate::words::counted;
-use crate::{io, limits};
 
 /// Matches that `find` lists to a person.
 const SCREENFUL: usize = 20;
@@ -137,7 +136,8 @@ impl Executor<'_> {
         }
         let (address, ply) = matches[self.number_in(1..=matches.len(), number, "game")? - 1];
         let loaded = ops::load_at(&*self.collection()?, address, self.interrupt)?;
-        self.install_game(loaded)?;
+        self.install_from_file(loaded)?;
+        self.state.transcript.record_text(format!("goto {ply}"));
         self.go_to_ply(ply)
     }
 
@@ -173,24 +173,12 @@ impl Executor<'_> {
         let games: Vec<Address> =
             self.latest_search()?.matches.iter().map(|&(game, _)| game).collect();
         let path = self.path(path, "save")?;
-        if Format::of(&path) != Some(Format::Pgn) {
+        if SaveFormat::of(&path) != Some(SaveFormat::Pgn) {
             return Err(
                 Error::value("matches are saved as PGN").with_help("end the name with .pgn")
             );
         }
-        let is_output = |input| same_file::is_same_file(input, &path).unwrap_or(false);
-        if collection.files().iter().any(|file| is_output(&file.path)) {
-            return Err(Error::value(format!(
-                "{} is one of the open files, so it cannot be the output",
-                path.display()
-            )));
-        }
-        let existing = self.overwrite_policy(&path, Format::Pgn, mode)?;
-        io::save(&path, existing, |file| {
-            ops::copy(&collection, &games, self.interrupt, |bytes| {
-                file.write_all(bytes).map_err(|cause| Error::file("write", &path, &cause))
-            })
-        })?;
+        ops::save_copies(&collection, &games, &self.destination(&path, SaveFormat::Pgn, mode))?;
         self.note(format!("Saved {} to {}.", counted(games.len(), "game"), path.display()))
     }
 }

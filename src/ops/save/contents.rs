@@ -1,0 +1,88 @@
+//! What a file holds that a plain `save` must not replace.
+
+use super::{Destination, SaveFormat};
+use crate::chess::Letters;
+use crate::error::{ErrorKind, Result};
+use crate::io::{Input, LineReader};
+use crate::pgn::{Chunk, Chunks, Cursor, Depth, FileGame, Needs, Piece, ReadOptions, Reader};
+
+/// `None` if it holds no more than one whole game, one position, or what tura itself makes of a
+/// picture or a session. `text` is what would replace it.
+pub fn worth_keeping(to: &Destination, text: &str) -> Result<Option<&'static str>> {
+    let (contents, head_ends) = match to.format {
+        SaveFormat::Script => ("a script that `save` did not write", '\n'),
+        SaveFormat::Svg => ("a picture that `save` did not draw", '>'),
+        // The game on the board was garbled as it was read, though the file may read well by now.
+        _ if text.contains(char::REPLACEMENT_CHARACTER) => return Ok(Some(UNDECODED)),
+        _ => return beside_one_game(to),
+    };
+    let head = text.split(head_ends).next().unwrap_or_default();
+    let first_line =
+        LineReader::new(Input::open(to.path, None, to.interrupt)?).next().transpose()?;
+    Ok(first_line.is_some_and(|line| !line.text().starts_with(head)).then_some(contents))
+}
+
+const UNDECODED: &str = "bytes that did not decode";
+
+fn chunks(to: &Destination) -> Result<Chunks> {
+    Input::open(to.path, to.options.encoding, to.interrupt).map(Chunks::new)
+}
+
+fn beside_one_game(to: &Destination) -> Result<Option<&'static str>> {
+    let (several, other_text) = match to.format {
+        SaveFormat::Pgn => ("several games", "text that is no part of a game"),
+        _ => ("several positions", "text that is no position"),
+    };
+    let mut reader = Reader::new(&to.options, Needs::of(Depth::Tree));
+    let mut games = 0;
+    let mut loss = None;
+    for chunk in chunks(to)? {
+        let chunk = chunk?;
+        to.interrupt.check()?;
+        let mut cursor = Cursor::new(&chunk);
+        while let Some(piece) = reader.next(&mut cursor, |_| true) {
+            match piece {
+                Piece::Game(_) if games > 0 => return Ok(Some(several)),
+                Piece::Game(game) => {
+                    games += 1;
+                    loss = loss.or(loss_in(&game));
+                }
+                Piece::Text(_) | Piece::Remarks => loss = loss.or(Some(other_text)),
+            }
+        }
+        if is_garbled(&chunk) {
+            loss = loss.or(Some(UNDECODED));
+        }
+    }
+    Ok(loss)
+}
+
+fn loss_in(game: &FileGame) -> Option<&'static str> {
+    if game.tree.is_none() {
+        return Some("a game that cannot be read to its end");
+    }
+    // Warnings of other kinds are about what the text means, and all of it is kept.
+    let has_lost_text = game.warnings.iter().any(|warning| warning.kind() == ErrorKind::Syntax);
+    has_lost_text.then_some("text that is passed over when it is read")
+}
+
+fn is_garbled(chunk: &Chunk) -> bool {
+    String::from_utf8_lossy(&chunk.bytes).contains(char::REPLACEMENT_CHARACTER)
+}
+
+/// The letters of the file's first game, where English will not do for it.
+pub fn foreign_letters(to: &Destination) -> Option<Letters> {
+    let foreign =
+        to.options.alphabets().iter().copied().find(|&letters| letters != Letters::English)?;
+    if !to.path.is_file() {
+        return None;
+    }
+    let chunk = chunks(to).ok()?.next()?.ok()?;
+    let mut reader = Reader::new(&ReadOptions::default(), Needs::of(Depth::Variations));
+    let mut cursor = Cursor::new(&chunk);
+    loop {
+        if let Piece::Game(game) = reader.next(&mut cursor, |_| true)? {
+            return (!game.faults.is_empty()).then_some(foreign);
+        }
+    }
+}

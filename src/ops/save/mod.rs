@@ -1,0 +1,153 @@
+//! Saving. Without `overwrite` it destroys nothing that tura would not write back, and whatever it
+//! writes can be loaded.
+
+mod contents;
+mod text;
+
+use std::borrow::Cow;
+use std::io::Write;
+use std::path::Path;
+
+use crate::chess::Game;
+use crate::error::{Error, Result};
+use crate::interrupt::Interrupt;
+use crate::io::{self, TextEncoding};
+use crate::pgn::{Copier, ReadOptions};
+use crate::store::{Address, Collection};
+use crate::syntax::ast::SaveMode;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SaveFormat {
+    Pgn,
+    Fen,
+    Epd,
+    Svg,
+    Script,
+}
+
+impl SaveFormat {
+    pub fn of(path: &Path) -> Option<Self> {
+        Some(match path.extension()?.to_ascii_lowercase().to_str()? {
+            "pgn" => Self::Pgn,
+            "fen" => Self::Fen,
+            "epd" => Self::Epd,
+            "svg" => Self::Svg,
+            "tura" => Self::Script,
+            _ => return None,
+        })
+    }
+}
+
+/// Where to save, and how the file is read.
+pub struct Destination<'d> {
+    pub path: &'d Path,
+    pub format: SaveFormat,
+    pub mode: SaveMode,
+    pub options: ReadOptions,
+    pub interrupt: &'d Interrupt,
+}
+
+/// In the letters of the file's own games, if it has any.
+pub fn save_game(game: &Game, to: &Destination) -> Result<()> {
+    save_text(&text::loadable_pgn(game, to)?, to)
+}
+
+/// A position, a picture or a script.
+pub fn save_text(text: &str, to: &Destination) -> Result<()> {
+    text::check_loadable(text, to)?;
+    to.protect(text)?;
+    let encoding = to.encoding_for(text);
+    let bytes = encoding.encode(text.as_bytes())?;
+    to.write(encoding, |file| to.put(file, &bytes))
+}
+
+/// Copies games as they stand in their files. The addresses are in file order.
+pub fn save_copies(collection: &Collection, games: &[Address], to: &Destination) -> Result<()> {
+    let is_output = |input| same_file::is_same_file(input, to.path).unwrap_or(false);
+    if collection.files().iter().any(|file| is_output(&file.path)) {
+        let name = to.path.display();
+        return Err(Error::value(format!(
+            "{name} is one of the open files, so it cannot be the output"
+        )));
+    }
+    to.protect("")?;
+    let encoding = to.existing_encoding().unwrap_or(TextEncoding::unmarked(to.options.encoding));
+    let mut copier = if to.is_adding() { Copier::after_unknown_game() } else { Copier::default() };
+    to.write(encoding, |file| {
+        collection.fetch_each(games, to.interrupt, |game| {
+            to.put(file, &encoding.encode(&copier.copy(&game.bytes)?)?)
+        })
+    })
+}
+
+impl Destination<'_> {
+    fn existing_encoding(&self) -> Option<TextEncoding> {
+        TextEncoding::of_file(self.path, self.options.encoding)
+    }
+
+    /// Whether there is text already, which is to stay.
+    fn is_adding(&self) -> bool {
+        self.mode == SaveMode::Append && self.existing_encoding().is_some()
+    }
+
+    /// That of the file, and otherwise UTF-8, marked if it would be misread without.
+    fn encoding_for(&self, text: &str) -> TextEncoding {
+        let utf8 = TextEncoding::unmarked(None);
+        if !self.is_adding() && matches!(self.format, SaveFormat::Svg | SaveFormat::Script) {
+            return utf8;
+        }
+        let fits =
+            |encoding: &TextEncoding| self.is_adding() || encoding.encode(text.as_bytes()).is_ok();
+        let named = TextEncoding::unmarked(self.options.encoding).encode(text.as_bytes());
+        let is_read_rightly = named.is_ok_and(|bytes: Cow<[u8]>| *bytes == *text.as_bytes());
+        let for_new_file = if is_read_rightly { utf8 } else { TextEncoding::MARKED_UTF_8 };
+        self.existing_encoding().filter(fits).unwrap_or(for_new_file)
+    }
+
+    /// Fails if saving this text would lose something.
+    fn protect(&self, text: &str) -> Result<()> {
+        let name = self.path.display();
+        match self.mode {
+            SaveMode::Overwrite => Ok(()),
+            _ if io::is_archive(self.path) => Err(Error::value(format!("{name} is compressed"))
+                .with_help(
+                    "save to another file, or end the command with `overwrite` to replace it",
+                )),
+            SaveMode::Append if self.format == SaveFormat::Svg => {
+                Err(Error::value("a picture cannot be appended to"))
+            }
+            SaveMode::Append => Ok(()),
+            SaveMode::Careful if !self.path.is_file() => Ok(()),
+            SaveMode::Careful => {
+                let help =
+                    "end the command with `append` to keep that, or with `overwrite` to replace it";
+                match contents::worth_keeping(self, text)
+                    .map_err(|error| error.with_better_help(help.into()))?
+                {
+                    Some(contents) => {
+                        Err(Error::value(format!("{name} holds {contents}")).with_help(help))
+                    }
+                    None => Ok(()),
+                }
+            }
+        }
+    }
+
+    fn write(
+        &self,
+        encoding: TextEncoding,
+        write: impl FnOnce(&mut dyn Write) -> Result<()>,
+    ) -> Result<()> {
+        let mark = if self.is_adding() { Cow::default() } else { encoding.mark() };
+        let write = |file: &mut dyn Write| self.put(file, &mark).and_then(|()| write(file));
+        match (self.mode, self.format) {
+            (SaveMode::Append, SaveFormat::Pgn) => io::append(self.path, encoding, 2, write),
+            (SaveMode::Append, _) => io::append(self.path, encoding, 1, write),
+            _ => io::replace(self.path, write),
+        }
+    }
+
+    fn put(&self, file: &mut dyn Write, bytes: &[u8]) -> Result<()> {
+        file.write_all(bytes).map_err(|cause| Error::file("write", self.path, &cause))
+    }
+}
