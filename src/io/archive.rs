@@ -39,7 +39,7 @@ pub fn way_out(cause: &io::Error) -> Option<String> {
     let too_large =
         (ZSTD_ErrorCode::ZSTD_error_frameParameter_windowTooLarge as usize).wrapping_neg();
     (cause.to_string() == get_error_name(too_large)).then(|| {
-        "its window is over 128 MiB: unpack it with `zstd -d --long=31`, or pipe that into `-`"
+        "its window is past the limit of 128 MiB: unpack it with `zstd -d --long=31`, or pipe that into `-`"
             .into()
     })
 }

@@ -103,9 +103,9 @@ impl Input {
         let mut head = Vec::new();
         stream.by_ref().take(4).read_to_end(&mut head)?;
         let archive = Archive::of(&self.path, &head);
-        let (encoding, mark_length) =
-            Encoding::for_bom(&head).unwrap_or((self.encoding.unwrap_or(UTF_8), 0));
-        if archive.is_none() && encoding == UTF_8 && matches!(stream, Stream::File(_)) {
+        let (encoding, mark_length) = Encoding::for_bom(&head).unwrap_or((UTF_8, 0));
+        let is_decoded = encoding != UTF_8 || self.encoding.is_some();
+        if archive.is_none() && !is_decoded && matches!(stream, Stream::File(_)) {
             self.text_start = Some(mark_length as u64);
         }
         let stored = self.counted(Cursor::new(head).chain(stream));
@@ -132,7 +132,9 @@ impl Input {
 
     fn decode(&mut self, unpacked: impl Read + Send + 'static) {
         let mut decoder = DecodeReaderBytesBuilder::new();
-        decoder.encoding(self.encoding).bom_override(true).utf8_passthru(true).strip_bom(true);
+        decoder.encoding(self.encoding).bom_override(true).strip_bom(true);
+        // With an encoding named, passing UTF-8 through would keep its mark from overriding that.
+        decoder.utf8_passthru(self.encoding.is_none());
         self.reader = Box::new(decoder.build(unpacked));
     }
 

@@ -1,7 +1,7 @@
 //! From the text of one game to its tree, by the grammar.
 
 use super::{Depth, ResolvedMoves, Start};
-use crate::chess::{Game, Letters, Notation, Position, Tags};
+use crate::chess::{Game, Letters, Notation, Position, Step, Tags, Written};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::source::Spanned;
@@ -88,7 +88,7 @@ fn resolve(
     let resolve_in = |letters| {
         ResolvedMoves::of(items, start, text, Notation { letters, ..Notation::SAN }, depth)
     };
-    if alphabets.len() > 1 {
+    if alphabets.len() > 1 && !has_parted_letter(items) {
         let suitable =
             alphabets.iter().copied().filter(|&letters| suits_every_line(items, letters));
         if let Some(sound) = suitable.map(resolve_in).find(|moves| moves.faults.is_empty()) {
@@ -97,6 +97,17 @@ fn resolve(
     }
     let suitable = alphabets.iter().find(|&&letters| suits_line(items, letters));
     resolve_in(suitable.or(alphabets.first()).copied().unwrap_or_default())
+}
+
+/// `D f3` is refused in German, and must not be let through as English.
+fn has_parted_letter(items: &[Spanned<MoveItem>]) -> bool {
+    items.windows(2).any(|pair| match (&pair[0].node, &pair[1].node) {
+        (MoveItem::LetterSign(..), MoveItem::Move(next)) => {
+            matches!(next.written, Written::Step(Step { piece: None, from_file: None, .. }))
+        }
+        (_, MoveItem::Variation { items, .. }) => has_parted_letter(items),
+        _ => false,
+    })
 }
 
 fn suits_line(items: &[Spanned<MoveItem>], letters: Letters) -> bool {

@@ -201,3 +201,34 @@ fn the_board_suits_the_terminal() {
     assert_eq!(drawn(&["--color", "never"], &[]), ("k".into(), false));
     assert_eq!(drawn(&["--color", "always"], &[("NO_COLOR", "1")]), ("♚".into(), true));
 }
+
+#[test]
+fn the_history_of_format_1_is_recalled() {
+    let sandbox = Sandbox::new();
+    sandbox.shell(&format!("mkdir -p $(dirname {HISTORY}); cp format-1/history {HISTORY}"));
+    let mut terminal = plain(&sandbox);
+    assert!(terminal.exchange(&format!("{UP}{UP}\r")).ends_with("stored 42\n"));
+}
+
+#[test]
+fn ctrl_c_ends_the_wait_for_a_pipe() {
+    let sandbox = Sandbox::new();
+    sandbox.shell("mkfifo silent.pgn");
+    let mut terminal = plain(&sandbox);
+    terminal.press("load \"silent.pgn\"\r").until_shown("loading");
+    terminal.press(CTRL_C).until_shown("interrupted").until_line("1. white>");
+    assert!(terminal.enter("1 + 1").ends_with("\n2\n"));
+}
+
+#[test]
+fn a_terminating_signal_restores_the_terminal() {
+    let sandbox = Sandbox::new();
+    let script = "before=$(stty -g); sh -c 'echo $$ > pid; exec tura'; \
+                  [ \"$(stty -g)\" = \"$before\" ] && echo restored || echo left raw; read line";
+    let mut command = sandbox.command("sh");
+    command.args(["-c", script]).env("NO_COLOR", "1");
+    let mut terminal = Terminal::start(command);
+    terminal.until_line("1. white>");
+    sandbox.shell("kill $(cat pid)");
+    terminal.until_shown("restored");
+}

@@ -19,6 +19,8 @@ impl Sandbox {
             ("docs/examples", "docs/examples"),
             ("docs/examples", ""),
             ("tests/engines", "engines"),
+            ("tests/formats/1", "format-1"),
+            ("tests/archives", ""),
         ] {
             fs::create_dir_all(sandbox.path(to)).unwrap();
             for file in fs::read_dir(project(from)).unwrap().map(Result::unwrap) {
