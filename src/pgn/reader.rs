@@ -181,7 +181,9 @@ impl Reader {
         let tags = scan::tags(bytes, cursor.at, &mut self.header)?;
         let is_short = |end: usize| end - tags.range.start <= limits::GAME_BYTES;
         self.begin(&tags.start);
-        if !wants(&self.view(None)) {
+        let is_wanted = wants(&self.view(None));
+        // Without tags, only its moves can show that it is a game at all.
+        if !is_wanted && !self.header.is_empty() {
             let end = Extents::end_of_moves(bytes, tags.range.end).filter(|&end| is_short(end))?;
             return Some(Scanned::Unwanted(cursor.take(tags.range.start, end)));
         }
@@ -192,12 +194,16 @@ impl Reader {
         if !is_short(moves.end) || !tags.agrees_with(last_token) {
             return None;
         }
+        let excerpt = cursor.take(tags.range.start, moves.end);
+        if !is_wanted {
+            return Some(Scanned::Unwanted(excerpt));
+        }
         let tree = moves.tree.map(|tree| {
             let pairs =
                 Header(&self.header).pairs().map(|(name, value)| (name.into(), value.into()));
             tree.with_tags(Tags::new(pairs.collect(), last_token))
         });
-        Some(Scanned::Read { excerpt: cursor.take(tags.range.start, moves.end), last_token, tree })
+        Some(Scanned::Read { excerpt, last_token, tree })
     }
 
     fn parse<'r>(

@@ -118,6 +118,7 @@ fn fuzz_the_scanner_and_the_chunks_against_the_grammar() {
 fn inputs_on_which_the_fuzzer_found_them_to_differ() {
     for chunk_size in 1..40 {
         assert_read_alike(b"[A \"b\"] *\rx *\n[A \"b\"] *\ry *\r\nz", chunk_size);
+        assert_read_alike(b"1. vent\n[Site \"?\"] *\n", chunk_size);
         assert_read_alike(b"{\n[Event \"a\"] *\n[Event \"b\"] *\n[Event \"c\"] *\n", chunk_size);
     }
 }
