@@ -2,14 +2,17 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::LazyLock;
 
+use memchr::memmem::Finder;
 use memchr::{memchr2, memchr3_iter};
 
 use crate::chess::GameResult;
 use crate::limits;
+use crate::source::count_lines;
 use crate::syntax::{
     is_only_moves, leading_result, leading_space, line_breaks_in_tag, opens_with_move,
-    opens_with_tag,
+    opens_with_tag, opens_with_unknown_word,
 };
 
 /// At the start of a line this cuts short whatever is open, even a comment.
@@ -35,6 +38,29 @@ const PLAIN: [bool; 256] = {
     }
     plain
 };
+
+static FIRST_MOVE: LazyLock<Finder> = LazyLock::new(|| Finder::new(b"\n1."));
+
+/// Whether move 1 begins a game because a paragraph of prose and a blank line are before it. Right
+/// after tags, such a paragraph is only a fault among their game's moves.
+fn is_game_after_prose(before: &[u8], moves: &[u8], kind: Option<Kind>) -> bool {
+    let text = before.trim_ascii_end();
+    if count_lines(&before[text.len()..]) < 2
+        || !before.ends_with(b"\n")
+        || moves.starts_with(b"1..")
+    {
+        return false;
+    }
+    let is_blank = |line: &&[u8]| line.trim_ascii().is_empty();
+    let lines = text.rsplit(|&byte| byte == b'\n').take_while(|line| !is_blank(line));
+    let length = lines.map(|line| line.len() + 1).sum::<usize>().saturating_sub(1);
+    let paragraph = &text[text.len() - length..];
+    let opening = window(paragraph.trim_ascii_start(), LONGEST_TAG_OPENING);
+    (kind.is_none() || length < text.len())
+        && !paragraph.contains(&b'}')
+        && opens_with_unknown_word(&opening)
+        && opens_with_move(&window(moves, LONGEST_TAG_OPENING))
+}
 
 pub fn opens_tag(text: &[u8]) -> bool {
     text.starts_with(EVENT) || opens_with_tag(&window(text, LONGEST_TAG_OPENING))
@@ -72,6 +98,8 @@ pub struct Extents<'b> {
 enum Ending {
     Result,
     NextTags,
+    /// A game without tags.
+    NextMoves,
     EndOfText,
 }
 
@@ -87,7 +115,7 @@ impl<'b> Extents<'b> {
             extents.skip_space();
         }
         extents.rest().first().filter(|&&byte| byte.is_ascii_alphanumeric() || byte == b'*')?;
-        extents.skip_moves();
+        extents.skip_moves(Some(Kind::Game));
         Some(bytes[..extents.at].trim_ascii_end().len())
     }
 
@@ -212,10 +240,11 @@ impl<'b> Extents<'b> {
     }
 
     /// Passes over plain bytes, but not the word before the next other byte, which may begin a
-    /// result. Gives the offset of that byte.
+    /// result. Gives the offset of that byte, or of a line that begins at move 1.
     fn skip_plain(&mut self) -> usize {
         let rest = self.rest();
         let length = rest.iter().position(|&byte| !PLAIN[usize::from(byte)]).unwrap_or(rest.len());
+        let length = FIRST_MOVE.find(&rest[..length]).map_or(length, |line_end| line_end + 1);
         let stop = self.at + length;
         let before_gap = &rest[..length.saturating_sub(1)];
         self.at +=
@@ -254,7 +283,7 @@ impl<'b> Extents<'b> {
                         kind = None;
                     }
                     if *first != b'{' {
-                        return (self.skip_moves(), kind);
+                        return (self.skip_moves(kind), kind);
                     }
                     if !self.skip_comment() {
                         return (Ending::NextTags, kind);
@@ -266,7 +295,8 @@ impl<'b> Extents<'b> {
     }
 
     /// From the first byte of a game's moves, which opens no remark.
-    fn skip_moves(&mut self) -> Ending {
+    fn skip_moves(&mut self, kind: Option<Kind>) -> Ending {
+        let start = self.at;
         let mut depth = 0_usize;
         let mut stop = self.skip_plain();
         loop {
@@ -280,6 +310,12 @@ impl<'b> Extents<'b> {
                 [b'{', ..] if !self.skip_comment() => return Ending::NextTags,
                 [b'{', ..] => {}
                 [b'[', ..] if opens_tag(self.rest()) => return Ending::NextTags,
+                [b'1', b'.', ..]
+                    if depth == 0
+                        && is_game_after_prose(&self.bytes[start..self.at], self.rest(), kind) =>
+                {
+                    return Ending::NextMoves;
+                }
                 _ if depth == 0 && self.skip_result() => {
                     self.skip_afterword();
                     return Ending::Result;

@@ -74,6 +74,7 @@ const MANGLINGS: &[&[u8]] = &[
     b"\n[Variant \"Atomic\"]\n",
     b"\nA title\n",
     b"\n\nA note\n",
+    b"\n\nA note\n\n1. e4 ",
     b",",
     b" D ",
     b"1-0",

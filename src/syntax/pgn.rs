@@ -24,10 +24,12 @@ pub(super) fn game(node: &Node) -> PgnGame {
 
 /// In a game with no result, the moves end where a word that is no move begins a paragraph.
 fn take_prose(parts: &mut Vec<Node>, game: &Node) -> Option<Spanned<MoveItem>> {
-    if parts.iter().any(|part| part.rule() == Rule::result) {
+    let index = parts.iter().position(|part| part.rule() == Rule::unknown_text)?;
+    let count = |rule| parts[index..].iter().filter(|part| part.rule() == rule).count();
+    // A result is the game's own, unless a sentence with no move in it only mentions one.
+    if count(Rule::result) > 0 && (count(Rule::written_move) > 0 || count(Rule::unknown_text) < 2) {
         return None;
     }
-    let index = parts.iter().position(|part| part.rule() == Rule::unknown_text)?;
     let span = parts[index].span().to(game.span());
     let before = game.slice((game.span().start..span.start).into());
     if count_lines(&before.as_bytes()[before.trim_end().len()..]) < 2 {
@@ -158,6 +160,11 @@ pub fn opens_with_tag(text: &str) -> bool {
 
 pub fn opens_with_move(text: &str) -> bool {
     matched(Rule::movetext_opening, text).is_some()
+}
+
+pub fn opens_with_unknown_word(text: &str) -> bool {
+    let first_part = parse(Rule::pgn_game, text, 0).ok().and_then(|game| game.children().next());
+    first_part.is_some_and(|part| part.rule() == Rule::unknown_text)
 }
 
 pub fn is_only_moves(text: &str) -> bool {
