@@ -37,8 +37,7 @@ impl Date {
         Some(Self { year, month: number(month, 12)?, day: number(day, 31)? })
     }
 
-    /// Whether the text is three numbers with hyphens or slashes between, of which the first could
-    /// be a year.
+    /// Whether the text is shaped as `2019-6-1`, `2019/06/01` or `2019-06`.
     pub fn looks_like_one(text: &str) -> bool {
         let is_number = |part: &str, lengths: std::ops::RangeInclusive<usize>| {
             lengths.contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit())
@@ -46,6 +45,9 @@ impl Date {
         match text.split(['-', '/']).collect::<Vec<_>>()[..] {
             [year, month, day] => {
                 is_number(year, 4..=4) && is_number(month, 1..=2) && is_number(day, 1..=2)
+            }
+            [year, month] => {
+                is_number(year, 4..=4) && ("01"..="12").contains(&month) && is_number(month, 2..=2)
             }
             _ => false,
         }

@@ -75,7 +75,7 @@ impl TextEncoding {
         if has_unmappable {
             let message = format!("this has letters that {} lacks", self.encoding.name());
             return Err(
-                Error::value(message).with_help("say `encoding utf-8`, and save to a new file")
+                Error::value(message).with_help("save to a new file after `encoding utf-8`")
             );
         }
         Ok(bytes.into_owned().into())

@@ -14,6 +14,7 @@ mod reader;
 mod scan;
 mod split;
 mod start;
+mod tagless;
 #[cfg(test)]
 pub mod testing;
 #[cfg(test)]

@@ -184,7 +184,8 @@ impl Reader {
         let is_wanted = wants(&self.view(None));
         // Without tags, only its moves can show that it is a game at all.
         if !is_wanted && !self.header.is_empty() {
-            let end = Extents::end_of_moves(bytes, tags.range.end).filter(|&end| is_short(end))?;
+            let end =
+                Extents::end_of_moves(bytes, tags.range.clone()).filter(|&end| is_short(end))?;
             return Some(Scanned::Unwanted(cursor.take(tags.range.start, end)));
         }
         let scanner = self.scanner.as_mut()?;

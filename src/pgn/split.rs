@@ -7,12 +7,12 @@ use std::sync::LazyLock;
 use memchr::memmem::Finder;
 use memchr::{memchr2, memchr3_iter};
 
+use super::tagless::begins_game;
 use crate::chess::GameResult;
 use crate::limits;
-use crate::source::count_lines;
 use crate::syntax::{
     is_only_moves, leading_result, leading_space, line_breaks_in_tag, opens_with_move,
-    opens_with_tag, opens_with_unknown_word,
+    opens_with_tag,
 };
 
 /// At the start of a line this cuts short whatever is open, even a comment.
@@ -41,33 +41,12 @@ const PLAIN: [bool; 256] = {
 
 static FIRST_MOVE: LazyLock<Finder> = LazyLock::new(|| Finder::new(b"\n1."));
 
-/// Whether move 1 begins a game because a paragraph of prose and a blank line are before it. Right
-/// after tags, such a paragraph is only a fault among their game's moves.
-fn is_game_after_prose(before: &[u8], moves: &[u8], kind: Option<Kind>) -> bool {
-    let text = before.trim_ascii_end();
-    if count_lines(&before[text.len()..]) < 2
-        || !before.ends_with(b"\n")
-        || moves.starts_with(b"1..")
-    {
-        return false;
-    }
-    let is_blank = |line: &&[u8]| line.trim_ascii().is_empty();
-    let lines = text.rsplit(|&byte| byte == b'\n').take_while(|line| !is_blank(line));
-    let length = lines.map(|line| line.len() + 1).sum::<usize>().saturating_sub(1);
-    let paragraph = &text[text.len() - length..];
-    let opening = window(paragraph.trim_ascii_start(), LONGEST_TAG_OPENING);
-    (kind.is_none() || length < text.len())
-        && !paragraph.contains(&b'}')
-        && opens_with_unknown_word(&opening)
-        && opens_with_move(&window(moves, LONGEST_TAG_OPENING))
-}
-
 pub fn opens_tag(text: &[u8]) -> bool {
     text.starts_with(EVENT) || opens_with_tag(&window(text, LONGEST_TAG_OPENING))
 }
 
 /// Enough text for the grammar to judge one token by.
-fn window(text: &[u8], length: usize) -> Cow<'_, str> {
+pub fn window(text: &[u8], length: usize) -> Cow<'_, str> {
     String::from_utf8_lossy(&text[..text.len().min(length)])
 }
 
@@ -108,14 +87,14 @@ impl<'b> Extents<'b> {
         Self { bytes, at }
     }
 
-    /// Where the game ends whose tags stop at an offset. `None` if a comment only interrupts them.
-    pub fn end_of_moves(bytes: &'b [u8], at: usize) -> Option<usize> {
-        let mut extents = Self::new(bytes, at);
+    /// Where the game ends that has these tags. `None` if a comment only interrupts them.
+    pub fn end_of_moves(bytes: &'b [u8], tags: Range<usize>) -> Option<usize> {
+        let mut extents = Self::new(bytes, tags.end);
         while extents.rest().starts_with(b"{") && extents.skip_comment() {
             extents.skip_space();
         }
         extents.rest().first().filter(|&&byte| byte.is_ascii_alphanumeric() || byte == b'*')?;
-        extents.skip_moves(Some(Kind::Game));
+        extents.skip_moves(&bytes[tags]);
         Some(bytes[..extents.at].trim_ascii_end().len())
     }
 
@@ -242,7 +221,9 @@ impl<'b> Extents<'b> {
     /// Passes over plain bytes, but not the word before the next other byte, which may begin a
     /// result. Gives the offset of that byte, or of a line that begins at move 1.
     fn skip_plain(&mut self) -> usize {
-        let rest = self.rest();
+        // Bounded, or many lines that begin at move 1 would each look through all the rest.
+        const STRIDE: usize = 1 << 10;
+        let rest = &self.rest()[..self.rest().len().min(STRIDE)];
         let length = rest.iter().position(|&byte| !PLAIN[usize::from(byte)]).unwrap_or(rest.len());
         let length = FIRST_MOVE.find(&rest[..length]).map_or(length, |line_end| line_end + 1);
         let stop = self.at + length;
@@ -283,7 +264,8 @@ impl<'b> Extents<'b> {
                         kind = None;
                     }
                     if *first != b'{' {
-                        return (self.skip_moves(kind), kind);
+                        let tags = if kind.is_some() { &self.bytes[start..self.at] } else { &[] };
+                        return (self.skip_moves(tags), kind);
                     }
                     if !self.skip_comment() {
                         return (Ending::NextTags, kind);
@@ -295,7 +277,7 @@ impl<'b> Extents<'b> {
     }
 
     /// From the first byte of a game's moves, which opens no remark.
-    fn skip_moves(&mut self, kind: Option<Kind>) -> Ending {
+    fn skip_moves(&mut self, tags: &[u8]) -> Ending {
         let start = self.at;
         let mut depth = 0_usize;
         let mut stop = self.skip_plain();
@@ -312,7 +294,7 @@ impl<'b> Extents<'b> {
                 [b'[', ..] if opens_tag(self.rest()) => return Ending::NextTags,
                 [b'1', b'.', ..]
                     if depth == 0
-                        && is_game_after_prose(&self.bytes[start..self.at], self.rest(), kind) =>
+                        && begins_game(tags, &self.bytes[start..self.at], self.rest()) =>
                 {
                     return Ending::NextMoves;
                 }

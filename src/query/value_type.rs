@@ -78,15 +78,9 @@ impl TagKind {
     pub fn number(self, text: &str) -> Number {
         match self {
             Self::Date if let Some(date) = Date::parse(text) => Some(date.year.into()),
-            Self::Date
-                if text
-                    .trim_start()
-                    .trim_start_matches(|digit: char| digit.is_ascii_digit())
-                    .starts_with('?') =>
-            {
-                None
-            }
-            Self::Date => leading_number(text).filter(|&year| year != 0),
+            // What begins `19??.??.??` or `01.06.2019` is no year.
+            Self::Date => leading_number(text)
+                .filter(|&year| year >= 100 || text.parse() == Ok(year) && year != 0),
             Self::Plain => leading_number(text),
         }
     }

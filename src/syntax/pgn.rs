@@ -24,17 +24,24 @@ pub(super) fn game(node: &Node) -> PgnGame {
 
 /// In a game with no result, the moves end where a word that is no move begins a paragraph.
 fn take_prose(parts: &mut Vec<Node>, game: &Node) -> Option<Spanned<MoveItem>> {
-    let index = parts.iter().position(|part| part.rule() == Rule::unknown_text)?;
+    let unknown = parts.iter().position(|part| part.rule() == Rule::unknown_text)?;
+    let begins_paragraph = |part: &Node| {
+        let before = game.slice((game.span().start..part.span().start).into());
+        count_lines(&before.as_bytes()[before.trim_end().len()..]) > 1
+    };
+    // An initial, as in `N. Short`, reads as a sign and a full stop.
+    let signs = parts[..unknown]
+        .iter()
+        .rev()
+        .take_while(|part| matches!(part.rule(), Rule::sign | Rule::stray_stop));
+    let index =
+        (unknown - signs.count()..=unknown).rfind(|&index| begins_paragraph(&parts[index]))?;
     let count = |rule| parts[index..].iter().filter(|part| part.rule() == rule).count();
     // A result is the game's own, unless a sentence with no move in it only mentions one.
     if count(Rule::result) > 0 && (count(Rule::written_move) > 0 || count(Rule::unknown_text) < 2) {
         return None;
     }
     let span = parts[index].span().to(game.span());
-    let before = game.slice((game.span().start..span.start).into());
-    if count_lines(&before.as_bytes()[before.trim_end().len()..]) < 2 {
-        return None;
-    }
     parts.truncate(index);
     let message =
         format!("{} follows a game with no result, and is passed over", quoted(game.slice(span)));
@@ -47,7 +54,8 @@ fn take_forfeit(parts: &mut Vec<Node>, tag: &str, game: &Node) -> Option<Spanned
         return None;
     }
     let is_comment = |part: &Node| matches!(part.rule(), Rule::brace_comment | Rule::line_comment);
-    let last = parts.iter().rposition(|part| !is_comment(part))?;
+    let last =
+        parts.iter().rposition(|part| !is_comment(part) && part.rule() != Rule::stray_stop)?;
     let end = parts[last].span().end;
     let span: Span = (end.checked_sub(tag.len())?..end).into();
     let first = parts.iter().position(|part| part.span().start == span.start)?;
@@ -66,6 +74,9 @@ fn tag_pair(pair: &Node) -> TagPair {
     let span = lines[0].span().to(lines[lines.len() - 1].span());
     let written = match &lines[..] {
         [first, second] => format!("{} {}", first.text().trim_end(), second.text().trim_start()),
+        [only] if only.rule() == Rule::unclosed_value => {
+            only.text().trim_end().trim_end_matches('"').into()
+        }
         _ => lines[0].text().to_owned(),
     };
     let node = Tags::unescape(standard_value(&name, &written)).into_owned();

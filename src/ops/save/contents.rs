@@ -6,23 +6,43 @@ use crate::error::{ErrorKind, Result};
 use crate::io::{Input, LineReader};
 use crate::pgn::{Chunk, Chunks, Cursor, Depth, FileGame, Needs, Piece, ReadOptions, Reader};
 
+const NO_POSITION: &str = "text that is no position";
+const UNDECODED: &str = "bytes that did not decode";
+
 /// `None` if it holds no more than one whole game, one position, or what tura itself makes of a
 /// picture or a session. `text` is what would replace it.
 pub fn worth_keeping(to: &Destination, text: &str) -> Result<Option<&'static str>> {
-    let (contents, head_ends) = match to.format {
-        SaveFormat::Script => ("a script that `save` did not write", '\n'),
-        SaveFormat::Svg => ("a picture that `save` did not draw", '>'),
+    match to.format {
+        SaveFormat::Script => beside_session(to, text),
+        SaveFormat::Svg => {
+            let opening_tag = text.split('>').next().unwrap_or_default();
+            let first_line = lines(to)?.next().transpose()?;
+            let is_foreign = first_line.is_some_and(|line| !line.text().starts_with(opening_tag));
+            Ok(is_foreign.then_some("a picture that `save` did not draw"))
+        }
         // The game on the board was garbled as it was read, though the file may read well by now.
-        _ if text.contains(char::REPLACEMENT_CHARACTER) => return Ok(Some(UNDECODED)),
-        _ => return beside_one_game(to),
-    };
-    let head = text.split(head_ends).next().unwrap_or_default();
-    let first_line =
-        LineReader::new(Input::open(to.path, None, to.interrupt)?).next().transpose()?;
-    Ok(first_line.is_some_and(|line| !line.text().starts_with(head)).then_some(contents))
+        _ if text.contains(char::REPLACEMENT_CHARACTER) => Ok(Some(UNDECODED)),
+        _ => beside_one_game(to),
+    }
 }
 
-const UNDECODED: &str = "bytes that did not decode";
+/// A saved session begins with a heading, and `save` writes no other line of comment itself.
+fn beside_session(to: &Destination, script: &str) -> Result<Option<&'static str>> {
+    for (index, line) in lines(to)?.enumerate() {
+        let line = line?;
+        if index == 0 && script.lines().next() != Some(line.text()) {
+            return Ok(Some("a script that `save` did not write"));
+        }
+        if line.text().starts_with("# ") && !script.contains(line.text()) {
+            return Ok(Some("comments that `save` would not write"));
+        }
+    }
+    Ok(None)
+}
+
+fn lines(to: &Destination) -> Result<LineReader> {
+    Input::open(to.path, None, to.interrupt).map(LineReader::new)
+}
 
 fn chunks(to: &Destination) -> Result<Chunks> {
     Input::open(to.path, to.options.encoding, to.interrupt).map(Chunks::new)
@@ -31,7 +51,7 @@ fn chunks(to: &Destination) -> Result<Chunks> {
 fn beside_one_game(to: &Destination) -> Result<Option<&'static str>> {
     let (several, other_text) = match to.format {
         SaveFormat::Pgn => ("several games", "text that is no part of a game"),
-        _ => ("several positions", "text that is no position"),
+        _ => ("several positions", NO_POSITION),
     };
     let mut reader = Reader::new(&to.options, Needs::of(Depth::Tree));
     let mut games = 0;
@@ -45,7 +65,7 @@ fn beside_one_game(to: &Destination) -> Result<Option<&'static str>> {
                 Piece::Game(_) if games > 0 => return Ok(Some(several)),
                 Piece::Game(game) => {
                     games += 1;
-                    loss = loss.or(loss_in(&game));
+                    loss = loss.or(loss_in(&game, to.format));
                 }
                 Piece::Text(_) | Piece::Remarks => loss = loss.or(Some(other_text)),
             }
@@ -57,9 +77,15 @@ fn beside_one_game(to: &Destination) -> Result<Option<&'static str>> {
     Ok(loss)
 }
 
-fn loss_in(game: &FileGame) -> Option<&'static str> {
-    if game.tree.is_none() {
-        return Some("a game that cannot be read to its end");
+fn loss_in(game: &FileGame, format: SaveFormat) -> Option<&'static str> {
+    let Some(tree) = &game.tree else {
+        return Some(match format {
+            SaveFormat::Pgn => "a game that cannot be read to its end",
+            _ => NO_POSITION,
+        });
+    };
+    if format == SaveFormat::Fen && !tree.tags().operations.is_empty() {
+        return Some("more than a FEN");
     }
     // Warnings of other kinds are about what the text means, and all of it is kept.
     let has_lost_text = game.warnings.iter().any(|warning| warning.kind() == ErrorKind::Syntax);

@@ -96,8 +96,9 @@ impl Destination<'_> {
         if !self.is_adding() && matches!(self.format, SaveFormat::Svg | SaveFormat::Script) {
             return utf8;
         }
-        let fits =
-            |encoding: &TextEncoding| self.is_adding() || encoding.encode(text.as_bytes()).is_ok();
+        let fits = |encoding: &TextEncoding| {
+            self.mode != SaveMode::Overwrite || encoding.encode(text.as_bytes()).is_ok()
+        };
         let named = TextEncoding::unmarked(self.options.encoding).encode(text.as_bytes());
         let is_read_rightly = named.is_ok_and(|bytes: Cow<[u8]>| *bytes == *text.as_bytes());
         let for_new_file = if is_read_rightly { utf8 } else { TextEncoding::MARKED_UTF_8 };
