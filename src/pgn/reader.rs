@@ -35,7 +35,7 @@ pub struct FileGame<'r> {
     /// `None` if its moves were not wanted, or it has no first position.
     pub view: Option<GameView<'r>>,
     /// With [`Depth::Tree`], unless a fault cut its main line short.
-    pub tree: Option<Game>,
+    pub tree: Option<Box<Game>>,
     pub faults: Vec<Error>,
     pub warnings: Vec<Error>,
 }
@@ -46,7 +46,6 @@ impl<'r> FileGame<'r> {
     }
 }
 
-#[expect(clippy::large_enum_variant, reason = "nearly every piece is a game")]
 pub enum Piece<'r> {
     Game(FileGame<'r>),
     /// A title or the like.
@@ -108,7 +107,7 @@ pub struct Reader {
 /// What the scanner made of a game.
 enum Scanned<'c> {
     Unwanted(Excerpt<'c>),
-    Read { excerpt: Excerpt<'c>, last_token: Option<GameResult>, tree: Option<Game> },
+    Read { excerpt: Excerpt<'c>, last_token: Option<GameResult>, tree: Option<Box<Game>> },
 }
 
 impl Reader {
@@ -202,7 +201,7 @@ impl Reader {
         let tree = moves.tree.map(|tree| {
             let pairs =
                 Header(&self.header).pairs().map(|(name, value)| (name.into(), value.into()));
-            tree.with_tags(Tags::new(pairs.collect(), last_token))
+            Box::new(tree.with_tags(Tags::new(pairs.collect(), last_token)))
         });
         Some(Scanned::Read { excerpt, last_token, tree })
     }
@@ -232,7 +231,7 @@ impl Reader {
             }
         }
         let view = Some(self.view(game.tags().last_token));
-        let tree = (self.needs.depth == Depth::Tree && !is_cut).then_some(game);
+        let tree = (self.needs.depth == Depth::Tree && !is_cut).then(|| Box::new(game));
         FileGame { view, tree, faults, warnings, ..unread }
     }
 
@@ -258,9 +257,12 @@ impl Reader {
     /// The whole tree of a chunk that holds one game, for a reader that needs [`Depth::Tree`].
     pub fn only_game(&mut self, chunk: &Chunk) -> Result<ResolvedGame> {
         match self.scan(&mut Cursor::new(chunk), &mut |_| true) {
-            Some(Scanned::Read { tree: Some(game), .. }) => {
-                Ok(ResolvedGame { game, faults: Vec::new(), is_cut: false, warnings: Vec::new() })
-            }
+            Some(Scanned::Read { tree: Some(game), .. }) => Ok(ResolvedGame {
+                game: *game,
+                faults: Vec::new(),
+                is_cut: false,
+                warnings: Vec::new(),
+            }),
             _ => self.resolve(chunk.whole()),
         }
     }

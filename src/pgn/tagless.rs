@@ -28,6 +28,7 @@ fn ends_in_prose(tags: &[u8], text: &[u8]) -> bool {
     let length = lines.map(|line| line.len() + 1).sum::<usize>().saturating_sub(1);
     let paragraph = text[text.len() - length..].trim_ascii_start();
     (tags.is_empty() || length < text.len())
+        && !paragraph.starts_with(b"1.")
         && !paragraph.contains(&b'}')
         && opens_with_unknown_word(&window(paragraph, LONGEST_TAG_OPENING))
 }

@@ -16,7 +16,7 @@ fn load(text: &str) -> Game {
     let mut cursor = Cursor::new(chunk);
     let Some(Piece::Game(game)) = reader.next(&mut cursor, |_| true) else { panic!("{text}") };
     assert!(game.faults.is_empty() && game.warnings.is_empty(), "{:?}\n{text}", game.faults);
-    let tree = game.tree.unwrap();
+    let tree = *game.tree.unwrap();
     assert!(reader.next(&mut cursor, |_| true).is_none(), "{text}");
     tree
 }

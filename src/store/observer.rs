@@ -29,6 +29,7 @@ pub trait Observer {
     fn notice(&mut self, notice: Notice) -> Result<()>;
 }
 
+#[cfg(test)]
 impl Observer for Vec<Notice> {
     fn notice(&mut self, notice: Notice) -> Result<()> {
         self.push(notice);
