@@ -14,7 +14,7 @@ use common::{output, race, row, tura};
 use games::{Annotation, BLEMISHES};
 use tempfile::TempDir;
 
-const ROUNDS: usize = 9;
+const ROUNDS: usize = 25;
 const LEAST_BYTES: usize = 27_000_000;
 const PLACEMENT: &str = "Nf6 and pa6";
 const QUERIES: u32 = 30;
@@ -119,7 +119,7 @@ fn pgn_extract(path: &str) {
     };
     let silent = |command: &mut Command| output(command.stdout(Stdio::null()));
     let [(mates, _), (theirs, _), (one, _), (two, _)] = race(
-        3,
+        5,
         [
             &|| silent(Command::new(name).args(["-s", "--checkmate", path])),
             &|| silent(Command::new(name).args(["-s", path])),

@@ -30,6 +30,10 @@ impl GameBuilder {
         Self { game, line: OpenLine::at(NodeId::ROOT), outer: Vec::new() }
     }
 
+    pub fn reserve(&mut self, moves: usize) {
+        self.game.nodes.reserve(moves);
+    }
+
     /// Always a new node, since annotators do begin a variation with the move of the game.
     pub fn play(&mut self, mv: Move) {
         self.line.last = self.game.add_child(self.line.last, mv);

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::attacks::reach;
 use super::{
     BitBoard, Color, File, Letters, Move, Piece, Position, Rank, Role, Rules, Square, Wing,
 };
@@ -59,7 +60,9 @@ impl Notation {
         match self.style {
             Style::San | Style::Long => {
                 self.append_algebraic(text, position, mv, role);
-                text.extend(check_mark(&position.after(mv)));
+                if let Some(mark) = check_mark(&position.after(mv)) {
+                    text.push(mark);
+                }
             }
             Style::Record => *text += &self.record(position.turn(), mv, role),
             Style::Uci => *text += &uci(position.rules(), mv),
@@ -107,8 +110,12 @@ impl Notation {
             (_, Role::Pawn) => (captures.then_some(mv.from().file()), None),
             _ => disambiguation(position, mv, role),
         };
-        text.extend(file.map(char::from));
-        text.extend(rank.map(char::from));
+        if let Some(file) = file {
+            text.push(file.into());
+        }
+        if let Some(rank) = rank {
+            text.push(rank.into());
+        }
         if captures {
             text.push('x');
         } else if self.style == Style::Long {
@@ -160,6 +167,11 @@ fn check_mark(after: &Position) -> Option<char> {
 /// As much of the start square as tells the piece from others that could go there.
 fn disambiguation(position: &Position, mv: Move, role: Role) -> (Option<File>, Option<Rank>) {
     let from = mv.from();
+    let alike = position.pieces(position.turn(), role) - from.bitboard();
+    // Asked first, since the table of moves among other pieces is seldom in the cache.
+    if alike.is_disjoint(reach(Piece::new(position.turn(), role), mv.to(), BitBoard::EMPTY)) {
+        return (None, None);
+    }
     let can_go = |&other: &Square| position.is_safe(position.unpromoted_move(role, other, mv.to()));
     let others = position.able_to_reach(role, mv.to()) - from.bitboard();
     let rivals: BitBoard = others.iter().filter(can_go).collect();
@@ -177,10 +189,18 @@ fn disambiguation(position: &Position, mv: Move, role: Role) -> (Option<File>, O
 /// The number of a move: `12.` for White, `12...` for Black.
 pub struct MoveLabel(u32, Color);
 
+impl MoveLabel {
+    pub fn append_to(&self, text: &mut String) {
+        *text += itoa::Buffer::new().format(self.0);
+        *text += if self.1 == Color::White { "." } else { "..." };
+    }
+}
+
 impl fmt::Display for MoveLabel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)?;
-        f.write_str(if self.1 == Color::White { "." } else { "..." })
+        let mut text = String::new();
+        self.append_to(&mut text);
+        f.write_str(&text)
     }
 }
 

@@ -107,8 +107,17 @@ impl Tags {
 /// One pair a line, as PGN's export format has them.
 impl fmt::Display for Tags {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.pairs.iter().try_for_each(|(name, value)| {
-            writeln!(f, "[{name} \"{}\"]", Self::escape(value).replace(['\n', '\r'], " "))
-        })
+        for (name, value) in &self.pairs {
+            let is_plain = !value.bytes().any(|byte| matches!(byte, b'\\' | b'"' | b'\n' | b'\r'));
+            let written: Cow<str> = if is_plain {
+                value.into()
+            } else {
+                Self::escape(value).replace(['\n', '\r'], " ").into()
+            };
+            ["[", name, " \"", &written, "\"]\n"]
+                .into_iter()
+                .try_for_each(|part| f.write_str(part))?;
+        }
+        Ok(())
     }
 }

@@ -4,7 +4,6 @@
 const WIDTH: usize = 79;
 
 /// Fills lines with words. The last word is held back, since brackets cling to it.
-#[derive(Default)]
 pub struct LineFiller {
     text: String,
     column: usize,
@@ -13,6 +12,11 @@ pub struct LineFiller {
 }
 
 impl LineFiller {
+    /// The lines are added to `text`, which ends at a line's start.
+    pub fn after(text: String) -> Self {
+        Self { text, column: 0, held: String::new(), clings: false }
+    }
+
     /// Where the next word is to be appended.
     pub fn next_word(&mut self) -> &mut String {
         if !std::mem::take(&mut self.clings) {
@@ -57,7 +61,7 @@ impl LineFiller {
     }
 
     fn flush(&mut self) {
-        let width = self.held.chars().count();
+        let width = if self.held.is_ascii() { self.held.len() } else { self.held.chars().count() };
         if width == 0 {
             return;
         }

@@ -42,12 +42,17 @@ impl Game {
     }
 
     fn pgn_under(&self, tags: &Tags, notation: Notation) -> String {
+        const TAG_BYTES: usize = 32;
+        const MOVE_BYTES: usize = 8;
+        let mut text =
+            String::with_capacity(TAG_BYTES * tags.pairs.len() + MOVE_BYTES * self.size());
+        let _ = writeln!(text, "{tags}");
         let mut writer =
-            Writer { game: self, notation, lines: LineFiller::default(), needs_number: true };
+            Writer { game: self, notation, lines: LineFiller::after(text), needs_number: true };
         writer.notes(NodeId::ROOT);
         self.walk().for_each(|visit| writer.visit(visit));
         writer.lines.word(self.last_token().text());
-        format!("{tags}\n{}", writer.lines.finish())
+        writer.lines.finish()
     }
 
     /// A known token stands, so that nothing is lost if the tag disagrees.
@@ -65,7 +70,7 @@ impl Game {
     fn export_tags(&self) -> Tags {
         let result = self.last_token();
         let mut rest = self.tags().clone();
-        let mut tags = Tags::default();
+        let mut tags = Tags::new(Vec::with_capacity(rest.pairs.len()), None);
         for (name, unknown) in ROSTER.into_iter().chain([("Result", result.text())]) {
             let given = rest.index_of(name).map(|index| rest.pairs.remove(index).1);
             tags.pairs.push((name.into(), given.unwrap_or_else(|| unknown.into())));
@@ -120,13 +125,17 @@ impl Writer<'_> {
         self.game.notes(node).leading.iter().for_each(|comment| self.comment(comment));
         let word = self.lines.next_word();
         if std::mem::take(&mut self.needs_number) || position.turn() == Color::White {
-            let _ = write!(word, "{} ", position.move_label());
+            position.move_label().append_to(word);
+            word.push(' ');
         }
         self.notation.append(word, position, self.game.move_to(node));
         self.notes(node);
     }
 
     fn notes(&mut self, node: NodeId) {
+        if self.game.notes(node).is_empty() {
+            return;
+        }
         for nag in &self.game.notes(node).nags {
             let _ = write!(self.lines.next_word(), "${}", nag.0);
         }

@@ -51,6 +51,9 @@ impl Player {
         clock_eval: &mut Vec<ClockEval>,
     ) -> Option<Option<Game>> {
         let mut builder = (needs.depth == Depth::Tree).then(|| GameBuilder::new(*main_line.last()));
+        if let Some(builder) = &mut builder {
+            builder.reserve(sheet.moves.len());
+        }
         let mut depth = 0_usize;
         let mut played = 0;
         for (moves_before, mark) in &sheet.marks {
