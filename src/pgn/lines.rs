@@ -69,8 +69,7 @@ impl LineFiller {
             self.text.push('\n');
             self.column = 0;
         }
-        // A paragraph's first word has no word to stay with, and must not be taken for something else.
-        if self.column > 0 || self.held.starts_with('%') || self.held.starts_with("[Event") {
+        if self.column > 0 {
             self.text.push(' ');
             self.column += 1;
         }

@@ -95,7 +95,9 @@ fn words(rng: &mut Rng) -> String {
 fn annotate(builder: &mut GameBuilder, rng: &mut Rng, timeline: &Timeline, depth: usize) {
     let comment = |builder: &mut GameBuilder, rng: &mut Rng, one_in: u8| {
         if rng.u8(..one_in) == 0 {
-            builder.comment(Comment::reflow(&words(rng)));
+            // The writer starts no paragraph with these.
+            let text = Comment::reflow(&words(rng));
+            builder.comment(text.replace("\n\n%", " %").replace("\n\n[Event", " [Event"));
         }
     };
     comment(builder, rng, 3);

@@ -43,6 +43,7 @@ fn random_game_trees_survive_save_and_load() {
             "{text}"
         );
         assert_eq!(loaded.pgn(Notation::SAN), text);
+        assert!(!text.contains("\n ") && !text.contains("\n%"), "{text}");
         assert!(
             text.lines().all(|line| line.chars().count() < 80 || line.starts_with("[FEN")),
             "{text}"

@@ -162,7 +162,8 @@ impl Writer<'_> {
             return self.lines.end_line();
         }
         for (index, paragraph) in format!("{{{text}}}").split("\n\n").enumerate() {
-            if index > 0 {
+            // At the start of a line these would be an escape and a new game, so they lose their break.
+            if index > 0 && !paragraph.starts_with('%') && !paragraph.starts_with("[Event") {
                 self.lines.end_paragraph();
             }
             unbreakable_runs(paragraph).for_each(|run| self.lines.comment_word(run));
