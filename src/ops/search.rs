@@ -8,7 +8,6 @@ use std::sync::Arc;
 use super::census::TagCensus;
 use crate::chess::{ClockEval, Notation, Position, RecordedResult};
 use crate::error::Result;
-use crate::interrupt::Interrupt;
 use crate::pgn::{Depth, Excerpt, FileGame, GameView, Needs, Origin, Reader};
 use crate::query::{EvalContext, GameMeta, Point, Query, Scratch, SortKey, Uses, Value};
 use crate::store::{GameNumber, Notice, Observer, Scan, Worker};
@@ -108,7 +107,7 @@ pub(super) struct Matcher<'m> {
     census: Arc<TagCensus>,
     /// For `pgn`, which needs more of a game than a search reads.
     tree_reader: RefCell<Reader>,
-    interrupt: &'m Interrupt,
+
     scratch: Scratch,
     rank_scratch: Scratch,
     column_scratch: Vec<Scratch>,
@@ -121,7 +120,7 @@ impl<'m> Matcher<'m> {
             search,
             census,
             tree_reader: Reader::new(scan.collection.options(), Needs::of(Depth::Tree)).into(),
-            interrupt: &scan.workers.interrupt,
+
             scratch: scratch(),
             rank_scratch: scratch(),
             column_scratch: search.columns.iter().map(|_| scratch()).collect(),
@@ -162,7 +161,6 @@ impl<'m> Matcher<'m> {
         let mut best = None;
         let mut from = 0;
         while let Some(ply) = self.search.next_match(&context, from) {
-            self.interrupt.check()?;
             self.scratch.outcome()?;
             let rank = self.rank_at(&meta, ply)?;
             match self.search.select {

@@ -86,7 +86,7 @@ fn resolve(
 ) -> ResolvedMoves {
     let items = &written.movetext;
     let resolve_in = |letters| {
-        ResolvedMoves::of(items, start, text, Notation { letters, ..Notation::SAN }, depth)
+        ResolvedMoves::of(None, items, start, text, Notation { letters, ..Notation::SAN }, depth)
     };
     if alphabets.len() > 1 && !has_parted_letter(items) {
         let suitable =

@@ -29,18 +29,8 @@ pub struct ResolvedMoves {
 
 impl ResolvedMoves {
     /// `text` is the source that the items' spans point into.
+    /// `first` is a move before the items, which they may annotate.
     pub fn of(
-        items: &Items,
-        start: &Position,
-        text: &str,
-        notation: Notation,
-        depth: Depth,
-    ) -> Self {
-        Self::after(None, items, start, text, notation, depth)
-    }
-
-    /// As [`Self::of`], with a first move that is not among the items, but that they may annotate.
-    pub fn after(
         first: Option<Move>,
         items: &Items,
         start: &Position,

@@ -79,8 +79,14 @@ impl Executor<'_> {
     fn rehearse(&mut self, statement: &Spanned<Statement>, preview: &mut Preview) -> Result<()> {
         let text = self.script.source.text();
         let follow = |items: &Movetext, start: &Position, preview: &mut Preview| {
-            let resolved =
-                ResolvedMoves::of(items, start, text, self.state.settings.notation, Depth::Tree);
+            let resolved = ResolvedMoves::of(
+                None,
+                items,
+                start,
+                text,
+                self.state.settings.notation,
+                Depth::Tree,
+            );
             (preview.position, preview.is_in_moves) = (Some(resolved.tip), true);
             resolved.sound().map(drop)
         };

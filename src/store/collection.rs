@@ -129,7 +129,7 @@ impl Collection {
     /// The text of a game, as a chunk of its own.
     pub fn fetch_one(&self, address: Address, interrupt: &Interrupt) -> Result<Chunk> {
         let mut input = self.files[address.number.file].input(&self.options, interrupt)?;
-        read_at(&mut input, address.location, interrupt)
+        read_at(&mut input, address.location)
     }
 
     /// As [`Self::fetch_one`], with one pass over each file. The addresses are in file order.
@@ -143,15 +143,14 @@ impl Collection {
             let mut input =
                 self.files[in_one_file[0].number.file].input(&self.options, interrupt)?;
             for address in in_one_file {
-                take(read_at(&mut input, address.location, interrupt)?)?;
+                take(read_at(&mut input, address.location)?)?;
             }
         }
         Ok(())
     }
 }
 
-fn read_at(input: &mut Input, location: Location, interrupt: &Interrupt) -> Result<Chunk> {
-    interrupt.check()?;
+fn read_at(input: &mut Input, location: Location) -> Result<Chunk> {
     let bytes = input.read_at(location.offset, location.length)?;
     Ok(Chunk::at(location, &input.file, FileFormat::of_text(&bytes), bytes))
 }

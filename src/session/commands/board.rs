@@ -33,7 +33,7 @@ impl Executor<'_> {
         start: &Position,
     ) -> Result<ResolvedMoves> {
         let text = self.script.source.text();
-        ResolvedMoves::after(first, items, start, text, self.state.settings.notation, Depth::Tree)
+        ResolvedMoves::of(first, items, start, text, self.state.settings.notation, Depth::Tree)
             .sound()
     }
 
