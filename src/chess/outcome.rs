@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::geometry::by_name;
 use super::geometry::has_several;
-use super::{BitBoard, Color, GameResult, Position, Rank, Role, color_name};
+use super::{BitBoard, Color, GameResult, Position, Rank, Role, color_name, worth};
 
 /// The answer to the third task, for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -126,10 +126,7 @@ impl Position {
 
     #[inline(always)]
     fn worth(&self, count: impl Fn(BitBoard) -> u32) -> u32 {
-        count(self.by_role(Role::Pawn))
-            + 3 * count(self.by_role(Role::Knight) | self.by_role(Role::Bishop))
-            + 5 * count(self.by_role(Role::Rook))
-            + 9 * count(self.by_role(Role::Queen))
+        Role::ALL.into_iter().map(|role| worth(role) * count(self.by_role(role))).sum()
     }
 
     pub fn verdict(&self) -> Verdict {

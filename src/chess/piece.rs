@@ -11,8 +11,30 @@ pub struct Piece {
 }
 
 impl Piece {
+    pub const NUM: usize = Color::NUM * Role::NUM;
+
     pub const fn new(color: Color, role: Role) -> Self {
         Self { color, role }
+    }
+
+    /// White's from pawn to king, and then Black's.
+    #[inline(always)]
+    pub const fn index(self) -> usize {
+        self.color as usize * Role::NUM + self.role as usize
+    }
+
+    #[inline(always)]
+    pub const fn of_index(index: usize) -> Self {
+        Self::new(Color::ALL[index / Role::NUM], Role::ALL[index % Role::NUM])
+    }
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..Self::NUM).map(Self::of_index)
+    }
+
+    #[must_use]
+    pub fn flipped(self) -> Self {
+        Self::new(!self.color, self.role)
     }
 
     /// Reads a FEN letter: capitals are White's.
@@ -50,6 +72,12 @@ pub fn color_name(color: Color) -> &'static str {
         Color::White => "White",
         Color::Black => "Black",
     }
+}
+
+/// In pawns.
+#[inline(always)]
+pub const fn worth(role: Role) -> u32 {
+    [1, 3, 3, 5, 9, 0][role as usize]
 }
 
 pub fn role_name(role: Role) -> &'static str {

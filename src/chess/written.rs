@@ -67,6 +67,12 @@ impl Step {
             && self.to.file() == File::B
     }
 
+    /// What moves, where the text alone tells.
+    #[inline]
+    pub fn role(&self) -> Option<Role> {
+        self.piece.or(self.joins_pawn_squares().then_some(Role::Pawn))
+    }
+
     fn joins_pawn_squares(&self) -> bool {
         self.from().is_none_or(|from| {
             let files = (from.file() as u8).abs_diff(self.to.file() as u8);
@@ -84,9 +90,8 @@ impl Written {
             Self::Null => mv.is_null(),
             Self::Castle(wing) => mv.wing() == Some(*wing),
             Self::Step(step) => {
-                let role = || step.piece.or(step.joins_pawn_squares().then_some(Role::Pawn));
                 mv.to() == step.to
-                    && mv.role().is_some_and(|moved| role().is_none_or(|role| role == moved))
+                    && mv.role().is_some_and(|moved| step.role().is_none_or(|role| role == moved))
                     && step.origins().has(mv.from())
                     && step.color.is_none_or(|color| color == mover)
                     && step.promotion.is_none_or(|role| mv.promotion() == Some(role))

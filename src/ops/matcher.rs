@@ -1,6 +1,7 @@
 //! Asking a search's condition at each ply of a game, from each side.
 
 use std::cmp::Ordering;
+use std::iter::successors;
 
 use super::census::TagCensus;
 use super::file_meta::{FileMeta, TreeReader};
@@ -9,7 +10,7 @@ use crate::chess::{Color, Line, Tree};
 use crate::error::Result;
 use crate::interrupt::Interrupt;
 use crate::pgn::{FileGame, GameView, Origin};
-use crate::query::{EvalContext, GameMeta, Scratch, SortKey, Value};
+use crate::query::{EvalContext, GameMeta, Plies, Query, Scratch, SortKey, Value};
 use crate::store::{Scan, Sides};
 
 /// A matching ply, while its game is still at hand.
@@ -47,6 +48,7 @@ pub(super) struct Matcher<'m> {
     census: &'m TagCensus,
     is_sided: bool,
     enters_variations: bool,
+    tests_tags: bool,
     /// The index of the file that is being read.
     pub file: usize,
     trees: TreeReader,
@@ -87,6 +89,7 @@ impl<'m> Matcher<'m> {
             census,
             is_sided: search.is_sided(),
             enters_variations: search.enters_variations(),
+            tests_tags: search.condition.iter().any(|condition| condition.prefilter().tests_tags()),
             file: 0,
             trees: TreeReader::new(scan.collection.options()),
             scratches: Color::ALL.map(|_| Scratches::new(search, &scan.workers.interrupt)),
@@ -109,8 +112,7 @@ impl<'m> Matcher<'m> {
         }
         self.census.count(unplayed.header);
         let Some(condition) = &self.search.condition else { return true };
-        let Some(tag_filter) = condition.tag_filter() else { return true };
-        if self.search.is_thorough {
+        if !self.tests_tags || self.search.is_thorough {
             return true;
         }
         let meta = &FileMeta::new(*unplayed, &self.trees);
@@ -118,9 +120,7 @@ impl<'m> Matcher<'m> {
             let Some(scratch) = &mut self.scratches[side as usize].condition else { return true };
             scratch.forget_game();
             let context = EvalContext { line: Line::Only(unplayed.timeline), meta, side, scratch };
-            // A failure is left to be met again at a ply.
-            let passes = tag_filter(&context.point(0));
-            scratch.outcome().is_err() || passes
+            condition.prefilter().passes_tags(&context)
         };
         // Unless the tag settles it, the result depends on the moves, which are not read yet.
         let awaits_result =
@@ -192,8 +192,17 @@ impl Search {
         'lines: for line in lines {
             let context = |scratch| EvalContext { line, meta, side, scratch };
             let of_condition = scratches.condition.as_ref().map(context);
+            let asked = self.condition.as_deref().zip(of_condition.as_ref());
+            // Lines share their pasts, which a prefilter would go over again for each.
+            let is_branched = meta.tree.is_some() && meta.game.has_variations;
+            let passing = match asked {
+                Some((condition, context)) if !is_branched => {
+                    condition.prefilter().plies(meta.game.timeline, context)
+                }
+                _ => None,
+            };
             let mut from = line.first_own_ply();
-            while let Some(ply) = self.next_match(line, of_condition.as_ref(), from)? {
+            while let Some(ply) = self.next_match(line, asked, passing.as_ref(), from)? {
                 let mut rank = None;
                 if let (Some(ranking), Some(scratch)) = (&self.ranking, &scratches.rank) {
                     rank = Some(ranking.key.at(&context(scratch).point(ply)));
@@ -216,28 +225,28 @@ impl Search {
         Ok(())
     }
 
-    /// `context` is there if the condition is.
+    /// The first from a ply on. With no `passing` plies given, all are tried.
     #[inline]
     fn next_match(
         &self,
         line: Line,
-        context: Option<&EvalContext>,
+        asked: Option<(&Query<bool>, &EvalContext)>,
+        passing: Option<&Plies>,
         from: usize,
     ) -> Result<Option<usize>> {
-        let is_there = |&ply: &usize| {
+        let stops = |&ply: &usize| {
             self.position.as_ref().is_none_or(|position| position.repeats(line.position(ply)))
+                && asked.is_none_or(|(condition, context)| {
+                    context.scratch.is_halted() || condition.at(&context.point(ply))
+                })
         };
-        let mut plies = (from..line.last_ply() + 1).filter(is_there);
-        let Some((condition, context)) = self.condition.as_ref().zip(context) else {
-            return Ok(plies.next());
-        };
-        let found = match self.position {
-            None => condition.first_from(context, from),
-            Some(_) => {
-                plies.find(|&ply| context.scratch.is_halted() || condition.at(&context.point(ply)))
+        let found = match passing {
+            Some(plies) => {
+                successors(plies.first_from(from), |ply| plies.first_from(ply + 1)).find(stops)
             }
+            None => (from..line.last_ply() + 1).find(stops),
         };
-        context.scratch.outcome().map(|()| found)
+        asked.map_or(Ok(()), |(_, context)| context.scratch.outcome()).map(|()| found)
     }
 
     /// Less is the one that ranks first, or else the earlier.

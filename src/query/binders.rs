@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::check::Checker;
+use super::check::{Checker, Compiled};
 use super::code::{Checked, Code, Eval, TagKind, Type, eval, map_code};
 use super::scope::{Locals, Scope};
 use super::scratch::Slot;
@@ -22,15 +22,16 @@ impl Checker {
         value: &Expr,
         body: &Expr,
         scope: Scope,
-    ) -> Result<Code> {
+    ) -> Result<Compiled> {
         let value = self.expression(value, scope)?;
         let slot = self.slot();
         let (body, _) = self.with_variable(name, slot, value.type_of(), body, scope)?;
         let bind = variables::binding(slot, value.code);
-        Ok(map_code!(body.code, body => eval(move |point| {
+        let code = map_code!(body.code, body => eval(move |point| {
             bind(point);
             body(point)
-        })))
+        }));
+        Ok(Compiled::from(code).only_if(body.prefilter))
     }
 
     /// Gives the body, and whether it uses the variable. A slot of its own is enough for each variable, since nothing is recursive.

@@ -5,14 +5,14 @@ use std::mem::take;
 use super::code::{Checked, Code, Eval, TagKind, code};
 use super::loops::Question;
 use super::names::Definition;
-use super::ply_filter::PlyFilter;
+use super::prefilter::{Men, Prefilter, Shape};
 use super::scope::{Locals, Scope};
 use super::scratch::Slot;
 use super::transforms::Transforming;
 use super::uses::{Reads, Uses};
 use super::value_type::ValueType;
 use super::{Names, Sourced, symmetry};
-use crate::chess::{CheckMark, Date, Position};
+use crate::chess::{CheckMark, Date, Event, Position};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::source::{Place, Spanned};
@@ -37,26 +37,36 @@ pub struct Checker {
 /// What one node of the AST gives. [`Checker::expression`] adds what is the same for all.
 pub struct Compiled {
     pub code: Code,
-    pub tag_filter: Option<Eval<bool>>,
-    pub ply_filter: PlyFilter,
+    pub prefilter: Prefilter,
+    pub shape: Shape,
     /// Where a type error should point, if not at the node.
     pub place: Option<Place>,
 }
 
 impl From<Code> for Compiled {
     fn from(code: Code) -> Self {
-        Self { code, tag_filter: None, ply_filter: PlyFilter::default(), place: None }
+        Self { code, prefilter: Prefilter::Anything, shape: Shape::Unknown, place: None }
+    }
+}
+
+impl Compiled {
+    #[must_use]
+    pub fn only_if(self, prefilter: Prefilter) -> Self {
+        Self { prefilter, ..self }
+    }
+
+    #[must_use]
+    pub fn shaped(self, shape: Shape) -> Self {
+        match shape {
+            Shape::Men(men) => Self { shape, prefilter: Prefilter::of_men(men), ..self },
+            _ => Self { shape, ..self },
+        }
     }
 }
 
 impl Checked {
     pub(super) fn into_compiled(self) -> Compiled {
-        Compiled {
-            code: self.code,
-            tag_filter: self.tag_filter,
-            ply_filter: self.ply_filter,
-            place: None,
-        }
+        Compiled { code: self.code, prefilter: self.prefilter, shape: self.shape, place: None }
     }
 }
 
@@ -106,7 +116,7 @@ impl Checker {
         self.depth += 1;
         self.size += 1;
         let compiled = self.within_limits().and_then(|()| self.compile(expr, scope));
-        let Compiled { code, tag_filter, ply_filter, place } =
+        let Compiled { code, prefilter, shape, place } =
             compiled.map_err(|error| match error.kind() {
                 // The statement is to blame, not the part of some definition where the count ran out.
                 ErrorKind::Limit => error,
@@ -119,7 +129,7 @@ impl Checker {
         });
         let uses = std::mem::replace(&mut self.uses, outer);
         let place = place.unwrap_or_else(|| scope.place(expr.span));
-        let checked = self.hoist(Checked { code, uses, place, tag_filter, ply_filter });
+        let checked = self.hoist(Checked { code, uses, place, prefilter, shape });
         self.uses.include(&checked.uses);
         Ok(checked)
     }
@@ -136,28 +146,29 @@ impl Checker {
     }
 
     fn compile(&mut self, expr: &Expr, scope: Scope) -> Result<Compiled> {
+        let shaped = |code: Code, shape| Ok(Compiled::from(code).shaped(shape));
         let code = match &expr.node {
             &ExprKind::Squares(squares) => {
                 let squares = self.transforming.squares(squares);
-                code(move |_| squares)
+                return shaped(code(move |_| squares), Shape::Squares(squares));
             }
             &ExprKind::Number(number) => {
                 self.uses.any_number |= number.is_some_and(|number| u32::try_from(number).is_err());
-                code(move |_| number)
+                let shape = number.map_or(Shape::Unknown, Shape::of_number);
+                return shaped(code(move |_| number), shape);
             }
             &ExprKind::Truth(truth) => code(move |_| truth),
             ExprKind::Text(text) => {
+                let shape = Shape::Text(text.clone());
                 let text = text.clone();
-                code(move |_| text.clone())
+                return shaped(code(move |_| text.clone()), shape);
             }
             &ExprKind::Pieces(piece, within) => {
                 self.uses.read(Reads::Board);
                 let within = self.transforming.squares(within);
                 let code =
                     code(move |point| point.position.pieces(piece.color, piece.role) & within);
-                let ply_filter =
-                    PlyFilter { placement: Some((piece, within)), ..PlyFilter::default() };
-                return Ok(Compiled { ply_filter, ..code.into() });
+                return shaped(code, Shape::Men(Men::of(piece).within(within)));
             }
             ExprKind::Tag(name) => {
                 self.uses.read_tag(name);
@@ -169,22 +180,22 @@ impl Checker {
                     .with_help(format!("write `keys({stipulation})`, or `solve {stipulation}`")));
             }
             ExprKind::Call(name, arguments) => return self.call(name, arguments, scope),
-            ExprKind::Prefix(operator, operand) => self.prefix(*operator, operand, scope)?,
+            ExprKind::Prefix(operator, operand) => return self.prefix(*operator, operand, scope),
             ExprKind::Infix(operator, left, right) => match operator.node {
                 Infix::And | Infix::Or => return self.chain(operator.node, expr, scope),
                 Infix::Then => return self.then(left, right, scope),
-                _ if let Some(counting) = self.counting_loop(expr, scope) => counting?,
+                _ if let Some(counting) = self.counting_loop(expr, scope) => return counting,
                 _ => return self.infix(operator, left, right, scope),
             },
             ExprKind::Played(mv) => return self.played(mv, scope),
             ExprKind::Loop(quantifier, domain, body) => {
-                self.over(Question::Written(*quantifier), domain, body, scope)?
+                return self.over(Question::Written(*quantifier), domain, body, scope);
             }
             ExprKind::After(moves, body) => self.after(moves, body, scope)?,
             ExprKind::If { condition, then, otherwise } => {
                 self.choice(condition, then, otherwise, scope)?
             }
-            ExprKind::Let { name, value, body } => self.let_in(name, value, body, scope)?,
+            ExprKind::Let { name, value, body } => return self.let_in(name, value, body, scope),
         };
         Ok(code.into())
     }
@@ -204,7 +215,11 @@ impl Checker {
                     CheckMark::Mate => position.is_mate(),
                 })
         });
-        let ply_filter = PlyFilter { is_check: mark.is_some(), ..PlyFilter::default() };
-        Ok(Compiled { ply_filter, ..fits.into() })
+        let marked = match mark {
+            None => Prefilter::Anything,
+            Some(CheckMark::Check) => Prefilter::Check,
+            Some(CheckMark::Mate) => Prefilter::Event(Event::Mate),
+        };
+        Ok(Compiled::from(fits).only_if(Prefilter::all([Prefilter::of_move(&written), marked])))
     }
 }

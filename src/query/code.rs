@@ -1,7 +1,7 @@
 //! Checked expressions: a closure of a known type, and what it depends on.
 
-use super::ply_filter::PlyFilter;
 use super::position_text::Form;
+use super::prefilter::{Prefilter, Shape};
 use super::uses::{Reads, Uses};
 use super::value_type::{Number, ValueType};
 use super::{Moves, Point, Squares, Value};
@@ -130,14 +130,17 @@ pub struct Checked {
     pub code: Code,
     pub uses: Uses,
     pub place: Place,
-    /// A test of the tags alone that must pass for this condition to hold at any ply.
-    pub tag_filter: Option<Eval<bool>>,
-    pub ply_filter: PlyFilter,
+    pub prefilter: Prefilter,
+    pub shape: Shape,
 }
 
 impl Checked {
     pub fn type_of(&self) -> Type {
         self.code.type_of()
+    }
+
+    pub fn take_prefilter(&mut self) -> Prefilter {
+        std::mem::take(&mut self.prefilter)
     }
 
     /// With a position made into its text.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::Point;
 use super::check::Checker;
 use super::code::{Checked, Code, Eval, eval};
+use super::prefilter::{Prefilter, TagTest};
 use super::scratch::Slot;
 use super::uses::Reads;
 use super::variables::Small;
@@ -30,11 +31,10 @@ impl Checker {
                     Some((slots[usize::from(point.is_flipped)], point.scratch().line_stamp(0)))
                 };
                 match kept(checked.code, keeping) {
-                    // What depends on the tags alone can rule a game out, too.
-                    Code::Truth(truth) => {
-                        let filter = Arc::new(truth);
-                        let truth = Arc::clone(&filter);
-                        checked.tag_filter = Some(eval(move |point| filter(point)));
+                    // Where its parts have tests of their own, an index can take those a tag at a time.
+                    Code::Truth(truth) if checked.prefilter.is_anything() => {
+                        let truth = Arc::new(truth);
+                        checked.prefilter = Prefilter::Tags(TagTest::new(Arc::clone(&truth)));
                         Code::Truth(eval(move |point| truth(point)))
                     }
                     other => other,

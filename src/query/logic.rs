@@ -1,8 +1,10 @@
 //! `and`, `or` and `then`, with the cheap conditions asked first where that cannot show.
 
+use std::mem::take;
+
 use super::check::{Checker, Compiled};
 use super::code::{Checked, Code, Eval, eval};
-use super::ply_filter::PlyFilter;
+use super::prefilter::Prefilter;
 use super::scope::Scope;
 use super::time;
 use super::uses::{Reads, Uses};
@@ -12,8 +14,7 @@ use crate::syntax::ast::{Expr, ExprKind, Infix};
 /// A condition that has been checked as a part of a longer one.
 pub(super) struct Term {
     holds: Eval<bool>,
-    tag_filter: Option<Eval<bool>>,
-    ply_filter: PlyFilter,
+    prefilter: Prefilter,
     may_fail: bool,
     cost: u32,
 }
@@ -21,14 +22,8 @@ pub(super) struct Term {
 impl Term {
     pub fn new(mut checked: Checked, context: &str) -> Result<Self> {
         let Uses { may_fail, cost, .. } = checked.uses;
-        let tag_filter = checked.tag_filter.take();
-        Ok(Self {
-            tag_filter,
-            ply_filter: checked.ply_filter,
-            may_fail,
-            cost,
-            holds: checked.into(context)?,
-        })
+        let prefilter = checked.take_prefilter();
+        Ok(Self { prefilter, may_fail, cost, holds: checked.into(context)? })
     }
 }
 
@@ -61,7 +56,7 @@ impl Checker {
             Term::new(self.displaced(|checker| checker.expression(before, scope))?, "then")?;
         let before = Term {
             holds: time::previous(before.holds),
-            ply_filter: PlyFilter::default(),
+            prefilter: before.prefilter.earlier(),
             ..before
         };
         let now = Term::new(self.expression(now, scope)?, "then")?;
@@ -69,23 +64,13 @@ impl Checker {
     }
 
     pub(super) fn all(&mut self, mut terms: Vec<Term>) -> Compiled {
-        let ply_filter =
-            terms.iter().fold(PlyFilter::default(), |all, term| all.and(term.ply_filter));
-        let filters = terms.iter_mut().filter_map(|term| term.tag_filter.take());
-        let tag_filter = joined(filters.collect(), Join::All);
-        Compiled { tag_filter, ply_filter, ..self.in_turn(terms, Join::All) }
+        let prefilter = Prefilter::all(terms.iter_mut().map(|term| take(&mut term.prefilter)));
+        self.in_turn(terms, Join::All).only_if(prefilter)
     }
 
     pub(super) fn any(&mut self, mut terms: Vec<Term>) -> Compiled {
-        let filters: Option<Vec<_>> = terms.iter_mut().map(|term| term.tag_filter.take()).collect();
-        let tag_filter = filters.and_then(|filters| joined(filters, Join::Any));
-        let ply_filter = terms.iter().map(|term| term.ply_filter).reduce(PlyFilter::or);
-        let ply_filter = ply_filter.filter(|_| terms.iter().all(|term| !term.may_fail));
-        Compiled {
-            tag_filter,
-            ply_filter: ply_filter.unwrap_or_default(),
-            ..self.in_turn(terms, Join::Any)
-        }
+        let prefilter = Prefilter::any(terms.iter_mut().map(|term| take(&mut term.prefilter)));
+        self.in_turn(terms, Join::Any).only_if(prefilter)
     }
 
     fn in_turn(&mut self, mut terms: Vec<Term>, join: Join) -> Compiled {

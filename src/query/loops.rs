@@ -1,7 +1,8 @@
 //! `any`, `every` and `which`, over squares, legal moves and recorded moves.
 
-use super::check::Checker;
+use super::check::{Checker, Compiled};
 use super::code::{Code, Type, code};
+use super::prefilter::Prefilter;
 use super::scope::Scope;
 use super::uses::Reads;
 use super::variables::Small;
@@ -54,7 +55,11 @@ pub fn at_least<'e>(condition: &'e Expr, scope: Scope) -> Option<(&'e Expr, usiz
 
 impl Checker {
     /// Code for `count(which …) >= n`, if a condition is that.
-    pub(super) fn counting_loop(&mut self, condition: &Expr, scope: Scope) -> Option<Result<Code>> {
+    pub(super) fn counting_loop(
+        &mut self,
+        condition: &Expr,
+        scope: Scope,
+    ) -> Option<Result<Compiled>> {
         let (set, least) = at_least(condition, scope)?;
         match &set.node {
             // Several branches may begin with one move, which counts once.
@@ -73,13 +78,13 @@ impl Checker {
         domain: &Domain,
         body: &Expr,
         scope: Scope,
-    ) -> Result<Code> {
+    ) -> Result<Compiled> {
         match domain {
             Domain::Squares(name, squares) => {
                 self.over_squares(question, name, squares, body, scope)
             }
-            Domain::Moves => self.over_moves(question, body, scope),
-            Domain::Branches => self.over_branches(question, body, scope),
+            Domain::Moves => self.over_moves(question, body, scope).map(Compiled::from),
+            Domain::Branches => self.over_branches(question, body, scope).map(Compiled::from),
         }
     }
 
@@ -90,12 +95,18 @@ impl Checker {
         squares: &Expr,
         written: &Expr,
         scope: Scope,
-    ) -> Result<Code> {
-        let mut squares = self.typed::<BitBoard>(squares, scope, "in")?;
+    ) -> Result<Compiled> {
+        let mut domain = self.expression(squares, scope)?;
+        let has_members = domain.take_prefilter();
+        let mut squares = domain.into::<BitBoard>("in")?;
         let slot = self.slot();
         self.loops.push(slot);
-        let (body, _) = self.with_variable(name, slot, Type::Squares, written, scope)?;
+        let (mut body, _) = self.with_variable(name, slot, Type::Squares, written, scope)?;
         self.loops.pop();
+        let prefilter = match question {
+            Question::Written(Quantifier::Every) | Question::AtLeast(0) => Prefilter::Anything,
+            _ => Prefilter::all([has_members, body.take_prefilter()]),
+        };
         self.uses.spend(body.uses.cost.saturating_mul(USUAL_SQUARES));
         // Looking for Ctrl-C would take much of a short body's time, and other long work looks itself.
         let is_long = body.uses.loops_over_squares;
@@ -113,13 +124,14 @@ impl Checker {
             point.scratch().set(slot, square.bitboard().pack());
             !(is_long && point.scratch().is_halted()) && body(point)
         };
-        Ok(match question {
+        let code = match question {
             Question::Written(Quantifier::Which) => code(move |point| {
                 let bit = |square: Square| u64::from(holds(point, square)) << square as u8;
                 BitBoard(members(point).map(bit).fold(0, |all, bit| all | bit))
             }),
             _ => truth(question, may_stop_early, members, holds),
-        })
+        };
+        Ok(Compiled::from(code).only_if(prefilter))
     }
 
     fn over_moves(&mut self, question: Question, body: &Expr, scope: Scope) -> Result<Code> {
@@ -127,7 +139,7 @@ impl Checker {
         let body = self.displaced(|checker| checker.expression(body, scope))?;
         self.uses.spend(body.uses.cost.saturating_mul(USUAL_MOVES));
         let may_stop_early = !body.uses.may_fail;
-        let wants_checks = may_stop_early && body.ply_filter.is_check && !question.is_every();
+        let wants_checks = may_stop_early && body.prefilter.needs_check() && !question.is_every();
         let body = body.into::<bool>(question.word())?;
         let members = move |point: &Point| {
             if wants_checks {

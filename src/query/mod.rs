@@ -13,9 +13,9 @@ mod loops;
 mod names;
 mod narrowing;
 mod operators;
-mod ply_filter;
 mod point;
 mod position_text;
+mod prefilter;
 mod prelude;
 mod scope;
 mod scratch;
@@ -38,6 +38,7 @@ pub use context::{EvalContext, GameMeta};
 pub use dates::unquoted as unquoted_date;
 pub use names::Names;
 pub use point::Point;
+pub use prefilter::{MaterialTest, Men, Plies, Prefilter, TagTest};
 pub use prelude::PRELUDE;
 pub use scope::suggest_quotes;
 pub use scratch::Scratch;
@@ -46,7 +47,7 @@ pub use uses::{Reads, Uses};
 pub use value::{Moves, Squares, Value};
 pub use value_type::{Number, ValueType};
 
-use crate::chess::{Line, Position};
+use crate::chess::Position;
 use crate::error::Result;
 use crate::interrupt::Interrupt;
 use crate::source::{Place, Source};
@@ -54,7 +55,6 @@ use crate::syntax::ast::Expr;
 use check::{Checker, Compiled};
 use code::{Checked, Eval};
 use logic::Term;
-use ply_filter::PlyFilter;
 
 /// An expression, and the text that it was read from.
 #[derive(Clone)]
@@ -86,8 +86,7 @@ pub struct Query<T> {
     eval: Eval<T>,
     type_of: Type,
     uses: Uses,
-    tag_filter: Option<Eval<bool>>,
-    ply_filter: PlyFilter,
+    prefilter: Prefilter,
     slots: usize,
 }
 
@@ -98,15 +97,8 @@ impl<T: ValueType> Query<T> {
     }
 
     pub fn into_any(self) -> Query<Value> {
-        let Self { eval, uses, tag_filter, ply_filter, slots, .. } = self;
-        Query {
-            eval: T::wrap(eval).into_value(),
-            type_of: T::TYPE,
-            uses,
-            tag_filter,
-            ply_filter,
-            slots,
-        }
+        let Self { eval, uses, prefilter, slots, .. } = self;
+        Query { eval: T::wrap(eval).into_value(), type_of: T::TYPE, uses, prefilter, slots }
     }
 }
 
@@ -135,25 +127,13 @@ impl Query<bool> {
             Term::new(checker.whole(condition, environment.names)?, context)
         };
         let terms = conditions.iter().map(term).collect::<Result<_>>()?;
-        let Compiled { code, tag_filter, ply_filter, .. } = checker.all(terms);
-        let all =
-            Checked { code, uses: checker.uses, place: first.place(), tag_filter, ply_filter };
+        let Compiled { code, prefilter, shape, .. } = checker.all(terms);
+        let all = Checked { code, uses: checker.uses, place: first.place(), prefilter, shape };
         Self::of(all, checker.slots, |checked| checked.into(context)).map(Some)
     }
 
-    /// A test of the tags alone, which a game must pass for the condition to hold at any ply.
-    pub fn tag_filter(&self) -> Option<&Eval<bool>> {
-        self.tag_filter.as_ref()
-    }
-
-    /// The first ply from `from` on at which the condition holds, or at which the scratch has failed.
-    #[inline]
-    pub fn first_from(&self, context: &EvalContext, from: usize) -> Option<usize> {
-        let stops = |&ply: &usize| context.scratch.is_halted() || self.at(&context.point(ply));
-        match context.line {
-            Line::Only(timeline) => self.ply_filter.plies(timeline.positions(), from).find(stops),
-            line => (from..=line.last_ply()).find(stops),
-        }
+    pub fn prefilter(&self) -> &Prefilter {
+        &self.prefilter
     }
 }
 
@@ -176,8 +156,7 @@ impl<T> Query<T> {
         Ok(Self {
             type_of: checked.type_of(),
             uses: checked.uses.clone(),
-            tag_filter: checked.tag_filter.take(),
-            ply_filter: checked.ply_filter,
+            prefilter: checked.take_prefilter(),
             slots,
             eval: convert(checked)?,
         })

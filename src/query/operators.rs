@@ -1,13 +1,12 @@
 //! Prefix and infix operators.
 
-use std::cmp::Ordering;
 use std::sync::OnceLock;
 
 use regex::Regex;
 
 use super::check::{Checker, Compiled};
 use super::code::{Checked, Code, Eval, Type, code, eval};
-use super::ply_filter::PlyFilter;
+use super::prefilter::{Prefilter, Shape};
 use super::scope::{Scope, suggest_quotes};
 use super::uses::Reads;
 use super::value_type::{Answer, Number, ValueType};
@@ -24,20 +23,27 @@ impl Checker {
         operator: Prefix,
         operand: &Expr,
         scope: Scope,
-    ) -> Result<Code> {
+    ) -> Result<Compiled> {
         Ok(match operator {
             Prefix::Not => {
-                let truth = self.typed::<bool>(operand, scope, "not")?;
-                code(move |point| !truth(point))
+                let operand = self.expression(operand, scope)?;
+                let prefilter = operand.shape.when_empty();
+                let truth = operand.into::<bool>("not")?;
+                Compiled::from(code(move |point| !truth(point))).only_if(prefilter)
             }
             Prefix::Complement => {
                 let squares = self.typed::<BitBoard>(operand, scope, "~")?;
-                code(move |point| !squares(point))
+                code(move |point| !squares(point)).into()
             }
             Prefix::Negate => {
-                let number = self.typed(operand, scope, "-")?;
+                let place = scope.place(operand.span);
+                let operand = self.expression(operand, scope)?;
+                let minus = Infix::Arithmetic(Arithmetic::Minus);
+                let shape = Shape::of_infix(minus, &Shape::of_number(0), &operand.shape);
+                let number = operand.into("-")?;
                 self.uses.may_fail |= self.uses.any_number;
-                arithmetic(Arithmetic::Minus, eval(|_| Some(0)), number, scope.place(operand.span))
+                let negated = arithmetic(Arithmetic::Minus, eval(|_| Some(0)), number, place);
+                Compiled::from(negated).shaped(shape)
             }
         })
     }
@@ -107,10 +113,9 @@ struct Operands<'w> {
 
 impl Operands<'_> {
     fn apply(self, operator: Infix, place: Place) -> Result<Compiled> {
-        let ply_filter = match operator {
-            Infix::Intersection => self.left.ply_filter.and(self.right.ply_filter),
-            _ => PlyFilter::default(),
-        };
+        let [left, right] = [&self.left, &self.right].map(|side| (&side.shape, &side.prefilter));
+        let shape = Shape::of_infix(operator, left.0, right.0);
+        let prefilter = Prefilter::of_infix(operator, left, right);
         let code = match operator {
             Infix::Then | Infix::Or | Infix::And => unreachable!("these join conditions"),
             Infix::Compare(comparison) => self.compare(comparison)?,
@@ -125,7 +130,7 @@ impl Operands<'_> {
             Infix::Intersection => self.combine(|left: BitBoard, right| left & right)?,
             Infix::Arithmetic(operator) => self.arithmetic(operator, place)?,
         };
-        Ok(Compiled { ply_filter, ..code.into() })
+        Ok(Compiled { prefilter, shape, ..code.into() })
     }
 
     fn types(&self) -> (Type, Type) {
@@ -160,14 +165,7 @@ impl Operands<'_> {
     }
 
     fn compare_values(self, comparison: Comparison) -> Result<Code> {
-        let holds = move |order: Ordering| match comparison {
-            Comparison::Equal => order.is_eq(),
-            Comparison::NotEqual => order.is_ne(),
-            Comparison::Less => order.is_lt(),
-            Comparison::AtMost => order.is_le(),
-            Comparison::Greater => order.is_gt(),
-            Comparison::AtLeast => order.is_ge(),
-        };
+        let holds = move |order| comparison.holds(order);
         if dates::applies(&self.left, &self.right) {
             return dates::compare(self.left, self.right, holds);
         }

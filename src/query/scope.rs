@@ -7,6 +7,7 @@ use super::builtins::Call;
 use super::check::{Checker, Compiled};
 use super::code::{Checked, Code, Type};
 use super::names::{Definition, Meaning};
+use super::prefilter::Shape;
 use super::scratch::Slot;
 use super::uses::Reads;
 use super::{Builtin, Names, PRELUDE, aggregate, variables};
@@ -115,7 +116,8 @@ impl Checker {
                 expect_arguments(word, word, 0, arguments)?;
                 self.uses.read(Reads::NamedValues);
                 self.uses.any_number |= matches!(type_of, Type::Number | Type::Tag(_));
-                Ok(variables::constant(value, *type_of).into())
+                Ok(Compiled::from(variables::constant(value, *type_of))
+                    .shaped(Shape::of_value(value)))
             }
             Meaning::Definition(definition) => {
                 expect_arguments(

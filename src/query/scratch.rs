@@ -29,7 +29,7 @@ pub struct Scratch {
     /// The values of variables that do not fit in a register.
     large: RefCell<Vec<Option<Large>>>,
     /// Counts the games, from 1.
-    game: u32,
+    game: Cell<u32>,
     /// Of the line with this number.
     pub(super) opening: Cell<Option<(usize, Option<Opening>)>>,
     pub(super) memory: Memory,
@@ -46,7 +46,7 @@ impl Scratch {
             interrupt: interrupt.clone(),
             registers: vec![Register::default(); slots].into(),
             large: RefCell::default(),
-            game: 1,
+            game: Cell::new(1),
             opening: Cell::new(None),
             memory: Memory::default(),
             solver: RefCell::default(),
@@ -63,18 +63,33 @@ impl Scratch {
 
     #[inline]
     pub fn forget_game(&mut self) {
-        self.game = self.game.checked_add(1).unwrap_or_else(|| {
-            self.registers.fill(Register::default());
-            1
-        });
+        self.next_game();
         self.opening.take();
         self.memory.clear();
+    }
+
+    #[inline]
+    fn next_game(&self) {
+        self.game.set(self.game.get().checked_add(1).unwrap_or_else(|| {
+            self.registers.iter().for_each(|register| register.stamp.set(0));
+            1
+        }));
     }
 
     /// The first failure since the last call. Values computed since then mean nothing.
     #[inline]
     pub fn outcome(&self) -> Result<()> {
         if self.has_failed.take() { self.failure.take().map_or(Ok(()), Err) } else { Ok(()) }
+    }
+
+    /// Whether there has been a failure. If so, what has been worked out is forgotten with it.
+    #[inline]
+    pub(super) fn take_back_failure(&self) -> bool {
+        let has_failed = self.outcome().is_err();
+        if has_failed {
+            self.next_game();
+        }
+        has_failed
     }
 
     pub fn into_warnings(self) -> Vec<Error> {
@@ -145,7 +160,7 @@ impl Scratch {
     /// For a line of the present game.
     #[inline(always)]
     pub(super) fn line_stamp(&self, line: usize) -> u64 {
-        u64::from(self.game) << 32 | line as u64
+        u64::from(self.game.get()) << 32 | line as u64
     }
 
     /// Computes a value, unless the slot has it under this stamp.

@@ -6,17 +6,17 @@ use super::value_type::{Answer, Number};
 use crate::chess::{BitBoard, GameResult};
 use crate::error::Result;
 
-pub fn flipped(mut checked: Checked) -> Compiled {
+pub fn flipped(checked: Checked) -> Compiled {
     fn flip<T: Answer>(value: Eval<T>) -> Eval<T> {
         eval(move |point| point.flipped(&value).flipped_back())
     }
-    let tag_filter = checked.tag_filter.take().map(flip);
-    Compiled { tag_filter, ..map_code!(checked.code, value => flip(value)).into() }
+    Compiled::from(map_code!(checked.code, value => flip(value)))
+        .only_if(checked.prefilter.flipped())
 }
 
 pub fn either(mut checked: Checked) -> Result<Compiled> {
     let both_ways = |truth: Eval<bool>| eval(move |point| truth(point) || point.flipped(&truth));
-    let tag_filter = checked.tag_filter.take().map(both_ways);
+    let prefilter = checked.take_prefilter().either_way();
     let code = match checked.type_of() {
         Type::Unknown => Code::Unknown,
         Type::Squares => {
@@ -29,7 +29,7 @@ pub fn either(mut checked: Checked) -> Result<Compiled> {
         }
         _ => Code::Truth(both_ways(checked.into("either")?)),
     };
-    Ok(Compiled { tag_filter, ..code.into() })
+    Ok(Compiled::from(code).only_if(prefilter))
 }
 
 pub fn tag(name: &str) -> Eval<String> {

@@ -7,6 +7,7 @@ use super::check::{Checker, Compiled};
 use super::code::Eval;
 use super::code::{Checked, Code, Type, code};
 use super::logic::Term;
+use super::prefilter::Prefilter;
 use super::scope::Scope;
 use super::value_type::{Number, ValueType};
 use crate::chess::{BitBoard, Transform, Written};
@@ -85,15 +86,19 @@ impl Checker {
         self.united(copies, word)
     }
 
-    fn united(&mut self, copies: Vec<Checked>, word: &str) -> Result<Compiled> {
+    fn united(&mut self, mut copies: Vec<Checked>, word: &str) -> Result<Compiled> {
         fn typed<T: ValueType>(copies: Vec<Checked>, word: &str) -> Result<Vec<Eval<T>>> {
             copies.into_iter().map(|copy| copy.into(word)).collect()
         }
         let united = match copies[0].type_of() {
             Type::Unknown => Code::Unknown,
             Type::Squares => {
+                let prefilter = Prefilter::any(copies.iter_mut().map(Checked::take_prefilter));
                 let sets = typed::<BitBoard>(copies, word)?;
-                code(move |point| sets.iter().fold(BitBoard::EMPTY, |all, set| all | set(point)))
+                let union = code(move |point| {
+                    sets.iter().fold(BitBoard::EMPTY, |all, set| all | set(point))
+                });
+                return Ok(Compiled::from(union).only_if(prefilter));
             }
             Type::Number | Type::Tag(_) => {
                 let numbers = typed::<Number>(copies, word)?;

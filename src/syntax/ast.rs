@@ -1,5 +1,7 @@
 //! What a statement says, with the span of each part.
 
+use std::cmp::Ordering;
+
 use crate::chess::{
     BitBoard, CheckMark, Color, GameResult, Nag, Operation, Piece, PieceLetter, Setup, Stipulation,
     Written,
@@ -249,6 +251,21 @@ pub enum Comparison {
     AtMost,
     Greater,
     AtLeast,
+}
+
+impl Comparison {
+    /// Given the order of the left operand to the right.
+    #[inline]
+    pub fn holds(self, order: Ordering) -> bool {
+        match self {
+            Self::Equal => order.is_eq(),
+            Self::NotEqual => order.is_ne(),
+            Self::Less => order.is_lt(),
+            Self::AtMost => order.is_le(),
+            Self::Greater => order.is_gt(),
+            Self::AtLeast => order.is_ge(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

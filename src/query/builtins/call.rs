@@ -1,17 +1,20 @@
 //! One use of a built-in: it takes its arguments from here, and they are checked as it does.
 
 use super::Builtin;
-use crate::chess::{BitBoard, Position, Stipulation, Transform, geometry};
+use crate::chess::{BitBoard, Color, Event, Position, Role, Stipulation, Transform, geometry};
 use crate::error::{Error, ErrorKind, Result};
 use crate::query::Point;
 use crate::query::check::{Checker, Compiled};
 use crate::query::code::{Checked, Code, Eval, code, eval};
 use crate::query::position_text::Form;
+use crate::query::prefilter::{Men, Prefilter, Shape};
 use crate::query::scope::Scope;
 use crate::query::seeker::Seeker;
 use crate::query::uses::{Reads, Uses};
 use crate::query::value_type::{Number, ValueType};
 use crate::syntax::ast::{Expr, ExprKind};
+
+pub const COST_OF_PIECES: u32 = 5;
 
 pub struct Call<'c> {
     checker: &'c mut Checker,
@@ -95,9 +98,11 @@ impl<'c> Call<'c> {
         }
     }
 
-    pub fn seeker(&mut self) -> Result<Seeker> {
-        let condition = self.displaced()?;
-        Ok(self.seeker_of(condition.uses.clone(), condition.into(self.builtin.name)?))
+    /// With the prefilter of the condition that it seeks.
+    pub fn seeker(&mut self) -> Result<(Seeker, Prefilter)> {
+        let mut condition = self.displaced()?;
+        let prefilter = condition.take_prefilter();
+        Ok((self.seeker_of(condition.uses.clone(), condition.into(self.builtin.name)?), prefilter))
     }
 
     pub fn seeker_of(&mut self, uses: Uses, condition: Eval<bool>) -> Seeker {
@@ -110,7 +115,8 @@ impl<'c> Call<'c> {
     /// The position, which stands for its text in this form.
     pub fn position_as(&mut self, form: Form) -> Result<Compiled> {
         self.uses().read(Reads::Board);
-        Ok(Code::Position(form, eval(|point| Some(*point.position))).into())
+        let position = Code::Position(form, eval(|point| Some(*point.position)));
+        Ok(Compiled::from(position).shaped(Shape::Diagram))
     }
 
     /// A value that depends on the point of the game.
@@ -129,12 +135,30 @@ impl<'c> Call<'c> {
         self.of_point(move |point| value(point.position))
     }
 
+    pub fn of_role(&mut self, role: Role) -> Result<Compiled> {
+        let squares = self.of_position(move |position| position.by_role(role))?;
+        Ok(squares.shaped(Shape::Men(Men::of_role(role))))
+    }
+
+    pub fn of_color(&mut self, color: Color) -> Result<Compiled> {
+        let squares = self.of_position(move |position| position.by_color(color))?;
+        Ok(squares.shaped(Shape::Men(Men::of_color(color))))
+    }
+
+    /// Whether the event has just happened.
+    pub fn of_event(
+        &mut self,
+        event: Event,
+        holds: impl Fn(&Point) -> bool + Shared,
+    ) -> Result<Compiled> {
+        Ok(self.of_point(holds)?.only_if(Prefilter::Event(event)))
+    }
+
     /// A value that depends on the position and on one argument, a set of squares.
     pub fn of_pieces<T: ValueType>(
         &mut self,
         value: impl Fn(&Position, BitBoard) -> T + Shared,
     ) -> Result<Compiled> {
-        const COST_OF_PIECES: u32 = 5;
         let squares = self.typed::<BitBoard>()?;
         self.uses().spend(COST_OF_PIECES);
         self.of_point(move |point| value(point.position, squares(point)))
@@ -143,10 +167,15 @@ impl<'c> Call<'c> {
     /// Squares that depend on nothing but one argument.
     pub fn of_squares(
         &mut self,
-        shape: impl Fn(BitBoard) -> BitBoard + Shared,
+        derive: impl Fn(BitBoard) -> BitBoard + Shared,
     ) -> Result<Compiled> {
-        let squares = self.typed::<BitBoard>()?;
-        Ok(code(move |point| shape(squares(point))).into())
+        let argument = self.any()?;
+        let shape = match argument.shape {
+            Shape::Squares(fixed) => Shape::Squares(derive(fixed)),
+            _ => Shape::Unknown,
+        };
+        let squares = argument.into::<BitBoard>(self.builtin.name)?;
+        Ok(Compiled::from(code(move |point| derive(squares(point)))).shaped(shape))
     }
 
     pub fn shifted(&mut self, right: i64, up: i64) -> Result<Compiled> {

@@ -1,12 +1,13 @@
 //! Built-ins that tell about the position.
 
+use super::call::COST_OF_PIECES;
 use super::{Builtin, Call};
-use crate::chess::{Color, Position, Status};
+use crate::chess::{BitBoard, Color, Event, Position, Status, worth};
 use crate::error::Result;
 use crate::query::check::Compiled;
 use crate::query::code::{Code, code};
-use crate::query::ply_filter::PlyFilter;
 use crate::query::position_text::Form;
+use crate::query::prefilter::Prefilter;
 use crate::query::{Moves, Number};
 
 pub const TABLE: &[Builtin] = &[
@@ -22,36 +23,28 @@ pub const TABLE: &[Builtin] = &[
         parameters: "(S)",
         summary: "The worth of the pieces on S, at 1, 3, 3, 5 and 9. Kings count 0.",
         example: ("material(white)", "39"),
-        build: |call| call.of_pieces(|position, squares| number(position.material(squares))),
+        build: material,
     },
     Builtin {
         name: "check",
         parameters: "",
         summary: "The side to move is in check.",
         example: ("e4 f6 Qh5; check", "true"),
-        build: |call| {
-            Ok(Compiled { ply_filter: PlyFilter::CHECK, ..call.of_position(Position::is_check)? })
-        },
+        build: |call| Ok(call.of_position(Position::is_check)?.only_if(Prefilter::Check)),
     },
     Builtin {
         name: "mate",
         parameters: "",
         summary: "The side to move is checkmated.",
         example: ("f3 e5 g4 Qh4; mate", "true"),
-        // No move follows a mate, not even the null move.
-        build: |call| {
-            Ok(Compiled {
-                ply_filter: PlyFilter::FINAL.and(PlyFilter::CHECK),
-                ..call.of_position(Position::is_mate)?
-            })
-        },
+        build: |call| call.of_event(Event::Mate, |point| point.position.is_mate()),
     },
     Builtin {
         name: "stalemate",
         parameters: "",
         summary: "The side to move has no move and is not in check.",
         example: ("7k/5K2/6Q1/8/8/8/8/8 b; stalemate", "true"),
-        build: |call| call.of_position(Position::is_stalemate),
+        build: |call| call.of_event(Event::Stalemate, |point| point.position.is_stalemate()),
     },
     Builtin {
         name: "insufficient",
@@ -128,11 +121,20 @@ pub(super) fn number(count: impl TryInto<i64>) -> Number {
 
 fn count(call: &mut Call) -> Result<Compiled> {
     let set = call.any()?;
+    let shape = set.shape.total(&set.prefilter, |_| 1);
     let size = match set.code {
         Code::Squares(squares) => code(move |point| number(squares(point).len())),
         Code::Moves(moves) => code(move |point| number(moves(point).list.len())),
         Code::Unknown => code(|_| Number::None),
         _ => return Err(set.mismatch("count", "squares or moves")),
     };
-    Ok(size.into())
+    Ok(Compiled::from(size).shaped(shape))
+}
+
+fn material(call: &mut Call) -> Result<Compiled> {
+    let set = call.any()?;
+    let shape = set.shape.total(&set.prefilter, |role| worth(role).into());
+    let squares = set.into::<BitBoard>("material")?;
+    call.uses().spend(COST_OF_PIECES);
+    Ok(call.of_point(move |point| number(point.position.material(squares(point))))?.shaped(shape))
 }

@@ -9,7 +9,7 @@ use crate::chess::{BitBoard, Notation};
 use crate::error::Result;
 use crate::query::check::Compiled;
 use crate::query::code::{Code, code, eval, map_code};
-use crate::query::ply_filter::PlyFilter;
+use crate::query::prefilter::Prefilter;
 use crate::query::uses::Reads;
 use crate::query::{Number, Point, time};
 
@@ -70,7 +70,9 @@ pub const TABLE: &[Builtin] = &[
         example: ("Nf3; previous(N)", "[b1 g1]"),
         build: |call| {
             call.uses().read(Reads::Board);
-            Ok(map_code!(call.displaced()?.code, value => time::previous(value)).into())
+            let value = call.displaced()?;
+            let code = map_code!(value.code, value => time::previous(value));
+            Ok(Compiled::from(code).only_if(value.prefilter.earlier()))
         },
     },
     Builtin {
@@ -79,7 +81,9 @@ pub const TABLE: &[Builtin] = &[
         summary: "E one ply on. Past the end it is empty, false or none.",
         example: ("e4 e5; previous(next(to))", "[e5]"),
         build: |call| {
-            Ok(map_code!(looking_ahead(call).displaced()?.code, value => time::next(value)).into())
+            let value = looking_ahead(call).displaced()?;
+            let code = map_code!(value.code, value => time::next(value));
+            Ok(Compiled::from(code).only_if(value.prefilter.later()))
         },
     },
     Builtin {
@@ -88,8 +92,9 @@ pub const TABLE: &[Builtin] = &[
         summary: "C holds at some strictly earlier ply.",
         example: ("e4 e5 Qh5 Nc6 Qxf7+ Kxf7; earlier(check)", "true"),
         build: |call| {
-            let seeker = call.seeker()?;
-            call.of_point(move |point| seeker.first(point, 0..point.ply).is_some())
+            let (seeker, sought) = call.seeker()?;
+            let is_found = move |point: &Point| seeker.first(point, 0..point.ply).is_some();
+            Ok(call.of_point(is_found)?.only_if(sought.earlier()))
         },
     },
     Builtin {
@@ -98,8 +103,9 @@ pub const TABLE: &[Builtin] = &[
         summary: "C holds at some strictly later ply.",
         example: ("e4 e5 Qh5 Nc6 Qxf7+ Kxf7; previous(later(kf7))", "true"),
         build: |call| {
-            let seeker = looking_ahead(call).seeker()?;
-            call.of_point(move |point| seeker.first(point, later_plies(point)).is_some())
+            let (seeker, sought) = looking_ahead(call).seeker()?;
+            let is_found = move |point: &Point| seeker.first(point, later_plies(point)).is_some();
+            Ok(call.of_point(is_found)?.only_if(sought.later()))
         },
     },
     Builtin {
@@ -108,10 +114,8 @@ pub const TABLE: &[Builtin] = &[
         summary: "This is the game's final position.",
         example: ("e4; print last, previous(last)", "true false"),
         build: |call| {
-            Ok(Compiled {
-                ply_filter: PlyFilter::FINAL,
-                ..looking_ahead(call).of_point(|point| point.ply == point.last_ply())?
-            })
+            let is_last = looking_ahead(call).of_point(|point| point.ply == point.last_ply())?;
+            Ok(is_last.only_if(Prefilter::LastPly))
         },
     },
     Builtin {
@@ -120,7 +124,7 @@ pub const TABLE: &[Builtin] = &[
         summary: "E at the nearest strictly earlier ply where C holds; else empty, false or none.",
         example: ("e4 d5 exd5 Nf6 Nc3; latest(capture, to)", "[d5]"),
         build: |call| {
-            let seeker = call.seeker()?;
+            let (seeker, _) = call.seeker()?;
             let find = move |point: &Point| seeker.last(point, 0..point.ply);
             Ok(map_code!(call.displaced()?.code, value => time::at_found(find, value)).into())
         },
@@ -131,7 +135,7 @@ pub const TABLE: &[Builtin] = &[
         summary: "E at the nearest strictly later ply where C holds; else empty, false or none.",
         example: ("e4 d5 exd5 Qxd5; goto 0; soonest(capture, ply)", "3"),
         build: |call| {
-            let seeker = looking_ahead(call).seeker()?;
+            let (seeker, _) = looking_ahead(call).seeker()?;
             let find = move |point: &Point| seeker.first(point, later_plies(point));
             Ok(map_code!(call.displaced()?.code, value => time::at_found(find, value)).into())
         },
@@ -142,7 +146,7 @@ pub const TABLE: &[Builtin] = &[
         summary: "At how many plies so far, this one included, C holds.",
         example: ("e4 d5 exd5 Qxd5; plies(capture)", "2"),
         build: |call| {
-            let seeker = call.seeker()?;
+            let (seeker, _) = call.seeker()?;
             call.of_point(move |point| number(seeker.count(point, 0..point.ply + 1)))
         },
     },

@@ -2,7 +2,7 @@
 
 use super::facts::number;
 use super::{Builtin, Call};
-use crate::chess::{BitBoard, ClockEval, Move, MoveKind, Notation, Square};
+use crate::chess::{BitBoard, ClockEval, Event, Move, MoveKind, Notation, Square};
 use crate::error::Result;
 use crate::query::check::Compiled;
 use crate::query::code::{TagKind, code};
@@ -60,7 +60,11 @@ pub const TABLE: &[Builtin] = &[
         parameters: "",
         summary: "The move just played was a promotion.",
         example: ("8/P7/8/8/8/8/8/K6k; a8=Q; promotion", "true"),
-        build: |call| call.of_point(|point| point.played().and_then(Move::promotion).is_some()),
+        build: |call| {
+            call.of_event(Event::Promotion, |point| {
+                point.played().and_then(Move::promotion).is_some()
+            })
+        },
     },
     Builtin {
         name: "enpassant",
@@ -68,7 +72,9 @@ pub const TABLE: &[Builtin] = &[
         summary: "The move just played was a capture en passant.",
         example: ("e4 a6 e5 d5 exd6; enpassant", "true"),
         build: |call| {
-            call.of_point(|point| point.played().map(Move::kind) == Some(MoveKind::EnPassant))
+            call.of_event(Event::EnPassant, |point| {
+                point.played().map(Move::kind) == Some(MoveKind::EnPassant)
+            })
         },
     },
     Builtin {

@@ -8,6 +8,7 @@ use crate::pgn::position_given;
 use crate::query::check::Compiled;
 use crate::query::code::{Eval, Type, code, eval};
 use crate::query::position_text::{self, Form};
+use crate::query::prefilter::{Prefilter, Shape};
 use crate::query::uses::Reads;
 use crate::syntax::ast::ExprKind;
 
@@ -45,7 +46,7 @@ pub const TABLE: &[Builtin] = &[
         parameters: "",
         summary: "The men on the board, White's first.",
         example: ("4k3/r7/8/8/8/8/4P3/R3K3; signature", "KRPvKR"),
-        build: |call| call.of_position(Position::signature),
+        build: |call| Ok(call.of_position(Position::signature)?.shaped(Shape::Signature)),
     },
     Builtin {
         name: "here",
@@ -54,7 +55,8 @@ pub const TABLE: &[Builtin] = &[
         example: ("Nf3 Nf6 Ng1 Ng8; print earlier(here), previous(here)", "true false"),
         build: |call| {
             let board = call.board();
-            call.of_position(move |position| position.repeats(&board))
+            let is_here = call.of_position(move |position| position.repeats(&board))?;
+            Ok(is_here.only_if(Prefilter::Position(Box::new(board))))
         },
     },
     Builtin {
@@ -63,10 +65,12 @@ pub const TABLE: &[Builtin] = &[
         summary: "The position is the one that T gives, as a FEN or as moves from the usual start. The turn and the castling rights count.",
         example: ("Nf3 d5 d4; at(\"d4 d5 Nf3\")", "true"),
         build: |call| {
-            let wanted = given(call, "at")?;
-            call.of_point(move |point| {
+            let (wanted, fixed) = given(call, "at")?;
+            let is_there = call.of_point(move |point| {
                 wanted(point).is_some_and(|wanted| point.position.repeats(&wanted))
-            })
+            })?;
+            Ok(is_there
+                .only_if(fixed.map(Box::new).map_or(Prefilter::Anything, Prefilter::Position)))
         },
     },
     Builtin {
@@ -75,7 +79,7 @@ pub const TABLE: &[Builtin] = &[
         summary: "The squares whose contents differ from those in a saved board, position or FEN.",
         example: ("let was = board; e4 Nf6; differs(was)", "[e2 e4 f6 g8]"),
         build: |call| {
-            let other = given(call, "differs")?;
+            let (other, _) = given(call, "differs")?;
             call.of_point(move |point| {
                 other(point).map_or(BitBoard::EMPTY, |other| point.position.differences(&other))
             })
@@ -89,18 +93,20 @@ fn opening(call: &mut Call, part: fn(Opening) -> &'static str) -> Result<Compile
     Ok(code(move |point| point.opening().map_or("", part).to_owned()).into())
 }
 
-/// The position that the next argument gives. Text in quotes is checked at once.
-fn given(call: &mut Call, name: &str) -> Result<Eval<Option<Position>>> {
+/// The position that the next argument gives, and which that is if it never changes. Text in quotes
+/// is checked at once.
+fn given(call: &mut Call, name: &str) -> Result<(Eval<Option<Position>>, Option<Position>)> {
     let written = call.next_written();
     let argument = call.any()?;
-    match written {
+    let fixed = match written {
         Some(ExprKind::Text(text)) => {
-            let position = position_given(text).map_err(|error| error.placed(&argument.place))?;
-            Ok(eval(move |_| Some(position)))
+            Some(position_given(text).map_err(|error| error.placed(&argument.place))?)
         }
-        _ => {
-            call.uses().may_fail |= !matches!(argument.type_of(), Type::Position(_));
-            position_text::given(argument, name)
-        }
+        _ => argument.shape.position(),
+    };
+    if fixed.is_some() {
+        return Ok((eval(move |_| fixed), fixed));
     }
+    call.uses().may_fail |= !matches!(argument.type_of(), Type::Position(_));
+    Ok((position_text::given(argument, name)?, None))
 }

@@ -5,7 +5,7 @@ use super::facts::number;
 use crate::chess::{BitBoard, Color, Position, Role, geometry};
 use crate::query::check::Compiled;
 use crate::query::code::code;
-use crate::query::ply_filter::PlyFilter;
+use crate::query::prefilter::{Men, Prefilter, Shape};
 
 pub const TABLE: &[Builtin] = &[
     Builtin {
@@ -13,56 +13,56 @@ pub const TABLE: &[Builtin] = &[
         parameters: "",
         summary: "Where the kings of both colours stand.",
         example: ("kings", "[e1 e8]"),
-        build: |call| call.of_position(|position| position.by_role(Role::King)),
+        build: |call| call.of_role(Role::King),
     },
     Builtin {
         name: "queens",
         parameters: "",
         summary: "Where the queens of both colours stand.",
         example: ("queens", "[d1 d8]"),
-        build: |call| call.of_position(|position| position.by_role(Role::Queen)),
+        build: |call| call.of_role(Role::Queen),
     },
     Builtin {
         name: "rooks",
         parameters: "",
         summary: "Where the rooks of both colours stand.",
         example: ("rooks", "[a1 a8 h1 h8]"),
-        build: |call| call.of_position(|position| position.by_role(Role::Rook)),
+        build: |call| call.of_role(Role::Rook),
     },
     Builtin {
         name: "bishops",
         parameters: "",
         summary: "Where the bishops of both colours stand.",
         example: ("bishops", "[c1 c8 f1 f8]"),
-        build: |call| call.of_position(|position| position.by_role(Role::Bishop)),
+        build: |call| call.of_role(Role::Bishop),
     },
     Builtin {
         name: "knights",
         parameters: "",
         summary: "Where the knights of both colours stand.",
         example: ("knights", "[b1 b8 g1 g8]"),
-        build: |call| call.of_position(|position| position.by_role(Role::Knight)),
+        build: |call| call.of_role(Role::Knight),
     },
     Builtin {
         name: "pawns",
         parameters: "",
         summary: "Where the pawns of both colours stand.",
         example: ("pawns & file(e4)", "[e2 e7]"),
-        build: |call| call.of_position(|position| position.by_role(Role::Pawn)),
+        build: |call| call.of_role(Role::Pawn),
     },
     Builtin {
         name: "white",
         parameters: "",
         summary: "Where White's pieces stand.",
         example: ("white & file(a1)", "[a1 a2]"),
-        build: |call| call.of_position(|position| position.by_color(Color::White)),
+        build: |call| call.of_color(Color::White),
     },
     Builtin {
         name: "black",
         parameters: "",
         summary: "Where Black's pieces stand.",
         example: ("black & file(a1)", "[a7 a8]"),
-        build: |call| call.of_position(|position| position.by_color(Color::Black)),
+        build: |call| call.of_color(Color::Black),
     },
     Builtin {
         name: "us",
@@ -83,7 +83,7 @@ pub const TABLE: &[Builtin] = &[
         parameters: "",
         summary: "The squares that hold a piece.",
         example: ("count(occupied)", "32"),
-        build: |call| call.of_position(Position::occupied),
+        build: |call| Ok(call.of_position(Position::occupied)?.shaped(Shape::Men(Men::ALL))),
     },
     Builtin {
         name: "empty",
@@ -97,14 +97,14 @@ pub const TABLE: &[Builtin] = &[
         parameters: "",
         summary: "The light squares.",
         example: ("bishops & light", "[c8 f1]"),
-        build: |_| Ok(code(|_| BitBoard::LIGHT_SQUARES).into()),
+        build: |_| Ok(fixed(BitBoard::LIGHT_SQUARES)),
     },
     Builtin {
         name: "dark",
         parameters: "",
         summary: "The dark squares.",
         example: ("bishops & dark", "[c1 f8]"),
-        build: |_| Ok(code(|_| BitBoard::DARK_SQUARES).into()),
+        build: |_| Ok(fixed(BitBoard::DARK_SQUARES)),
     },
     Builtin {
         name: "attacks",
@@ -139,9 +139,7 @@ pub const TABLE: &[Builtin] = &[
         parameters: "",
         summary: "The pieces that give check to the side to move.",
         example: ("e4 f6 Qh5+; checkers", "[h5]"),
-        build: |call| {
-            Ok(Compiled { ply_filter: PlyFilter::CHECK, ..call.of_position(Position::checkers)? })
-        },
+        build: |call| Ok(call.of_position(Position::checkers)?.only_if(Prefilter::Check)),
     },
     Builtin {
         name: "pinned",
@@ -241,3 +239,7 @@ pub const TABLE: &[Builtin] = &[
         build: |call| call.shifted(1, 0),
     },
 ];
+
+fn fixed(squares: BitBoard) -> Compiled {
+    Compiled::from(code(move |_| squares)).shaped(Shape::Squares(squares))
+}

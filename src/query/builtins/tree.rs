@@ -21,7 +21,7 @@ pub const TABLE: &[Builtin] = &[
         example: ("f3 e5 e4 (g4 Qh4#); elsewhere(mate)", "true"),
         build: |call| {
             call.uses().other_lines = true;
-            let seeker = call.seeker()?;
+            let (seeker, _) = call.seeker()?;
             call.of_point(move |point| seeker.is_elsewhere(point))
         },
     },

@@ -1,0 +1,45 @@
+//! How many there are of each piece, wherever they stand.
+
+use super::{Color, Piece, Position, Role, Timeline};
+
+/// By [`Piece::index`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PieceCounts(pub [u8; Piece::NUM]);
+
+impl PieceCounts {
+    #[inline(always)]
+    pub fn of(position: &Position) -> Self {
+        let mut counts = [0; Piece::NUM];
+        for (index, count) in counts.iter_mut().enumerate() {
+            let Piece { color, role } = Piece::of_index(index);
+            *count = position.pieces(color, role).len() as u8;
+        }
+        Self(counts)
+    }
+
+    /// What a position has if [`Position::signature`] gives this text.
+    pub fn of_signature(text: &str) -> Option<Self> {
+        let (white, black) = text.split_once('v')?;
+        let mut counts = [0_u8; Piece::NUM];
+        for (color, letters) in [(Color::White, white), (Color::Black, black)] {
+            for letter in letters.chars() {
+                let index = Piece::new(color, Piece::from_letter(letter)?.role).index();
+                counts[index] = counts[index].checked_add(1)?;
+            }
+        }
+        Some(Self(counts))
+    }
+}
+
+impl Timeline {
+    /// The first ply, and each at which a capture or a promotion has changed the counts.
+    #[inline(always)]
+    pub fn count_changes(&self) -> impl Iterator<Item = usize> {
+        // Either kind of move lessens the men or the pawns, and no move adds to them.
+        let mut previous = None;
+        self.positions().iter().enumerate().filter_map(move |(ply, position)| {
+            let size = position.occupied().len() + position.by_role(Role::Pawn).len();
+            (previous.replace(size) != Some(size)).then_some(ply)
+        })
+    }
+}
