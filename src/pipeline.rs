@@ -1,7 +1,7 @@
 //! Working on a stream of jobs on several threads, while their results are taken in order.
 
 use std::num::NonZeroUsize;
-use std::ops::ControlFlow;
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Mutex;
 use std::sync::mpsc::sync_channel;
 use std::thread;
@@ -20,7 +20,37 @@ pub struct Workers {
 impl Workers {
     #[must_use]
     pub fn on_one_thread(&self) -> Self {
-        Self { threads: NonZeroUsize::MIN, interrupt: self.interrupt.clone() }
+        self.at_most(NonZeroUsize::MIN)
+    }
+
+    #[must_use]
+    pub fn at_most(&self, threads: NonZeroUsize) -> Self {
+        Self { threads: self.threads.min(threads), interrupt: self.interrupt.clone() }
+    }
+
+    /// As [`Self::run`], while the calling thread produces the jobs. It hands each to the function
+    /// that it is given, which breaks once no more are wanted.
+    pub fn run_behind<J: Send, R: Send>(
+        &self,
+        produce: impl FnOnce(&mut dyn FnMut(J) -> Result<ControlFlow<()>>) -> Result<()>,
+        work: impl Fn(J) -> R + Sync,
+        mut take: impl FnMut(R) -> Result<ControlFlow<()>> + Send,
+    ) -> Result<()> {
+        if self.threads == NonZeroUsize::MIN {
+            return produce(&mut |job| take(work(job)));
+        }
+        thread::scope(|scope| {
+            let (queue, jobs) = sync_channel(0);
+            let work = &work;
+            let consume = move || self.run(jobs.into_iter(), || work, take);
+            let consumer =
+                thread::Builder::new().spawn_scoped(scope, consume).map_err(no_thread)?;
+            let produced = produce(&mut move |job| {
+                Ok(if queue.send(job).is_ok() { Continue(()) } else { Break(()) })
+            });
+            let consumed = consumer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            consumed.and(produced)
+        })
     }
 
     /// Only a few results wait at any time, so memory does not grow with the stream. None is taken
@@ -62,12 +92,14 @@ impl Workers {
                 let started = thread::Builder::new()
                     .stack_size(limits::STACK_BYTES)
                     .spawn_scoped(scope, work);
-                started.map_err(|cause| {
-                    Error::new(ErrorKind::Io, format!("cannot start a thread: {cause}"))
-                })?;
+                started.map_err(no_thread)?;
             }
             drop(queue);
             take_all(&mut slots.into_iter().map_while(|slot| slot.recv().ok()))
         })
     }
+}
+
+fn no_thread(cause: std::io::Error) -> Error {
+    Error::new(ErrorKind::Io, format!("cannot start a thread: {cause}"))
 }

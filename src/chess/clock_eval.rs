@@ -1,6 +1,7 @@
 //! The clock and the evaluation that a move's comments carry, as `[%clk]` and `[%eval]`.
 
 use memchr::memchr_iter;
+use serde::{Deserialize, Serialize};
 
 use super::Color;
 
@@ -8,7 +9,7 @@ const MATE: i32 = 100_000;
 /// ChessBase writes a mate as more centipawns than this.
 const MOST_CENTIPAWNS: i32 = 32_000;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ClockEval {
     /// Whole seconds left.
     pub clock: Option<i32>,

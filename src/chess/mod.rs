@@ -27,6 +27,7 @@ mod pawns;
 mod piece;
 mod position;
 mod prepared;
+mod progress;
 mod result;
 mod setup;
 mod stipulation;

@@ -120,6 +120,16 @@ impl Move {
         (self.kind() == MoveKind::Castle).then(|| Wing::of(self.from(), self.target()))
     }
 
+    #[inline(always)]
+    pub const fn to_bits(self) -> u16 {
+        self.0
+    }
+
+    #[inline(always)]
+    pub const fn of_bits(bits: u16) -> Self {
+        Self(bits)
+    }
+
     pub fn is_null(self) -> bool {
         self == Self::NULL
     }

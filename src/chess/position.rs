@@ -256,6 +256,26 @@ impl Position {
         sets.fold(BitBoard::EMPTY, |all, (&one, &other)| all | (one ^ other))
     }
 
+    /// All of it, for storing.
+    pub fn to_words(self) -> PositionWords {
+        let Self { roles, colors, castling, halfmoves, plies, passed, rules } = self;
+        let (roles, colors) = (roles.map(|set| set.0), colors.map(|set| set.0));
+        (roles, colors, castling.0, halfmoves, plies, passed, rules == Rules::Chess960)
+    }
+
+    pub fn of_words(words: PositionWords) -> Self {
+        let (roles, colors, castling, halfmoves, plies, passed, is_chess960) = words;
+        Self {
+            roles: roles.map(BitBoard),
+            colors: colors.map(BitBoard),
+            castling: BitBoard(castling),
+            halfmoves,
+            plies,
+            passed,
+            rules: if is_chess960 { Rules::Chess960 } else { Rules::Standard },
+        }
+    }
+
     /// Equal for positions that have the same tree of moves before them, clocks aside.
     #[inline(always)]
     pub fn key(&self) -> PositionKey {
@@ -271,6 +291,8 @@ impl Position {
         ])
     }
 }
+
+type PositionWords = ([u64; 6], [u64; 2], u64, u32, u32, u8, bool);
 
 /// A position without its clocks, exactly: two keys never collide.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -89,8 +89,8 @@ impl Timeline {
     }
 
     #[inline(always)]
-    pub fn play_all(&mut self, moves: &[Move]) {
-        for &mv in moves {
+    pub fn play_all(&mut self, moves: impl IntoIterator<Item = Move>) {
+        for mv in moves {
             match mv.plain_role() {
                 Some(role) => self.play_plain(role, mv.from(), mv.target()),
                 None => self.play(mv),

@@ -127,6 +127,13 @@ pub enum Command {
     /// List the moves played from a position, with counts and scores
     #[command(after_help = "Example:\n  tura explore --at 'e4 c5' games.pgn")]
     Explore(ExploreArgs),
+    /// Write FILE.tix beside each file, which makes every search of it much faster
+    #[command(after_help = "Example:\n  tura index games.pgn")]
+    Index {
+        /// Files of games, which may be compressed
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+    },
     /// Replay every game and variation, and list each fault
     #[command(after_help = "Example:\n  tura check games.pgn")]
     Check {

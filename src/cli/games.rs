@@ -1,20 +1,34 @@
-//! The subcommands that go through whole files: `check`, `convert` and `solve`.
+//! The subcommands that go through whole files: `index`, `check`, `convert` and `solve`.
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
-use super::App;
+use super::{App, signals};
 use crate::chess::Stipulation;
 use crate::error::{Error, Result};
 use crate::io::Input;
 use crate::ops::{self, LineAnswer};
 use crate::render::{self, GameWriter, OnFault, Output, Reporter, Sink};
-use crate::store::{Collection, Scan};
+use crate::store::{Collection, Scan, update_index};
 use crate::words::counted;
 
 impl App {
+    pub(super) fn index(&mut self, files: &[PathBuf]) -> Result<()> {
+        signals::tidy_up_on_termination(false);
+        let options = &self.session.state.settings.read_options();
+        for file in files {
+            let mut reporter = Reporter::new(&mut self.printer, "indexing", OnFault::Warn);
+            let indexed = update_index(file, options, &self.session.workers(), &mut reporter)?;
+            reporter.finish()?;
+            // A reader that has had enough, such as `head`, must not cost a later file its index.
+            self.printer.outlives_reader = true;
+            self.printer.emit(Output::Text(render::index_summary(&indexed)))?;
+        }
+        Ok(())
+    }
+
     pub(super) fn check(&mut self, files: &[PathBuf]) -> Result<()> {
         let scan = Scan { collection: &self.collection(files)?, workers: &self.session.workers() };
         let mut reporter = Reporter::new(&mut self.printer, "checking", OnFault::ListAll);
@@ -30,13 +44,18 @@ impl App {
         writer: &GameWriter,
         only: Option<NonZeroUsize>,
     ) -> Result<()> {
-        let collection = self.collection(files)?;
+        refuse_output_as_input(files)?;
+        let collection = Collection::streamed(files, self.session.state.settings.read_options())?;
         let workers = &self.session.workers();
         let mut reporter = Reporter::new(&mut self.printer, "converting", OnFault::FailAtEnd);
         let write = |reporter: &mut Reporter, text: String| reporter.write(text.as_bytes());
         if let Some(number) = only {
             for file in files {
-                let collection = &Collection::streamed(&[file], collection.options().clone())?;
+                let collection = &Collection::indexed(
+                    &[file],
+                    collection.options().clone(),
+                    &workers.interrupt,
+                )?;
                 let scan = Scan { collection, workers };
                 let text =
                     ops::convert_one(scan, number.get(), |game| writer.write(game), &mut reporter)?;
@@ -76,7 +95,8 @@ impl App {
 
     pub(super) fn collection(&self, files: &[PathBuf]) -> Result<Collection> {
         refuse_output_as_input(files)?;
-        Collection::streamed(files, self.session.state.settings.read_options())
+        let options = self.session.state.settings.read_options();
+        Collection::indexed(files, options, &self.session.interrupt())
     }
 }
 

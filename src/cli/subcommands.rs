@@ -37,6 +37,7 @@ impl App {
             Command::Tally(args) => self.tally(args),
             Command::Stats(args) => self.stats(args),
             Command::Explore(args) => self.explore(args),
+            Command::Index { files } => self.index(files),
             Command::Check { files } => self.check(files),
             Command::Solve { stipulation, file } => self.solve(*stipulation, file),
             Command::Completions { shell } => {

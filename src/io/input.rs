@@ -1,7 +1,7 @@
 //! Opening a game file as UTF-8 bytes, whatever it is packed in.
 
 use std::fs::File;
-use std::io::{self, Cursor, Read, Seek, SeekFrom};
+use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -18,18 +18,28 @@ use crate::source::count_lines;
 use crate::words::{counted, quoted};
 
 /// So much is read and thrown away at a time. A shorter way is not worth a jump.
-const SKIPPED_BYTES: usize = 64 << 10;
+const SKIPPED_BYTES: usize = 32 << 10;
 
 /// A file, or a member of an archive, and how far reading has come.
 #[derive(Debug, Default)]
 pub struct InputFile {
     pub name: String,
+    /// Its own name within a zip archive.
+    pub member: Option<String>,
     /// The warning for an archive's members that hold no games.
     pub passed_over: Option<Error>,
     consumed: Arc<AtomicU64>,
 }
 
 impl InputFile {
+    pub fn named(path: &Path, member: Option<String>) -> Self {
+        let name = match &member {
+            Some(member) => format!("{}/{member}", name_of(path)),
+            None => name_of(path),
+        };
+        Self { name, member, ..Self::default() }
+    }
+
     /// In bytes as stored.
     pub fn consumed(&self) -> u64 {
         self.consumed.load(Ordering::Relaxed)
@@ -67,7 +77,7 @@ impl Input {
         interrupt: &Interrupt,
     ) -> Result<Self> {
         let mut input = Self {
-            file: Arc::new(InputFile { name: name_of(path), ..InputFile::default() }),
+            file: Arc::new(InputFile::named(path, None)),
             path: path.into(),
             encoding,
             interrupt: interrupt.clone(),
@@ -135,7 +145,7 @@ impl Input {
         decoder.encoding(self.encoding).bom_override(true).strip_bom(true);
         // With an encoding named, passing UTF-8 through would keep its mark from overriding that.
         decoder.utf8_passthru(self.encoding.is_none());
-        self.reader = Box::new(decoder.build(unpacked));
+        self.reader = Box::new(BufReader::new(decoder.build(unpacked)));
     }
 
     fn failure(&self, cause: &io::Error) -> Error {
@@ -158,8 +168,11 @@ impl Input {
             return Ok(false);
         };
         let consumed = Arc::clone(&self.file.consumed);
-        self.file =
-            Arc::new(InputFile { name: format!("{archive}/{name}"), passed_over, consumed });
+        self.file = Arc::new(InputFile {
+            passed_over,
+            consumed,
+            ..InputFile::named(&self.path, Some(name))
+        });
         self.decode(bytes);
         Ok(true)
     }
@@ -177,27 +190,37 @@ impl Input {
         Ok(count)
     }
 
-    /// The text at an offset that is not behind. Only a file that is its own text can jump there.
-    pub fn read_at(&mut self, offset: u64, length: usize) -> Result<Vec<u8>> {
+    /// Goes on to an offset that is not behind. Only a file that is its own text can jump there.
+    pub fn skip_to(&mut self, offset: u64) -> Result<()> {
         if let Some(text_start) = self.text_start
             && offset - self.offset > SKIPPED_BYTES as u64
         {
             let mut file = File::open(&self.path).map_err(|cause| self.failure(&cause))?;
             file.seek(SeekFrom::Start(text_start + offset))
                 .map_err(|cause| self.failure(&cause))?;
-            self.reader = Box::new(file);
+            self.file.consumed.store(text_start + offset, Ordering::Relaxed);
+            self.reader = Box::new(BufReader::new(self.counted(file)));
             self.offset = offset;
         }
-        let mut bytes = Vec::new();
-        loop {
+        let mut skipped = Vec::new();
+        while self.offset < offset {
             self.interrupt.check()?;
-            bytes.clear();
+            skipped.clear();
             let gap = (offset - self.offset).min(SKIPPED_BYTES as u64) as usize;
-            let count = self.read_into(&mut bytes, if gap > 0 { gap } else { length })?;
-            if count > 0 && gap == 0 || count == 0 && !self.next_member()? {
-                return Ok(bytes);
+            if self.read_into(&mut skipped, gap)? == 0 && !self.next_member()? {
+                break;
             }
         }
+        Ok(())
+    }
+
+    /// The text at an offset that is not behind.
+    pub fn read_at(&mut self, offset: u64, length: usize) -> Result<Vec<u8>> {
+        self.interrupt.check()?;
+        self.skip_to(offset)?;
+        let mut bytes = Vec::new();
+        while self.read_into(&mut bytes, length)? == 0 && self.next_member()? {}
+        Ok(bytes)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Writing a file so that nothing in it is lost by the way.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File, Metadata, Permissions};
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
@@ -15,13 +15,50 @@ const MOST_LINKS: usize = 40;
 
 /// Writes beside the file, and takes its place only once all is on the disk.
 pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    replace_with_permissions(path, None, |out| write(out))
+}
+
+/// As [`replace`], for a file that tells what is in another, and so is no more open to others than that.
+pub fn replace_derived(
+    path: &Path,
+    original: &Path,
+    write: impl FnOnce(&mut (dyn Write + Send)) -> Result<()>,
+) -> Result<()> {
+    if path.is_file() && same_file::is_same_file(path, original).unwrap_or(false) {
+        return Err(Error::value(format!(
+            "{} is a link to {}",
+            path.display(),
+            original.display()
+        )));
+    }
+    let about = fs::metadata(original).map_err(|cause| Error::file("read", original, &cause))?;
+    replace_with_permissions(path, derived_permissions(&about), write)
+}
+
+#[cfg(unix)]
+fn derived_permissions(original: &Metadata) -> Option<Permissions> {
+    use std::os::unix::fs::PermissionsExt;
+    Some(Permissions::from_mode(original.permissions().mode() & 0o666 | 0o600))
+}
+
+#[cfg(not(unix))]
+fn derived_permissions(_: &Metadata) -> Option<Permissions> {
+    None
+}
+
+/// With no permissions given, the file keeps those that it has.
+fn replace_with_permissions(
+    path: &Path,
+    permissions: Option<Permissions>,
+    write: impl FnOnce(&mut (dyn Write + Send)) -> Result<()>,
+) -> Result<()> {
     let failed = |cause: io::Error| Error::file("write", path, &cause);
     let old = writable(path).map_err(failed)?;
     let target = end_of_links(path);
     let folder = target.parent().filter(|folder| *folder != Path::new(""));
     let mut draft = Draft::new_in(folder.unwrap_or(Path::new("."))).map_err(failed)?;
-    if let Some(old) = &old {
-        draft.file.as_file().set_permissions(old.permissions()).map_err(failed)?;
+    if let Some(permissions) = permissions.or(old.as_ref().map(Metadata::permissions)) {
+        draft.file.as_file().set_permissions(permissions).map_err(failed)?;
     }
     let mut writer = BufWriter::new(draft.file.as_file());
     write(&mut writer)?;

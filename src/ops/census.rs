@@ -1,11 +1,13 @@
 //! Noticing that a query reads a tag which no game has, since that is most likely a slip.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use crate::error::Error;
-use crate::pgn::Header;
+use crate::pgn::{GameView, Header};
+use crate::store::Overview;
 use crate::words::nearest;
 
 /// More than real files have; it bounds the memory that nonsense can take.
@@ -32,20 +34,42 @@ impl TagCensus {
     }
 
     #[inline]
-    pub fn count(&self, header: Header) {
+    pub fn count(&self, game: &GameView) {
+        if self.see(|name| game.tag(name).is_some()) {
+            self.note_present(Header(&game.header_text()).names());
+        }
+    }
+
+    /// Counts all the games of a block at once.
+    pub fn count_block(&self, overview: &Overview) {
+        if self.unseen().next().is_none() {
+            return;
+        }
+        let names = overview.tag_names();
+        if self.see(|name| names.iter().any(|other| other.eq_ignore_ascii_case(name))) {
+            self.note_present(names.into_iter());
+        }
+    }
+
+    /// Gives whether some tag is still unseen.
+    #[inline]
+    fn see(&self, has_tag: impl Fn(&str) -> bool) -> bool {
         let mut lacks_one = false;
         for (name, is_seen) in self.unseen() {
-            match header.get(name) {
-                Some(_) => is_seen.store(true, Ordering::Relaxed),
-                None => lacks_one = true,
+            if has_tag(name) {
+                is_seen.store(true, Ordering::Relaxed);
+            } else {
+                lacks_one = true;
             }
         }
-        if lacks_one {
-            let mut present = self.present.lock().unwrap_or_else(PoisonError::into_inner);
-            for name in header.names() {
-                if present.len() < MOST_NAMES && !present.contains(&*name) {
-                    present.insert(name.into_owned());
-                }
+        lacks_one
+    }
+
+    fn note_present<'n>(&self, names: impl Iterator<Item = Cow<'n, str>>) {
+        let mut present = self.present.lock().unwrap_or_else(PoisonError::into_inner);
+        for name in names {
+            if present.len() < MOST_NAMES && !present.contains(&*name) {
+                present.insert(name.into_owned());
             }
         }
     }

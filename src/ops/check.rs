@@ -4,11 +4,12 @@ use std::convert::Infallible;
 
 use crate::error::Result;
 use crate::pgn::{Depth, FileGame, Needs};
-use crate::store::{ChunkResults, Observer, Scan, Worker};
+use crate::store::{Choice, ChunkResults, Observer, Scan, Wanted, Worker};
 
 /// Gives the number of games. The observer hears of their faults.
 pub fn check(scan: Scan, observer: &mut impl Observer) -> Result<usize> {
-    scan.run(Needs::of(Depth::Variations), || Checker, observer, |_, _, output| match output {})
+    let wanted = Wanted { needs: Needs::of(Depth::Variations), choice: Choice::OnlyFaults };
+    scan.run(&wanted, || Checker, observer, |_, _, output| match output {})
 }
 
 /// The reader finds the faults and the scan reports them, which leaves nothing to do.

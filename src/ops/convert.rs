@@ -6,7 +6,7 @@ use super::load::nth_game;
 use crate::chess::Game;
 use crate::error::{Error, Result};
 use crate::pgn::{Depth, FileGame, Needs, Reader};
-use crate::store::{ChunkResults, Notice, Observer, Scan, Worker};
+use crate::store::{ChunkResults, Notice, Observer, Scan, Wanted, Worker};
 
 /// `rewrite` runs on all threads, and `take` gets what it makes in file order. A game whose main
 /// line is broken, or that `rewrite` refuses, is reported and left out.
@@ -18,7 +18,7 @@ pub fn convert<T: Send, O: Observer>(
 ) -> Result<()> {
     let needs = Needs { text: true, ..Needs::of(Depth::Tree) };
     let take = |observer: &mut O, _, output| take(observer, output).map(Continue);
-    scan.run(needs, || Converter(&rewrite), observer, take).map(drop)
+    scan.run(&Wanted::all(needs), || Converter(&rewrite), observer, take).map(drop)
 }
 
 /// As [`convert`], for the game with this number in a collection of one file.

@@ -43,7 +43,7 @@ impl TreeReader {
 
 impl GameMeta for FileMeta<'_> {
     fn tag(&self, name: &str) -> Option<Cow<'_, str>> {
-        self.game.header.get(name)
+        self.game.tag(name)
     }
 
     fn result(&self) -> RecordedResult<'_> {

@@ -171,7 +171,7 @@ impl Hit {
             ply,
             sides,
             location: origin.location(),
-            header: game.header.0.into(),
+            header: game.header_text().into(),
             last_token: game.last_token,
             before: *line.position(ply.saturating_sub(1)),
             played: line.move_to(ply),

@@ -6,7 +6,9 @@ use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
 use crate::io;
 use crate::pgn::{Chunk, Depth, FileFormat, FileGame, Loaded, Needs, Reader};
-use crate::store::{Address, ChunkResults, Collection, Notice, Observer, Scan, Worker};
+use crate::store::{
+    Address, Choice, ChunkResults, Collection, Notice, Observer, Scan, Wanted, Worker,
+};
 use crate::words::counted;
 
 /// The game with this number in a collection of one file. It fails unless the main line is whole.
@@ -34,10 +36,12 @@ pub(super) fn nth_game(scan: Scan, number: usize, observer: &mut impl Observer) 
     // Other threads would only read on past the game.
     let scan = Scan { workers: &scan.workers.on_one_thread(), ..scan };
     let needs = Needs { text: true, ..Needs::of(Depth::Extent) };
+    // Text that stands before the previous game is thus known not to stand just before this one.
+    let wanted = Wanted { needs, choice: Choice::From(number - 1) };
     let mut approach = Approach { observer, passed_over: None };
     let mut found = None;
     let games = scan.run(
-        needs,
+        &wanted,
         || Extractor,
         &mut approach,
         |approach, game, chunk| {
@@ -92,7 +96,9 @@ struct Approach<'o, O> {
 impl<O: Observer> Observer for Approach<'_, O> {
     fn notice(&mut self, notice: Notice) -> Result<()> {
         match notice {
-            Notice::Progress(_) => return self.observer.notice(notice),
+            Notice::Progress(_) | Notice::DistrustedIndex(_) => {
+                return self.observer.notice(notice);
+            }
             Notice::PassedOver(warning) if self.passed_over.is_none() => {
                 self.passed_over = Some(warning)
             }

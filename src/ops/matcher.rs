@@ -100,7 +100,7 @@ impl<'m> Matcher<'m> {
 
     fn sides_of(&self, game: &GameView) -> Sides {
         let within = self.search.within.as_ref();
-        let sides = within.map_or(Sides::BOTH, |within| within.sides_of(self.file, game.offset));
+        let sides = within.map_or(Sides::BOTH, |within| within.sides_of(self.file, game.offset()));
         if self.is_sided || sides == Sides::NEITHER { sides } else { Sides::only(Color::White) }
     }
 
@@ -110,7 +110,7 @@ impl<'m> Matcher<'m> {
         if sides == Sides::NEITHER {
             return false;
         }
-        self.census.count(unplayed.header);
+        self.census.count(unplayed);
         let Some(condition) = &self.search.condition else { return true };
         if !self.tests_tags || self.search.is_thorough {
             return true;

@@ -6,11 +6,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::census::TagCensus;
 use super::matcher::{Match, Matcher};
-use crate::chess::Position;
+use crate::chess::{Color, Position};
 use crate::error::Result;
 use crate::pgn::{Depth, FileGame, GameView, Needs};
-use crate::query::{Query, Reads, SortKey, Uses, Value};
-use crate::store::{ChunkResults, GameNumber, Notice, Observer, Scan, Selection, Worker};
+use crate::query::{Prefilter, Query, Reads, SortKey, Uses, Value};
+use crate::store::{
+    Choice, ChunkResults, Filter, GameNumber, Notice, Observer, Overview, Reach, Scan, Selection,
+    Sides, Wanted, Worker,
+};
 use crate::syntax::ast::Order;
 
 /// Which of a game's matching plies are its matches.
@@ -101,6 +104,33 @@ impl Search {
         self.uses().side || self.within.as_ref().is_some_and(|within| within.is_sided())
     }
 
+    fn wanted(&self, uses: &Uses) -> Wanted<'_> {
+        let needs_every_tree = uses.notes || uses.other_lines;
+        let needs_tree = needs_every_tree || self.enters_variations();
+        let needs = Needs {
+            depth: if needs_tree { Depth::Tree } else { Depth::MainLine },
+            clock_eval: uses.clock_eval,
+            text: self.with_text || uses.game_text,
+        };
+        let condition = self.condition.as_deref();
+        let of_condition = condition.map(|condition| condition.prefilter().clone());
+        let of_position = self.position.map(Box::new).map(Prefilter::Position);
+        let filter = Filter {
+            within: self.within.as_deref(),
+            prefilter: Prefilter::all(of_condition.into_iter().chain(of_position)),
+            condition,
+            sides: if self.is_sided() { Sides::BOTH } else { Sides::only(Color::White) },
+            reach: match (uses.later_plies, self.looks_past_start()) {
+                (true, _) => Reach::End,
+                (false, true) => Reach::Match,
+                (false, false) => Reach::Start,
+            },
+            needs_every_tree,
+            is_thorough: self.is_thorough,
+        };
+        Wanted { needs, choice: Choice::Passing(filter) }
+    }
+
     /// Scans with a gatherer on each thread, and gives the number of games searched.
     pub(super) fn run<G: Gatherer, O: Observer>(
         &self,
@@ -110,18 +140,15 @@ impl Search {
         take: impl FnMut(&mut O, GameNumber, G::Output) -> Result<ControlFlow<()>>,
     ) -> Result<usize> {
         let uses = self.uses();
-        let text = self.with_text || uses.game_text;
-        let needs_tree = self.enters_variations() || uses.notes || uses.other_lines;
-        let depth = if needs_tree { Depth::Tree } else { Depth::MainLine };
-        let needs = Needs { depth, clock_eval: uses.clock_eval, text };
         let census = &TagCensus::new(&uses.tags);
         let met_variations = &AtomicBool::new(false);
         let new_worker = || SearchWorker {
             matcher: Matcher::new(self, scan, census),
             gatherer: new_gatherer(),
+            census,
             met_variations,
         };
-        let scanned = scan.run(needs, new_worker, observer, take)?;
+        let scanned = scan.run(&self.wanted(&uses), new_worker, observer, take)?;
         let games = self.within.as_ref().map_or(scanned, |within| within.len());
         if games > 0 {
             for warning in census.warnings() {
@@ -140,6 +167,7 @@ impl Search {
 struct SearchWorker<'s, G> {
     matcher: Matcher<'s>,
     gatherer: G,
+    census: &'s TagCensus,
     met_variations: &'s AtomicBool,
 }
 
@@ -148,6 +176,11 @@ impl<G: Gatherer> Worker for SearchWorker<'_, G> {
 
     fn begin_chunk(&mut self, file: usize) {
         self.matcher.file = file;
+    }
+
+    fn begin_block(&mut self, overview: Overview) {
+        self.census.count_block(&overview);
+        self.met_variations.fetch_or(overview.has_variations(), Ordering::Relaxed);
     }
 
     fn wants(&mut self, unplayed: &GameView) -> bool {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use encoding_rs::Encoding;
 use memchr::{memmem, memrchr2};
+use serde::{Deserialize, Serialize};
 
 use super::game::too_long;
 use super::split::{EVENT, Extents};
@@ -28,6 +29,16 @@ pub struct Chunk {
     counted: Cell<(usize, usize)>,
     /// Then the bytes are only the start of one game that is past the limit.
     pub is_oversized: bool,
+}
+
+/// What is needed to read on from where a chunk began.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct ChunkStart {
+    offset: u64,
+    line: usize,
+    format: FileFormat,
+    /// Of a zip archive, in which reading cannot go on from the middle.
+    pub is_in_member: bool,
 }
 
 impl Chunk {
@@ -55,6 +66,16 @@ impl Chunk {
 
     pub fn whole(&self) -> Excerpt<'_> {
         Excerpt { chunk: self, start: 0, end: self.bytes.len() }
+    }
+
+    pub fn start(&self) -> ChunkStart {
+        let Self { offset, first_line: line, format, .. } = *self;
+        ChunkStart { offset, line, format, is_in_member: self.file.member.is_some() }
+    }
+
+    /// With an archive's first chunk, the warning for its members that hold no games.
+    pub fn other_members(&self) -> Option<&Error> {
+        self.file.passed_over.as_ref().filter(|_| self.offset == 0)
     }
 
     pub fn line_at(&self, offset: usize) -> usize {
@@ -105,6 +126,16 @@ enum State {
 impl Chunks {
     pub fn new(input: Input) -> Self {
         Self::of_size(input, CHUNK_BYTES)
+    }
+
+    /// From where a chunk began when the file was shorter.
+    pub fn resumed(mut input: Input, start: ChunkStart) -> Result<Self> {
+        let ChunkStart { offset, line, format, .. } = start;
+        if offset == 0 {
+            return Ok(Self::new(input));
+        }
+        input.skip_to(offset)?;
+        Ok(Self { offset, line, format: Some(format), ..Self::new(input) })
     }
 
     pub fn of_size(input: Input, size: usize) -> Self {

@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use super::Chunk;
+use serde::{Deserialize, Serialize};
+
+use super::{Chunk, StoredGame};
 use crate::error::Error;
 use crate::source::Source;
 use crate::words::quoted;
 
 /// Where a game is, in the bytes of its file once they are unpacked and decoded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Location {
     pub offset: u64,
     pub length: usize,
@@ -71,22 +73,22 @@ impl<'c> Excerpt<'c> {
 #[derive(Clone, Copy)]
 pub enum Origin<'c> {
     Text(Excerpt<'c>),
-    /// Memory, which keeps only the place of the text.
-    Packed(Location),
+    /// An index, which keeps only the place of the text.
+    Stored(StoredGame<'c>),
 }
 
 impl<'c> Origin<'c> {
     pub fn location(self) -> Location {
         match self {
             Self::Text(excerpt) => excerpt.location(),
-            Self::Packed(location) => location,
+            Self::Stored(game) => game.games.location(game.index),
         }
     }
 
     pub fn excerpt(self) -> Option<Excerpt<'c>> {
         match self {
             Self::Text(excerpt) => Some(excerpt),
-            Self::Packed(_) => None,
+            Self::Stored(_) => None,
         }
     }
 }

@@ -2,13 +2,16 @@
 
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
+
 use crate::syntax::opens_with_fen;
 
 /// Enough of a line to tell whether it begins with a FEN.
 const OPENING_BYTES: usize = 80;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum FileFormat {
+    #[default]
     Pgn,
     /// A FEN or an EPD record on each line, each of which is a game with no moves.
     Positions,

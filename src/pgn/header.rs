@@ -21,7 +21,7 @@ impl<'h> Header<'h> {
             line.get(name.len()) == Some(&b' ')
                 && line[..name.len()].eq_ignore_ascii_case(name.as_bytes())
         };
-        self.lines().find(is_named).map(|line| value(&line[name.len()..]))
+        self.lines().find(is_named).map(|line| Self::value(between_quotes(&line[name.len()..])))
     }
 
     pub fn result(self, last_token: Option<GameResult>) -> RecordedResult<'h> {
@@ -29,23 +29,43 @@ impl<'h> Header<'h> {
     }
 
     pub fn names(self) -> impl Iterator<Item = Cow<'h, str>> {
-        self.lines()
-            .filter_map(|line| Some(String::from_utf8_lossy(&line[..memchr::memchr(b' ', line)?])))
+        self.written_pairs().map(|(name, _)| String::from_utf8_lossy(name))
     }
 
     pub fn pairs(self) -> impl Iterator<Item = (Cow<'h, str>, Cow<'h, str>)> {
+        self.written_pairs()
+            .map(|(name, value)| (String::from_utf8_lossy(name), Self::value(value)))
+    }
+
+    /// Each name, and what stands between its quotes.
+    pub fn written_pairs(self) -> impl Iterator<Item = (&'h [u8], &'h [u8])> {
         self.lines().filter_map(|line| {
             let (name, rest) = line.split_at(memchr::memchr(b' ', line)?);
-            Some((String::from_utf8_lossy(name), value(rest)))
+            Some((name, between_quotes(rest)))
         })
+    }
+
+    /// Adds one of [`Self::written_pairs`] to a header's text.
+    #[inline]
+    pub fn write_pair(name: &str, written: &[u8], text: &mut Vec<u8>) {
+        text.push(b'[');
+        text.extend_from_slice(name.as_bytes());
+        text.extend_from_slice(b" \"");
+        text.extend_from_slice(written);
+        text.extend_from_slice(b"\"]\n");
+    }
+
+    /// The value for what stands between the quotes.
+    pub fn value(written: &[u8]) -> Cow<'_, str> {
+        match String::from_utf8_lossy(written) {
+            Cow::Borrowed(written) => Tags::unescape(written),
+            Cow::Owned(written) => Cow::Owned(Tags::unescape(&written).into_owned()),
+        }
     }
 }
 
 /// From ` "value"]`.
-fn value(rest: &[u8]) -> Cow<'_, str> {
+fn between_quotes(rest: &[u8]) -> &[u8] {
     let rest = rest.trim_ascii_end();
-    match String::from_utf8_lossy(&rest[2..rest.len() - 2]) {
-        Cow::Borrowed(written) => Tags::unescape(written),
-        Cow::Owned(written) => Cow::Owned(Tags::unescape(&written).into_owned()),
-    }
+    &rest[2..rest.len() - 2]
 }

@@ -15,14 +15,16 @@ mod reader;
 mod scan;
 mod split;
 mod start;
+mod stored;
 mod tagless;
 #[cfg(test)]
 pub mod testing;
 #[cfg(test)]
 mod tests;
+mod view;
 mod write;
 
-pub use chunks::{Chunk, Chunks};
+pub use chunks::{Chunk, ChunkStart, Chunks};
 pub use copy::Copier;
 pub use excerpt::{Excerpt, Location, Origin};
 pub use format::FileFormat;
@@ -31,5 +33,7 @@ pub use given::position_given;
 pub use header::Header;
 pub use movetext::ResolvedMoves;
 pub use options::{Depth, Needs, ReadOptions};
-pub use reader::{Cursor, FileGame, GameView, Piece, Reader};
+pub use reader::{Cursor, FileGame, Piece, Reader};
 pub use start::{Start, rules_of};
+pub use stored::{StoredGame, StoredGames};
+pub use view::{GameSource, GameView};

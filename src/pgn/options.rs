@@ -55,7 +55,7 @@ pub struct Needs {
     pub depth: Depth,
     /// The clocks and evaluations of the main line.
     pub clock_eval: bool,
-    /// The game's own bytes, which games kept in memory lack.
+    /// The game's own bytes, which an index lacks.
     pub text: bool,
 }
 

@@ -6,36 +6,12 @@ use super::game::{parse_one_game, too_long};
 use super::scan::{self, Scanner};
 use super::split::{Extents, Kind};
 use super::{
-    Chunk, Depth, Excerpt, FileFormat, Header, Loaded, Needs, Origin, ReadOptions, ResolvedGame,
-    epd,
+    Chunk, Depth, Excerpt, FileFormat, GameSource, GameView, Header, Loaded, Needs, Origin,
+    ReadOptions, ResolvedGame, epd,
 };
-use crate::chess::{ClockEval, Game, GameResult, NodeId, Position, RecordedResult, Tags, Timeline};
+use crate::chess::{ClockEval, Game, GameResult, NodeId, Position, Tags, Timeline};
 use crate::error::{Error, Result};
 use crate::limits;
-
-/// A game's tags and main line, as far as that could be read.
-#[derive(Clone, Copy)]
-pub struct GameView<'r> {
-    /// Where it begins in its file.
-    pub offset: u64,
-    pub header: Header<'r>,
-    pub last_token: Option<GameResult>,
-    pub timeline: &'r Timeline,
-    pub has_variations: bool,
-    /// Of each move from the first; those missing from the end have none.
-    pub clock_eval: &'r [ClockEval],
-}
-
-impl<'r> GameView<'r> {
-    pub fn result(&self) -> RecordedResult<'r> {
-        self.header.result(self.last_token)
-    }
-
-    /// The result as a score counts it.
-    pub fn outcome(&self) -> GameResult {
-        self.result().for_score(self.timeline.last())
-    }
-}
 
 /// A game of a file, however broken, read as deeply as was needed.
 pub struct FileGame<'r> {
@@ -159,19 +135,8 @@ impl Reader {
         cursor: &mut Cursor<'c>,
         mut wants: impl FnMut(&GameView) -> bool,
     ) -> Option<Piece<'r>> {
-        match self.scan(cursor, &mut wants) {
-            Some(Scanned::Unwanted(excerpt)) => {
-                return Some(Piece::Game(FileGame::unread(Origin::Text(excerpt))));
-            }
-            Some(Scanned::Read { excerpt, last_token, tree }) => {
-                let game = FileGame::unread(Origin::Text(excerpt));
-                return Some(Piece::Game(FileGame {
-                    view: Some(self.view(last_token)),
-                    tree,
-                    ..game
-                }));
-            }
-            None => {}
+        if let Some(scanned) = self.scan(cursor, &mut wants) {
+            return Some(Piece::Game(self.game_of(scanned)));
         }
         let (excerpt, kind) = cursor.next_extent()?;
         Some(match kind {
@@ -181,15 +146,37 @@ impl Reader {
         })
     }
 
+    /// As [`Self::next`], for a chunk that is known to be one game.
+    pub fn whole_chunk<'r>(
+        &'r mut self,
+        chunk: &'r Chunk,
+        mut wants: impl FnMut(&GameView) -> bool,
+    ) -> FileGame<'r> {
+        let mut cursor = Cursor::new(chunk);
+        match self.scan(&mut cursor, &mut wants) {
+            Some(scanned) if cursor.at == chunk.bytes.len() => self.game_of(scanned),
+            _ => self.parse(chunk.whole(), wants),
+        }
+    }
+
+    #[inline]
+    fn game_of<'r>(&'r self, scanned: Scanned<'r>) -> FileGame<'r> {
+        match scanned {
+            Scanned::Unwanted(excerpt) => FileGame::unread(Origin::Text(excerpt)),
+            Scanned::Read { excerpt, last_token, tree } => {
+                let view = Some(self.view(last_token));
+                FileGame { view, tree, ..FileGame::unread(Origin::Text(excerpt)) }
+            }
+        }
+    }
+
     fn view(&self, last_token: Option<GameResult>) -> GameView<'_> {
-        let Self { header, timeline, clock_eval, .. } = self;
         GameView {
-            offset: self.offset,
-            has_variations: self.has_variations,
-            header: Header(header),
+            source: GameSource::Text { offset: self.offset, header: Header(&self.header) },
             last_token,
-            timeline,
-            clock_eval,
+            timeline: &self.timeline,
+            has_variations: self.has_variations,
+            clock_eval: &self.clock_eval,
         }
     }
 

@@ -55,7 +55,8 @@ fn random_game_trees_survive_save_and_load() {
 fn describe(game: &FileGame) -> String {
     let mut text = format!("game at {:?}", game.origin.location());
     if let Some(view) = game.view {
-        let tags: Vec<_> = view.header.pairs().collect();
+        let header = view.header_text();
+        let tags: Vec<_> = super::Header(&header).pairs().collect();
         let clock_eval = view.clock_eval.iter().enumerate();
         let clock_eval: Vec<_> =
             clock_eval.filter(|(_, read)| **read != ClockEval::default()).collect();

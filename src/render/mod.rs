@@ -6,6 +6,7 @@ mod csv;
 pub mod diagnostic;
 mod games;
 mod heat_map;
+mod indexed;
 mod json;
 mod layout;
 mod listing;
@@ -23,6 +24,7 @@ mod text;
 
 pub use board::{Diagram, Theme};
 pub use games::{GameFormat, GameWriter};
+pub use indexed::index_summary;
 pub use matches::{MatchFormat, MatchWriter};
 pub use meter::ProgressMeter;
 pub use output::{Medium, Output, Sink};

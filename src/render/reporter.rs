@@ -1,6 +1,9 @@
 //! Telling the user how a pass over game files is going, and what was wrong in them.
 
-use super::{Medium, Output, ProgressMeter, Sink};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use super::{Medium, Output, ProgressMeter, Sink, on_one_line};
 use crate::error::{Error, ErrorKind, Result};
 use crate::store::{Notice, Observer, Progress};
 use crate::words::counted;
@@ -9,6 +12,8 @@ use crate::words::counted;
 const USUAL_ROOM: usize = 10;
 /// Lines are written in batches: a search can give millions.
 const BATCH_BYTES: usize = 32 << 10;
+/// Work that takes longer than this ends with the advice to build an index.
+const SLOW: Duration = Duration::from_secs(1);
 
 /// What a broken game does to the whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +38,9 @@ pub struct Reporter<'o> {
     broken_games: usize,
     warnings: usize,
     has_left_variations: bool,
+    began: Instant,
+    /// The files that were read through for want of an index.
+    unindexed: Vec<PathBuf>,
 }
 
 impl<'o> Reporter<'o> {
@@ -47,6 +55,8 @@ impl<'o> Reporter<'o> {
             broken_games: 0,
             warnings: 0,
             has_left_variations: false,
+            began: Instant::now(),
+            unindexed: Vec::new(),
         }
     }
 
@@ -80,7 +90,11 @@ impl<'o> Reporter<'o> {
         self.flush()?;
         let room = self.room();
         drop(self.meter);
-        if self.has_left_variations && matches!(self.out.medium(), Medium::Screen(_)) {
+        let is_on_screen = matches!(self.out.medium(), Medium::Screen(_));
+        if is_on_screen && self.began.elapsed() > SLOW && !self.unindexed.is_empty() {
+            self.out.emit(Output::Text(advice_to_index(&self.unindexed)))?;
+        }
+        if is_on_screen && self.has_left_variations {
             let note =
                 "Variations were passed over. `variations on`, or --variations, searches them.";
             self.out.emit(Output::Text(note.into()))?;
@@ -146,14 +160,27 @@ impl<'o> Reporter<'o> {
     }
 }
 
+fn advice_to_index(files: &[PathBuf]) -> String {
+    let first = files[0].to_string_lossy();
+    let others = if files.len() > 1 { " …" } else { "" };
+    format!(
+        "An index makes this much faster. `tura index {}{others}` builds it.",
+        on_one_line(&first)
+    )
+}
+
 impl Observer for Reporter<'_> {
     fn notice(&mut self, notice: Notice) -> Result<()> {
         self.flush()?;
         match notice {
             Notice::BrokenGame(faults) => self.broken_game(faults),
             Notice::Warning(warning) | Notice::PassedOver(warning) => self.warning(warning),
-            Notice::Undecodable(warning) | Notice::UnknownTag(warning) => {
-                self.emit(Output::Warning(warning))
+            Notice::Undecodable(warning)
+            | Notice::UnknownTag(warning)
+            | Notice::DistrustedIndex(warning) => self.emit(Output::Warning(warning)),
+            Notice::Unindexed(path) => {
+                self.unindexed.push(path);
+                Ok(())
             }
             Notice::UnsearchedVariations => {
                 self.has_left_variations = true;

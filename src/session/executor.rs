@@ -88,6 +88,7 @@ impl<'e> Executor<'e> {
                 | Command::Save { .. }
                 | Command::SaveMatches { .. }
                 | Command::SaveTable { .. }
+                | Command::Index(_)
                 | Command::Go(_)
                 | Command::Load { .. }
                 | Command::Game(_)
@@ -152,6 +153,7 @@ impl<'e> Executor<'e> {
             Command::Notation(words) => self.notation(words),
             Command::Encoding(name) => self.encoding(name.as_ref()),
             Command::SaveMatches { path, mode } => self.save_matches(path, *mode),
+            Command::Index(paths) => self.index(paths),
             Command::Open(paths) => self.open(paths),
             Command::SaveTable { path, mode } => self.save_table(path, *mode),
             Command::Filter(condition) => self.filter(condition.as_ref()),

@@ -157,6 +157,7 @@ fn reach(command: &Command) -> Reach {
         | Save { .. }
         | SaveMatches { .. }
         | Open(_)
+        | Index(_)
         | SaveTable { .. }
         | Filter(_)
         | FilterMatches

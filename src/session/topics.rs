@@ -157,7 +157,12 @@ const GAME: &[Topic] = &[
 const SEARCHING: &[Topic] = &[
     Topic {
         usage: "open \"a.pgn\" ...",
-        summary: "Reads game files into memory, for searching. They may be PGN, EPD or FEN, and .zst, .gz, .bz2 or .zip.",
+        summary: "Opens game files for searching: at once if they have an index, and otherwise by building one in memory. They may be PGN, EPD or FEN, and .zst, .gz, .bz2 or .zip.",
+        example: None,
+    },
+    Topic {
+        usage: "index [\"a.pgn\" ...]",
+        summary: "Writes an index beside each file, or each open file, which every command then uses. If a file has only grown, it adds the new games.",
         example: None,
     },
     Topic {

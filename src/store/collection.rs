@@ -1,15 +1,14 @@
-//! The files that a search runs over, packed in memory or left to be streamed.
+//! The files that a search runs over, each with an index or left to be streamed.
 
-use std::ops::ControlFlow::{Break, Continue};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
-use super::pack::Pack;
-use super::{GameNumber, Observer, Scan};
+use super::index::{Beside, Index, build_in_memory};
+use super::stamp::Stamp;
+use super::{GameNumber, Notice, Observer, Scan};
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
 use crate::io::{self, Input};
-use crate::pgn::{Chunk, Depth, FileFormat, Location, Needs, ReadOptions};
+use crate::pgn::{Chunk, ChunkStart, FileFormat, Location, ReadOptions};
 use crate::pipeline::Workers;
 
 pub struct Collection {
@@ -20,7 +19,18 @@ pub struct Collection {
 pub struct GameFile {
     pub path: PathBuf,
     stamp: Option<Stamp>,
-    pub(super) packs: Option<Vec<Pack>>,
+    /// `None` if none has been looked for.
+    beside: Option<Beside>,
+    /// Then it has an index, and its faults have been reported.
+    is_opened: bool,
+    pub(super) resumption: Resumption,
+}
+
+/// Where reading begins.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Resumption {
+    pub start: ChunkStart,
+    pub games_before: usize,
 }
 
 /// Enough to name a game, and to read it again without the games before it.
@@ -28,24 +38,6 @@ pub struct GameFile {
 pub struct Address {
     pub number: GameNumber,
     pub location: Location,
-}
-
-/// What tells whether a file is still the one that was opened. A pipe has none.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Stamp {
-    size: u64,
-    modified: Option<SystemTime>,
-}
-
-fn stamp(path: &Path) -> Result<Option<Stamp>> {
-    if path == Path::new("-") {
-        return Ok(None);
-    }
-    let about = std::fs::metadata(path).map_err(|cause| Error::file("read", path, &cause))?;
-    if about.is_dir() {
-        return Err(Error::file("read", path, &std::io::ErrorKind::IsADirectory.into()));
-    }
-    Ok(about.is_file().then(|| Stamp { size: about.len(), modified: about.modified().ok() }))
 }
 
 impl GameFile {
@@ -57,14 +49,33 @@ impl GameFile {
         self.stamp.map(|stamp| stamp.size)
     }
 
-    /// Whether each scan reads it again.
-    pub fn is_streamed(&self) -> bool {
-        self.packs.is_none()
+    pub fn is_opened(&self) -> bool {
+        self.is_opened
+    }
+
+    /// Whether a scan reports its faults.
+    pub(super) fn is_reported(&self) -> bool {
+        !self.is_opened
+    }
+
+    pub(super) fn index(&self) -> Option<&Index> {
+        if let Some(Beside::Index(index)) = &self.beside { Some(index) } else { None }
+    }
+
+    /// Why it is streamed, where an index would have served.
+    pub(super) fn lack_of_index(&self) -> Option<Notice> {
+        match self.beside.as_ref()? {
+            Beside::Index(_) => None,
+            Beside::Nothing => Some(Notice::Unindexed(self.path.clone())),
+            Beside::Distrusted(warning) => Some(Notice::DistrustedIndex(warning.clone())),
+        }
     }
 
     /// Fails unless its games still have the addresses which they had.
     pub(super) fn input(&self, options: &ReadOptions, interrupt: &Interrupt) -> Result<Input> {
-        if self.stamp.is_some() && stamp(&self.path)? != self.stamp {
+        if let Some(stamp) = self.stamp
+            && !Stamp::of_path(&self.path)?.is_some_and(|now| now.is_unedited_since(stamp))
+        {
             let message = format!("{} has changed since it was opened", self.name());
             return Err(Error::value(message).with_help("`open` it again"));
         }
@@ -75,15 +86,47 @@ impl GameFile {
 impl Collection {
     /// Fails at once if a file is missing, rather than after the others have been searched.
     pub fn streamed(paths: &[impl AsRef<Path>], options: ReadOptions) -> Result<Self> {
-        let mut files = Vec::new();
-        for path in paths.iter().map(AsRef::as_ref) {
-            files.push(GameFile { path: path.into(), stamp: stamp(path)?, packs: None });
-        }
+        let file = |path: &Path| {
+            Ok(GameFile {
+                path: path.into(),
+                stamp: Stamp::of_path(path)?,
+                beside: None,
+                is_opened: false,
+                resumption: Resumption::default(),
+            })
+        };
+        let files = paths.iter().map(AsRef::as_ref).map(file).collect::<Result<_>>()?;
         Ok(Self { files, options })
     }
 
-    /// Packs the files in turn. The one that goes past the budget, and those after it, stay streamed.
-    pub fn packed(
+    /// As [`Self::streamed`], with the index beside each file that has one.
+    pub fn indexed(
+        paths: &[impl AsRef<Path>],
+        options: ReadOptions,
+        interrupt: &Interrupt,
+    ) -> Result<Self> {
+        let mut collection = Self::streamed(paths, options)?;
+        for file in &mut collection.files {
+            let look = |stamp| Index::beside(&file.path, stamp, &collection.options, interrupt);
+            file.beside = file.stamp.map(look).transpose()?;
+        }
+        Ok(collection)
+    }
+
+    /// The end of one file.
+    pub(super) fn resumed(
+        path: &Path,
+        resumption: Resumption,
+        options: ReadOptions,
+    ) -> Result<Self> {
+        let mut collection = Self::streamed(&[path], options)?;
+        collection.files[0].resumption = resumption;
+        Ok(collection)
+    }
+
+    /// Reports the files' faults, and builds an index in memory for each that has none. The one that goes
+    /// past the budget, and those after it, stay as they are.
+    pub fn opened(
         mut self,
         budget: usize,
         workers: &Workers,
@@ -95,25 +138,12 @@ impl Collection {
                 "{name} cannot be opened, since it cannot be read twice"
             )));
         }
-        let mut packed: Vec<Vec<Pack>> = self.files.iter().map(|_| Vec::new()).collect();
-        let mut used = 0;
-        let needs = Needs { clock_eval: true, ..Needs::of(Depth::MainLine) };
-        Scan { collection: &self, workers }.run(
-            needs,
-            Pack::default,
-            observer,
-            |_, game, pack| {
-                used += pack.bytes();
-                if used > budget {
-                    packed.truncate(game.file);
-                    return Ok(Break(()));
-                }
-                packed[game.file].push(pack);
-                Ok(Continue(()))
-            },
-        )?;
-        for (file, packs) in self.files.iter_mut().zip(packed) {
-            file.packs = Some(packs);
+        let built = build_in_memory(Scan { collection: &self, workers }, budget, observer)?;
+        for (file, index) in self.files.iter_mut().zip(built) {
+            file.is_opened = true;
+            if let Some(index) = index {
+                file.beside = Some(Beside::Index(index));
+            }
         }
         Ok(self)
     }
@@ -122,9 +152,9 @@ impl Collection {
         &self.files
     }
 
-    /// How many games are in memory.
-    pub fn packed_games(&self) -> usize {
-        self.files.iter().flat_map(|file| file.packs.iter().flatten()).map(Pack::len).sum()
+    /// Of the files that have an index.
+    pub fn indexed_games(&self) -> usize {
+        self.files.iter().filter_map(GameFile::index).map(Index::games).sum()
     }
 
     pub fn options(&self) -> &ReadOptions {
@@ -177,7 +207,7 @@ impl Collection {
     }
 }
 
-fn read_at(input: &mut Input, location: Location) -> Result<Chunk> {
+pub(super) fn read_at(input: &mut Input, location: Location) -> Result<Chunk> {
     let bytes = input.read_at(location.offset, location.length)?;
     Ok(Chunk::at(location, &input.file, FileFormat::of_text(&bytes), bytes))
 }

@@ -1,14 +1,18 @@
 //! Collections of games, and the one way to go through them: on all cores, with results in file order.
 
 mod collection;
+mod index;
 mod numbering;
 mod observer;
-mod pack;
 mod scan;
 mod selection;
+mod stamp;
+mod wanted;
 
 pub use collection::{Address, Collection, GameFile};
+pub use index::{Indexed, Overview, update_index};
 pub use numbering::{ChunkResults, GameNumber};
 pub use observer::{Notice, Observer, Progress};
 pub use scan::{Scan, Worker};
 pub use selection::{Selection, Sides};
+pub use wanted::{Choice, Filter, Reach, Wanted};

@@ -40,6 +40,16 @@ impl<T> ChunkResults<T> {
         self.games += 1;
     }
 
+    /// Passes over games, until so many have gone by.
+    pub(super) fn skip_to(&mut self, games: usize) {
+        self.games = games;
+    }
+
+    /// Whether the game being visited had a fault or a warning.
+    pub(super) fn has_notice_of_game(&self) -> bool {
+        matches!(self.items.last(), Some((games, ChunkItem::Notice(_))) if *games == self.games)
+    }
+
     /// For the game being visited.
     #[inline]
     pub fn put(&mut self, output: T) {
@@ -143,7 +153,7 @@ impl<'c> Numbering<'c> {
                 self.file.is_undecodable = true;
                 notice
             }
-            Notice::UnknownTag(_) | Notice::UnsearchedVariations | Notice::Progress(_) => notice,
+            _ => notice,
         })
     }
 

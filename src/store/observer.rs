@@ -1,5 +1,7 @@
 //! What a scan has to tell besides its results.
 
+use std::path::PathBuf;
+
 use crate::error::{Error, Result};
 
 pub enum Notice {
@@ -11,6 +13,10 @@ pub enum Notice {
     PassedOver(Error),
     /// Bytes that are not text. It comes once for a file.
     Undecodable(Error),
+    /// A file is read through, since it has no index.
+    Unindexed(PathBuf),
+    /// A file is read through, since its index cannot be believed.
+    DistrustedIndex(Error),
     /// A query reads a tag that no game had. It comes after the last game.
     UnknownTag(Error),
     /// A search has passed over variations, and the user has not said that it should. It comes last.

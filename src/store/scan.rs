@@ -2,14 +2,12 @@
 
 use std::ops::ControlFlow::{self, Continue};
 
-use super::collection::GameFile;
+use super::index::{Batch, Batches, Item, Replayer};
 use super::numbering::Numbering;
-use super::pack::Pack;
-use super::{ChunkResults, Collection, GameNumber, Notice, Observer};
-use crate::chess::{Position, Timeline};
+use super::{ChunkResults, Collection, GameNumber, Notice, Observer, Overview, Wanted};
 use crate::error::{Error, Result};
 use crate::io;
-use crate::pgn::{Chunk, Chunks, Cursor, Depth, FileGame, GameView, Needs, Piece, Reader};
+use crate::pgn::{Chunk, Chunks, Cursor, Excerpt, FileGame, GameView, Piece, Reader};
 use crate::pipeline::Workers;
 
 /// Games to go through, and the threads to do it.
@@ -26,13 +24,22 @@ pub trait Worker {
     /// `file` is its index in the collection.
     fn begin_chunk(&mut self, _file: usize) {}
 
+    /// Comes before the games of a chunk, if they are read from its text.
+    fn begin_text(&mut self, _chunk: &Chunk) {}
+
+    /// Comes for text in such a chunk that is no game.
+    fn pass_over(&mut self, _text: Excerpt) {}
+
+    /// Comes before the games of each block of an index, since some of them may be left out.
+    fn begin_block(&mut self, _overview: Overview) {}
+
     /// Whether the moves of a game with these tags are worth reading.
     fn wants(&mut self, _unplayed: &GameView) -> bool {
         true
     }
 
-    /// Comes for every game, even one that is broken or was not wanted. The scan has taken its
-    /// faults and warnings.
+    /// Comes for every game that an index has not left out, perhaps even one that is broken or was not
+    /// wanted. The scan has taken its faults and warnings.
     fn visit(&mut self, game: FileGame, results: &mut ChunkResults<Self::Output>) -> Result<()>;
 
     fn finish_chunk(&mut self, _results: &mut ChunkResults<Self::Output>) {}
@@ -46,16 +53,21 @@ enum Step<T> {
 }
 
 enum Job<'c> {
-    Text { chunk: Chunk, is_reported: bool },
-    Packed(&'c Pack),
+    Text(Chunk),
+    Indexed(Batch<'c>),
+    /// Games that are counted and no more.
+    Skip(usize),
+    Notice(Notice),
     Failure(Error),
 }
+
+type Jobs<'s> = Box<dyn Iterator<Item = Step<Job<'s>>> + Send + 's>;
 
 impl<'s> Scan<'s> {
     /// Hands each output to `take` in file order, and gives the number of games gone through.
     pub fn run<W: Worker, O: Observer>(
         self,
-        needs: Needs,
+        wanted: &'s Wanted,
         new_worker: impl Fn() -> W + Sync,
         observer: &mut O,
         mut take: impl FnMut(&mut O, GameNumber, W::Output) -> Result<ControlFlow<()>>,
@@ -63,17 +75,20 @@ impl<'s> Scan<'s> {
         let new_thread = || {
             let mut thread = ScanThread {
                 scan: self,
-                reader: Reader::new(self.collection.options(), needs),
-                timeline: Timeline::new(Position::START),
+                reader: Reader::new(self.collection.options(), wanted.needs),
+                replayer: Replayer::new(wanted),
                 worker: new_worker(),
+                is_reported: true,
             };
             move |(file, step)| match step {
                 Step::Part(job, bytes) => Step::Part(thread.work(file, job), bytes),
                 Step::EndOfFile => Step::EndOfFile,
             }
         };
-        let steps = self.collection.files().iter().enumerate().flat_map(|(index, file)| {
-            self.jobs(file, needs).chain([Step::EndOfFile]).map(move |step| (index, step))
+        let steps = (0..self.collection.files().len()).flat_map(|file| {
+            let jobs =
+                self.indexed_jobs(file, wanted).unwrap_or_else(|| self.text_jobs(file, wanted));
+            jobs.chain([Step::EndOfFile]).map(move |step| (file, step))
         });
         let mut numbering = Numbering::new(self.collection);
         self.workers.run(steps, new_thread, |step| match step {
@@ -83,31 +98,34 @@ impl<'s> Scan<'s> {
         Ok(numbering.games())
     }
 
-    fn jobs(
-        self,
-        file: &'s GameFile,
-        needs: Needs,
-    ) -> Box<dyn Iterator<Item = Step<Job<'s>>> + Send + 's> {
-        if let Some(packs) = &file.packs
-            && !needs.text
-            && needs.depth <= Depth::MainLine
-        {
-            let size = file.size().unwrap_or(0);
-            let reach = move |count: u64| size * count / packs.len() as u64;
-            let job = move |(pack, count)| Step::Part(Job::Packed(pack), reach(count));
-            return Box::new(packs.iter().zip(1..).map(job));
-        }
-        // A packed file was reported on when it was opened.
-        let is_reported = file.packs.is_none();
-        let job = move |chunk: Result<Chunk>| match chunk {
-            Ok(chunk) => {
-                let reach = chunk.file.consumed();
-                Step::Part(Job::Text { chunk, is_reported }, reach)
+    fn indexed_jobs(self, number: usize, wanted: &'s Wanted) -> Option<Jobs<'s>> {
+        let file = &self.collection.files()[number];
+        let bytes_a_game = file.size()? as f64 / file.index()?.games() as f64;
+        let job = move |batch: Result<Batch<'s>>| match batch {
+            Ok(batch) => {
+                let reach = (bytes_a_game * batch.games_so_far as f64) as u64;
+                Step::Part(Job::Indexed(batch), reach)
             }
             Err(error) => Step::Part(Job::Failure(error), 0),
         };
-        match file.input(self.collection.options(), &self.workers.interrupt) {
-            Ok(input) => Box::new(Chunks::new(input).map(job)),
+        Some(Box::new(Batches::new(self, number, wanted)?.map(job)))
+    }
+
+    fn text_jobs(self, number: usize, wanted: &Wanted) -> Jobs<'s> {
+        let file = &self.collection.files()[number];
+        let job = |chunk: Result<Chunk>| match chunk {
+            Ok(chunk) => {
+                let reach = chunk.file.consumed();
+                Step::Part(Job::Text(chunk), reach)
+            }
+            Err(error) => Step::Part(Job::Failure(error), 0),
+        };
+        let notice = file.lack_of_index().filter(|_| wanted.gains_from_index()).map(Job::Notice);
+        let first = notice.into_iter().chain([Job::Skip(file.resumption.games_before)]);
+        let first = first.map(|job| Step::Part(job, 0));
+        let input = file.input(self.collection.options(), &self.workers.interrupt);
+        match input.and_then(|input| Chunks::resumed(input, file.resumption.start)) {
+            Ok(chunks) => Box::new(first.chain(chunks.map(job))),
             Err(error) => Box::new(std::iter::once(job(Err(error)))),
         }
     }
@@ -116,39 +134,46 @@ impl<'s> Scan<'s> {
 struct ScanThread<'s, W> {
     scan: Scan<'s>,
     reader: Reader,
-    /// For packed games.
-    timeline: Timeline,
+    replayer: Replayer,
     worker: W,
+    /// Whether the faults of the present file are.
+    is_reported: bool,
 }
 
 impl<W: Worker> ScanThread<'_, W> {
     fn work(&mut self, file: usize, job: Job) -> ChunkResults<W::Output> {
+        self.is_reported = self.scan.collection.files()[file].is_reported();
         self.worker.begin_chunk(file);
         let mut results = ChunkResults::default();
         let outcome = match job {
-            Job::Text { chunk, is_reported } => self.read(&chunk, is_reported, &mut results),
-            Job::Packed(pack) => self.unpack(pack, &mut results),
+            Job::Text(chunk) => self.read(&chunk, &mut results),
+            Job::Indexed(mut batch) => {
+                let outcome = self.replay(&mut batch, &mut results);
+                batch.check().inspect_err(|_| results = ChunkResults::default()).and(outcome)
+            }
+            Job::Skip(games) => {
+                results.skip_to(games);
+                Ok(())
+            }
+            Job::Notice(notice) => {
+                results.notice(notice);
+                Ok(())
+            }
             Job::Failure(error) => Err(error),
         };
-        match outcome {
-            Ok(()) => self.worker.finish_chunk(&mut results),
-            Err(error) => results.fail(error),
+        if let Err(error) = outcome {
+            results.fail(error);
         }
         results
     }
 
-    fn read(
-        &mut self,
-        chunk: &Chunk,
-        is_reported: bool,
-        results: &mut ChunkResults<W::Output>,
-    ) -> Result<()> {
-        if is_reported && chunk.is_undecodable() {
+    fn read(&mut self, chunk: &Chunk, results: &mut ChunkResults<W::Output>) -> Result<()> {
+        self.worker.begin_text(chunk);
+        if self.is_reported && chunk.is_undecodable() {
             results.notice(Notice::Undecodable(io::undecodable(&chunk.file.name)));
         }
-        if is_reported
-            && chunk.offset == 0
-            && let Some(warning) = &chunk.file.passed_over
+        if self.is_reported
+            && let Some(warning) = chunk.other_members()
         {
             results.notice(Notice::PassedOver(warning.clone()));
         }
@@ -158,39 +183,60 @@ impl<W: Worker> ScanThread<'_, W> {
         {
             self.scan.workers.interrupt.check()?;
             match piece {
-                Piece::Game(mut game) => {
-                    results.begin_game();
-                    if is_reported {
-                        report(&mut game, results);
-                    }
-                    self.worker.visit(game, results)?;
-                }
-                Piece::Text(text) if is_reported => {
+                Piece::Game(game) => visit(&mut self.worker, game, self.is_reported, results)?,
+                Piece::Text(text) if self.is_reported => {
                     results.notice(Notice::PassedOver(text.passed_over()));
+                    self.worker.pass_over(text);
                 }
                 Piece::Text(_) | Piece::Remarks => {}
             }
         }
+        self.worker.finish_chunk(results);
         Ok(())
     }
 
-    fn unpack(&mut self, pack: &Pack, results: &mut ChunkResults<W::Output>) -> Result<()> {
-        for index in 0..pack.len() {
-            self.scan.workers.interrupt.check()?;
-            results.begin_game();
-            let game = pack.game(index, &mut self.timeline, |unplayed| self.worker.wants(unplayed));
-            self.worker.visit(game, results)?;
+    fn replay(&mut self, batch: &mut Batch, results: &mut ChunkResults<W::Output>) -> Result<()> {
+        if let Some(overview) = batch.overview() {
+            self.worker.begin_block(overview);
         }
+        for (game, item) in std::mem::take(&mut batch.items) {
+            self.scan.workers.interrupt.check()?;
+            results.skip_to(game - batch.games.start);
+            let wants = |unplayed: &GameView| self.worker.wants(unplayed);
+            match item {
+                Item::Stored => {
+                    if let Some(game) = self.replayer.game(batch, game, wants) {
+                        visit(&mut self.worker, game, false, results)?;
+                    }
+                }
+                Item::Text(chunk) => {
+                    let game = self.reader.whole_chunk(&chunk, wants);
+                    visit(&mut self.worker, game, self.is_reported, results)?;
+                }
+                Item::Notice(notice) => results.notice(*notice),
+            }
+        }
+        results.skip_to(batch.games.len());
+        self.worker.finish_chunk(results);
         Ok(())
     }
 }
 
 #[inline]
-fn report<T>(game: &mut FileGame, results: &mut ChunkResults<T>) {
-    for warning in game.warnings.drain(..) {
-        results.notice(Notice::Warning(warning));
+fn visit<W: Worker>(
+    worker: &mut W,
+    mut game: FileGame,
+    is_reported: bool,
+    results: &mut ChunkResults<W::Output>,
+) -> Result<()> {
+    results.begin_game();
+    if is_reported {
+        for warning in game.warnings.drain(..) {
+            results.notice(Notice::Warning(warning));
+        }
+        if !game.faults.is_empty() {
+            results.notice(Notice::BrokenGame(std::mem::take(&mut game.faults)));
+        }
     }
-    if !game.faults.is_empty() {
-        results.notice(Notice::BrokenGame(std::mem::take(&mut game.faults)));
-    }
+    worker.visit(game, results)
 }

@@ -1,6 +1,8 @@
 //! Some of a collection's games, each from one side or both.
 
-use super::Address;
+use std::ops::Range;
+
+use super::{Address, GameNumber};
 use crate::chess::Color;
 
 /// A set of the two sides of a game.
@@ -26,27 +28,34 @@ impl Sides {
     }
 }
 
-/// Threads read games before their numbers are known, so a game is known by its file and offset.
 pub struct Selection {
     /// In file order.
-    games: Vec<((usize, u64), Sides)>,
+    games: Vec<Member>,
     /// Whether sides had a part in choosing them. If not, each game is there from both.
     is_sided: bool,
+}
+
+struct Member {
+    number: GameNumber,
+    /// Threads read games before their numbers are known.
+    offset: u64,
+    sides: Sides,
 }
 
 impl Selection {
     /// A game may come more than once, and in any order.
     pub fn new(games: impl Iterator<Item = (Address, Sides)>, is_sided: bool) -> Self {
-        let member = |(address, sides): (Address, Sides)| {
-            let key = (address.number.file, address.location.offset);
-            (key, if is_sided { sides } else { Sides::BOTH })
+        let member = |(Address { number, location }, sides)| Member {
+            number,
+            offset: location.offset,
+            sides: if is_sided { sides } else { Sides::BOTH },
         };
         let mut games: Vec<_> = games.map(member).collect();
-        games.sort_by_key(|&(key, _)| key);
-        games.dedup_by(|(key, sides), (kept_key, kept_sides)| {
-            let is_repeat = key == kept_key;
+        games.sort_by_key(|game| game.number);
+        games.dedup_by(|game, kept| {
+            let is_repeat = game.number == kept.number;
             if is_repeat {
-                *kept_sides = kept_sides.union(*sides);
+                kept.sides = kept.sides.union(game.sides);
             }
             is_repeat
         });
@@ -62,7 +71,16 @@ impl Selection {
     }
 
     pub fn sides_of(&self, file: usize, offset: u64) -> Sides {
-        let index = self.games.binary_search_by_key(&(file, offset), |&(key, _)| key);
-        index.map_or(Sides::NEITHER, |index| self.games[index].1)
+        let index = self
+            .games
+            .binary_search_by_key(&(file, offset), |game| (game.number.file, game.offset));
+        index.map_or(Sides::NEITHER, |index| self.games[index].sides)
+    }
+
+    /// Those of its games in one file whose numbers are in a range.
+    pub(super) fn numbers(&self, file: usize, range: Range<usize>) -> impl Iterator<Item = usize> {
+        let place =
+            |in_file| self.games.partition_point(|game| game.number < GameNumber { file, in_file });
+        self.games[place(range.start)..place(range.end)].iter().map(|game| game.number.in_file)
     }
 }

@@ -94,6 +94,7 @@ pub enum Command {
         mode: SaveMode,
     },
     Open(Vec<Expr>),
+    Index(Vec<Expr>),
     SaveTable {
         path: Expr,
         mode: SaveMode,

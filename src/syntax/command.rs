@@ -82,6 +82,7 @@ pub(super) fn build(node: &Node) -> Result<Command> {
             path: arguments.optional().ok_or_else(|| unnamed(node, "table", "table.csv"))?,
             mode: save_mode(node),
         },
+        Rule::index_command => Command::Index(arguments.rest()),
         Rule::open_command => Command::Open(arguments.rest()),
         Rule::filter_command if node.find(Rule::matches).is_some() => Command::FilterMatches,
         Rule::filter_command => Command::Filter(arguments.optional()),

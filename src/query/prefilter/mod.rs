@@ -66,8 +66,6 @@ impl TagTest {
 }
 
 impl Prefilter {
-    pub const NOTHING: Self = Self::Any(Vec::new());
-
     pub fn all(parts: impl IntoIterator<Item = Self>) -> Self {
         let mut kept = Vec::new();
         let mut material: Option<MaterialTest> = None;

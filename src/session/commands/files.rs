@@ -23,7 +23,8 @@ impl Executor<'_> {
             Some(SaveFormat::Svg) => return Err(Error::value("a picture cannot be loaded")),
             _ => {}
         }
-        let collection = Collection::streamed(&[path], self.state.settings.read_options())?;
+        let options = self.state.settings.read_options();
+        let collection = Collection::indexed(&[path], options, self.interrupt)?;
         let scan = Scan { collection: &collection, workers: &self.workers() };
         let loaded =
             ops::load(scan, number, &mut Reporter::new(self.out, "loading", OnFault::Warn))?;

@@ -1,29 +1,31 @@
-//! `open` and `filter`: which games are searched.
+//! `open`, `index` and `filter`: which games are searched.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::ops::{self, Request};
-use crate::render::{OnFault, Reporter, on_one_line};
+use crate::render::{OnFault, Reporter, index_summary, on_one_line};
 use crate::session::executor::Executor;
 use crate::session::open_games::{Filter, OpenGames};
-use crate::store::{Collection, Scan, Selection};
+use crate::store::{Collection, Scan, Selection, update_index};
 use crate::syntax::ast::Expr;
 use crate::words::counted;
 
 impl Executor<'_> {
     pub fn open(&mut self, paths: &[Expr]) -> Result<()> {
-        let paths = paths.iter().map(|path| self.path(path, "open")).collect::<Result<Vec<_>>>()?;
-        let collection = Collection::streamed(&paths, self.state.settings.read_options())?;
+        let paths = self.paths(paths, "open")?;
+        let options = self.state.settings.read_options();
+        let collection = Collection::indexed(&paths, options, self.interrupt)?;
         let workers = self.workers();
         let mut reporter = Reporter::new(self.out, "opening", OnFault::Warn);
-        let collection = collection.packed(limits::OPEN_BYTES, &workers, &mut reporter)?;
+        let collection = collection.opened(limits::OPEN_BYTES, &workers, &mut reporter)?;
         reporter.finish()?;
-        let note = match collection.files().iter().find(|file| file.is_streamed()) {
+        let note = match collection.files().iter().find(|file| !file.is_opened()) {
             None => format!(
                 "{}. Ask with find, filter, tally, stats or explore.",
-                counted(collection.packed_games(), "game")
+                counted(collection.indexed_games(), "game")
             ),
             Some(first) => format!(
                 "From {} on, the games do not fit in memory, and each search will read them.",
@@ -32,6 +34,30 @@ impl Executor<'_> {
         };
         self.state.open_games = Some(OpenGames::new(collection));
         self.note(note)
+    }
+
+    /// With no paths, the open files.
+    pub fn index(&mut self, paths: &[Expr]) -> Result<()> {
+        let (paths, options) = if paths.is_empty() {
+            let name_one =
+                |error: Error| error.with_better_help("name a file: `index \"games.pgn\"`".into());
+            let open = &self.open_games().map_err(name_one)?.collection;
+            (open.files().iter().map(|file| file.path.clone()).collect(), open.options().clone())
+        } else {
+            (self.paths(paths, "index")?, self.state.settings.read_options())
+        };
+        let workers = self.workers();
+        for path in paths {
+            let mut reporter = Reporter::new(self.out, "indexing", OnFault::Warn);
+            let indexed = update_index(&path, &options, &workers, &mut reporter)?;
+            reporter.finish()?;
+            self.note(index_summary(&indexed))?;
+        }
+        Ok(())
+    }
+
+    fn paths(&mut self, paths: &[Expr], context: &str) -> Result<Vec<PathBuf>> {
+        paths.iter().map(|path| self.path(path, context)).collect()
     }
 
     pub fn open_games(&mut self) -> Result<&mut OpenGames> {

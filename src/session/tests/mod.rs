@@ -2,6 +2,7 @@
 
 mod fuzz;
 mod groups;
+mod indexes;
 mod naive;
 mod reference;
 mod searches;

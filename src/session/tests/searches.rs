@@ -63,7 +63,7 @@ pub fn fill_from(all: Forms, form: &str, depth: usize, rng: &mut Rng) -> String 
     text
 }
 
-fn workers(threads: usize) -> Workers {
+pub fn workers(threads: usize) -> Workers {
     Workers { threads: NonZeroUsize::new(threads).unwrap(), interrupt: Interrupt::default() }
 }
 
@@ -72,7 +72,7 @@ fn streamed(paths: &[PathBuf]) -> Collection {
 }
 
 fn opened(paths: &[PathBuf], budget: usize) -> Collection {
-    streamed(paths).packed(budget, &workers(2), &mut Vec::new()).unwrap()
+    streamed(paths).opened(budget, &workers(2), &mut Vec::new()).unwrap()
 }
 
 type Matches = Vec<(GameNumber, usize, Vec<Value>)>;
@@ -147,7 +147,7 @@ fn damaged_files_give_the_same_matches_streamed_or_opened_on_any_number_of_threa
     }
     let collections = [streamed(&paths), opened(&paths, usize::MAX), opened(&paths, 150_000)];
     let left_streamed = |collection: &Collection| {
-        collection.files().iter().filter(|file| file.is_streamed()).count()
+        collection.files().iter().filter(|file| !file.is_opened()).count()
     };
     assert_eq!(collections.each_ref().map(left_streamed), [2, 0, 1]);
     for condition in [

@@ -67,6 +67,7 @@ pub const CASES: &[(Rule, &[&str], &[&str])] = &[
     (between_statements, &[";\n # a\n"], &["#2"]),
 
     // search.pest
+    (index_command, &["index", "index \"a\" \"b\", \"c\""], &["index,"]),
     (open_command, &["open \"a\"", "open \"a\" \"b\", \"c\""], &["open"]),
     (filter_command, &["filter", "filter off", "filter matches", "filter won and here"], &["filters", "filter mate limit 1"]),
     (game_command, &["game 2"], &["game"]),

@@ -1,0 +1,14 @@
+//! What came of building an index, in words.
+
+use super::on_one_line;
+use crate::store::Indexed;
+use crate::words::counted;
+
+pub fn index_summary(Indexed { path, games, games_before }: &Indexed) -> String {
+    let news = match games_before.map(|before| games.saturating_sub(before)) {
+        None => String::new(),
+        Some(0) => ", none new".into(),
+        Some(added) => format!(", {added} new"),
+    };
+    format!("{}: {}{news}", on_one_line(&path.to_string_lossy()), counted(*games, "game"))
+}

@@ -1,0 +1,57 @@
+//! A list of numbers, each in as few bits as the greatest difference between them needs.
+
+use serde::{Deserialize, Serialize};
+
+use super::pages::LazySection;
+use super::{PageWriter, Pages};
+
+/// A number is read in one load of so many bytes, from the byte in which it begins.
+const LOAD_BYTES: usize = size_of::<u64>();
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Numbers {
+    least: usize,
+    width: u8,
+    bits: LazySection,
+}
+
+impl Numbers {
+    pub fn write(numbers: impl IntoIterator<Item = usize>, out: &mut PageWriter) -> Self {
+        let numbers: Vec<usize> = numbers.into_iter().collect();
+        let least = numbers.iter().copied().min().unwrap_or(0);
+        let spread = numbers.iter().map(|number| number - least).max().unwrap_or(0);
+        let Some(highest_bit) = spread.checked_ilog2() else {
+            return Self { least, ..Self::default() };
+        };
+        let width = highest_bit as usize + 1;
+        let mut bytes = vec![0; numbers.len() * width / 8 + LOAD_BYTES];
+        for (index, number) in numbers.into_iter().enumerate() {
+            let bit = index * width;
+            let word = load(&bytes, bit / 8) | ((number - least) as u64) << (bit % 8);
+            bytes[bit / 8..][..LOAD_BYTES].copy_from_slice(&word.to_le_bytes());
+        }
+        Self { least, width: width as u8, bits: LazySection::write(&bytes, out) }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, pages: &Pages, index: usize) -> usize {
+        self.reader(pages)(index)
+    }
+
+    /// For a loop, which then looks only once whether the list has been read.
+    #[inline(always)]
+    pub fn reader<'n>(&'n self, pages: &Pages) -> impl Fn(usize) -> usize + use<'n> {
+        let bytes = self.bits.get(pages);
+        let mask = !u64::MAX.unbounded_shl(self.width.into());
+        move |index| {
+            let bit = index * usize::from(self.width);
+            self.least + (load(bytes, bit / 8) >> (bit % 8) & mask) as usize
+        }
+    }
+}
+
+#[inline(always)]
+fn load(bytes: &[u8], start: usize) -> u64 {
+    let word = bytes.get(start..start + LOAD_BYTES).and_then(|word| word.try_into().ok());
+    word.map_or(0, u64::from_le_bytes)
+}

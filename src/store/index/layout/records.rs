@@ -1,0 +1,52 @@
+//! A list of byte strings, which can be read whole or a few at a time.
+
+use serde::{Deserialize, Serialize};
+
+use super::pages::LazySection;
+use super::{Numbers, PageWriter, Pages, Span};
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Records {
+    count: usize,
+    /// One more than there are records.
+    bounds: Numbers,
+    bytes: LazySection,
+}
+
+impl Records {
+    pub fn write(records: impl IntoIterator<Item: AsRef<[u8]>>, out: &mut PageWriter) -> Self {
+        let mut bytes = Vec::new();
+        let mut bounds = vec![0];
+        for record in records {
+            bytes.extend_from_slice(record.as_ref());
+            bounds.push(bytes.len());
+        }
+        Self {
+            count: bounds.len() - 1,
+            bounds: Numbers::write(bounds, out),
+            bytes: LazySection::write(&bytes, out),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
+    /// Where a record is in its block.
+    #[inline(always)]
+    pub fn span(&self, pages: &Pages, index: usize) -> Span {
+        let bound = self.bounds.reader(pages);
+        let start = bound(index);
+        Span {
+            start: self.bytes.span.start + start,
+            length: bound(index + 1).saturating_sub(start),
+        }
+    }
+
+    /// The first call reads them all.
+    #[inline(always)]
+    pub fn get(&self, pages: &Pages, index: usize) -> &[u8] {
+        let bound = self.bounds.reader(pages);
+        self.bytes.get(pages).get(bound(index)..bound(index + 1)).unwrap_or_default()
+    }
+}

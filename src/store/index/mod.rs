@@ -1,0 +1,153 @@
+//! An index: what searches need of a file's games, in a form that needs no parsing, with tables that
+//! say which games may pass a prefilter. It is kept beside the file, or in memory.
+
+mod batches;
+mod block;
+mod build;
+mod candidates;
+mod directory;
+mod entry;
+mod flaws;
+mod layout;
+mod material;
+mod moves;
+mod openings;
+mod placements;
+mod replay;
+mod subject;
+mod tag_probe;
+mod tags;
+mod update;
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use batches::{Batch, Batches, Item, Overview};
+pub use build::build_in_memory;
+pub use replay::Replayer;
+pub use update::{Indexed, update_index};
+
+use super::stamp::Stamp;
+use crate::error::{Error, ErrorKind, Result};
+use crate::interrupt::Interrupt;
+use crate::pgn::ReadOptions;
+use directory::{BlockEntry, Directory};
+use layout::{Pages, Storage};
+
+const EXTENSION: &str = "tix";
+
+pub struct Index {
+    blocks: Vec<BlockEntry>,
+    /// Where it is, or would be if it were not in memory.
+    path: PathBuf,
+    home: Home,
+}
+
+enum Home {
+    /// It is opened for each scan, since a collection may have more files than can be open at once.
+    File(Stamp),
+    Memory(Storage),
+}
+
+/// Why an index is not used.
+#[derive(Debug, thiserror::Error)]
+pub enum Distrust {
+    #[error("its games have changed since it was built")]
+    Stale,
+    #[error("it is damaged or cut short")]
+    Damaged,
+    #[error("another version of tura built it")]
+    OtherVersion,
+    #[error("it was built with another encoding")]
+    OtherEncoding,
+    #[error("it was built with another notation")]
+    OtherNotation,
+    #[error("it cannot be read: {0}")]
+    Unreadable(io::Error),
+}
+
+/// What is found beside a file of games.
+pub enum Beside {
+    Nothing,
+    Index(Index),
+    /// With the warning that says why.
+    Distrusted(Error),
+}
+
+fn path_beside(games: &Path) -> PathBuf {
+    games.with_added_extension(EXTENSION)
+}
+
+/// `None` if there is no such file.
+fn read_directory(path: &Path) -> Result<Option<(Directory, Stamp)>, Distrust> {
+    let about = match path.metadata() {
+        Err(_) => return Ok(None),
+        // Opening a pipe would wait for its writer.
+        Ok(about) if !about.is_file() => return Err(Distrust::Damaged),
+        Ok(about) => about,
+    };
+    let file = File::open(path).map_err(Distrust::Unreadable)?;
+    Ok(Some((Directory::read(&file, about.len())?, Stamp::of(&about))))
+}
+
+impl Index {
+    pub fn beside(
+        games: &Path,
+        stamp: Stamp,
+        options: &ReadOptions,
+        interrupt: &Interrupt,
+    ) -> Result<Beside> {
+        let path = path_beside(games);
+        let distrust = match read_directory(&path) {
+            Ok(None) => return Ok(Beside::Nothing),
+            Ok(Some((Directory { subject, blocks }, own_stamp))) => {
+                match subject.distrust(games, stamp, options, interrupt)? {
+                    None => {
+                        return Ok(Beside::Index(Self {
+                            blocks,
+                            path,
+                            home: Home::File(own_stamp),
+                        }));
+                    }
+                    Some(distrust) => distrust,
+                }
+            }
+            Err(distrust) => distrust,
+        };
+        let warning = Error::value(format!("the index {} is not used: {distrust}", path.display()));
+        Ok(Beside::Distrusted(warning.with_help(rebuilding(&path))))
+    }
+
+    pub fn games(&self) -> usize {
+        self.blocks.iter().map(|block| block.games).sum()
+    }
+
+    /// `None` if its file has been deleted or replaced since it was found.
+    fn storage(&self) -> Option<Storage> {
+        match &self.home {
+            Home::Memory(storage) => Some(Arc::clone(storage)),
+            Home::File(stamp) => {
+                let file = File::open(&self.path).ok()?;
+                let is_same = Stamp::of(&file.metadata().ok()?).is_unedited_since(*stamp);
+                is_same.then(|| Arc::new(file) as Storage)
+            }
+        }
+    }
+
+    /// Fails if anything that has been read of a block was unsound.
+    fn check(&self, pages: &Pages) -> Result<()> {
+        let Some(cause) = pages.fault() else { return Ok(()) };
+        let path = self.path.display();
+        let message = match cause.kind() {
+            io::ErrorKind::InvalidData => format!("the index {path} is damaged"),
+            _ => format!("cannot read the index {path}: {cause}"),
+        };
+        Err(Error::new(ErrorKind::Io, message).with_help(rebuilding(&self.path)))
+    }
+}
+
+fn rebuilding(index: &Path) -> String {
+    format!("`tura index {}` renews it; or delete it", index.with_extension("").display())
+}

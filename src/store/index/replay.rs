@@ -1,0 +1,93 @@
+//! Playing a game from an index, no further than a search needs.
+
+use super::Batch;
+use super::entry::Ending;
+use super::moves::Decoder;
+use crate::chess::{ClockEval, Position, Timeline};
+use crate::pgn::{FileGame, GameSource, GameView, Origin, StoredGame};
+use crate::store::{Reach, Wanted};
+
+/// One for each thread.
+pub struct Replayer {
+    reach: Reach,
+    /// The only position at which a game can match.
+    sought: Option<Position>,
+    needs_clock_eval: bool,
+    timeline: Timeline,
+    clock_eval: Vec<ClockEval>,
+}
+
+impl Replayer {
+    pub fn new(wanted: &Wanted) -> Self {
+        Self {
+            reach: wanted.reach(),
+            sought: wanted.filter().and_then(|filter| filter.prefilter.only_position()).copied(),
+            needs_clock_eval: wanted.needs.clock_eval,
+            timeline: Timeline::new(Position::START),
+            clock_eval: Vec::new(),
+        }
+    }
+
+    /// `None` if the game is not wanted, or cannot match. `wants` is as for a reader.
+    #[inline]
+    pub fn game<'r>(
+        &'r mut self,
+        batch: &'r Batch,
+        game: usize,
+        wants: impl FnOnce(&GameView) -> bool,
+    ) -> Option<FileGame<'r>> {
+        let block = &batch.block.block;
+        let stored = StoredGame { games: block, index: game };
+        let ending = block.ending(game);
+        self.timeline.restart(block.start(game).as_ref().unwrap_or(&Position::START));
+        if self.reach != Reach::Start {
+            if !wants(&self.view(stored, ending)) {
+                return None;
+            }
+            let codes = batch.block.moves.get(block.moves_span(game));
+            match &self.sought {
+                None => play_all(&mut self.timeline, codes),
+                Some(sought) if play_past(&mut self.timeline, codes, sought, self.reach) => {}
+                Some(_) => return None,
+            }
+        }
+        if self.needs_clock_eval {
+            self.clock_eval = block.clock_eval(game);
+        }
+        let view = Some(self.view(stored, ending));
+        Some(FileGame { view, ..FileGame::unread(Origin::Stored(stored)) })
+    }
+
+    #[inline]
+    fn view<'r>(&'r self, stored: StoredGame<'r>, ending: Ending) -> GameView<'r> {
+        GameView {
+            source: GameSource::Stored(stored),
+            last_token: ending.last_token,
+            has_variations: ending.has_variations,
+            timeline: &self.timeline,
+            clock_eval: &self.clock_eval,
+        }
+    }
+}
+
+#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+fn play_all(timeline: &mut Timeline, codes: &[u8]) {
+    timeline.play_all(Decoder::new(codes, timeline.last().turn()));
+}
+
+/// Plays until the position can no longer come, and gives whether it has. If so, the rest is played
+/// only where the search reaches to the end.
+#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+fn play_past(timeline: &mut Timeline, codes: &[u8], sought: &Position, reach: Reach) -> bool {
+    let mut moves = Decoder::new(codes, timeline.last().turn());
+    let mut has_come = false;
+    while timeline.last().may_lead_to(sought) {
+        has_come |= timeline.last().repeats(sought);
+        let Some(mv) = moves.next() else { break };
+        timeline.play_all([mv]);
+    }
+    if has_come && reach == Reach::End {
+        timeline.play_all(moves);
+    }
+    has_come
+}

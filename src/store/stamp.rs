@@ -1,0 +1,68 @@
+//! Telling from the outside whether a file has changed.
+
+use std::fs::Metadata;
+use std::path::Path;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+
+/// Times are since 1970.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stamp {
+    pub size: u64,
+    modified: Option<Duration>,
+    /// The file's number and when anything about it last changed, which no program can set back.
+    identity: Option<(u64, Duration)>,
+}
+
+impl Stamp {
+    /// A pipe has none.
+    pub fn of_path(path: &Path) -> Result<Option<Self>> {
+        if path == Path::new("-") {
+            return Ok(None);
+        }
+        let about = std::fs::metadata(path).map_err(|cause| Error::file("read", path, &cause))?;
+        if about.is_dir() {
+            return Err(Error::file("read", path, &std::io::ErrorKind::IsADirectory.into()));
+        }
+        Ok(about.is_file().then(|| Self::of(&about)))
+    }
+
+    pub fn of(about: &Metadata) -> Self {
+        let modified = about.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+        Self { size: about.len(), modified, identity: identity(about) }
+    }
+
+    /// A new owner or a new link does not count.
+    pub fn is_unedited_since(self, earlier: Self) -> bool {
+        (self.size, self.modified) == (earlier.size, earlier.modified)
+    }
+
+    /// Waits until an edit would give the file another stamp. File systems keep time in ticks, and an
+    /// edit in the same tick as the last would not.
+    pub fn wait_for_next_tick(self) {
+        const FINE_TICK: Duration = Duration::from_millis(20);
+        const COARSE_TICK: Duration = Duration::from_secs(2);
+        let Some(changed) = self.identity.map(|(_, changed)| changed).or(self.modified) else {
+            return;
+        };
+        let tick = if changed.subsec_nanos() == 0 { COARSE_TICK } else { FINE_TICK };
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+        std::thread::sleep(tick.saturating_sub(now.saturating_sub(changed)));
+    }
+}
+
+#[cfg(unix)]
+fn identity(about: &Metadata) -> Option<(u64, Duration)> {
+    use std::os::unix::fs::MetadataExt;
+    let changed =
+        Duration::new(about.ctime().try_into().ok()?, about.ctime_nsec().try_into().ok()?);
+    Some((about.ino(), changed))
+}
+
+#[cfg(not(unix))]
+fn identity(_: &Metadata) -> Option<(u64, Duration)> {
+    None
+}
