@@ -240,11 +240,15 @@ impl Search {
                     context.scratch.is_halted() || condition.at(&context.point(ply))
                 })
         };
-        let found = match passing {
-            Some(plies) => {
+        let mut rest = from..line.last_ply() + 1;
+        let found = match (passing, asked) {
+            (Some(plies), _) => {
                 successors(plies.first_from(from), |ply| plies.first_from(ply + 1)).find(stops)
             }
-            None => (from..line.last_ply() + 1).find(stops),
+            (None, Some((condition, context))) if self.position.is_none() => {
+                condition.first_among(rest, context)
+            }
+            (None, _) => rest.find(stops),
         };
         asked.map_or(Ok(()), |(_, context)| context.scratch.outcome()).map(|()| found)
     }

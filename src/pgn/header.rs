@@ -57,9 +57,9 @@ impl<'h> Header<'h> {
 
     /// The value for what stands between the quotes.
     pub fn value(written: &[u8]) -> Cow<'_, str> {
-        match String::from_utf8_lossy(written) {
-            Cow::Borrowed(written) => Tags::unescape(written),
-            Cow::Owned(written) => Cow::Owned(Tags::unescape(&written).into_owned()),
+        match str::from_utf8(written) {
+            Ok(written) => Tags::unescape(written),
+            Err(_) => Tags::unescape(&String::from_utf8_lossy(written)).into_owned().into(),
         }
     }
 }

@@ -5,6 +5,7 @@ mod binders;
 mod builtins;
 mod check;
 mod code;
+mod comparison;
 mod context;
 mod dates;
 mod hoist;
@@ -29,6 +30,7 @@ mod value;
 mod value_type;
 mod variables;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 pub use aggregate::{Aggregate, EACH};
@@ -47,7 +49,7 @@ pub use uses::{Reads, Uses};
 pub use value::{Moves, Squares, Value};
 pub use value_type::{Number, ValueType};
 
-use crate::chess::Position;
+use crate::chess::{Line, Position};
 use crate::error::Result;
 use crate::interrupt::Interrupt;
 use crate::source::{Place, Source};
@@ -130,6 +132,23 @@ impl Query<bool> {
         let Compiled { code, prefilter, shape, .. } = checker.all(terms);
         let all = Checked { code, uses: checker.uses, place: first.place(), prefilter, shape };
         Self::of(all, checker.slots, |checked| checked.into(context)).map(Some)
+    }
+
+    /// The first of the plies at which it holds, or at which asking has been given up.
+    #[inline]
+    pub fn first_among(&self, mut plies: Range<usize>, context: &EvalContext) -> Option<usize> {
+        let stops = |point: &Point| context.scratch.is_halted() || self.at(point);
+        let Line::Only(timeline) = context.line else {
+            return plies.find(|&ply| stops(&context.point(ply)));
+        };
+        let mut point = context.point(0);
+        for (ply, position) in plies.clone().zip(timeline.positions().get(plies)?) {
+            (point.ply, point.position) = (ply, position);
+            if stops(&point) {
+                return Some(ply);
+            }
+        }
+        None
     }
 
     pub fn prefilter(&self) -> &Prefilter {

@@ -4,17 +4,17 @@ use std::sync::OnceLock;
 
 use regex::Regex;
 
+use super::Point;
 use super::check::{Checker, Compiled};
 use super::code::{Checked, Code, Eval, Type, code, eval};
 use super::prefilter::{Prefilter, Shape};
 use super::scope::{Scope, suggest_quotes};
 use super::uses::Reads;
 use super::value_type::{Answer, Number, ValueType};
-use super::{Point, Value, dates, position_text};
 use crate::chess::{BitBoard, GameResult};
 use crate::error::{Error, ErrorKind, Result};
 use crate::source::{Place, Spanned};
-use crate::syntax::ast::{Arithmetic, Comparison, Expr, ExprKind, Infix, Prefix};
+use crate::syntax::ast::{Arithmetic, Expr, ExprKind, Infix, Prefix};
 use crate::words::quoted;
 
 impl Checker {
@@ -105,10 +105,10 @@ fn check_side(left: &Expr, right: &Expr, scope: Scope) -> Result<()> {
     Ok(())
 }
 
-struct Operands<'w> {
-    word: &'w str,
-    left: Checked,
-    right: Checked,
+pub(super) struct Operands<'w> {
+    pub word: &'w str,
+    pub left: Checked,
+    pub right: Checked,
 }
 
 impl Operands<'_> {
@@ -122,9 +122,7 @@ impl Operands<'_> {
             Infix::In => {
                 self.combine(|part: BitBoard, whole| !part.is_empty() && part.is_subset(whole))?
             }
-            Infix::Contains => self.combine(|whole: String, part| {
-                whole.to_lowercase().contains(&part.to_lowercase())
-            })?,
+            Infix::Contains => self.contains()?,
             Infix::Matches => self.matches()?,
             Infix::Union => self.combine(|left: BitBoard, right| left | right)?,
             Infix::Intersection => self.combine(|left: BitBoard, right| left & right)?,
@@ -133,7 +131,7 @@ impl Operands<'_> {
         Ok(Compiled { prefilter, shape, ..code.into() })
     }
 
-    fn types(&self) -> (Type, Type) {
+    pub fn types(&self) -> (Type, Type) {
         (self.left.type_of(), self.right.type_of())
     }
 
@@ -141,7 +139,7 @@ impl Operands<'_> {
         Ok((self.left.into(self.word)?, self.right.into(self.word)?))
     }
 
-    fn combine<T: ValueType, R: ValueType>(
+    pub fn combine<T: ValueType, R: ValueType>(
         self,
         apply: impl Fn(T, T) -> R + Send + Sync + 'static,
     ) -> Result<Code> {
@@ -149,61 +147,15 @@ impl Operands<'_> {
         Ok(code(move |point| apply(left(point), right(point))))
     }
 
-    fn compare(self, comparison: Comparison) -> Result<Code> {
-        let Self { word, left, right } = self;
-        let wanted = comparison == Comparison::Equal;
-        match comparison {
-            Comparison::Equal | Comparison::NotEqual if position_text::compares(&left, &right) => {
-                position_text::equality(left, right, wanted)
-            }
-            Comparison::Equal | Comparison::NotEqual if position_text::compares(&right, &left) => {
-                position_text::equality(right, left, wanted)
-            }
-            _ => Self { word, left: left.written_out(), right: right.written_out() }
-                .compare_values(comparison),
-        }
-    }
-
-    fn compare_values(self, comparison: Comparison) -> Result<Code> {
-        let holds = move |order| comparison.holds(order);
-        if dates::applies(&self.left, &self.right) {
-            return dates::compare(self.left, self.right, holds);
-        }
-        if dates::applies(&self.right, &self.left) {
-            return dates::compare(self.right, self.left, move |order| holds(order.reverse()));
-        }
-        let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
-        let numbers = move |left: Number, right: Number| {
-            left.zip(right).is_some_and(|(a, b)| holds(a.cmp(&b)))
+    fn contains(self) -> Result<Code> {
+        let Shape::Text(part) = &self.right.shape else {
+            return self.combine(|whole: String, part| {
+                whole.to_lowercase().contains(&part.to_lowercase())
+            });
         };
-        match self.types() {
-            (Type::Unknown, _) | (_, Type::Unknown) => Ok(code(|_| false)),
-            (Type::Text, _)
-            | (_, Type::Text)
-            | (Type::Tag(_), Type::Tag(_))
-            | (Type::Moves, Type::Moves)
-                if is_equality =>
-            {
-                let (left, right) = (printed(self.left), printed(self.right));
-                Ok(code(move |point| {
-                    left(point).zip(right(point)).is_some_and(|(a, b)| holds(a.cmp(&b)))
-                }))
-            }
-            (Type::Text, Type::Text | Type::Tag(_)) | (Type::Tag(_), Type::Text) => {
-                self.combine(move |left: String, right| holds(left.cmp(&right)))
-            }
-            (Type::Squares, Type::Squares) if is_equality => {
-                self.combine(move |left: BitBoard, right| holds(left.0.cmp(&right.0)))
-            }
-            (Type::Truth, Type::Truth) if is_equality => {
-                self.combine(move |left: bool, right| holds(left.cmp(&right)))
-            }
-            (Type::Number | Type::Tag(_), _) | (_, Type::Number) => self.combine(numbers),
-            (left, _) if is_equality => {
-                Err(self.right.mismatch(self.word, &format!("{} on both sides", left.name())))
-            }
-            _ => self.combine(numbers),
-        }
+        let part = part.to_lowercase();
+        let whole = self.left.into::<String>(self.word)?;
+        Ok(code(move |point| whole(point).to_lowercase().contains(&part)))
     }
 
     fn matches(self) -> Result<Code> {
@@ -236,14 +188,6 @@ impl Operands<'_> {
             }
         }
     }
-}
-
-/// `none` has no text to compare, since every comparison with it is false.
-fn printed(checked: Checked) -> Eval<Option<String>> {
-    let value = checked.code.into_value();
-    eval(move |point| {
-        Some(value(point)).filter(|value| *value != Value::Number(None)).map(|v| v.to_string())
-    })
 }
 
 fn compile(pattern: &str) -> Result<Regex> {

@@ -163,6 +163,9 @@ impl<'a> Point<'a> {
     }
 
     pub(super) fn repetitions(&self) -> u32 {
+        if let (Line::Only(timeline), None) = (self.context.line, self.imagined) {
+            return timeline.repetitions(self.ply);
+        }
         let here = self.unflipped_position(self.ply);
         let reversible = self.ply.min(here.halfmoves() as usize);
         let mut imagined_times = 0;

@@ -44,9 +44,12 @@ pub fn tag(name: &str) -> Eval<String> {
         } else {
             meta.tag(seen).unwrap_or_default()
         };
-        match (point.is_flipped, name.as_str(), GameResult::from_text(&value)) {
-            (true, "result", Some(result)) => result.flipped().text().into(),
-            (true, "fen", _) if !value.is_empty() => point.at(0, |first| first.position.fen()),
+        match name.as_str() {
+            _ if !point.is_flipped => value.into_owned(),
+            "result" if let Some(result) = GameResult::from_text(&value) => {
+                result.flipped().text().into()
+            }
+            "fen" if !value.is_empty() => point.at(0, |first| first.position.fen()),
             _ => value.into_owned(),
         }
     })

@@ -65,6 +65,11 @@ impl Shape {
         }
     }
 
+    /// If it is a constant.
+    pub fn number(&self) -> Option<i64> {
+        if let Self::Sum(sum) = self { sum.fixed() } else { None }
+    }
+
     /// The position that fixed text gives.
     pub fn position(&self) -> Option<Position> {
         match self {
