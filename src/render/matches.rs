@@ -1,5 +1,7 @@
 //! Matches as a list, games, FENs, JSON, CSV or TSV.
 
+use std::fmt::Write;
+
 use encoding_rs::Encoding;
 use serde_json::{Map, Value as Json, json};
 
@@ -13,6 +15,11 @@ use crate::query::Value;
 use crate::store::{Collection, GameFile, GameNumber};
 
 const CSV_TAGS: [&str; 5] = ["White", "Black", "Event", "Date", "Result"];
+/// Each with its least width.
+const LISTED_TAGS: [(&str, usize); 5] =
+    [("White", 14), ("Black", 14), ("Event", 12), ("Date", 10), ("Result", 7)];
+const MOVE_WIDTH: usize = 11;
+const USUAL_LINE_BYTES: usize = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MatchFormat {
@@ -114,15 +121,18 @@ impl MatchWriter {
         if let Some(listing) = &mut self.listing {
             return listing.write(label, hit, out);
         }
-        let cell = |name, width: usize| {
+        let mut line = String::with_capacity(USUAL_LINE_BYTES);
+        let _ = write!(line, "{label:>5}");
+        for (name, width) in LISTED_TAGS {
             let tag = hit.tag(name);
-            let text = if tag.is_empty() { "?".into() } else { on_one_line(&tag) };
-            format!("{text:width$}")
-        };
-        let cells = [("White", 14), ("Black", 14), ("Event", 12), ("Date", 10), ("Result", 7)];
-        let tags = cells.map(|(name, width)| cell(name, width)).join(" ");
-        let played = hit.numbered_move(self.notation);
-        let line = format!("{label:>5} {tags} {played:11}{}", self.columns_after("  ", hit));
+            add_cell(
+                &mut line,
+                &if tag.is_empty() { "?".into() } else { on_one_line(&tag) },
+                width,
+            );
+        }
+        add_cell(&mut line, &hit.numbered_move(self.notation), MOVE_WIDTH);
+        line += &self.columns_after("  ", hit);
         out.line(line.trim_end())
     }
 
@@ -167,4 +177,10 @@ impl MatchWriter {
             .chain(self.with_variation.then(|| hit.variation.to_string()));
         usual.map(Value::Text).chain(hit.columns.iter().cloned()).collect()
     }
+}
+
+fn add_cell(line: &mut String, text: &str, width: usize) {
+    line.push(' ');
+    line.push_str(text);
+    line.extend(std::iter::repeat_n(' ', width.saturating_sub(text.chars().count())));
 }

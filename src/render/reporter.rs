@@ -164,7 +164,7 @@ fn advice_to_index(files: &[PathBuf]) -> String {
     let first = files[0].to_string_lossy();
     let others = if files.len() > 1 { " …" } else { "" };
     format!(
-        "An index makes this much faster. `tura index {}{others}` builds it.",
+        "An index makes most searches much faster. `tura index {}{others}` builds it.",
         on_one_line(&first)
     )
 }

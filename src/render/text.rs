@@ -39,7 +39,7 @@ fn replace_controls(text: &str, is_kept: impl Fn(char) -> bool) -> Cow<'_, str> 
         |letter| matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
     let is_unsafe =
         |letter: char| (letter.is_control() || is_direction_override(letter)) && !is_kept(letter);
-    if !text.contains(is_unsafe) {
+    if is_plain_ascii(text) || !text.contains(is_unsafe) {
         return Cow::Borrowed(text);
     }
     let picture = |letter: char| {

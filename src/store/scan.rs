@@ -199,13 +199,14 @@ impl<W: Worker> ScanThread<'_, W> {
         if let Some(overview) = batch.overview() {
             self.worker.begin_block(overview);
         }
-        for (game, item) in std::mem::take(&mut batch.items) {
+        self.replayer.begin_batch(batch);
+        for (place, (game, item)) in std::mem::take(&mut batch.items).into_iter().enumerate() {
             self.scan.workers.interrupt.check()?;
             results.skip_to(game - batch.games.start);
             let wants = |unplayed: &GameView| self.worker.wants(unplayed);
             match item {
                 Item::Stored => {
-                    if let Some(game) = self.replayer.game(batch, game, wants) {
+                    if let Some(game) = self.replayer.game(batch, place, game, wants) {
                         visit(&mut self.worker, game, false, results)?;
                     }
                 }

@@ -195,7 +195,7 @@ impl<'s> Batches<'s> {
 
         let moves = match self.wanted.reach() {
             Reach::Start => Scattered::default(),
-            _ => block.pages.read_scattered(stored.ones().map(|game| block.moves_span(game))),
+            _ => block.read_moves(&stored),
         };
         Plan {
             items: items.into(),

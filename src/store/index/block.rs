@@ -9,7 +9,8 @@ use super::directory::BlockEntry;
 use super::entry::{Ending, Entries, Entry};
 use super::flaws::Flaw;
 use super::layout::{
-    Column, ColumnBuilder, GameSet, Numbers, PageWriter, Pages, Records, Span, Storage, serialized,
+    Column, ColumnBuilder, GameSet, Numbers, PageWriter, Pages, Records, Scattered, Span, Storage,
+    serialized,
 };
 use super::material::Materials;
 use super::openings::Openings;
@@ -165,9 +166,21 @@ impl Block {
         Some(Position::of_words(self.pages.decode(words)))
     }
 
+    /// Where the moves of each game are.
     #[inline]
-    pub fn moves_span(&self, game: usize) -> Span {
-        self.contents.moves.span(&self.pages, self.contents.move_records.get(&self.pages, game))
+    pub fn moves_spans(&self) -> impl Fn(usize) -> Span {
+        let record_of = self.contents.move_records.reader(&self.pages);
+        let span_of = self.contents.moves.spans(&self.pages);
+        move |game| span_of(record_of(game))
+    }
+
+    /// Of these games, and perhaps others.
+    pub fn read_moves(&self, games: &GameSet) -> Scattered {
+        // So many games leave hardly a page out.
+        if games.count_ones(..) > self.games / 8 {
+            return self.pages.read_scattered([self.contents.moves.whole()].into_iter());
+        }
+        self.pages.read_scattered(games.ones().map(self.moves_spans()))
     }
 
     pub fn clock_eval(&self, game: usize) -> Vec<ClockEval> {

@@ -65,7 +65,7 @@ impl Materials {
         let if_it_may_pass = |group| {
             let (least, most) = self.bounds.get(pages, group).split_first_chunk()?;
             let [least, most] = [*least, *most.first_chunk()?].map(PieceCounts);
-            test.may_pass(least, most).then(|| (least, self.groups.span(pages, group)))
+            test.may_pass(least, most).then(|| (least, self.groups.spans(pages)(group)))
         };
         let groups: Vec<_> = (0..self.bounds.len()).filter_map(if_it_may_pass).collect();
         let bytes: usize = groups.iter().map(|(_, span)| span.length).sum();

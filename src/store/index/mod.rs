@@ -117,7 +117,13 @@ impl Index {
             Err(distrust) => distrust,
         };
         let warning = Error::value(format!("the index {} is not used: {distrust}", path.display()));
-        Ok(Beside::Distrusted(warning.with_help(rebuilding(&path))))
+        let help = match distrust {
+            Distrust::OtherEncoding | Distrust::OtherNotation => {
+                "name the same one for `tura index` as for the search".into()
+            }
+            _ => rebuilding(&path),
+        };
+        Ok(Beside::Distrusted(warning.with_help(help)))
     }
 
     pub fn games(&self) -> usize {

@@ -38,7 +38,7 @@ impl Placements {
         if numbers().count() > MOST_SETS {
             return;
         }
-        let spans = || numbers().map(|number| self.0.span(pages, number));
+        let spans = || numbers().map(self.0.spans(pages));
         let sets = pages.read_scattered(spans());
         let mut passing = games.emptied();
         spans().for_each(|span| passing.add_encoded(sets.get(span)));

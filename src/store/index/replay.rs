@@ -1,6 +1,7 @@
 //! Playing a game from an index, no further than a search needs.
 
 use super::Batch;
+use super::batches::BlockInUse;
 use super::entry::Ending;
 use super::moves::Decoder;
 use crate::chess::{ClockEval, Position, Timeline};
@@ -13,6 +14,9 @@ pub struct Replayer {
     /// The only position at which a game can match.
     sought: Option<Position>,
     needs_clock_eval: bool,
+    /// The moves of the present batch's games, and where those of each of its items end.
+    codes: Vec<u8>,
+    ends: Vec<usize>,
     timeline: Timeline,
     clock_eval: Vec<ClockEval>,
 }
@@ -23,16 +27,36 @@ impl Replayer {
             reach: wanted.reach(),
             sought: wanted.filter().and_then(|filter| filter.prefilter.only_position()).copied(),
             needs_clock_eval: wanted.needs.clock_eval,
+            codes: Vec::new(),
+            ends: Vec::new(),
             timeline: Timeline::new(Position::START),
             clock_eval: Vec::new(),
         }
     }
 
-    /// `None` if the game is not wanted, or cannot match. `wants` is as for a reader.
+    /// The games' moves lie far apart. Fetched in one go, they wait for the memory together.
+    pub fn begin_batch(&mut self, batch: &Batch) {
+        self.codes.clear();
+        self.ends.clear();
+        if self.reach == Reach::Start {
+            return;
+        }
+        let BlockInUse { block, moves, .. } = &*batch.block;
+        let span_of = block.moves_spans();
+        let spans: Vec<_> = batch.items.iter().map(|&(game, _)| span_of(game)).collect();
+        self.ends.push(0);
+        for span in spans {
+            self.codes.extend_from_slice(moves.get(span));
+            self.ends.push(self.codes.len());
+        }
+    }
+
+    /// `item` is the game's place in the batch. `None` if the game is not wanted, or cannot match. `wants` is as for a reader.
     #[inline]
     pub fn game<'r>(
         &'r mut self,
         batch: &'r Batch,
+        item: usize,
         game: usize,
         wants: impl FnOnce(&GameView) -> bool,
     ) -> Option<FileGame<'r>> {
@@ -44,7 +68,7 @@ impl Replayer {
             if !wants(&self.view(stored, ending)) {
                 return None;
             }
-            let codes = batch.block.moves.get(block.moves_span(game));
+            let codes = &self.codes[self.ends[item]..self.ends[item + 1]];
             match &self.sought {
                 None => play_all(&mut self.timeline, codes),
                 Some(sought) if play_past(&mut self.timeline, codes, sought, self.reach) => {}

@@ -75,14 +75,14 @@ pub fn narrow(
     let passes_without = may_pass(None);
     let odd = contents.tags.odd_among(pages, games);
     match name.get().and_then(|name| contents.tags.column(name)) {
+        Some(column) if games.count_ones(..) < column.id_count() => {
+            games.retain(|game| may_pass(column.get(pages, game)));
+        }
         Some(column) => {
+            let ids = 0..column.id_count();
+            let answers: Vec<bool> = ids.map(|id| may_pass(column.value(pages, id))).collect();
             let id_of = column.ids.reader(pages);
-            let mut answers = vec![None; column.id_count()];
-            games.retain(|game| {
-                let id = id_of(game);
-                let Some(answer) = answers.get_mut(id) else { return true };
-                *answer.get_or_insert_with(|| may_pass(column.value(pages, id)))
-            });
+            games.retain(|game| answers.get(id_of(game)) != Some(&false));
         }
         None if passes_without => {}
         None => games.clear(),

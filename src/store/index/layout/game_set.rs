@@ -64,12 +64,13 @@ impl GameSet {
     #[inline]
     pub fn retain(&mut self, mut keeps: impl FnMut(usize) -> bool) {
         for (index, word) in self.as_mut_slice().iter_mut().enumerate() {
-            let mut rest = *word;
+            let (mut rest, mut kept) = (*word, 0);
             while rest != 0 {
                 let bit = rest.trailing_zeros();
-                *word ^= usize::from(!keeps(index * usize::BITS as usize + bit as usize)) << bit;
+                kept |= usize::from(keeps(index * usize::BITS as usize + bit as usize)) << bit;
                 rest &= rest - 1;
             }
+            *word = kept;
         }
     }
 }

@@ -32,15 +32,19 @@ impl Records {
         self.count
     }
 
-    /// Where a record is in its block.
+    /// Where each record is in its block.
     #[inline(always)]
-    pub fn span(&self, pages: &Pages, index: usize) -> Span {
+    pub fn spans<'r>(&'r self, pages: &Pages) -> impl Fn(usize) -> Span + use<'r> {
         let bound = self.bounds.reader(pages);
-        let start = bound(index);
-        Span {
-            start: self.bytes.span.start + start,
-            length: bound(index + 1).saturating_sub(start),
+        move |index| Span {
+            start: self.bytes.span.start + bound(index),
+            length: bound(index + 1).saturating_sub(bound(index)),
         }
+    }
+
+    /// Where they all are.
+    pub fn whole(&self) -> Span {
+        self.bytes.span
     }
 
     /// The first call reads them all.
