@@ -50,6 +50,7 @@ fn tab_completes_what_fits_the_place() {
         ("@Ann", "@Annotator"),
         ("turn b", "turn black"),
         ("load \"clas", "load \"classics.pgn\""),
+        ("index \"clas", "index \"classics.pgn\""),
     ] {
         terminal.press(typed).press("\t").until_line(completed).exchange(CTRL_C);
     }

@@ -39,7 +39,7 @@ const FORMS: Forms = &[
     ),
     (
         'M',
-        "Q; r; P; n; white; black; pawns; rooks; occupied; Na1..h4; B & light; P & rank(a7); to & kings",
+        "Q; r; P; n; white; black; pawns; rooks; occupied; N & a1..h4; B & light; P & rank(a7); to & kings",
         "$M | $M; $M & $M; $M - $M; $M & c3..f6; $M - dark; either($M); flipped($M); previous($M)",
     ),
     ('N', "0; 1; 2; 8; 30", "count($M); count($M); material($M); $N + $N; $N - $N; -$N"),
