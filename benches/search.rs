@@ -3,26 +3,23 @@
 //! Without files it makes seeded games. A small file is repeated, to be long enough to time.
 
 mod common;
+mod files;
 mod games;
 mod patterns;
 mod peer;
 
-use std::fs;
 use std::process::{Command, Stdio};
-use std::time::Duration;
 
 use common::{output, race, row, tura};
+use files::{arguments, peak_megabytes, ratio, read, run_sections, store};
 use games::{Annotation, BLEMISHES};
 use tempfile::TempDir;
 
 const ROUNDS: usize = 25;
 const LEAST_BYTES: usize = 27_000_000;
-const PLACEMENT: &str = "Nf6 and pa6";
-const QUERIES: u32 = 30;
 
 fn main() {
-    let given: Vec<String> =
-        std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
+    let given = arguments();
     let folder = tempfile::tempdir().expect("a temporary folder");
     let games = |index: usize, annotation| {
         let bytes = given.get(index).map_or_else(|| games::seeded(annotation), |path| read(path));
@@ -42,47 +39,22 @@ fn main() {
         ("tables", &|| tables(plain)),
         ("patterns", &|| patterns(plain)),
     ];
-    let only =
-        std::env::args().find_map(|argument| Some(argument.strip_prefix("--only=")?.to_owned()));
-    for (name, run) in sections {
-        if only.as_ref().is_none_or(|only| only == name) {
-            run();
-        }
-    }
-}
-
-fn read(path: &str) -> Vec<u8> {
-    fs::read(path).expect("the games can be read")
-}
-
-fn store(folder: &TempDir, name: &str, bytes: &[u8]) -> String {
-    let path = folder.path().join(name);
-    fs::write(&path, bytes).expect("the games can be written");
-    path.to_str().expect("the path is UTF-8").to_owned()
+    run_sections(&sections);
 }
 
 fn count(condition: &str, path: &str, threads: &str) -> String {
     output(&mut tura(&["find", condition, path, "--count", "--threads", threads]))
 }
 
-fn ratio(work: &str, ours: Duration, theirs: Duration) {
-    row(work, ours, &format!("{:.2} times as fast", theirs.div_duration_f64(ours)));
-}
-
 fn searches(path: &str) {
-    let opened = |queries: u32| {
-        let queries = format!("tally true where {PLACEMENT};").repeat(queries as usize);
-        output(&mut tura(&["--threads", "1", "-e", &format!("open {path:?}; {queries}")]))
-    };
-    let [(theirs, mates), one, two, (tags, _), (opening, _), (querying, _)] = race(
+    let [(theirs, mates), one, two, (tags, _), (opening, _)] = race(
         ROUNDS,
         [
             &|| peer::mates(path),
             &|| count("mate", path, "1"),
             &|| count("mate", path, "2"),
             &|| count("@White == \"nobody\" and mate", path, "1"),
-            &|| opened(0),
-            &|| opened(QUERIES),
+            &|| output(&mut tura(&["--threads", "1", "-e", &format!("open {path:?}")])),
         ],
     );
     assert_eq!([&one.1, &two.1], [&mates; 2]);
@@ -91,8 +63,6 @@ fn searches(path: &str) {
     ratio("find mate --count, two threads", two.0, theirs);
     ratio("a query that fails on tags alone, one thread", tags, theirs);
     ratio("open, one thread", opening, theirs);
-    let one_query = querying.saturating_sub(opening) / QUERIES;
-    ratio(&format!("{PLACEMENT} on the opened file, one thread"), one_query, theirs);
 }
 
 fn tables(path: &str) {
@@ -203,19 +173,4 @@ fn memory(path: &str, folder: &TempDir) {
             );
         }
     }
-}
-
-/// From the kernel's high-water mark, so only on Linux.
-fn peak_megabytes(command: &mut Command) -> Option<f64> {
-    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()?;
-    let mut peak = None;
-    while child.try_wait().ok()?.is_none() {
-        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        let kilobytes = status.lines().find_map(|line| {
-            line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse::<f64>().ok()
-        });
-        peak = kilobytes.or(peak);
-        std::thread::sleep(Duration::from_millis(1));
-    }
-    Some(peak? / 1e3)
 }

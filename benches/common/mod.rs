@@ -16,24 +16,30 @@ pub fn output(command: &mut Command) -> String {
     String::from_utf8_lossy(&done.stdout).trim_end().into()
 }
 
-/// The median time of each contender, and its answer. They take turns, so that a slow spell of the
-/// machine falls on all alike.
-pub fn race<const N: usize>(
-    rounds: usize,
-    contenders: [&dyn Fn() -> String; N],
-) -> [(Duration, String); N] {
-    let mut laps = [const { Vec::new() }; N];
-    for _ in 0..rounds {
-        for (contender, laps) in contenders.iter().zip(&mut laps) {
-            let start = Instant::now();
-            let answer = contender();
-            laps.push((start.elapsed(), answer));
-        }
-    }
-    laps.map(|mut laps| {
+/// How long some work took, and its answer.
+pub type Lap = (Duration, String);
+
+pub fn timed(work: impl FnOnce() -> String) -> Lap {
+    let start = Instant::now();
+    let answer = work();
+    (start.elapsed(), answer)
+}
+
+/// The median lap of each contender. They take turns, so that a slow spell of the machine falls on all
+/// alike.
+pub fn race<const N: usize>(rounds: usize, contenders: [&dyn Fn() -> String; N]) -> [Lap; N] {
+    medians(rounds, || contenders.map(timed).into()).try_into().expect("a lap for each")
+}
+
+/// As [`race`], where each round gives a lap for each contender.
+pub fn medians(rounds: usize, round: impl Fn() -> Vec<Lap>) -> Vec<Lap> {
+    let rounds: Vec<_> = (0..rounds).map(|_| round()).collect();
+    let median = |contender: usize| {
+        let mut laps: Vec<_> = rounds.iter().map(|laps| laps[contender].clone()).collect();
         laps.sort();
-        laps.swap_remove(rounds / 2)
-    })
+        laps.swap_remove(laps.len() / 2)
+    };
+    (0..rounds[0].len()).map(median).collect()
 }
 
 pub fn row(work: &str, time: Duration, remark: &str) {
