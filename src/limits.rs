@@ -33,7 +33,16 @@ pub const PROBLEM_MOVES: u32 = 32;
 /// The stack of a thread that parses or evaluates, which the limits on depth keep well within.
 pub const STACK_BYTES: usize = 16 << 20;
 
-/// Bytes of memory that `open` fills with packed games. Files past it are streamed instead.
+/// Different moves in a merged tree, and in a book that is read from PGN.
+pub const TREE_MOVES: usize = 10_000_000;
+
+/// Bytes of a Polyglot book.
+pub const BOOK_BYTES: usize = 1 << 30;
+
+/// Files that one `--split` writes.
+pub const SPLIT_FILES: usize = 100_000;
+
+/// Bytes of memory that `open` fills with indexes. Files past it are streamed instead.
 pub const OPEN_BYTES: usize = 2 << 30;
 
 /// Columns of one tally that are `each(S)`, since each multiplies the groups by up to 64.

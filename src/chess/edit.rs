@@ -69,8 +69,8 @@ impl Game {
         edits.push(edit);
     }
 
-    /// Copies a main move of another game, with its notes and variations, to follow `parent`. The
-    /// move goes along the tree if it is there already, but each variation is a new branch.
+    /// Copies a main move of another game, with its notes and variations, to follow `parent`. Moves
+    /// that are there already are not added again.
     pub fn graft(
         &mut self,
         parent: NodeId,
@@ -78,24 +78,46 @@ impl Game {
         node: NodeId,
         edits: &mut Vec<Edit>,
     ) -> NodeId {
-        let mv = other.move_to(node);
-        let known = self.children(parent).iter().copied().find(|&child| self.move_to(child) == mv);
-        let id = known.unwrap_or_else(|| self.branch(parent, mv, edits));
+        let id = self.child_for(parent, other.move_to(node), None, edits);
         self.graft_notes(id, other, node, edits);
         id
     }
 
     /// Copies the notes and variations of another game's main move to the same move of this.
     pub fn graft_notes(&mut self, id: NodeId, other: &Self, node: NodeId, edits: &mut Vec<Edit>) {
-        let parent = self.parent(id);
         self.annotate(id, other.notes(node), edits);
-        let mut pending: VecDeque<_> =
-            other.variations_of(node).iter().map(|&first| (parent, first)).collect();
-        while let Some((parent, original)) = pending.pop_front() {
-            let copy = self.branch(parent, other.move_to(original), edits);
-            self.annotate(copy, other.notes(original), edits);
-            pending.extend(other.children(original).iter().map(|&child| (copy, child)));
+        for &first in other.variations_of(node) {
+            let copy = self.child_for(self.parent(id), other.move_to(first), Some(id), edits);
+            self.graft_all(copy, other, first, edits);
         }
+    }
+
+    /// Copies the notes of another game's node, and all that follows it, to the same place in this.
+    pub fn graft_all(&mut self, id: NodeId, other: &Self, node: NodeId, edits: &mut Vec<Edit>) {
+        let mut pending = VecDeque::from([(id, node)]);
+        while let Some((copy, original)) = pending.pop_front() {
+            self.annotate(copy, other.notes(original), edits);
+            let mut main = None;
+            for &child in other.children(original) {
+                let next = self.child_for(copy, other.move_to(child), main, edits);
+                main.get_or_insert(next);
+                pending.push_back((next, child));
+            }
+        }
+    }
+
+    /// It is added if it is new. A variation never joins the move that it is an alternative to, since
+    /// annotators do begin one with the move of the game.
+    fn child_for(
+        &mut self,
+        parent: NodeId,
+        mv: Move,
+        alternative_to: Option<NodeId>,
+        edits: &mut Vec<Edit>,
+    ) -> NodeId {
+        let fits = |&child: &NodeId| self.move_to(child) == mv && Some(child) != alternative_to;
+        let known = self.children(parent).iter().copied().find(fits);
+        known.unwrap_or_else(|| self.branch(parent, mv, edits))
     }
 
     fn branch(&mut self, parent: NodeId, mv: Move, edits: &mut Vec<Edit>) -> NodeId {

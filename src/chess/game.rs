@@ -12,7 +12,7 @@ impl NodeId {
     pub const ROOT: Self = Self(0);
 
     /// No more than the game's size.
-    pub(super) fn index(self) -> usize {
+    pub fn index(self) -> usize {
         self.0 as usize
     }
 }
@@ -22,7 +22,7 @@ pub type Children = SmallVec<[NodeId; 2]>;
 #[derive(Clone, Debug)]
 pub(super) struct TreeNode {
     mv: Move,
-    ply: u32,
+    pub ply: u32,
     parent: NodeId,
     /// The main continuation first, then its variations.
     pub children: Children,
@@ -145,7 +145,7 @@ impl Game {
         NodeId(self.size() as u32)
     }
 
-    pub(super) fn add_child(&mut self, parent: NodeId, mv: Move) -> NodeId {
+    pub fn add_child(&mut self, parent: NodeId, mv: Move) -> NodeId {
         let child = self.new_node(parent, mv);
         self.nodes[parent.0 as usize].children.push(child);
         child
@@ -158,7 +158,7 @@ impl Game {
         self.nodes.truncate(child.0 as usize);
     }
 
-    pub(super) fn notes_mut(&mut self, id: NodeId) -> &mut Notes {
+    pub fn notes_mut(&mut self, id: NodeId) -> &mut Notes {
         self.nodes[id.0 as usize].notes.get_or_insert_default()
     }
 }

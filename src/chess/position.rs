@@ -57,8 +57,9 @@ impl Position {
         self.plies / 2 + 1
     }
 
+    /// The square that a pawn has just passed, whether or not it can be captured there.
     #[inline(always)]
-    pub(super) fn passed_square(&self) -> Option<Square> {
+    pub fn passed_square(&self) -> Option<Square> {
         Square::try_index(self.passed.into()).filter(|_| self.passed != 0)
     }
 

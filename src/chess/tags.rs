@@ -43,6 +43,9 @@ impl Tags {
         "Termination",
     ];
 
+    /// Those that give the first position. Other readers know them only in this spelling.
+    pub const OF_START: [&str; 3] = ["FEN", "SetUp", "Variant"];
+
     pub fn new(pairs: Vec<(String, String)>, last_token: Option<GameResult>) -> Self {
         Self { pairs, last_token, operations: Vec::new() }
     }

@@ -3,6 +3,7 @@
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
+use crate::chess::Annotation;
 use crate::render::{GameFormat, MatchFormat, TableFormat};
 
 impl ValueEnum for GameFormat {
@@ -29,6 +30,22 @@ impl ValueEnum for GameFormat {
                 PossibleValue::new("epd").help("The final position, with the tags as operations")
             }
         })
+    }
+}
+
+impl ValueEnum for Annotation {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Comments, Self::Variations, Self::Glyphs, Self::Clocks, Self::Evals]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(match self {
+            Self::Comments => "comments",
+            Self::Variations => "variations",
+            Self::Glyphs => "glyphs",
+            Self::Clocks => "clocks",
+            Self::Evals => "evals",
+        }))
     }
 }
 

@@ -1,16 +1,15 @@
-//! The subcommands that go through whole files: `index`, `check`, `convert` and `solve`.
+//! The subcommands that go through whole files: `index`, `check` and `solve`.
 
-use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use same_file::Handle;
 
 use super::{App, signals};
 use crate::chess::Stipulation;
 use crate::error::{Error, Result};
-use crate::io::Input;
+use crate::io::{self, Input};
 use crate::ops::{self, LineAnswer};
-use crate::render::{self, GameWriter, OnFault, Output, Reporter, Sink};
+use crate::render::{self, OnFault, Output, Reporter, Sink};
 use crate::store::{Collection, Scan, update_index};
 use crate::words::counted;
 
@@ -35,38 +34,6 @@ impl App {
         let games = ops::check(scan, &mut reporter)?;
         reporter.finish()?;
         self.printer.emit(Output::Text(format!("{}, no faults", counted(games, "game"))))
-    }
-
-    /// `only` is the number of the one game that is wanted of each file.
-    pub(super) fn convert(
-        &mut self,
-        files: &[PathBuf],
-        writer: &GameWriter,
-        only: Option<NonZeroUsize>,
-    ) -> Result<()> {
-        refuse_output_as_input(files)?;
-        let collection = Collection::streamed(files, self.session.state.settings.read_options())?;
-        let workers = &self.session.workers();
-        let mut reporter = Reporter::new(&mut self.printer, "converting", OnFault::FailAtEnd);
-        let write = |reporter: &mut Reporter, text: String| reporter.write(text.as_bytes());
-        if let Some(number) = only {
-            for file in files {
-                let collection = &Collection::indexed(
-                    &[file],
-                    collection.options().clone(),
-                    &workers.interrupt,
-                )?;
-                let scan = Scan { collection, workers };
-                let text =
-                    ops::convert_one(scan, number.get(), |game| writer.write(game), &mut reporter)?;
-                write(&mut reporter, text.unwrap_or_default())?;
-                reporter.flush()?;
-            }
-        } else {
-            let scan = Scan { collection: &collection, workers };
-            ops::convert(scan, |game| writer.write(game), &mut reporter, write)?;
-        }
-        reporter.finish()
     }
 
     /// One line of output for each line of the file: its keys, `-` for none, or `?` if it is bad.
@@ -104,11 +71,7 @@ impl App {
 fn refuse_output_as_input(files: &[PathBuf]) -> Result<()> {
     let is_file = |handle: &Handle| handle.as_file().metadata().is_ok_and(|about| about.is_file());
     let Some(output) = Handle::stdout().ok().filter(is_file) else { return Ok(()) };
-    let handle = |path: &Path| match path.to_str() {
-        Some("-") => Handle::stdin().ok(),
-        _ => path.is_file().then(|| Handle::from_path(path).ok())?,
-    };
-    match files.iter().find(|path| handle(path).as_ref() == Some(&output)) {
+    match io::find_among(&output, files) {
         Some(path) => {
             Err(Error::value(format!("{} is both an input and the output", path.display())))
         }

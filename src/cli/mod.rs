@@ -1,9 +1,11 @@
 //! The command line, and the one place where errors become exit statuses.
 
 mod args;
+mod expressions;
 mod formats;
 mod games;
 mod parsing;
+mod rewriting;
 mod searches;
 mod signals;
 mod subcommands;
@@ -30,7 +32,7 @@ pub fn main() -> ExitCode {
     let programs = cli.programs(&matches);
     let mut app = App::new(&cli);
     let outcome = match &cli.command {
-        Some(command) => app.subcommand(command),
+        Some(command) => app.open_book(&cli).and_then(|()| app.subcommand(command)),
         None => app.scripts(&programs, &cli),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
@@ -71,6 +73,13 @@ impl App {
         Self { ctrl_c: CtrlC::install(session.interrupt()), session, printer }
     }
 
+    fn open_book(&mut self, cli: &Cli) -> Result<()> {
+        cli.common
+            .book
+            .as_ref()
+            .map_or(Ok(()), |path| self.session.open_book(path, &mut self.printer))
+    }
+
     fn scripts(&mut self, programs: &[Program], cli: &Cli) -> Result<()> {
         let wants_prompt = cli.interactive || programs.is_empty();
         let has_prompt = wants_prompt && io::stdin().is_terminal();
@@ -82,7 +91,8 @@ impl App {
         if has_prompt && !cli.no_init {
             repl::run_init_file(&mut self.session, &mut self.printer);
         }
-        let outcome = self.run_all(programs.iter().chain(&piped));
+        let outcome =
+            self.open_book(cli).and_then(|()| self.run_all(programs.iter().chain(&piped)));
         match outcome {
             Ok(Flow::Continue) if has_prompt => {}
             Err(error) if has_prompt => self.printer.error(&error),

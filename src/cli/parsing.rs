@@ -9,7 +9,7 @@ use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use super::args::Cli;
 
 /// The subcommands that the first release lacked, when these words were names of scripts.
-const LATER_SUBCOMMANDS: [&str; 4] = ["table", "stats", "explore", "index"];
+const LATER_SUBCOMMANDS: [&str; 5] = ["table", "stats", "explore", "index", "merge"];
 
 /// Arguments that make no sense with a later subcommand may name a script.
 pub fn parse() -> Result<(Cli, ArgMatches), clap::Error> {

@@ -1,21 +1,16 @@
 //! The subcommands that search. Each spells a request in flags, as the prompt does in clauses.
 
-use std::sync::Arc;
-
+use super::App;
 use super::args::{Clauses, ExploreArgs, FindArgs, GameFiles, TableArgs};
-use super::{App, signals};
-use crate::error::{Error, Result};
-use crate::ops::{self, Column, Grouping, Request, Search, Select};
+use super::expressions::{columns, expression, sort_key};
+use crate::error::Result;
+use crate::ops::{self, Grouping, Request, Search, Select};
 use crate::pgn::position_given;
-use crate::query::{Environment, Sourced, Value};
+use crate::query::{Environment, Value};
 use crate::render::{
     MatchFormat, MatchWriter, OnFault, Reporter, Sink, TableFormat, TablePrinter, TableView,
 };
-use crate::session::Script;
-use crate::source::{Place, Source};
 use crate::store::Scan;
-use crate::syntax::ast::{self, Order};
-use crate::syntax::{parse_columns, parse_expression, word_hint};
 
 impl App {
     pub(super) fn find(&mut self, args: &FindArgs) -> Result<()> {
@@ -118,35 +113,15 @@ impl App {
         Ok(Request { columns: columns(name, &args.columns)?, ..request })
     }
 
-    /// Runs the `--run` scripts too, whose names the request may use.
     fn request(&mut self, clauses: &Clauses, all: bool, games: &GameFiles) -> Result<Request> {
-        if !games.scripts.is_empty() {
-            signals::tidy_up_on_termination(false);
-        }
-        for path in &games.scripts {
-            let script = Script::read(path, &self.session.interrupt())?;
-            self.session.execute(&script, &mut self.printer)?;
-        }
-        let order = if clauses.ascending { Order::Ascending } else { Order::Descending };
-        let condition = |text: &String| Ok(("--where", expression("--where", text)?));
-        let sort = |text: &String| Ok::<_, Error>((expression("--sort", text)?, order));
+        let conditional = self.request_where(&clauses.conditions, &games.scripts)?;
         Ok(Request {
             select: if all { Select::All } else { Select::One },
-            conditions: clauses.conditions.iter().map(condition).collect::<Result<_>>()?,
-            sort: clauses.sort.as_ref().map(sort).transpose()?,
-            variations: self.session.state.settings.variations,
             limit: clauses.limit,
             is_thorough: games.strict,
-            ..Request::default()
+            sort: sort_key(clauses.sort.as_deref(), clauses.ascending)?,
+            ..conditional
         })
-    }
-
-    fn checked<T>(
-        &self,
-        request: &Request,
-        check: impl FnOnce(&Request, Environment) -> Result<T>,
-    ) -> Result<T> {
-        check(request, self.session.state.environment()).map_err(with_word_hint)
     }
 
     fn scanning(
@@ -160,51 +135,5 @@ impl App {
         let mut reporter = Reporter::new(&mut self.printer, "searching", on_fault);
         work(scan, &mut reporter)?;
         reporter.finish()
-    }
-}
-
-/// Parses an argument. `name` stands for its file in errors.
-fn parsed<T>(name: &str, text: &str, parse: fn(&str) -> Result<T>) -> Result<(T, Arc<Source>)> {
-    let source = Source::new(name, text);
-    match parse(text) {
-        Ok(parsed) => Ok((parsed, source)),
-        Err(error) => {
-            let error = error.at((0..text.len()).into()).within(&source);
-            Err(with_flag_hint(with_word_hint(error), text))
-        }
-    }
-}
-
-fn expression(name: &str, text: &str) -> Result<Sourced> {
-    parsed(name, text, parse_expression).map(|(expr, source)| Sourced { expr, source })
-}
-
-fn columns(name: &str, text: &str) -> Result<Vec<Column>> {
-    let (columns, source) = parsed(name, text, parse_columns)?;
-    let column = |ast::Column { value, alias }| Column {
-        value: Sourced { expr: value, source: Arc::clone(&source) },
-        alias,
-    };
-    Ok(columns.into_iter().map(column).collect())
-}
-
-/// An argument of one word is often a move, which an expression reads as something else.
-fn with_word_hint(error: Error) -> Error {
-    let is_one_word = |place: &Place| !place.source.text().contains(' ');
-    match error.place().filter(is_one_word).and_then(|place| word_hint(place.source.text())) {
-        Some(hint) => error.with_better_help(hint),
-        None => error,
-    }
-}
-
-fn with_flag_hint(error: Error, argument: &str) -> Error {
-    let place = error.place();
-    let stopped_at =
-        if argument.starts_with("all ") { Some("all") } else { place.as_ref().map(Place::text) };
-    match stopped_at {
-        Some(word @ ("all" | "where" | "sort" | "ascending" | "limit")) => {
-            error.with_better_help(format!("in the shell, this is the flag `--{word}`"))
-        }
-        _ => error,
     }
 }

@@ -5,7 +5,7 @@ use clap::CommandFactory;
 use super::App;
 use super::args::{Cli, Command, TaskFile};
 use crate::error::{Error, Result};
-use crate::render::{GameWriter, Output, Sink};
+use crate::render::{Output, Sink};
 use crate::session::{Checking, Script};
 use crate::syntax::Task;
 use crate::with_deep_stack;
@@ -46,9 +46,8 @@ impl App {
                 self.printer.emit(Output::Data(script))
             }
             Command::Man { page } => self.printer.emit(Output::Data(man_page(page.as_deref())?)),
-            Command::Convert { files, to, letters, game } => {
-                self.convert(files, &GameWriter { format: *to, letters: *letters }, *game)
-            }
+            Command::Convert(args) => self.convert(args),
+            Command::Merge(args) => self.merge(args),
         }
     }
 

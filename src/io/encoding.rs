@@ -87,6 +87,10 @@ pub fn is_archive(path: &Path) -> bool {
     Archive::of(path, &head_of(path)).is_some()
 }
 
+pub fn is_zip(path: &Path) -> bool {
+    Archive::of(path, &head_of(path)) == Some(Archive::Zip)
+}
+
 /// Empty unless it is an ordinary file that can be read.
 fn head_of(path: &Path) -> Vec<u8> {
     let mut head = Vec::new();

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use same_file::Handle;
 
 use super::archive::{self, Archive};
 use super::stream::Stream;
@@ -49,6 +50,15 @@ impl InputFile {
 /// How messages name a file.
 pub fn name_of(path: &Path) -> String {
     if path == Path::new("-") { "<stdin>".into() } else { path.display().to_string() }
+}
+
+/// The path that leads to this very file, if one does. `-` is standard input.
+pub fn find_among<'p>(file: &Handle, paths: &'p [PathBuf]) -> Option<&'p PathBuf> {
+    let handle = |path: &Path| match path.to_str() {
+        Some("-") => Handle::stdin().ok(),
+        _ => path.is_file().then(|| Handle::from_path(path).ok())?,
+    };
+    paths.iter().find(|path| handle(path).as_ref() == Some(file))
 }
 
 pub fn undecodable(name: &str) -> Error {

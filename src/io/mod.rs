@@ -1,17 +1,25 @@
 //! Files as bytes: unpacking, decoding, and saving that loses nothing.
 
 mod archive;
+mod compress;
 mod drafts;
 mod encoding;
+mod file_names;
 mod input;
 mod lines;
 mod save;
+mod spool;
 mod stream;
 mod zip;
 
+pub use compress::{compressing, unpacked_name};
 pub use drafts::discard_drafts;
-pub use encoding::{TextEncoding, USUAL_ENCODINGS, encoding_named, is_archive, unless_utf8};
-pub use input::{Input, InputFile, name_of, undecodable};
+pub use encoding::{
+    TextEncoding, USUAL_ENCODINGS, encoding_named, is_archive, is_zip, unless_utf8,
+};
+pub use file_names::FileNames;
+pub use input::{Input, InputFile, find_among, name_of, undecodable};
 pub use lines::LineReader;
 pub use save::{append, replace, replace_derived};
+pub use spool::{Spool, Spooled};
 pub use stream::Stream;

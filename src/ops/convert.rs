@@ -1,33 +1,23 @@
-//! Making something else of each game's tree.
+//! Making something else of one game of a file.
 
-use std::ops::ControlFlow::Continue;
+use std::borrow::Cow;
 
+use super::Trimming;
 use super::load::nth_game;
-use crate::chess::Game;
+use super::rewrite::WriteGame;
 use crate::error::{Error, Result};
-use crate::pgn::{Depth, FileGame, Needs, Reader};
-use crate::store::{ChunkResults, Notice, Observer, Scan, Wanted, Worker};
+use crate::pgn::{Depth, Needs, Reader};
+use crate::store::{Notice, Observer, Scan};
 
-/// `rewrite` runs on all threads, and `take` gets what it makes in file order. A game whose main
-/// line is broken, or that `rewrite` refuses, is reported and left out.
-pub fn convert<T: Send, O: Observer>(
-    scan: Scan,
-    rewrite: impl Fn(&Game) -> Result<T> + Sync,
-    observer: &mut O,
-    mut take: impl FnMut(&mut O, T) -> Result<()>,
-) -> Result<()> {
-    let needs = Needs { text: true, ..Needs::of(Depth::Tree) };
-    let take = |observer: &mut O, _, output| take(observer, output).map(Continue);
-    scan.run(&Wanted::all(needs), || Converter(&rewrite), observer, take).map(drop)
-}
-
-/// As [`convert`], for the game with this number in a collection of one file.
-pub fn convert_one<T>(
+/// The game with this number in a collection of one file. If its main line is broken, or `write`
+/// refuses it, that is reported, and there is no text.
+pub fn convert_one(
     scan: Scan,
     number: usize,
-    rewrite: impl Fn(&Game) -> Result<T>,
+    trimming: &Trimming,
+    write: impl WriteGame,
     observer: &mut impl Observer,
-) -> Result<Option<T>> {
+) -> Result<Option<String>> {
     let chunk = nth_game(scan, number, observer)?;
     let numbered = |error: Error| chunk.whole().place(error).about_game(number);
     let mut faults = Vec::new();
@@ -40,7 +30,9 @@ pub fn convert_one<T>(
             }
             faults = resolved.faults;
             if !resolved.is_cut {
-                output = rewrite(&resolved.game).map_err(|fault| faults.push(fault)).ok();
+                let mut game = Cow::Owned(resolved.game);
+                trimming.apply(&mut game);
+                output = write(&game).map_err(|fault| faults.push(fault)).ok();
             }
         }
     }
@@ -48,21 +40,4 @@ pub fn convert_one<T>(
         observer.notice(Notice::BrokenGame(faults.into_iter().map(numbered).collect()))?;
     }
     Ok(output)
-}
-
-struct Converter<F>(F);
-
-impl<T: Send, F: Fn(&Game) -> Result<T>> Worker for Converter<F> {
-    type Output = T;
-
-    fn visit(&mut self, game: FileGame, results: &mut ChunkResults<T>) -> Result<()> {
-        let (Some(tree), Some(excerpt)) = (game.whole_tree(), game.origin.excerpt()) else {
-            return Ok(());
-        };
-        match (self.0)(tree) {
-            Ok(output) => results.put(output),
-            Err(fault) => results.notice(Notice::BrokenGame(vec![excerpt.place(fault)])),
-        }
-        Ok(())
-    }
 }

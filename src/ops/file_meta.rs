@@ -21,9 +21,17 @@ impl<'r> FileMeta<'r> {
     pub fn new(game: GameView<'r>, trees: &'r TreeReader) -> Self {
         Self { game, excerpt: None, tree: None, trees, pgn: OnceCell::new() }
     }
+
+    /// It is read now if the search has not read it. `None` without the game's text.
+    pub fn tree(&self) -> Option<Cow<'r, Game>> {
+        match self.tree {
+            Some(tree) => Some(Cow::Borrowed(tree)),
+            None => self.trees.read(self.excerpt?).map(Cow::Owned),
+        }
+    }
 }
 
-/// For `pgn`, which needs more of a game than a search reads.
+/// For what needs more of a game than a search reads.
 pub struct TreeReader {
     options: ReadOptions,
     reader: OnceCell<RefCell<Reader>>,
@@ -68,10 +76,7 @@ impl GameMeta for FileMeta<'_> {
     }
 
     fn pgn(&self) -> String {
-        let write = || match (self.tree, self.excerpt) {
-            (Some(tree), _) => Some(tree.pgn(Notation::SAN)),
-            (None, excerpt) => Some(self.trees.read(excerpt?)?.pgn(Notation::SAN)),
-        };
-        self.pgn.get_or_init(|| write().unwrap_or_default()).clone()
+        let write = || self.tree().map(|tree| tree.pgn(Notation::SAN)).unwrap_or_default();
+        self.pgn.get_or_init(write).clone()
     }
 }

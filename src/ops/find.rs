@@ -125,7 +125,7 @@ impl Search {
 }
 
 /// Puts out what a function keeps of each match.
-struct Keeper<K>(K);
+pub(super) struct Keeper<K>(pub K);
 
 impl<T: Send, K: Fn(Match) -> T> Gatherer for Keeper<K> {
     type Output = T;

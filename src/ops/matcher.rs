@@ -1,27 +1,42 @@
 //! Asking a search's condition at each ply of a game, from each side.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::iter::successors;
 
 use super::census::TagCensus;
 use super::file_meta::{FileMeta, TreeReader};
 use super::{BothSides, Search, Select};
-use crate::chess::{Color, Line, Tree};
+use crate::chess::{Color, Game, Line, Tree};
 use crate::error::Result;
 use crate::interrupt::Interrupt;
 use crate::pgn::{FileGame, GameView, Origin};
-use crate::query::{EvalContext, GameMeta, Plies, Query, Scratch, SortKey, Value};
+use crate::query::{EvalContext, Plies, Query, Scratch, SortKey, Value};
 use crate::store::{Scan, Sides};
 
 /// A matching ply, while its game is still at hand.
 pub(super) struct Match<'m> {
     pub game: GameView<'m>,
-    pub meta: &'m dyn GameMeta,
+    pub meta: &'m FileMeta<'m>,
+    /// Whether a fault cut the game's main line short.
+    pub is_cut: bool,
     pub origin: Origin<'m>,
     pub line: Line<'m>,
     pub found: Found,
     /// They may be taken.
     pub columns: &'m mut Vec<Value>,
+}
+
+impl<'m> Match<'m> {
+    /// For a search [`Search::with_trees`]. `None` if the main line is broken.
+    pub fn whole_tree(&self) -> Option<Cow<'m, Game>> {
+        if self.is_cut { None } else { self.meta.tree() }
+    }
+
+    /// Whether the game's text, if it is at hand, has bytes that did not decode.
+    pub fn is_garbled(&self) -> bool {
+        self.origin.excerpt().is_some_and(|text| str::from_utf8(text.bytes()).is_err())
+    }
 }
 
 pub(super) struct Found {
@@ -167,6 +182,7 @@ impl<'m> Matcher<'m> {
             take(Match {
                 game: view,
                 meta,
+                is_cut: game.is_cut,
                 origin: game.origin,
                 line,
                 found,

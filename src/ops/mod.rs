@@ -1,6 +1,7 @@
 //! What can be asked of games: plain functions from a request to typed results. The prompt and the
 //! command line both call them, and leave the showing to `render`.
 
+mod book;
 mod census;
 mod check;
 mod convert;
@@ -9,19 +10,28 @@ mod find;
 mod groups;
 mod load;
 mod matcher;
+mod merge;
+mod output;
 mod request;
+mod rewrite;
 mod save;
 mod search;
 mod solve;
 mod table;
+mod unique;
 
+pub use book::load_book;
 pub use check::check;
-pub use convert::{convert, convert_one};
+pub use convert::convert_one;
 pub use find::{Hit, Row, count, filter, find, table_text};
 pub use groups::Grouping;
 pub use load::{load, load_at};
+pub use merge::{MergeRequest, Merged};
+pub use output::OutputRules;
 pub use request::{Column, Request};
+pub use rewrite::{Counts, Rewrite, RewriteRequest, TagSetting, Trimming};
 pub use save::{Destination, SaveFormat, save_copies, save_game, save_table, save_text};
 pub use search::{BothSides, Ranking, Search, Select, Variations};
 pub use solve::{LineAnswer, solve_lines};
 pub use table::{Cell, Heading, Scale, Table};
+pub use unique::unique;

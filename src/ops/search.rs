@@ -67,6 +67,10 @@ pub struct Search {
     pub is_thorough: bool,
     /// Whether each match comes with its game's text.
     pub with_text: bool,
+    /// How far each game is read at least. Past the main line, each match has all of that.
+    pub depth: Depth,
+    /// Of what else is asked at each match.
+    pub other_uses: Uses,
 }
 
 /// What is done with the matches, on the thread that found them.
@@ -75,12 +79,15 @@ pub(super) trait Gatherer {
 
     fn take(&mut self, found: Match, results: &mut ChunkResults<Self::Output>);
 
+    /// Comes for each game whose main line is broken, before any match in it.
+    fn meet_cut_game(&mut self, _results: &mut ChunkResults<Self::Output>) {}
+
     fn finish_chunk(&mut self, _results: &mut ChunkResults<Self::Output>) {}
 }
 
 impl Search {
     pub(super) fn uses(&self) -> Uses {
-        let mut uses = Uses::default();
+        let mut uses = self.other_uses.clone();
         self.condition.iter().for_each(|condition| uses.include(condition.uses()));
         self.columns.iter().for_each(|column| uses.include(column.uses()));
         self.ranking.iter().for_each(|ranking| uses.include(ranking.key.uses()));
@@ -104,14 +111,23 @@ impl Search {
         self.uses().side || self.within.as_ref().is_some_and(|within| within.is_sided())
     }
 
+    /// So that each match has its game's tree. Where some games may not match, it is cheaper to build
+    /// the trees of the others afterwards.
+    #[must_use]
+    pub(super) fn with_trees(self) -> Self {
+        let depth = if self.condition.is_some() { Depth::Variations } else { Depth::Tree };
+        Self { depth, with_text: true, ..self }
+    }
+
     fn wanted(&self, uses: &Uses) -> Wanted<'_> {
-        let needs_every_tree = uses.notes || uses.other_lines;
+        let needs_every_tree = uses.notes || uses.other_lines || self.depth == Depth::Tree;
         let needs_tree = needs_every_tree || self.enters_variations();
         let needs = Needs {
-            depth: if needs_tree { Depth::Tree } else { Depth::MainLine },
+            depth: if needs_tree { Depth::Tree } else { self.depth },
             clock_eval: uses.clock_eval,
             text: self.with_text || uses.game_text,
         };
+        let reaches_end = uses.later_plies || self.depth > Depth::MainLine;
         let condition = self.condition.as_deref();
         let of_condition = condition.map(|condition| condition.prefilter().clone());
         let of_position = self.position.map(Box::new).map(Prefilter::Position);
@@ -120,7 +136,7 @@ impl Search {
             prefilter: Prefilter::all(of_condition.into_iter().chain(of_position)),
             condition,
             sides: if self.is_sided() { Sides::BOTH } else { Sides::only(Color::White) },
-            reach: match (uses.later_plies, self.looks_past_start()) {
+            reach: match (reaches_end, self.looks_past_start()) {
                 (true, _) => Reach::End,
                 (false, true) => Reach::Match,
                 (false, false) => Reach::Start,
@@ -190,6 +206,9 @@ impl<G: Gatherer> Worker for SearchWorker<'_, G> {
     fn visit(&mut self, game: FileGame, results: &mut ChunkResults<G::Output>) -> Result<()> {
         if game.view.is_some_and(|view| view.has_variations) {
             self.met_variations.store(true, Ordering::Relaxed);
+        }
+        if game.is_cut {
+            self.gatherer.meet_cut_game(results);
         }
         self.matcher.each_match(&game, |found| self.gatherer.take(found, results))
     }

@@ -37,11 +37,12 @@ impl ReadOptions {
 }
 
 /// How far a game is read. Each takes in those before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Depth {
     /// Where it begins and ends.
     Extent,
     /// Its tags and its main line. The words of variations are read, but their moves are not played.
+    #[default]
     MainLine,
     /// Every move of every variation is played, for the sake of the faults.
     Variations,

@@ -20,7 +20,7 @@ pub struct FileGame<'r> {
     pub view: Option<GameView<'r>>,
     /// With [`Depth::Tree`].
     pub tree: Option<Box<Game>>,
-    /// Whether a fault cut its main line short.
+    /// Whether a fault cut its main line short, or left none of it.
     pub is_cut: bool,
     pub faults: Vec<Error>,
     pub warnings: Vec<Error>,
@@ -240,7 +240,7 @@ impl Reader {
         let ResolvedGame { game, faults, is_cut, has_variations, warnings } =
             match self.resolve(excerpt) {
                 Ok(resolved) => resolved,
-                Err(fault) => return FileGame { faults: vec![fault], ..unread },
+                Err(fault) => return FileGame { is_cut: true, faults: vec![fault], ..unread },
             };
         self.header = game.tags().to_string().into_bytes();
         self.begin(excerpt.offset(), game.start());

@@ -16,9 +16,6 @@ const ROSTER: [(&str, &str); 6] = [
     ("Black", "?"),
 ];
 
-/// Other readers know these only in this spelling.
-const OF_START: [&str; 3] = ["FEN", "SetUp", "Variant"];
-
 impl Game {
     /// The whole game, with no final newline. Only [`Notation::SAN`] gives standard PGN.
     pub fn pgn(&self, notation: Notation) -> String {
@@ -80,7 +77,7 @@ impl Game {
         }
         for (name, value) in rest.pairs {
             let standard =
-                OF_START.into_iter().find(|standard| standard.eq_ignore_ascii_case(&name));
+                Tags::OF_START.into_iter().find(|standard| standard.eq_ignore_ascii_case(&name));
             tags.pairs.push((standard.map_or(name, String::from), value));
         }
         if self.start().rules() == Rules::Chess960 && tags.get("Variant").is_none() {

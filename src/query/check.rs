@@ -1,6 +1,7 @@
 //! Walking an expression's AST to check it and build its closure.
 
 use std::mem::take;
+use std::sync::Arc;
 
 use super::code::{Checked, Code, Eval, TagKind, code};
 use super::loops::Question;
@@ -11,10 +12,11 @@ use super::scratch::Slot;
 use super::transforms::Transforming;
 use super::uses::{Reads, Uses};
 use super::value_type::ValueType;
-use super::{Names, Sourced, symmetry};
+use super::{Environment, Names, Sourced, symmetry};
 use crate::chess::{CheckMark, Date, Event, Position};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
+use crate::lookup::Book;
 use crate::source::{Place, Spanned};
 use crate::syntax::ast::{Expr, ExprKind, Infix, MoveText};
 
@@ -23,6 +25,7 @@ const COST_OF_ALLOCATING: u32 = 20;
 pub struct Checker {
     /// For `here`.
     pub(super) board: Position,
+    pub(super) book: Option<Arc<Book>>,
     /// What the expression being checked has been seen to use so far.
     pub(super) uses: Uses,
     pub(super) defining: Option<String>,
@@ -71,9 +74,10 @@ impl Checked {
 }
 
 impl Checker {
-    pub fn new(board: Position) -> Self {
+    pub fn new(environment: Environment) -> Self {
         Self {
-            board,
+            board: environment.board,
+            book: environment.book.cloned(),
             uses: Uses::default(),
             defining: None,
             depth: 0,
@@ -91,7 +95,8 @@ impl Checker {
 
     /// Finds the faults that do not depend on the arguments.
     pub fn definition(name: &str, definition: &Definition, names: &Names) -> Result<()> {
-        let mut checker = Self { defining: Some(name.into()), ..Self::new(Position::START) };
+        let mut checker =
+            Self { defining: Some(name.into()), ..Self::new(Environment::of_names(names)) };
         let parameters = Locals::Parameters(&definition.parameters);
         let scope = Scope::new(&definition.source, names);
         scope.with(parameters, |scope| checker.expression(&definition.body, scope)).map(drop)

@@ -52,6 +52,7 @@ pub use value_type::{Number, ValueType};
 use crate::chess::{Line, Position};
 use crate::error::Result;
 use crate::interrupt::Interrupt;
+use crate::lookup::Book;
 use crate::source::{Place, Source};
 use crate::syntax::ast::Expr;
 use check::{Checker, Compiled};
@@ -81,6 +82,14 @@ pub struct Environment<'e> {
     pub names: &'e Names,
     /// The position on the session's board.
     pub board: Position,
+    pub book: Option<&'e Arc<Book>>,
+}
+
+impl<'e> Environment<'e> {
+    /// With the start on the board, and no book.
+    pub fn of_names(names: &'e Names) -> Self {
+        Self { names, board: Position::START, book: None }
+    }
 }
 
 /// A checked expression whose value is a `T`.
@@ -124,7 +133,7 @@ impl Query<bool> {
         environment: Environment,
     ) -> Result<Option<Self>> {
         let Some((context, first)) = conditions.first() else { return Ok(None) };
-        let mut checker = Checker::new(environment.board);
+        let mut checker = Checker::new(environment);
         let term = |(context, condition): &(&str, _)| {
             Term::new(checker.whole(condition, environment.names)?, context)
         };
@@ -162,7 +171,7 @@ impl<T> Query<T> {
         environment: Environment,
         convert: impl FnOnce(Checked) -> Result<Eval<T>>,
     ) -> Result<Self> {
-        let mut checker = Checker::new(environment.board);
+        let mut checker = Checker::new(environment);
         let checked = checker.whole(written, environment.names)?;
         Self::of(checked, checker.slots, convert)
     }

@@ -1,7 +1,10 @@
 //! A game in each of the forms that `tura convert` writes.
 
+use std::path::Path;
+
 use crate::chess::{Game, Letters, Notation, Position, Style, Timeline};
 use crate::error::{Error, Result};
+use crate::io::unpacked_name;
 use crate::pgn::epd;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +16,25 @@ pub enum GameFormat {
     Records,
     Fen,
     Epd,
+}
+
+impl GameFormat {
+    /// The one that a file's name asks for, whatever it is packed in.
+    pub fn of_name(path: &Path) -> Option<Self> {
+        let extension = unpacked_name(path).extension()?;
+        [Self::Pgn, Self::Fen, Self::Epd]
+            .into_iter()
+            .find(|format| extension.eq_ignore_ascii_case(format.extension()))
+    }
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Pgn => "pgn",
+            Self::Fen => "fen",
+            Self::Epd => "epd",
+            Self::San | Self::Long | Self::Uci | Self::Records => "txt",
+        }
+    }
 }
 
 pub struct GameWriter {

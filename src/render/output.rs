@@ -21,6 +21,8 @@ pub enum Output {
     Board(Diagram),
     /// For a person at the prompt; scripts are silent.
     Note(String),
+    /// What became of the games, where standard output may hold the games themselves.
+    Remark(String),
     Warning(Error),
     /// An error in one game or one line of many, after which the work goes on.
     Fault(Error),
@@ -72,7 +74,7 @@ impl Output {
             Self::Data(bytes) | Self::JsonLines(bytes) => {
                 vec![Value::Text(String::from_utf8_lossy(&bytes).into())]
             }
-            Self::Note(_) | Self::Warning(_) | Self::Fault(_) => Vec::new(),
+            Self::Note(_) | Self::Remark(_) | Self::Warning(_) | Self::Fault(_) => Vec::new(),
         }
     }
 }

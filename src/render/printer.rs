@@ -131,6 +131,10 @@ impl Printer {
             }
             Output::Board(diagram) => self.draw(diagram, ""),
             Output::Note(note) => self.note(&note),
+            Output::Remark(remark) => {
+                let _ = writeln!(io::stderr(), "{}", printable(&remark));
+                Ok(())
+            }
             Output::Warning(warning) => {
                 self.complain(&warning, Level::WARNING);
                 Ok(())

@@ -130,6 +130,16 @@ impl<'o> Reporter<'o> {
         self.emit(if self.is_json { Output::JsonLines(data) } else { Output::Data(data) })
     }
 
+    pub fn remark(&mut self, remark: String) -> Result<()> {
+        self.flush()?;
+        self.emit(Output::Remark(remark))
+    }
+
+    pub fn warn(&mut self, warning: Error) -> Result<()> {
+        self.flush()?;
+        self.emit(Output::Warning(warning))
+    }
+
     fn emit(&mut self, output: Output) -> Result<()> {
         self.meter.aside(|| self.out.emit(output))
     }
@@ -177,6 +187,7 @@ impl Observer for Reporter<'_> {
             Notice::Warning(warning) | Notice::PassedOver(warning) => self.warning(warning),
             Notice::Undecodable(warning)
             | Notice::UnknownTag(warning)
+            | Notice::LeftOut(warning)
             | Notice::DistrustedIndex(warning) => self.emit(Output::Warning(warning)),
             Notice::Unindexed(path) => {
                 self.unindexed.push(path);

@@ -104,6 +104,8 @@ impl Helper<'_> {
             "tag" => tags(),
             "encoding" => USUAL_ENCODINGS.to_vec(),
             "save" => ["matches", "table"].into_iter().chain(session.state.names.iter()).collect(),
+            "merge" => ["matches"].into_iter().chain(session.state.names.iter()).collect(),
+            "book" => ["off"].into_iter().chain(session.state.names.iter()).collect(),
             "variations" => vec!["on", "off"],
             "turn" => vec!["white", "black"],
             "help" => all().chain(["commands", "names"]).collect(),
@@ -117,7 +119,7 @@ impl Helper<'_> {
                     .filter(|word| !is_command(word) || session.state.names.contains(word))
                     .chain(JOINING_WORDS.split(' '))
                     .chain(OWN_COLUMNS.split(' ').filter(|_| statement.ends_with("sort by")))
-                    .chain((statement == "filter").then_some("off"))
+                    .chain(["off", "unique"].into_iter().filter(|_| statement == "filter"))
                     .collect()
             }
         };

@@ -144,6 +144,18 @@ impl GameEditor {
         }
     }
 
+    /// Adds the whole tree of a game with the same first position, as one change.
+    pub fn merge(&mut self, other: &Game) -> Result<()> {
+        self.change(Affects::WholeGame, |game, cursor, edits| {
+            game.graft_all(NodeId::ROOT, other, NodeId::ROOT, edits);
+            cursor
+        });
+        if self.game.nesting() > limits::VARIATION_DEPTH {
+            return Err(Error::too_deeply_nested());
+        }
+        self.check_limits(0)
+    }
+
     /// Makes one edit, after which the board stands at `cursor`.
     pub fn edit(&mut self, edit: Edit, cursor: NodeId) {
         let is_local = matches!(edit, Edit::Notes(..) | Edit::LastComment(..));

@@ -24,6 +24,9 @@ pub(crate) use state::State;
 pub(crate) use tasks::Checking;
 pub(crate) use topics::Topic;
 
+use std::path::Path;
+
+use crate::chess::Tags;
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
 use crate::pipeline::Workers;
@@ -104,6 +107,13 @@ impl Session {
 
     pub(crate) fn execute(&mut self, script: &Script, out: &mut dyn Sink) -> Result<Flow> {
         crate::with_deep_stack(|| self.executor(script, out).program())
+    }
+
+    /// As the command `book` does.
+    pub(crate) fn open_book(&mut self, path: &Path, out: &mut dyn Sink) -> Result<()> {
+        let written = path.to_string_lossy();
+        let statement = format!("book \"{}\"", Tags::escape(&written));
+        self.execute(&Script::inline(Source::new("--book", statement)), out).map(drop)
     }
 
     fn executor<'e>(&'e mut self, script: &'e Script, out: &'e mut dyn Sink) -> Executor<'e> {

@@ -161,6 +161,7 @@ fn reach(command: &Command) -> Reach {
         | SaveTable { .. }
         | Filter(_)
         | FilterMatches
+        | FilterUniqueBy(_)
         | Search(..)
         | Divide(_)
         | Solve { .. }
@@ -168,6 +169,6 @@ fn reach(command: &Command) -> Reach {
         | Option { .. }
         | Analyse { .. }
         | Diff(_) => Reach::Outside,
-        Run(_) | Load { .. } | Game(_) | Go(_) => Reach::Both,
+        Run(_) | Book(_) | Merge(_) | Load { .. } | Game(_) | Go(_) => Reach::Both,
     }
 }

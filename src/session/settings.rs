@@ -1,11 +1,13 @@
 //! The choices that a user has made.
 
 use std::num::NonZeroUsize;
+use std::sync::Arc;
 
 use encoding_rs::Encoding;
 
 use crate::chess::{Color, Letters, Notation};
 use crate::interrupt::Interrupt;
+use crate::lookup::Book;
 use crate::ops::{Request, Variations};
 use crate::pgn::ReadOptions;
 use crate::pipeline::Workers;
@@ -20,6 +22,7 @@ pub struct Settings {
     /// What game files are tried in before the notation's letters.
     pub file_letters: Letters,
     pub variations: Variations,
+    pub book: Option<Arc<Book>>,
     /// `None` is every core.
     pub threads: Option<NonZeroUsize>,
 }
@@ -32,6 +35,7 @@ impl Default for Settings {
             encoding: None,
             file_letters: Letters::English,
             variations: Variations::default(),
+            book: None,
             threads: None,
         }
     }

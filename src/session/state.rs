@@ -109,7 +109,11 @@ impl State {
     }
 
     pub fn environment(&self) -> Environment<'_> {
-        Environment { names: &self.names, board: *self.position() }
+        Environment {
+            names: &self.names,
+            board: *self.position(),
+            book: self.settings.book.as_ref(),
+        }
     }
 
     /// `None` unless a filter is on.
@@ -121,7 +125,8 @@ impl State {
         self.editor.game().tags().pairs.iter().map(|(name, _)| name.as_str())
     }
 
-    /// The move just played, with its number and comments, and on the next line the opening so far.
+    /// The move just played, with its number and comments, and on the next lines the opening so far
+    /// and the book's moves.
     pub fn caption(&self) -> String {
         let editor = &self.editor;
         let before = || &editor.timeline().positions()[editor.ply() - 1];
@@ -139,7 +144,24 @@ impl State {
         {
             caption += &format!("\n{eco} {name}");
         }
+        if let Some(moves) = self.book_moves() {
+            caption += &format!("\n{moves}");
+        }
         caption
+    }
+
+    /// For a person, if a book is open.
+    pub(super) fn book_moves(&self) -> Option<String> {
+        Some(match self.settings.book.as_ref()?.moves(self.position()) {
+            Ok(moves) if moves.is_empty() => "Out of book.".into(),
+            Ok(moves) => {
+                format!(
+                    "Book: {}",
+                    self.settings.notation.sorted(self.position(), &moves).join(" ")
+                )
+            }
+            Err(_) => "The book is damaged here.".into(),
+        })
     }
 
     pub fn diagram(&self) -> Diagram {

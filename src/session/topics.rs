@@ -166,8 +166,18 @@ const SEARCHING: &[Topic] = &[
         example: None,
     },
     Topic {
-        usage: "filter [C|matches|off]",
-        summary: "Keeps only the games in which C holds somewhere, or those of the latest search, for every search from now on. Filters stack. `off` clears them; alone, it lists them.",
+        usage: "book [\"f.pgn\"|\"f.bin\"|off]",
+        summary: "Opens a repertoire in PGN, with its variations, or a Polyglot book, for book_moves, in_book and left_book. Its moves are shown beside the board.",
+        example: None,
+    },
+    Topic {
+        usage: "merge \"a.pgn\" ...|matches [where C] [plies N] [min N]",
+        summary: "Adds games to this game's tree, with their variations and comments, and the games and score of each branch. `plies` cuts every line, and `min` keeps the moves that so many games have.",
+        example: None,
+    },
+    Topic {
+        usage: "filter [C|matches|unique [by E, ...]|off]",
+        summary: "Keeps only the games in which C holds somewhere, those of the latest search, or the first of each set of duplicates, for every search from now on. Filters stack. `off` clears them; alone, it lists them.",
         example: None,
     },
     Topic {

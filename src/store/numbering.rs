@@ -60,7 +60,8 @@ impl<T> ChunkResults<T> {
         self.items.push((self.games, ChunkItem::Notice(notice)));
     }
 
-    pub(super) fn fail(&mut self, error: Error) {
+    /// Ends the scan, once what came before has been delivered.
+    pub fn fail(&mut self, error: Error) {
         self.items.push((self.games, ChunkItem::Failure(error)));
     }
 }

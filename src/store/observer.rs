@@ -19,6 +19,8 @@ pub enum Notice {
     DistrustedIndex(Error),
     /// A query reads a tag that no game had. It comes after the last game.
     UnknownTag(Error),
+    /// Games that match cannot be used. It comes after the last game.
+    LeftOut(Error),
     /// A search has passed over variations, and the user has not said that it should. It comes last.
     UnsearchedVariations,
     Progress(Progress),

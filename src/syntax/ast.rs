@@ -95,12 +95,15 @@ pub enum Command {
     },
     Open(Vec<Expr>),
     Index(Vec<Expr>),
+    Book(Option<Expr>),
     SaveTable {
         path: Expr,
         mode: SaveMode,
     },
     Filter(Option<Expr>),
     FilterMatches,
+    FilterUniqueBy(Vec<Expr>),
+    Merge(Box<MergeClauses>),
     Search(SearchKind, Box<Clauses>),
     Game(Expr),
     Divide(Expr),
@@ -142,6 +145,15 @@ pub struct Clauses {
     pub restriction: Option<Expr>,
     pub sort: Option<(Expr, Order)>,
     pub limit: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub struct MergeClauses {
+    /// With none, the matches are merged.
+    pub paths: Vec<Expr>,
+    pub restriction: Option<Expr>,
+    pub plies: Option<Expr>,
+    pub least_games: Option<Expr>,
 }
 
 #[derive(Clone, Debug)]

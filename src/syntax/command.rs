@@ -82,11 +82,16 @@ pub(super) fn build(node: &Node) -> Result<Command> {
             path: arguments.optional().ok_or_else(|| unnamed(node, "table", "table.csv"))?,
             mode: save_mode(node),
         },
+        Rule::book_command => Command::Book(arguments.optional()),
         Rule::index_command => Command::Index(arguments.rest()),
         Rule::open_command => Command::Open(arguments.rest()),
         Rule::filter_command if node.find(Rule::matches).is_some() => Command::FilterMatches,
+        Rule::filter_command if let Some(unique) = node.find(Rule::unique_by) => {
+            Command::FilterUniqueBy(Arguments::of(&unique)?.rest())
+        }
         Rule::filter_command => Command::Filter(arguments.optional()),
         Rule::search_command | Rule::plain_search => search::build(node)?,
+        Rule::merge_command => search::merge(node, arguments.rest())?,
         Rule::game_command => Command::Game(arguments.required()),
         Rule::divide_command => Command::Divide(arguments.required()),
         Rule::solve_command => Command::Solve {

@@ -23,7 +23,7 @@ pub use hints::{sql_hint, word_hint};
 pub use lexemes::{Lexeme, Unfinished, lexemes, unfinished};
 pub use movetext::first_fault;
 pub use pgn::{
-    is_only_moves, leading_result, leading_space, line_breaks_in_tag, opens_with_fen,
+    is_only_moves, is_tag_name, leading_result, leading_space, line_breaks_in_tag, opens_with_fen,
     opens_with_move, opens_with_tag, opens_with_unknown_word, parse_epd, parse_game,
     parse_tag_pair, parse_word, standard_value,
 };

@@ -190,3 +190,7 @@ pub fn standard_value<'v>(name: &str, value: &'v str) -> &'v str {
     let is_result = name.eq_ignore_ascii_case("Result") && is_whole(Rule::result, value);
     if is_result { movetext::result(value).text() } else { value }
 }
+
+pub fn is_tag_name(text: &str) -> bool {
+    is_whole(Rule::tag_name, text)
+}

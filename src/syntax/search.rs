@@ -1,6 +1,6 @@
 //! Building searches: their columns and clauses.
 
-use super::ast::{Clauses, Column, Command, Order, SearchKind};
+use super::ast::{Clauses, Column, Command, Expr, MergeClauses, Order, SearchKind};
 use super::command::clause;
 use super::expression::{self, text_value};
 use super::parser::{Node, Rule, parse};
@@ -35,6 +35,23 @@ pub(super) fn build(node: &Node) -> Result<Command> {
     Ok(Command::Search(kind, Box::new(clauses)))
 }
 
+pub(super) fn merge(node: &Node, paths: Vec<Expr>) -> Result<Command> {
+    refuse_repeats(node, [Rule::where_clause, Rule::plies_clause, Rule::min_clause])?;
+    Ok(Command::Merge(Box::new(MergeClauses {
+        paths,
+        restriction: clause(node, Rule::where_clause)?,
+        plies: clause(node, Rule::plies_clause)?,
+        least_games: clause(node, Rule::min_clause)?,
+    })))
+}
+
+fn refuse_repeats(node: &Node, clauses: [Rule; 3]) -> Result<()> {
+    match clauses.into_iter().find_map(|rule| node.all(rule).nth(1)) {
+        Some(second) => Err(Error::syntax("this clause is given twice").at(second.span())),
+        None => Ok(()),
+    }
+}
+
 fn columns(holder: &Node) -> Result<Vec<Column>> {
     let column = |node: Node| {
         let name = node.find(Rule::alias).map(|alias| alias.first());
@@ -49,11 +66,7 @@ fn columns(holder: &Node) -> Result<Vec<Column>> {
 
 /// The grammar lets every search have every part.
 fn check_parts(kind: SearchKind, node: &Node) -> Result<()> {
-    for rule in [Rule::where_clause, Rule::sort_clause, Rule::limit_clause] {
-        if let Some(second) = node.all(rule).nth(1) {
-            return Err(Error::syntax("this clause is given twice").at(second.span()));
-        }
-    }
+    refuse_repeats(node, [Rule::where_clause, Rule::sort_clause, Rule::limit_clause])?;
     let first = node.find(Rule::column);
     let (complaint, part) = match (kind, &first) {
         (SearchKind::Find, None) => ("`find` needs a condition", Some(node.clone())),

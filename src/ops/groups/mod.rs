@@ -15,6 +15,7 @@ use crate::error::Result;
 use crate::query::Environment;
 use crate::store::{Observer, Scan};
 use explore::Explore;
+pub(super) use scores::Scores;
 use stats::Stats;
 use tally::Tally;
 

@@ -15,6 +15,11 @@ pub struct Scores {
 }
 
 impl Scores {
+    /// The counts are in the order of [`GameResult::ALL`].
+    pub fn of_results(by_result: [u64; GameResult::ALL.len()]) -> Self {
+        Self { by_result, ..Self::default() }
+    }
+
     pub fn add(&mut self, result: GameResult, opponent_rating: Number) {
         const RATING_SWING: i128 = 400;
         self.by_result[result as usize] += 1;

@@ -11,7 +11,7 @@ use crate::chess::Notation;
 use crate::error::Result;
 use crate::ops::matcher::Match;
 use crate::ops::{BothSides, Cell, Heading, Request, Scale, Search, Table};
-use crate::query::{Environment, Value};
+use crate::query::{Environment, GameMeta, Value};
 use crate::store::{Observer, Scan};
 
 const SCORE: &str = "score";

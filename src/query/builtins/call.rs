@@ -1,8 +1,11 @@
 //! One use of a built-in: it takes its arguments from here, and they are checked as it does.
 
+use std::sync::Arc;
+
 use super::Builtin;
 use crate::chess::{BitBoard, Color, Event, Position, Role, Stipulation, Transform, geometry};
 use crate::error::{Error, ErrorKind, Result};
+use crate::lookup::Book;
 use crate::query::Point;
 use crate::query::check::{Checker, Compiled};
 use crate::query::code::{Checked, Code, Eval, code, eval};
@@ -54,6 +57,15 @@ impl<'c> Call<'c> {
     /// The position on the session's board.
     pub fn board(&self) -> Position {
         self.checker.board
+    }
+
+    pub fn book(&self) -> Option<&Arc<Book>> {
+        self.checker.book.as_ref()
+    }
+
+    /// Whether it stands in a `def` that is only being checked.
+    pub fn is_in_definition(&self) -> bool {
+        self.checker.defining.is_some()
     }
 
     /// How many arguments have not been taken yet.

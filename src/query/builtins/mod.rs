@@ -1,5 +1,6 @@
 //! The one table of built-ins. The checker, `help`, completion, hints and the manual all read it.
 
+mod books;
 mod call;
 mod facts;
 mod history;
@@ -32,6 +33,7 @@ pub static BUILTINS: &[(&str, &[Builtin])] = &[
     ("Squares", squares::TABLE),
     ("Facts", facts::TABLE),
     ("Positions and openings", positions::TABLE),
+    ("Books", books::TABLE),
     ("The move just played", played::TABLE),
     ("Along the game", history::TABLE),
     ("Variations and notes", tree::TABLE),

@@ -82,7 +82,7 @@ impl Executor<'_> {
         let editor = &mut self.state.editor;
         let mut tags =
             if editor.path().len() == 1 { editor.game().tags().clone() } else { Tags::default() };
-        ["FEN", "SetUp", "Variant"].into_iter().for_each(|of_old_start| tags.remove(of_old_start));
+        Tags::OF_START.into_iter().for_each(|of_old_start| tags.remove(of_old_start));
         editor.replace(Game::new(position, tags));
         Ok(())
     }

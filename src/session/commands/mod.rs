@@ -1,9 +1,11 @@
 //! What each statement does. A command evaluates its arguments, and leaves the work to others.
 
 mod board;
+mod book;
 mod engine;
 mod files;
 mod help;
+mod merge;
 mod printing;
 mod searching;
 mod settings;

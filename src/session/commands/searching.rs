@@ -137,7 +137,7 @@ impl Executor<'_> {
     }
 
     /// With no search since the last `open` or `filter`, each game of the working set is a match.
-    fn latest_search(&mut self) -> Result<Arc<LatestSearch>> {
+    pub fn latest_search(&mut self) -> Result<Arc<LatestSearch>> {
         if let Some(latest) = &self.open_games()?.latest {
             return Ok(Arc::clone(latest));
         }

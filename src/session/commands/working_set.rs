@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::ops::{self, Request};
+use crate::ops::{self, Column, Request};
 use crate::render::{OnFault, Reporter, index_summary, on_one_line};
 use crate::session::executor::Executor;
 use crate::session::open_games::{Filter, OpenGames};
@@ -56,7 +56,7 @@ impl Executor<'_> {
         Ok(())
     }
 
-    fn paths(&mut self, paths: &[Expr], context: &str) -> Result<Vec<PathBuf>> {
+    pub fn paths(&mut self, paths: &[Expr], context: &str) -> Result<Vec<PathBuf>> {
         paths.iter().map(|path| self.path(path, context)).collect()
     }
 
@@ -94,6 +94,9 @@ impl Executor<'_> {
             open.latest = None;
             return self.note("All the open games are searched.".into());
         }
+        if self.is_own_word(condition, "unique") {
+            return self.filter_unique(&[]);
+        }
         let condition = self.sourced(condition);
         let written = condition.text().to_owned();
         let request = Request {
@@ -104,6 +107,22 @@ impl Executor<'_> {
         };
         let search = request.listing(self.state.environment())?;
         let games = self.scanning(|scan, reporter| ops::filter(&search, scan, reporter))?;
+        self.keep_only(games, written)
+    }
+
+    /// With nothing to compare, the players are.
+    pub fn filter_unique(&mut self, compared: &[Expr]) -> Result<()> {
+        let column = |value| Column { value: self.sourced(value), alias: None };
+        let columns = compared.iter().map(column).collect();
+        let request = Request { within: self.state.working_set(), columns, ..Request::default() };
+        let search = request.listing(self.state.environment())?;
+        let (games, duplicates) =
+            self.scanning(|scan, reporter| ops::unique(&search, scan, reporter))?;
+        self.note(format!("{} dropped.", counted(duplicates, "duplicate")))?;
+        let written = match compared {
+            [] => "unique".into(),
+            _ => format!("unique by {}", request.column_names().join(", ")),
+        };
         self.keep_only(games, written)
     }
 

@@ -127,6 +127,7 @@ impl Observer for Log {
             Notice::Warning(warning)
             | Notice::PassedOver(warning)
             | Notice::UnknownTag(warning)
+            | Notice::LeftOut(warning)
             | Notice::DistrustedIndex(warning) => vec![warning],
             // It comes with a chunk, and a file that has grown is cut into other chunks.
             Notice::Undecodable(_) => Vec::new(),
@@ -185,7 +186,7 @@ fn checked(condition: &str, column: &str, board: Position) -> Search {
         conditions: vec![("find", sourced(condition))],
         ..Request::default()
     };
-    request.listing(Environment { names: &Names::default(), board }).expect(condition)
+    request.listing(Environment { names: &Names::default(), board, book: None }).expect(condition)
 }
 
 fn random_options(rng: &mut Rng, position: Position) -> impl Fn(Search) -> Search + use<> {

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use fastrand::Rng;
 
-use crate::chess::Position;
 use crate::interrupt::Interrupt;
 use crate::ops::{self, Column, Request, Select};
 use crate::pgn::ReadOptions;
@@ -78,7 +77,8 @@ fn opened(paths: &[PathBuf], budget: usize) -> Collection {
 type Matches = Vec<(GameNumber, usize, Vec<Value>)>;
 
 fn search(condition: &str, column: &str, collection: &Collection, threads: usize) -> Matches {
-    let environment = Environment { names: &Names::default(), board: Position::START };
+    let names = Names::default();
+    let environment = Environment::of_names(&names);
     let sourced =
         |text| Sourced { expr: parse_expression(text).unwrap(), source: Source::new("test", text) };
     let request = Request {

@@ -67,6 +67,13 @@ pub const CASES: &[(Rule, &[&str], &[&str])] = &[
     (between_statements, &[";\n # a\n"], &["#2"]),
 
     // search.pest
+    (book_command, &["book", "book off", "book \"a.bin\""], &["book_moves", "books"]),
+    (merge_command, &["merge matches", "merge \"a\" \"b\", \"c\" plies 8 where won min 2"], &["merge", "merged \"a\"", "merge matches \"a\""]),
+    (merge_file, &[", \"a\"", " \"a\""], &[" plies 8", " min 2"]),
+    (merge_clause, &["where won", "plies 8", "min 2"], &["limit 2"]),
+    (plies_clause, &["plies 8"], &["plies", "plies8"]),
+    (min_clause, &["min 2"], &["min", "mine"]),
+    (unique_by, &["unique by @Date, @Round"], &["unique", "unique by"]),
     (index_command, &["index", "index \"a\" \"b\", \"c\""], &["index,"]),
     (open_command, &["open \"a\"", "open \"a\" \"b\", \"c\""], &["open"]),
     (filter_command, &["filter", "filter off", "filter matches", "filter won and here"], &["filters", "filter mate limit 1"]),

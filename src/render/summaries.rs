@@ -1,6 +1,7 @@
-//! What came of building an index, in words.
+//! What came of work on files, in words.
 
 use super::on_one_line;
+use crate::ops::Merged;
 use crate::store::Indexed;
 use crate::words::counted;
 
@@ -11,4 +12,8 @@ pub fn index_summary(Indexed { path, games, games_before }: &Indexed) -> String 
         Some(added) => format!(", {added} new"),
     };
     format!("{}: {}{news}", on_one_line(&path.to_string_lossy()), counted(*games, "game"))
+}
+
+pub fn merge_summary(Merged { game, counts, .. }: &Merged) -> String {
+    format!("{} merged, with {}.", counted(counts.written, "game"), counted(game.size(), "move"))
 }

@@ -1,16 +1,21 @@
 //! The command line's definition.
 
+mod rewriting;
+mod searches;
+
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Arg, ArgMatches, Args, ColorChoice, CommandFactory, Parser, Subcommand};
+use clap::builder::PossibleValuesParser;
+use clap::{ArgMatches, Args, ColorChoice, Parser, Subcommand};
 use encoding_rs::Encoding;
 
-use crate::chess::{Letters, Notation, Stipulation};
+pub use rewriting::{Chosen, ConvertArgs, MergeArgs, OutputArgs, Setting};
+pub use searches::{Clauses, ExploreArgs, FindArgs, GameFiles, TableArgs};
+
+use crate::chess::{Notation, Stipulation};
 use crate::io::{USUAL_ENCODINGS, encoding_named};
 use crate::limits;
-use crate::render::{GameFormat, MatchFormat, TableFormat};
 use crate::syntax::parse_stipulation;
 use crate::words::alternatives;
 
@@ -79,6 +84,10 @@ pub struct Common {
     /// Search the variations of games too
     #[arg(long, global = true)]
     pub variations: bool,
+
+    /// A repertoire in PGN, or a Polyglot .bin, for book_moves, in_book and left_book
+    #[arg(long, global = true, value_name = "FILE")]
+    pub book: Option<PathBuf>,
 
     /// How many threads to work on [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = threads)]
@@ -151,24 +160,22 @@ pub enum Command {
         #[arg(default_value = "-")]
         file: PathBuf,
     },
-    /// Write a file's games in another form
-    #[command(
-        after_help = "Example:\n  tura convert games.pgn --game 3 --to records | tura replay"
-    )]
-    Convert {
-        /// PGN files; `-` is standard input
-        #[arg(required = true, value_name = "FILE")]
-        files: Vec<PathBuf>,
-        /// The form to write
-        #[arg(long, visible_alias = "format", value_name = "FORM", default_value = "pgn")]
-        to: GameFormat,
-        /// The piece letters to write
-        #[arg(long, value_name = "NAME", default_value = "en", value_parser = letters())]
-        letters: Letters,
-        /// Only game N of each file
-        #[arg(long, value_name = "N")]
-        game: Option<NonZeroUsize>,
-    },
+    /// Write games anew: chosen, cleaned, sorted, split, or in another form
+    #[command(after_help = "\
+The steps are taken in the order of their flags above. Expressions are asked at each game's match, which
+is its first position when there is no --where or --sort.
+
+Examples:
+  tura convert club/*.pgn --unique --sort @Date --ascending --set ECO=eco --output all.pgn
+  tura convert games.pgn --split @Event --output events
+  tura convert games.pgn --game 3 --to records | tura replay")]
+    Convert(ConvertArgs),
+    /// Write one game whose tree holds them all, or a Polyglot book
+    #[command(after_help = "\
+Examples:
+  tura merge games.pgn --where '@Black contains \"tal\"' --plies 16 --min 2
+  tura merge games.pgn --plies 20 --min 5 --output book.bin")]
+    Merge(MergeArgs),
     /// Print a script that completes tura's arguments in a shell
     #[command(
         after_help = "Example:\n  tura completions bash > ~/.local/share/bash-completion/completions/tura"
@@ -186,103 +193,8 @@ pub enum Command {
     },
 }
 
-#[derive(Args)]
-pub struct FindArgs {
-    /// What must hold, as it would be typed at the prompt
-    pub condition: String,
-    #[command(flatten)]
-    pub games: GameFiles,
-    /// Print only the number of matches
-    #[arg(long, conflicts_with_all = ["format", "columns"])]
-    pub count: bool,
-    /// How to print each match
-    #[arg(long, default_value = "list")]
-    pub format: MatchFormat,
-    /// Every matching position, not only the first of each game
-    #[arg(long)]
-    pub all: bool,
-    #[command(flatten)]
-    pub clauses: Clauses,
-    /// Add a value to each match, perhaps with `as NAME`; may be repeated
-    #[arg(long = "column", value_name = "EXPRESSION", allow_hyphen_values = true)]
-    pub columns: Vec<String>,
-}
-
-#[derive(Args)]
-pub struct TableArgs {
-    /// Expressions with commas between them, each perhaps with `as NAME`, asked at each match
-    #[arg(allow_hyphen_values = true, value_parser = columns)]
-    pub columns: String,
-    #[command(flatten)]
-    pub games: GameFiles,
-    /// How to print the rows [default: aligned on a terminal, and otherwise tsv]
-    #[arg(long)]
-    pub format: Option<TableFormat>,
-    /// Every matching position, not only the first of each game
-    #[arg(long)]
-    pub all: bool,
-    #[command(flatten)]
-    pub clauses: Clauses,
-}
-
-#[derive(Args)]
-pub struct ExploreArgs {
-    /// A FEN, or moves from the usual start [default: the start]
-    #[arg(long, value_name = "POSITION")]
-    pub at: Option<String>,
-    #[command(flatten)]
-    pub games: GameFiles,
-    /// How to print the rows [default: aligned on a terminal, and otherwise tsv]
-    #[arg(long)]
-    pub format: Option<TableFormat>,
-    #[command(flatten)]
-    pub clauses: Clauses,
-}
-
-#[derive(Args)]
-pub struct Clauses {
-    /// Only the positions at which this holds; may be repeated
-    #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
-    pub conditions: Vec<String>,
-    /// List the highest first, taking each game's matching ply with the highest value; groups are
-    /// sorted by one of their columns
-    #[arg(long, value_name = "EXPRESSION", allow_hyphen_values = true)]
-    pub sort: Option<String>,
-    /// Sort by the lowest instead
-    #[arg(long, requires = "sort")]
-    pub ascending: bool,
-    /// Stop after N rows
-    #[arg(long, value_name = "N")]
-    pub limit: Option<usize>,
-}
-
-#[derive(Args)]
-pub struct GameFiles {
-    /// PGN files, which may be .zst, .gz or .bz2; `-` is standard input
-    #[arg(required = true, value_name = "FILE")]
-    pub files: Vec<PathBuf>,
-    /// Read every game to its end, and exit with status 1 if any is broken
-    #[arg(long)]
-    pub strict: bool,
-    /// Run a script first, for the names that it defines; may be repeated
-    #[arg(long = "run", value_name = "SCRIPT")]
-    pub scripts: Vec<PathBuf>,
-}
-
 fn stipulation(text: &str) -> Result<Stipulation, String> {
     parse_stipulation(text).map_err(|error| error.message().into())
-}
-
-/// A column may begin with a minus, but an option of tura's own is no column.
-fn columns(text: &str) -> Result<String, String> {
-    let is_option = |option: &Arg| {
-        option.get_short().is_some_and(|letter| text == format!("-{letter}"))
-            || option.get_long().is_some_and(|word| text == format!("--{word}"))
-    };
-    if text.starts_with('-') && Cli::command().get_arguments().any(is_option) {
-        return Err("this option cannot go with a subcommand".into());
-    }
-    Ok(text.into())
 }
 
 fn threads(count: &str) -> Result<NonZeroUsize, String> {
@@ -296,11 +208,6 @@ fn threads(count: &str) -> Result<NonZeroUsize, String> {
 
 fn encoding(label: &str) -> Result<&'static Encoding, String> {
     encoding_named(label).ok_or_else(|| format!("try {}", alternatives(USUAL_ENCODINGS)))
-}
-
-fn letters() -> impl TypedValueParser<Value = Letters> {
-    PossibleValuesParser::new(Letters::ALL.map(Letters::code))
-        .map(|code| Notation::SAN.with(&code).unwrap_or_default().letters)
 }
 
 #[derive(Args)]

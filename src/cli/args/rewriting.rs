@@ -1,0 +1,113 @@
+//! The arguments of `convert` and `merge`.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::chess::{Annotation, Letters, Notation};
+use crate::render::GameFormat;
+use crate::syntax::is_tag_name;
+use crate::words::quoted;
+
+#[derive(Args)]
+pub struct ConvertArgs {
+    #[command(flatten)]
+    pub games: Chosen,
+    /// Only game N of each file
+    #[arg(long, value_name = "N", conflicts_with_all = ["conditions", "unique", "unique_by", "sort", "settings", "split"])]
+    pub game: Option<NonZeroUsize>,
+    /// Keep the first of the games with the same first position, main line, and first four letters of
+    /// both names
+    #[arg(long)]
+    pub unique: bool,
+    /// As --unique, comparing these values in place of the names
+    #[arg(long, value_name = "EXPRESSIONS", allow_hyphen_values = true)]
+    pub unique_by: Option<String>,
+    /// Write the highest first, taking each game's matching ply with the highest value
+    #[arg(long, value_name = "EXPRESSION", allow_hyphen_values = true)]
+    pub sort: Option<String>,
+    /// Sort by the lowest instead
+    #[arg(long, requires = "sort")]
+    pub ascending: bool,
+    /// Set a tag to a value, or with "" remove it; may be repeated
+    #[arg(long = "set", value_name = "TAG=EXPRESSION", value_parser = setting)]
+    pub settings: Vec<Setting>,
+    /// Cut every line after N plies
+    #[arg(long, value_name = "N")]
+    pub plies: Option<usize>,
+    /// Take these out of each game, with commas between them
+    #[arg(long, value_name = "PARTS", value_delimiter = ',')]
+    pub strip: Vec<Annotation>,
+    /// The form to write [default: pgn, or as the name of the output says]
+    #[arg(long, visible_alias = "format", value_name = "FORM")]
+    pub to: Option<GameFormat>,
+    /// The piece letters to write
+    #[arg(long, value_name = "NAME", default_value = "en", value_parser = letters())]
+    pub letters: Letters,
+    #[command(flatten)]
+    pub output: OutputArgs,
+    /// Take --output for a folder, and write a file into it for each value
+    #[arg(long, value_name = "EXPRESSION", requires = "output", allow_hyphen_values = true)]
+    pub split: Option<String>,
+}
+
+#[derive(Args)]
+pub struct MergeArgs {
+    #[command(flatten)]
+    pub games: Chosen,
+    /// Cut every line after N plies
+    #[arg(long, value_name = "N")]
+    pub plies: Option<usize>,
+    /// Keep only the moves that at least N games have
+    #[arg(long = "min", value_name = "N", default_value = "1")]
+    pub least_games: usize,
+    #[command(flatten)]
+    pub output: OutputArgs,
+}
+
+#[derive(Args)]
+pub struct Chosen {
+    /// Files of games, which may be compressed; `-` is standard input
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Run a script first, for the names that it defines; may be repeated
+    #[arg(long = "run", value_name = "SCRIPT")]
+    pub scripts: Vec<PathBuf>,
+    /// Only the games in which this holds at some position; may be repeated
+    #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
+    pub conditions: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct OutputArgs {
+    /// Write this file whole or not at all; .zst, .gz, .bz2 and .zip are compressed
+    #[arg(id = "output", short = 'o', long = "output", value_name = "FILE")]
+    pub path: Option<PathBuf>,
+    /// Replace an output that is there already, even one of the inputs
+    #[arg(long, requires = "output")]
+    pub overwrite: bool,
+}
+
+#[derive(Clone)]
+pub struct Setting {
+    pub tag: String,
+    pub expression: String,
+}
+
+fn setting(text: &str) -> Result<Setting, String> {
+    let (tag, expression) = text.split_once('=').ok_or("write a tag, `=` and a value: ECO=eco")?;
+    let tag = tag.trim().trim_start_matches('@');
+    if !is_tag_name(tag) {
+        return Err(format!("{} cannot be the name of a tag", quoted(tag)));
+    }
+    // The shell makes `Site=` of `Site=""`.
+    let expression = if expression.trim().is_empty() { "\"\"" } else { expression };
+    Ok(Setting { tag: tag.into(), expression: expression.into() })
+}
+
+fn letters() -> impl TypedValueParser<Value = Letters> {
+    PossibleValuesParser::new(Letters::ALL.map(Letters::code))
+        .map(|code| Notation::SAN.with(&code).unwrap_or_default().letters)
+}

@@ -1,0 +1,103 @@
+//! The arguments of the subcommands that search.
+
+use std::path::PathBuf;
+
+use clap::{Arg, Args, CommandFactory};
+
+use super::Cli;
+use crate::render::{MatchFormat, TableFormat};
+
+#[derive(Args)]
+pub struct FindArgs {
+    /// What must hold, as it would be typed at the prompt
+    pub condition: String,
+    #[command(flatten)]
+    pub games: GameFiles,
+    /// Print only the number of matches
+    #[arg(long, conflicts_with_all = ["format", "columns"])]
+    pub count: bool,
+    /// How to print each match
+    #[arg(long, default_value = "list")]
+    pub format: MatchFormat,
+    /// Every matching position, not only the first of each game
+    #[arg(long)]
+    pub all: bool,
+    #[command(flatten)]
+    pub clauses: Clauses,
+    /// Add a value to each match, perhaps with `as NAME`; may be repeated
+    #[arg(long = "column", value_name = "EXPRESSION", allow_hyphen_values = true)]
+    pub columns: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct TableArgs {
+    /// Expressions with commas between them, each perhaps with `as NAME`, asked at each match
+    #[arg(allow_hyphen_values = true, value_parser = columns)]
+    pub columns: String,
+    #[command(flatten)]
+    pub games: GameFiles,
+    /// How to print the rows [default: aligned on a terminal, and otherwise tsv]
+    #[arg(long)]
+    pub format: Option<TableFormat>,
+    /// Every matching position, not only the first of each game
+    #[arg(long)]
+    pub all: bool,
+    #[command(flatten)]
+    pub clauses: Clauses,
+}
+
+#[derive(Args)]
+pub struct ExploreArgs {
+    /// A FEN, or moves from the usual start [default: the start]
+    #[arg(long, value_name = "POSITION")]
+    pub at: Option<String>,
+    #[command(flatten)]
+    pub games: GameFiles,
+    /// How to print the rows [default: aligned on a terminal, and otherwise tsv]
+    #[arg(long)]
+    pub format: Option<TableFormat>,
+    #[command(flatten)]
+    pub clauses: Clauses,
+}
+
+#[derive(Args)]
+pub struct Clauses {
+    /// Only the positions at which this holds; may be repeated
+    #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
+    pub conditions: Vec<String>,
+    /// List the highest first, taking each game's matching ply with the highest value; groups are
+    /// sorted by one of their columns
+    #[arg(long, value_name = "EXPRESSION", allow_hyphen_values = true)]
+    pub sort: Option<String>,
+    /// Sort by the lowest instead
+    #[arg(long, requires = "sort")]
+    pub ascending: bool,
+    /// Stop after N rows
+    #[arg(long, value_name = "N")]
+    pub limit: Option<usize>,
+}
+
+#[derive(Args)]
+pub struct GameFiles {
+    /// PGN files, which may be .zst, .gz or .bz2; `-` is standard input
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Read every game to its end, and exit with status 1 if any is broken
+    #[arg(long)]
+    pub strict: bool,
+    /// Run a script first, for the names that it defines; may be repeated
+    #[arg(long = "run", value_name = "SCRIPT")]
+    pub scripts: Vec<PathBuf>,
+}
+
+/// A column may begin with a minus, but an option of tura's own is no column.
+fn columns(text: &str) -> Result<String, String> {
+    let is_option = |option: &Arg| {
+        option.get_short().is_some_and(|letter| text == format!("-{letter}"))
+            || option.get_long().is_some_and(|word| text == format!("--{word}"))
+    };
+    if text.starts_with('-') && Cli::command().get_arguments().any(is_option) {
+        return Err("this option cannot go with a subcommand".into());
+    }
+    Ok(text.into())
+}

@@ -1,0 +1,95 @@
+//! Arguments that are written in the language.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::{App, signals};
+use crate::error::{Error, Result};
+use crate::ops::{Column, Request};
+use crate::query::{Environment, Sourced};
+use crate::session::Script;
+use crate::source::{Place, Source};
+use crate::syntax::ast::{self, Order};
+use crate::syntax::{parse_columns, parse_expression, word_hint};
+
+impl App {
+    /// Runs the `--run` scripts too, whose names the request may use.
+    pub(super) fn request_where(
+        &mut self,
+        conditions: &[String],
+        scripts: &[PathBuf],
+    ) -> Result<Request> {
+        if !scripts.is_empty() {
+            signals::tidy_up_on_termination(false);
+        }
+        for path in scripts {
+            let script = Script::read(path, &self.session.interrupt())?;
+            self.session.execute(&script, &mut self.printer)?;
+        }
+        let condition = |text: &String| Ok(("--where", expression("--where", text)?));
+        Ok(Request {
+            conditions: conditions.iter().map(condition).collect::<Result<_>>()?,
+            variations: self.session.state.settings.variations,
+            ..Request::default()
+        })
+    }
+
+    pub(super) fn checked<R, T>(
+        &self,
+        request: &R,
+        check: impl FnOnce(&R, Environment) -> Result<T>,
+    ) -> Result<T> {
+        check(request, self.session.state.environment()).map_err(with_word_hint)
+    }
+}
+
+pub fn sort_key(text: Option<&str>, is_ascending: bool) -> Result<Option<(Sourced, Order)>> {
+    let order = if is_ascending { Order::Ascending } else { Order::Descending };
+    text.map(|text| Ok((expression("--sort", text)?, order))).transpose()
+}
+
+/// Parses an argument. `name` stands for its file in errors.
+fn parsed<T>(name: &str, text: &str, parse: fn(&str) -> Result<T>) -> Result<(T, Arc<Source>)> {
+    let source = Source::new(name, text);
+    match parse(text) {
+        Ok(parsed) => Ok((parsed, source)),
+        Err(error) => {
+            let error = error.at((0..text.len()).into()).within(&source);
+            Err(with_flag_hint(with_word_hint(error), text))
+        }
+    }
+}
+
+pub fn expression(name: &str, text: &str) -> Result<Sourced> {
+    parsed(name, text, parse_expression).map(|(expr, source)| Sourced { expr, source })
+}
+
+pub fn columns(name: &str, text: &str) -> Result<Vec<Column>> {
+    let (columns, source) = parsed(name, text, parse_columns)?;
+    let column = |ast::Column { value, alias }| Column {
+        value: Sourced { expr: value, source: Arc::clone(&source) },
+        alias,
+    };
+    Ok(columns.into_iter().map(column).collect())
+}
+
+/// An argument of one word is often a move, which an expression reads as something else.
+fn with_word_hint(error: Error) -> Error {
+    let is_one_word = |place: &Place| !place.source.text().contains(' ');
+    match error.place().filter(is_one_word).and_then(|place| word_hint(place.source.text())) {
+        Some(hint) => error.with_better_help(hint),
+        None => error,
+    }
+}
+
+fn with_flag_hint(error: Error, argument: &str) -> Error {
+    let place = error.place();
+    let stopped_at =
+        if argument.starts_with("all ") { Some("all") } else { place.as_ref().map(Place::text) };
+    match stopped_at {
+        Some(word @ ("all" | "where" | "sort" | "ascending" | "limit")) => {
+            error.with_better_help(format!("in the shell, this is the flag `--{word}`"))
+        }
+        _ => error,
+    }
+}

@@ -1,0 +1,123 @@
+//! Files that games are written to, whole or not at all.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use same_file::Handle;
+
+use super::rewrite::{Counts, HeldGames};
+use crate::error::{Error, Result};
+use crate::io::{self, FileNames};
+use crate::store::Observer;
+
+/// What decides whether a file may be replaced.
+#[derive(Clone, Copy)]
+pub struct OutputRules<'o> {
+    pub inputs: &'o [PathBuf],
+    pub may_overwrite: bool,
+    /// The ending for a file whose name is not given.
+    pub extension: &'o str,
+}
+
+pub struct OutputFile<'o> {
+    path: PathBuf,
+    extension: &'o str,
+    is_input: bool,
+}
+
+pub struct OutputFolder<'o> {
+    path: &'o Path,
+    rules: OutputRules<'o>,
+}
+
+/// Adds to a file.
+type Put<'p> = &'p mut dyn FnMut(&[u8]) -> Result<()>;
+
+impl<'o> OutputRules<'o> {
+    /// Fails if a file is there that must stay.
+    pub fn file(self, path: &Path) -> Result<OutputFile<'o>> {
+        let name = path.display();
+        if path.is_dir() {
+            return Err(Error::value(format!("{name} is a folder"))
+                .with_help("name a file; only --split writes into a folder"));
+        }
+        if !self.may_overwrite && path.symlink_metadata().is_ok() {
+            return Err(Error::value(format!("{name} is there already"))
+                .with_help("pass --overwrite to replace it"));
+        }
+        let handle = path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+        let is_input = handle.is_some_and(|file| io::find_among(&file, self.inputs).is_some());
+        if is_input && io::is_zip(path) {
+            return Err(left_alone(path, "it may hold other files than games")
+                .with_help("write to another file"));
+        }
+        Ok(OutputFile { path: path.into(), extension: self.extension, is_input })
+    }
+
+    pub fn folder(self, path: &'o Path) -> Result<OutputFolder<'o>> {
+        if path.exists() && !path.is_dir() {
+            return Err(Error::value(format!("{} is a file", path.display()))
+                .with_help("with --split, --output names a folder"));
+        }
+        Ok(OutputFolder { path, rules: self })
+    }
+}
+
+impl OutputFolder<'_> {
+    /// Writes a file for each part, and none unless all may be written.
+    pub fn write(&self, held: HeldGames, observer: &mut impl Observer) -> Result<Counts> {
+        let HeldGames { mut texts, parts, counts } = held;
+        let mut names = FileNames::default();
+        let mut files = Vec::new();
+        for part in &parts {
+            let path =
+                self.path.join(format!("{}.{}", names.next(&part.value), self.rules.extension));
+            if path.is_symlink() {
+                let message =
+                    format!("{} is a link, which may lead out of the folder", path.display());
+                return Err(Error::value(message));
+            }
+            let file = self.rules.file(&path)?;
+            file.check_loss(counts)?;
+            files.push(file);
+        }
+        fs::create_dir_all(self.path).map_err(|cause| Error::file("write", self.path, &cause))?;
+        for (file, part) in files.iter().zip(&parts) {
+            file.write(|put| texts.read(part, observer, |_, text| put(text)).map(|()| counts))?;
+        }
+        Ok(counts)
+    }
+}
+
+impl OutputFile<'_> {
+    /// An input is replaced only if the counts that `write` gives show that nothing would be lost.
+    pub fn write(&self, write: impl FnOnce(Put) -> Result<Counts>) -> Result<Counts> {
+        let mut counts = Counts::default();
+        let fill = |out: &mut dyn Write| {
+            let failed = |cause| Error::file("write", &self.path, &cause);
+            counts = write(&mut |bytes| out.write_all(bytes).map_err(failed))?;
+            self.check_loss(counts)
+        };
+        let member = io::unpacked_name(&self.path).with_extension(self.extension);
+        io::replace(&self.path, |file| {
+            io::compressing(&self.path, &member.to_string_lossy(), file, fill)
+        })?;
+        Ok(counts)
+    }
+
+    fn check_loss(&self, counts: Counts) -> Result<()> {
+        let (cause, help) = match counts {
+            _ if !self.is_input => return Ok(()),
+            Counts { lost: 1.., .. } => ("a game would be lost", "mend it"),
+            Counts { garbled: 1.., .. } => ("text would be garbled", "name its encoding"),
+            Counts { written: 0, .. } => ("no game would be left", "check the condition"),
+            _ => return Ok(()),
+        };
+        Err(left_alone(&self.path, cause).with_help(format!("{help}, or write to another file")))
+    }
+}
+
+fn left_alone(path: &Path, cause: &str) -> Error {
+    Error::value(format!("{} is left as it was, since {cause}", path.display()))
+}

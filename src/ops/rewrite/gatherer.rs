@@ -1,0 +1,93 @@
+//! Changing and writing each game, on the thread that read it.
+
+use super::tags::{Retagged, set_tag, text_of};
+use super::{Rewrite, WriteGame};
+use crate::chess::Game;
+use crate::error::Result;
+use crate::interrupt::Interrupt;
+use crate::ops::matcher::Match;
+use crate::ops::search::Gatherer;
+use crate::ops::unique::Fingerprint;
+use crate::query::{EvalContext, Scratch, SortKey};
+use crate::store::{ChunkResults, Notice};
+
+pub enum Outcome {
+    Game(Rewritten),
+    /// Its fault has been reported.
+    Lost,
+}
+
+pub struct Rewritten {
+    pub text: String,
+    pub is_garbled: bool,
+    pub fingerprint: Option<Fingerprint>,
+    pub rank: Option<SortKey>,
+    /// The value of the split.
+    pub part: String,
+}
+
+pub struct Rewriter<'r, W> {
+    rewrite: &'r Rewrite,
+    write: W,
+    /// For the split.
+    scratch: Option<Scratch>,
+}
+
+impl<'r, W: WriteGame> Rewriter<'r, W> {
+    pub fn new(rewrite: &'r Rewrite, write: W, interrupt: &Interrupt) -> Self {
+        Self {
+            rewrite,
+            write,
+            scratch: rewrite.split.as_ref().map(|split| split.scratch(interrupt)),
+        }
+    }
+
+    /// It is asked at the match, with the tags as they have been set.
+    fn part(&mut self, found: &Match, game: &Game) -> Result<String> {
+        let (Some(split), Some(scratch)) = (&self.rewrite.split, &mut self.scratch) else {
+            return Ok(String::new());
+        };
+        scratch.forget_game();
+        let meta = &Retagged { meta: found.meta, tags: game.tags() };
+        let context = EvalContext { line: found.line, meta, side: found.found.side, scratch };
+        let value = split.at(&context.point(found.found.ply));
+        scratch.outcome().map(|()| text_of(&value))
+    }
+}
+
+impl<W: WriteGame> Gatherer for Rewriter<'_, W> {
+    type Output = Outcome;
+
+    fn take(&mut self, found: Match, results: &mut ChunkResults<Outcome>) {
+        let (Some(mut game), Some(excerpt)) = (found.whole_tree(), found.origin.excerpt()) else {
+            return;
+        };
+        let Rewrite { tag_names, trimming, is_unique, .. } = self.rewrite;
+        let (tag_values, compared) = found.columns.split_at(tag_names.len());
+        for (name, value) in tag_names.iter().zip(tag_values) {
+            set_tag(game.to_mut(), name, value);
+        }
+        let part = match self.part(&found, &game) {
+            Ok(part) => part,
+            Err(error) => return results.fail(error),
+        };
+        trimming.apply(&mut game);
+        match (self.write)(&game) {
+            Ok(text) => results.put(Outcome::Game(Rewritten {
+                is_garbled: found.is_garbled(),
+                text,
+                fingerprint: is_unique.then(|| Fingerprint::of(&found.game, compared)),
+                rank: found.found.rank,
+                part,
+            })),
+            Err(fault) => {
+                results.notice(Notice::BrokenGame(vec![excerpt.place(fault)]));
+                results.put(Outcome::Lost);
+            }
+        }
+    }
+
+    fn meet_cut_game(&mut self, results: &mut ChunkResults<Outcome>) {
+        results.put(Outcome::Lost);
+    }
+}

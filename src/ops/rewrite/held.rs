@@ -1,0 +1,99 @@
+//! Games that wait on the disk until all have been seen, to be sorted or split.
+
+use std::collections::HashMap;
+
+use super::Counts;
+use super::gatherer::Rewritten;
+use crate::error::{Error, Result};
+use crate::interrupt::Interrupt;
+use crate::io::{Spool, Spooled};
+use crate::limits;
+use crate::ops::Search;
+use crate::query::SortKey;
+use crate::store::{Notice, Observer, Progress};
+
+const GAMES_BETWEEN_REPORTS: usize = 512;
+
+pub struct HeldGames {
+    pub texts: Texts,
+    /// In the order in which their values were first seen.
+    pub parts: Vec<Part>,
+    pub counts: Counts,
+}
+
+pub struct Texts {
+    spool: Spool,
+    progress: Progress,
+    interrupt: Interrupt,
+}
+
+/// The games that have one value of the split.
+pub struct Part {
+    pub value: String,
+    games: Vec<HeldGame>,
+}
+
+struct HeldGame {
+    text: Spooled,
+    rank: Option<SortKey>,
+}
+
+/// Takes the games as they come.
+pub(super) struct Holder {
+    texts: Texts,
+    parts: Vec<Part>,
+    /// Of each value's part.
+    places: HashMap<String, usize>,
+}
+
+impl Holder {
+    pub fn new(interrupt: &Interrupt) -> Self {
+        let interrupt = interrupt.clone();
+        let texts = Texts { spool: Spool::default(), progress: Progress::default(), interrupt };
+        Self { texts, parts: Vec::new(), places: HashMap::new() }
+    }
+
+    pub fn add(&mut self, Rewritten { text, rank, part, .. }: Rewritten) -> Result<()> {
+        *self.texts.progress.total_bytes.get_or_insert(0) += text.len() as u64;
+        let place = *self.places.entry(part).or_insert_with_key(|value| {
+            self.parts.push(Part { value: value.clone(), games: Vec::new() });
+            self.parts.len() - 1
+        });
+        if place == limits::SPLIT_FILES {
+            return Err(Error::limit("this split makes too many files", limits::SPLIT_FILES));
+        }
+        self.parts[place]
+            .games
+            .push(HeldGame { text: self.texts.spool.add(text.as_bytes())?, rank });
+        Ok(())
+    }
+
+    /// Games that rank alike stay in file order.
+    pub fn sorted(mut self, search: &Search, counts: Counts) -> HeldGames {
+        for Part { games, .. } in &mut self.parts {
+            games.sort_by(|one, other| search.by_rank(one.rank.as_ref(), other.rank.as_ref()));
+        }
+        HeldGames { texts: self.texts, parts: self.parts, counts }
+    }
+}
+
+impl Texts {
+    pub fn read<O: Observer>(
+        &mut self,
+        part: &Part,
+        observer: &mut O,
+        mut take: impl FnMut(&mut O, &[u8]) -> Result<()>,
+    ) -> Result<()> {
+        for game in &part.games {
+            self.interrupt.check()?;
+            let text = self.spool.read(game.text)?;
+            take(observer, &text)?;
+            self.progress.games += 1;
+            self.progress.bytes += text.len() as u64;
+            if self.progress.games.is_multiple_of(GAMES_BETWEEN_REPORTS) {
+                observer.notice(Notice::Progress(self.progress))?;
+            }
+        }
+        Ok(())
+    }
+}

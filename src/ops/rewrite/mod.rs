@@ -1,0 +1,155 @@
+//! Writing games anew: chosen, without duplicates, sorted, changed, and perhaps into several parts.
+
+mod gatherer;
+mod held;
+mod tags;
+
+use std::borrow::Cow;
+use std::ops::ControlFlow::Continue;
+use std::sync::Arc;
+
+pub use held::HeldGames;
+pub use tags::TagSetting;
+
+use super::unique::Seen;
+use super::{Request, Search};
+use crate::chess::{Annotation, Game};
+use crate::error::Result;
+use crate::query::{Environment, Query, Sourced, Value};
+use crate::store::{Observer, Scan};
+use gatherer::{Outcome, Rewriter, Rewritten};
+use held::Holder;
+
+/// The steps, in the order in which they are taken.
+pub struct RewriteRequest {
+    /// Its conditions and its order.
+    pub games: Request,
+    /// What is compared beside the moves; if nothing is named, the players.
+    pub unique_by: Option<Vec<Sourced>>,
+    pub settings: Vec<TagSetting>,
+    pub trimming: Trimming,
+    pub split: Option<Sourced>,
+}
+
+/// What is taken out of each game.
+#[derive(Clone, Default)]
+pub struct Trimming {
+    pub plies: Option<usize>,
+    pub stripped: Vec<Annotation>,
+}
+
+impl Trimming {
+    pub fn apply(&self, game: &mut Cow<Game>) {
+        if let Some(plies) = self.plies {
+            game.to_mut().cut(plies);
+        }
+        self.stripped.iter().for_each(|&annotation| game.to_mut().strip(annotation));
+    }
+}
+
+/// What became of the games.
+#[derive(Clone, Copy, Default)]
+pub struct Counts {
+    pub written: usize,
+    pub duplicates: usize,
+    /// Those that were left out for a fault.
+    pub lost: usize,
+    /// Those of the written that had bytes which did not decode.
+    pub garbled: usize,
+}
+
+pub struct Rewrite {
+    /// Its columns are the values of the tags, and then those that tell duplicates.
+    search: Search,
+    is_unique: bool,
+    tag_names: Vec<String>,
+    trimming: Trimming,
+    split: Option<Query<Value>>,
+}
+
+/// How a game is put into words.
+pub trait WriteGame: Fn(&Game) -> Result<String> + Sync {}
+impl<W: Fn(&Game) -> Result<String> + Sync> WriteGame for W {}
+
+impl Rewrite {
+    pub fn new(request: &RewriteRequest, environment: Environment) -> Result<Self> {
+        let mut search = request.games.listing(environment)?;
+        for setting in &request.settings {
+            search.columns.push(Arc::new(setting.query(environment)?));
+        }
+        for compared in request.unique_by.iter().flatten() {
+            search.columns.push(Arc::new(Query::any(compared, environment)?));
+        }
+        let tag_names: Vec<_> = request.settings.iter().map(|set| set.name.clone()).collect();
+        let split =
+            request.split.as_ref().map(|split| Query::any(split, environment)).transpose()?;
+        if let Some(split) = &split {
+            search.other_uses = split.uses().clone();
+            let is_set = |name: &String| tag_names.iter().any(|set| set.eq_ignore_ascii_case(name));
+            search.other_uses.tags.retain(|name| !is_set(name));
+        }
+        Ok(Self {
+            search: search.with_trees(),
+            is_unique: request.unique_by.is_some(),
+            tag_names,
+            trimming: request.trimming.clone(),
+            split,
+        })
+    }
+
+    /// Hands each game's text to `take`: as it is made, or if they are sorted at the end. A game whose
+    /// main line is broken, or that `write` refuses, is reported and left out.
+    pub fn run<O: Observer>(
+        &self,
+        scan: Scan,
+        write: impl WriteGame,
+        observer: &mut O,
+        mut take: impl FnMut(&mut O, &[u8]) -> Result<()>,
+    ) -> Result<Counts> {
+        if self.search.ranking.is_none() {
+            return self.each_game(scan, write, observer, |observer, game| {
+                take(observer, game.text.as_bytes())
+            });
+        }
+        let HeldGames { mut texts, parts, counts } = self.hold(scan, write, observer)?;
+        parts.iter().try_for_each(|part| texts.read(part, observer, &mut take))?;
+        Ok(counts)
+    }
+
+    /// As [`Self::run`], but the games wait to be read. There is a part for each value of the split.
+    pub fn hold(
+        &self,
+        scan: Scan,
+        write: impl WriteGame,
+        observer: &mut impl Observer,
+    ) -> Result<HeldGames> {
+        let mut holder = Holder::new(&scan.workers.interrupt);
+        let counts = self.each_game(scan, write, observer, |_, game| holder.add(game))?;
+        Ok(holder.sorted(&self.search, counts))
+    }
+
+    fn each_game<O: Observer>(
+        &self,
+        scan: Scan,
+        write: impl WriteGame,
+        observer: &mut O,
+        mut take: impl FnMut(&mut O, Rewritten) -> Result<()>,
+    ) -> Result<Counts> {
+        let mut counts = Counts::default();
+        let mut seen = Seen::default();
+        let new_rewriter = || Rewriter::new(self, &write, &scan.workers.interrupt);
+        self.search.run(scan, new_rewriter, observer, |observer, _, outcome| {
+            match outcome {
+                Outcome::Lost => counts.lost += 1,
+                Outcome::Game(game) if game.fingerprint.is_none_or(|print| seen.is_new(print)) => {
+                    counts.written += 1;
+                    counts.garbled += usize::from(game.is_garbled);
+                    take(observer, game)?;
+                }
+                Outcome::Game(_) => {}
+            }
+            Ok(Continue(()))
+        })?;
+        Ok(Counts { duplicates: seen.duplicates, ..counts })
+    }
+}

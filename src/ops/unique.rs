@@ -1,0 +1,92 @@
+//! Telling which games repeat earlier ones.
+
+use std::collections::HashSet;
+use std::ops::ControlFlow::Continue;
+
+use rustc_hash::FxBuildHasher;
+use twox_hash::XxHash3_128;
+
+use super::Search;
+use super::find::Keeper;
+use super::matcher::Match;
+use crate::error::Result;
+use crate::pgn::{Depth, GameView};
+use crate::query::Value;
+use crate::store::{Address, Observer, Scan, Selection};
+
+/// Sources spell the rest of a name, and above all the first names, in many ways.
+const LETTERS_OF_NAME: usize = 4;
+
+/// A hash of what makes two games the same. With 128 bits, two that differ do not share one by chance.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Fingerprint(u128);
+
+impl Fingerprint {
+    /// Of the first position, the main line, and the values, or with none the players' names.
+    pub fn of(game: &GameView, values: &[Value]) -> Self {
+        let line = game.timeline;
+        let mut bytes = Vec::with_capacity(128 + size_of_val(line.moves()));
+        bytes.extend(line.positions()[0].key().0.iter().flat_map(|word| word.to_le_bytes()));
+        let mut add_text = |text: String| {
+            bytes.extend(text.len().to_le_bytes());
+            bytes.extend(text.as_bytes());
+        };
+        if values.is_empty() {
+            ["White", "Black"].map(|side| start_of_name(game, side)).into_iter().for_each(add_text);
+        } else {
+            values.iter().for_each(|value| add_text(value.to_string()));
+        }
+        bytes.extend(line.moves().iter().flat_map(|mv| mv.to_bits().to_le_bytes()));
+        Self(XxHash3_128::oneshot(&bytes))
+    }
+}
+
+/// A missing name is written as `?`, so it counts as that.
+fn start_of_name(game: &GameView, side: &str) -> String {
+    let name = game.tag(side).filter(|name| !name.is_empty()).unwrap_or("?".into());
+    // By way of capitals, since a Greek sigma has two small forms.
+    let capitals = name.chars().take(LETTERS_OF_NAME).flat_map(char::to_uppercase);
+    capitals.flat_map(char::to_lowercase).collect()
+}
+
+#[derive(Default)]
+pub(super) struct Seen {
+    fingerprints: HashSet<Fingerprint, FxBuildHasher>,
+    pub duplicates: usize,
+}
+
+impl Seen {
+    pub fn is_new(&mut self, fingerprint: Fingerprint) -> bool {
+        let is_new = self.fingerprints.insert(fingerprint);
+        self.duplicates += usize::from(!is_new);
+        is_new
+    }
+}
+
+/// The first of each kind among the games that match, and how many others there were. The search's
+/// columns are compared, if it has any. A broken game is like no other.
+pub fn unique(
+    search: &Search,
+    scan: Scan,
+    observer: &mut impl Observer,
+) -> Result<(Selection, usize)> {
+    let search = Search { depth: Depth::Variations, ..search.clone() };
+    let keep = |found: Match| {
+        let fingerprint = (!found.is_cut).then(|| Fingerprint::of(&found.game, found.columns));
+        (fingerprint, found.origin.location(), found.found.sides)
+    };
+    let mut seen = Seen::default();
+    let mut games = Vec::new();
+    search.run(
+        scan,
+        || Keeper(keep),
+        observer,
+        |_, number, (fingerprint, location, sides)| {
+            if fingerprint.is_none_or(|fingerprint| seen.is_new(fingerprint)) {
+                games.push((Address { number, location }, sides));
+            }
+            Ok(Continue(()))
+        },
+    )?;
+    Ok((Selection::new(games.into_iter(), search.is_sided()), seen.duplicates))
+}

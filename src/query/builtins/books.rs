@@ -1,0 +1,61 @@
+//! Built-ins that ask the opening book.
+
+use std::sync::Arc;
+
+use super::{Builtin, Call};
+use crate::chess::{MoveList, Position};
+use crate::error::{Error, Result};
+use crate::query::{Moves, Point};
+
+const COST_OF_LOOKING_UP: u32 = 30;
+
+pub const TABLE: &[Builtin] = &[
+    Builtin {
+        name: "book_moves",
+        parameters: "",
+        summary: "The moves that the book gives in this position, by any move order.",
+        example: ("book \"docs/examples/repertoire.pgn\"; e4; book_moves", "c5 e5 e6"),
+        build: |call| {
+            let moves_at = book(call)?;
+            call.of_point(move |point| Moves {
+                position: *point.position,
+                list: moves_at(point, point.position),
+            })
+        },
+    },
+    Builtin {
+        name: "in_book",
+        parameters: "",
+        summary: "The move just played is one that the book gives.",
+        example: (
+            "book \"docs/examples/repertoire.pgn\"; e4 d5; print previous(in_book), in_book",
+            "true false",
+        ),
+        build: |call| {
+            let moves_at = book(call)?;
+            call.of_point(move |point| {
+                point.played().is_some_and(|mv| {
+                    point.at(point.ply - 1, |before| moves_at(point, before.position).contains(&mv))
+                })
+            })
+        },
+    },
+];
+
+/// A `def` may name the book before there is one.
+fn book(call: &mut Call) -> Result<impl Fn(&Point, &Position) -> MoveList + use<>> {
+    let book = call.book().map(Arc::clone);
+    if book.is_none() && !call.is_in_definition() {
+        return Err(Error::value("no book is open")
+            .with_help("say `book \"repertoire.pgn\"` first, or pass --book"));
+    }
+    call.uses().may_fail = true;
+    call.uses().spend(COST_OF_LOOKING_UP);
+    Ok(move |point: &Point, position: &Position| {
+        let Some(book) = &book else { return MoveList::new() };
+        book.moves(position).unwrap_or_else(|damage| {
+            point.scratch().fail(damage);
+            MoveList::new()
+        })
+    })
+}
