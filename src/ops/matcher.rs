@@ -63,6 +63,8 @@ pub(super) struct Matcher<'m> {
     census: &'m TagCensus,
     is_sided: bool,
     enters_variations: bool,
+    /// A tree may also be there only to be written.
+    asks_tree: bool,
     tests_tags: bool,
     /// The index of the file that is being read.
     pub file: usize,
@@ -104,6 +106,7 @@ impl<'m> Matcher<'m> {
             census,
             is_sided: search.is_sided(),
             enters_variations: search.enters_variations(),
+            asks_tree: search.enters_variations() || search.uses().needs_tree(),
             tests_tags: search.condition.iter().any(|condition| condition.prefilter().tests_tags()),
             file: 0,
             trees: TreeReader::new(scan.collection.options()),
@@ -153,7 +156,7 @@ impl<'m> Matcher<'m> {
             tree: game.tree.as_deref(),
             ..FileMeta::new(view, &self.trees)
         };
-        let tree = meta.tree.map(Tree::of);
+        let tree = if self.asks_tree { meta.tree.map(Tree::of) } else { None };
         let line = |number| {
             tree.as_ref().map_or(Line::Only(view.timeline), |tree| Line::InTree(tree, number))
         };

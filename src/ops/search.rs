@@ -120,7 +120,7 @@ impl Search {
     }
 
     fn wanted(&self, uses: &Uses) -> Wanted<'_> {
-        let needs_every_tree = uses.notes || uses.other_lines || self.depth == Depth::Tree;
+        let needs_every_tree = uses.needs_tree() || self.depth == Depth::Tree;
         let needs_tree = needs_every_tree || self.enters_variations();
         let needs = Needs {
             depth: if needs_tree { Depth::Tree } else { self.depth },

@@ -48,6 +48,11 @@ impl Uses {
         self.reads = self.reads.max(reads);
     }
 
+    /// Whether a game's main line is not enough.
+    pub fn needs_tree(&self) -> bool {
+        self.notes || self.other_lines
+    }
+
     pub fn has_tag(&self, name: &str) -> bool {
         self.tags.iter().any(|tag| tag.eq_ignore_ascii_case(name))
     }
