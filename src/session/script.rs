@@ -31,7 +31,7 @@ impl Script {
 
     /// False only if it surely writes no file.
     pub fn may_save(&self) -> bool {
-        ["save", "run"].iter().any(|command| self.source.text().contains(command))
+        ["save", "index", "run"].iter().any(|command| self.source.text().contains(command))
     }
 
     /// The file that a path in this script means.
