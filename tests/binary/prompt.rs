@@ -51,6 +51,9 @@ fn tab_completes_what_fits_the_place() {
         ("turn b", "turn black"),
         ("load \"clas", "load \"classics.pgn\""),
         ("index \"clas", "index \"classics.pgn\""),
+        ("book \"rep", "book \"repertoire.pgn\""),
+        ("merge matc", "merge matches"),
+        ("filter uniq", "filter unique"),
     ] {
         terminal.press(typed).press("\t").until_line(completed).exchange(CTRL_C);
     }
@@ -107,6 +110,15 @@ fn a_slow_search_shows_progress_and_ctrl_c_keeps_the_open_games() {
     terminal.press("find mate_in(20)\r").until_shown("searching");
     assert!(terminal.exchange(CTRL_C).contains("interrupted"));
     assert!(terminal.enter("find smothered_mate").contains("1 match in 10 games"));
+}
+
+#[test]
+fn the_moves_of_a_book_stand_beside_the_board() {
+    let sandbox = Sandbox::new();
+    let mut terminal = start(&sandbox, &["--book", "repertoire.pgn"], &[("NO_COLOR", "1")]);
+    assert!(terminal.enter("e4").contains("Book: c5 e5 e6"));
+    assert!(terminal.enter("d5").contains("Out of book."));
+    assert!(!terminal.enter("book off; undo").contains("Book"));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod fuzz;
 mod groups;
 mod indexes;
+mod merges;
 mod naive;
 mod reference;
 mod searches;

@@ -1,0 +1,142 @@
+//! Merging, books and duplicates, against naive versions, on games that have much in common.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+use std::fs;
+use std::path::Path;
+
+use fastrand::Rng;
+
+use super::printed;
+use super::searches::workers;
+use crate::chess::{Game, GameBuilder, Move, NodeId, Notation, Position, Role, Tags, Visit};
+use crate::fuzzing;
+use crate::ops::{self, MergeRequest, Merged, Search};
+use crate::pgn::ReadOptions;
+use crate::store::{Collection, Scan};
+
+/// Knights go out and back, which makes for transpositions.
+fn add_line(builder: &mut GameBuilder, mut position: Position, depth: usize, rng: &mut Rng) {
+    for _ in 0..rng.usize(1..6) {
+        let mut moves = position.legal_moves();
+        moves.retain(|mv| mv.role() == Some(Role::Knight));
+        let Some(&mv) = rng.choice(&moves[..moves.len().min(3)]) else { return };
+        builder.play(mv);
+        while depth > 0 && rng.u8(..5) == 0 {
+            builder.open_variation();
+            add_line(builder, position, depth - 1, rng);
+            builder.close_variation();
+        }
+        position.play(mv);
+    }
+}
+
+fn write_games(path: &Path, rng: &mut Rng) -> Vec<Game> {
+    let game = |_| {
+        let mut builder = GameBuilder::new(Position::START);
+        add_line(&mut builder, Position::START, 2, rng);
+        let mut tags = Tags::default();
+        tags.set("White", rng.choice(["Anna", "ANNABEL", "Ann", "Dan"]).unwrap());
+        builder.finish().with_tags(tags)
+    };
+    let games: Vec<Game> = (0..40).map(game).collect();
+    let texts: Vec<_> = games.iter().map(|game| game.pgn(Notation::SAN)).collect();
+    fs::write(path, texts.join("\n\n")).unwrap();
+    games
+}
+
+/// The moves from the start to each node, with the node.
+fn paths(game: &Game) -> Vec<(Vec<Move>, NodeId)> {
+    let mut paths = vec![(Vec::new(), NodeId::ROOT)];
+    let mut done = 0;
+    while let Some((path, node)) = paths.get(done).cloned() {
+        let longer = |&child: &NodeId| ([&path[..], &[game.move_to(child)]].concat(), child);
+        paths.extend(game.children(node).iter().map(longer));
+        done += 1;
+    }
+    paths
+}
+
+fn merged(path: &Path, plies: Option<usize>, least_games: usize) -> Merged {
+    let collection = &Collection::streamed(&[path], ReadOptions::default()).unwrap();
+    let request = MergeRequest { games: Search::default(), start: None, plies, least_games };
+    request.run(Scan { collection, workers: &workers(2) }, &mut Vec::new()).unwrap()
+}
+
+#[test]
+fn fuzz_a_merge_has_the_lines_of_enough_games_with_the_most_played_first() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fuzzing::repeat(40, |rng| {
+        let games = write_games(file.path(), rng);
+        let (plies, least_games) = (rng.usize(1..8), rng.usize(1..4));
+        let mut holders: HashMap<Vec<Move>, HashSet<usize>> = HashMap::new();
+        for (number, game) in games.iter().enumerate() {
+            for (path, _) in paths(game) {
+                holders.entry(path).or_default().insert(number);
+            }
+        }
+        holders.retain(|path, games| path.len() <= plies && games.len() >= least_games);
+
+        let tree = merged(file.path(), Some(plies), least_games).game;
+        let found = paths(&tree);
+        assert_eq!(found.len(), holders.len());
+        for (path, node) in found {
+            assert!(holders.contains_key(&path));
+            let rank = |&child: &NodeId| {
+                let line = [&path[..], &[tree.move_to(child)]].concat();
+                let played =
+                    games.iter().filter(|game| game.main_line().moves().starts_with(&line));
+                (Reverse(played.count()), holders[&line].iter().min())
+            };
+            assert!(tree.children(node).iter().is_sorted_by_key(rank));
+        }
+    });
+}
+
+#[test]
+fn fuzz_a_book_of_either_kind_has_each_move_by_its_position() {
+    let folder = tempfile::tempdir().unwrap();
+    let (pgn, bin) = (folder.path().join("book.pgn"), folder.path().join("book.bin"));
+    fuzzing::repeat(20, |rng| {
+        let mut played: Vec<(Position, Move)> = Vec::new();
+        for game in write_games(&pgn, rng) {
+            for visit in game.walk() {
+                if let Visit::Move(node, before) = visit {
+                    played.push((before, game.move_to(node)));
+                }
+            }
+        }
+        fs::write(&bin, merged(&pgn, None, 1).polyglot().bytes()).unwrap();
+        for path in [&pgn, &bin] {
+            let book =
+                ops::load_book(path, ReadOptions::default(), &workers(2), &mut Vec::new()).unwrap();
+            for (position, _) in &played {
+                let here = played.iter().filter(|(before, _)| before.repeats(position));
+                let expected: HashSet<Move> = here.map(|&(_, mv)| mv).collect();
+                let moves = book.moves(position).unwrap();
+                assert_eq!(moves.len(), expected.len());
+                assert!(moves.iter().all(|mv| expected.contains(mv)));
+            }
+        }
+    });
+}
+
+#[test]
+fn fuzz_the_first_of_each_kind_is_kept() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fuzzing::repeat(40, |rng| {
+        let mut seen = HashSet::new();
+        let mut expected = Vec::new();
+        for game in write_games(file.path(), rng) {
+            let name = game.tags().get("White").unwrap().to_lowercase();
+            let start_of_name: String = name.chars().take(4).collect();
+            if seen.insert((start_of_name, game.main_line().moves().to_vec())) {
+                expected.push(game.pgn(Notation::SAN));
+            }
+        }
+        let games: Vec<_> =
+            (1..=expected.len()).map(|row| format!("game {row}; print pgn")).collect();
+        let program = format!("open {:?}; filter unique; {}", file.path(), games.join("; "));
+        assert_eq!(printed(&program), expected.join("\n"));
+    });
+}
