@@ -1,5 +1,6 @@
 //! Reading games, beside pgn-reader with shakmaty and beside pgn-extract:
-//! `cargo bench --bench search -- [GAMES.pgn [WITH-CLOCKS.pgn [ANNOTATED.pgn]]] [--only=reading|tables|patterns]`.
+//! `cargo bench --bench search -- [GAMES.pgn [WITH-CLOCKS.pgn [ANNOTATED.pgn]]] [--only=SECTION]`,
+//! where a section is `reading`, `tables`, `patterns` or `rewriting`.
 //! Without files it makes seeded games. A small file is repeated, to be long enough to time.
 
 mod common;
@@ -27,7 +28,7 @@ fn main() {
         store(&folder, &format!("{index}.pgn"), &[&bytes[..], b"\n"].concat().repeat(times))
     };
     let plain = &games(0, Annotation::None);
-    let sections: [(&str, &dyn Fn()); 3] = [
+    let sections: [(&str, &dyn Fn()); 4] = [
         ("reading", &|| {
             searches(plain);
             clocks(&games(1, Annotation::Clocks));
@@ -38,6 +39,10 @@ fn main() {
         }),
         ("tables", &|| tables(plain)),
         ("patterns", &|| patterns(plain)),
+        ("rewriting", &|| {
+            duplicates(plain);
+            merging(plain);
+        }),
     ];
     run_sections(&sections);
 }
@@ -66,15 +71,12 @@ fn searches(path: &str) {
 }
 
 fn tables(path: &str) {
-    let silent =
-        |work: &[&str]| output(tura(work).args([path, "--threads", "1"]).stdout(Stdio::null()));
+    let run = |work: &[&str]| silent(tura(work).args([path, "--threads", "1"]));
     let works: [&[&str]; 3] =
         [&["tally", "eco"], &["stats", "player"], &["table", "fen, next(uci)", "--all"]];
     let [(unit, _), times @ ..] = race(
         ROUNDS,
-        [&|| count("mate", path, "1"), &|| silent(works[0]), &|| silent(works[1]), &|| {
-            silent(works[2])
-        }],
+        [&|| count("mate", path, "1"), &|| run(works[0]), &|| run(works[1]), &|| run(works[2])],
     );
     row("find mate --count", unit, "");
     for (work, (time, _)) in works.iter().zip(times) {
@@ -140,13 +142,21 @@ fn blemishes(clean: &str, folder: &TempDir) {
     }
 }
 
-fn pgn_extract(path: &str) {
+fn find_pgn_extract() -> Option<&'static str> {
     let is_installed = |name: &&str| Command::new(name).arg("--version").output().is_ok();
-    let Some(name) = ["pgn-extract", "/usr/games/pgn-extract"].into_iter().find(is_installed)
-    else {
-        return println!("left out: convert beside pgn-extract, which is not installed");
-    };
-    let silent = |command: &mut Command| output(command.stdout(Stdio::null()));
+    let name = ["pgn-extract", "/usr/games/pgn-extract"].into_iter().find(is_installed);
+    if name.is_none() {
+        println!("left out: convert beside pgn-extract, which is not installed");
+    }
+    name
+}
+
+fn silent(command: &mut Command) -> String {
+    output(command.stdout(Stdio::null()))
+}
+
+fn pgn_extract(path: &str) {
+    let Some(name) = find_pgn_extract() else { return };
     let [(mates, _), (theirs, _), (one, _), (two, _)] = race(
         5,
         [
@@ -162,14 +172,40 @@ fn pgn_extract(path: &str) {
     ratio("convert, two threads", two, theirs);
 }
 
+fn duplicates(path: &str) {
+    let Some(name) = find_pgn_extract() else { return };
+    let games = |command: &mut Command| output(command).matches("[Event ").count().to_string();
+    let convert = |flags: &[&str]| games(tura(&["convert", path, "--threads", "1"]).args(flags));
+    let [(theirs, kept), by_names, by_moves] = race(
+        5,
+        [
+            &|| games(Command::new(name).args(["-s", "-D", path])),
+            &|| convert(&["--unique"]),
+            &|| convert(&["--unique-by", "true"]),
+        ],
+    );
+    row("pgn-extract -s -D", theirs, &format!("{kept} games kept"));
+    ratio(&format!("convert --unique: {} kept", by_names.1), by_names.0, theirs);
+    ratio(&format!("convert --unique-by true: {} kept", by_moves.1), by_moves.0, theirs);
+}
+
+fn merging(path: &str) {
+    let merge = || silent(&mut tura(&["merge", path, "--plies", "20", "--threads", "1"]));
+    let [(unit, _), (time, _)] = race(ROUNDS, [&|| count("mate", path, "1"), &merge]);
+    row("find mate --count", unit, "");
+    row("merge --plies 20", time, &format!("{:.2} times as long", time.div_duration_f64(unit)));
+}
+
 fn memory(path: &str, folder: &TempDir) {
     let tenfold = &store(folder, "tenfold.pgn", &read(path).repeat(10));
-    for work in [&["find", "mate", "--count"][..], &["check"], &["convert"]] {
+    let works: [&[&str]; 4] =
+        [&["find", "mate", "--count"], &["check"], &["convert"], &["convert", "--sort", "ply"]];
+    for work in works {
         let peak = |path| peak_megabytes(tura(work).args([path, "--threads", "2"]));
         if let (Some(once), Some(ten_times)) = (peak(path), peak(tenfold)) {
             println!(
                 "peak memory of {}: {once:.1} MB, and {ten_times:.1} MB on ten times the file",
-                work[0]
+                work.join(" ")
             );
         }
     }
