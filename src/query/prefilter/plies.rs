@@ -111,6 +111,10 @@ impl Prefilter {
                 }),
                 None => Plies::such_that(line, |position| !men.find_in(position).is_empty()),
             },
+            // Such a test, as of having any piece, passes at most plies and costs more than it saves.
+            Self::Material(test) if test.passes(PieceCounts::of(&line.positions()[0])) => {
+                return None;
+            }
             Self::Material(test) => with_material(line, test),
             Self::Position(sought) => Plies::such_that(line, |position| position.repeats(sought)),
             Self::Event(event) => {
