@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::index::{Beside, Index, build_in_memory};
+use super::index::{Beside, Index, build_in_memory, refuse_index};
 use super::stamp::Stamp;
 use super::{GameNumber, Notice, Observer, Scan};
 use crate::error::{Error, Result};
@@ -87,6 +87,7 @@ impl Collection {
     /// Fails at once if a file is missing, rather than after the others have been searched.
     pub fn streamed(paths: &[impl AsRef<Path>], options: ReadOptions) -> Result<Self> {
         let file = |path: &Path| {
+            refuse_index(path)?;
             Ok(GameFile {
                 path: path.into(),
                 stamp: Stamp::of_path(path)?,

@@ -80,6 +80,15 @@ fn path_beside(games: &Path) -> PathBuf {
     games.with_added_extension(EXTENSION)
 }
 
+/// For a path that should lead to games. The shell's `*` takes in their indexes too.
+pub fn refuse_index(path: &Path) -> Result<()> {
+    if path.extension().is_some_and(|extension| extension == EXTENSION) {
+        return Err(Error::value(format!("{} is itself an index", path.display()))
+            .with_help("name the file of games, which is beside it"));
+    }
+    Ok(())
+}
+
 /// `None` if there is no such file.
 fn read_directory(path: &Path) -> Result<Option<(Directory, Stamp)>, Distrust> {
     let about = match path.metadata() {

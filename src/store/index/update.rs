@@ -9,7 +9,7 @@ use super::build::encode_blocks;
 use super::directory::{BlockEntry, BlockWriter, Directory};
 use super::layout::{Pages, Storage};
 use super::subject::Subject;
-use super::{EXTENSION, Home, Index, path_beside, read_directory};
+use super::{Home, Index, path_beside, read_directory, refuse_index};
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
 use crate::io::{name_of, replace_derived};
@@ -124,11 +124,8 @@ pub fn update_index(
 }
 
 fn indexable(games: &Path) -> Result<Stamp> {
+    refuse_index(games)?;
     let name = name_of(games);
-    if games.extension().is_some_and(|extension| extension == EXTENSION) {
-        return Err(Error::value(format!("{name} is itself an index"))
-            .with_help("name the file of games, which is beside it"));
-    }
     Stamp::of_path(games)?.ok_or_else(|| {
         Error::value(format!("{name} cannot be indexed, since it cannot be read twice"))
             .with_help("save it to a file first")
