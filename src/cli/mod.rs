@@ -9,6 +9,7 @@ mod rewriting;
 mod searches;
 mod signals;
 mod subcommands;
+mod tag_settings;
 
 use std::io::{self, IsTerminal};
 use std::path::Path;

@@ -2,19 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use super::args::{Chosen, ConvertArgs, MergeArgs, OutputArgs, Setting};
+use super::args::{Chosen, ConvertArgs, MergeArgs, OutputArgs};
 use super::expressions::{columns, expression, sort_key};
+use super::tag_settings::tag_setting;
 use super::{App, signals};
 use crate::chess::{Game, Letters};
 use crate::error::{Error, Result};
+use crate::io::unpacked_name;
 use crate::limits;
 use crate::lookup::Polyglot;
 use crate::ops::{
-    self, Counts, MergeRequest, OutputRules, Request, Rewrite, RewriteRequest, TagSetting, Trimming,
+    self, Counts, MergeRequest, OutputRules, Request, Rewrite, RewriteRequest, Trimming, WriteGame,
 };
-use crate::render::{GameFormat, GameWriter, OnFault, Reporter, merge_summary};
+use crate::render::{GameFormat, GameWriter, OnFault, Reporter, merge_summary, unique_summary};
 use crate::store::{Collection, Scan};
-use crate::words::counted;
 
 /// Adds text to the output, which may be the reporter's.
 type Put<'p> = &'p mut dyn FnMut(&mut Reporter, &[u8]) -> Result<()>;
@@ -23,9 +24,7 @@ impl App {
     pub(super) fn convert(&mut self, args: &ConvertArgs) -> Result<()> {
         let request = self.rewrite_request(args)?;
         let rewrite = self.checked(&request, Rewrite::new)?;
-        let named =
-            args.output.file().filter(|_| args.split.is_none()).and_then(GameFormat::of_name);
-        let format = args.to.or(named).unwrap_or(GameFormat::Pgn);
+        let format = args.format()?;
         let write = &|game: &Game| GameWriter { format, letters: args.letters }.write(game);
         let rules = args.output.rules(&args.games.files, format);
         let scan = Scan {
@@ -33,40 +32,19 @@ impl App {
             workers: &self.session.workers(),
         };
         let mut reporter = Reporter::new(&mut self.printer, "converting", OnFault::FailAtEnd);
-        let counts = match (&args.output.path, &args.split, args.game) {
-            (Some(folder), Some(_), _) => rules
-                .folder(folder)?
-                .write(rewrite.hold(scan, write, &mut reporter)?, &mut reporter)?,
-            (_, _, Some(number)) => {
-                write_out(&args.output, rules, &mut reporter, |reporter, put| {
-                    let mut counts = Counts::default();
-                    for file in &args.games.files {
-                        let options = scan.collection.options().clone();
-                        let collection =
-                            &Collection::indexed(&[file], options, &scan.workers.interrupt)?;
-                        let scan = Scan { collection, ..scan };
-                        let text = ops::convert_one(
-                            scan,
-                            number.get(),
-                            &request.trimming,
-                            write,
-                            reporter,
-                        )?;
-                        counts.written += usize::from(text.is_some());
-                        put(reporter, text.unwrap_or_default().as_bytes())?;
-                        reporter.flush()?;
-                    }
-                    Ok(counts)
-                })?
-            }
-            _ => write_out(&args.output, rules, &mut reporter, |reporter, put| {
-                rewrite.run(scan, write, reporter, put)
-            })?,
+        let counts = if let (Some(folder), Some(_)) = (&args.output.path, &args.split) {
+            let folder = rules.folder(folder)?;
+            folder.write(rewrite.hold(scan, write, &mut reporter)?, &mut reporter)?
+        } else {
+            write_out(&args.output, rules, &mut reporter, |reporter, put| match args.game {
+                Some(number) => {
+                    write_one_of_each(scan, number.get(), &request.trimming, write, reporter, put)
+                }
+                None => rewrite.run(scan, write, reporter, put),
+            })?
         };
         if request.unique_by.is_some() {
-            let [kept, dropped] = [(counts.written, "game"), (counts.duplicates, "duplicate")]
-                .map(|(count, noun)| counted(count, noun));
-            reporter.remark(format!("{dropped} dropped, {kept} kept"))?;
+            reporter.remark(unique_summary(counts))?;
         }
         reporter.finish()
     }
@@ -77,10 +55,11 @@ impl App {
             args.unique_by.as_deref().map(|text| columns("--unique-by", text)).transpose()?;
         let compared =
             compared.map(|columns| columns.into_iter().map(|column| column.value).collect());
+        let check = |setting| tag_setting(setting, self.session.state.environment());
         Ok(RewriteRequest {
             games: Request { sort: sort_key(args.sort.as_deref(), args.ascending)?, ..games },
             unique_by: compared.or(args.unique.then(Vec::new)),
-            settings: args.settings.iter().map(tag_setting).collect::<Result<_>>()?,
+            settings: args.settings.iter().map(check).collect::<Result<_>>()?,
             trimming: Trimming { plies: args.plies, stripped: args.strip.clone() },
             split: args.split.as_deref().map(|text| expression("--split", text)).transpose()?,
         })
@@ -94,7 +73,7 @@ impl App {
             plies: args.plies,
             least_games: args.least_games,
         };
-        let is_book = args.output.file().is_some_and(Polyglot::is_named);
+        let is_book = args.is_book()?;
         let rules = args.output.rules(&args.games.files, GameFormat::Pgn);
         let scan = Scan {
             collection: &self.collection(&args.games.files)?,
@@ -102,19 +81,21 @@ impl App {
         };
         let mut reporter = Reporter::new(&mut self.printer, "merging", OnFault::FailAtEnd);
         write_out(&args.output, rules, &mut reporter, |reporter, put| {
-            let merged = request.run(scan, reporter)?;
             if is_book {
-                put(reporter, merged.polyglot().bytes())?;
-            } else {
-                let writer = GameWriter { format: GameFormat::Pgn, letters: Letters::English };
-                let text = writer.write(&merged.game)?;
-                put(reporter, text.as_bytes())?;
-                if text.len() > limits::GAME_BYTES {
-                    reporter.warn(too_long_to_read())?;
-                }
+                let book = request.book(scan, reporter)?;
+                put(reporter, book.product.bytes())?;
+                reporter.remark(merge_summary(&book))?;
+                return Ok(book.counts);
             }
-            reporter.remark(merge_summary(&merged))?;
-            Ok(merged.counts)
+            let tree = request.tree(scan, reporter)?;
+            let writer = GameWriter { format: GameFormat::Pgn, letters: Letters::English };
+            let text = writer.write(&tree.product)?;
+            put(reporter, text.as_bytes())?;
+            if text.len() > limits::GAME_BYTES {
+                reporter.warn(too_long_to_read())?;
+            }
+            reporter.remark(merge_summary(&tree))?;
+            Ok(tree.counts)
         })?;
         reporter.finish()
     }
@@ -125,6 +106,30 @@ impl App {
             signals::tidy_up_on_termination(false);
         }
         Ok(Request { is_thorough: true, ..self.request_where(&games.conditions, &games.scripts)? })
+    }
+}
+
+impl ConvertArgs {
+    fn format(&self) -> Result<GameFormat> {
+        let file = self.output.file().filter(|_| self.split.is_none());
+        if let Some(book) = file.filter(|path| Polyglot::is_named(unpacked_name(path))) {
+            return Err(Error::value(format!("{} is the name of a book", book.display()))
+                .with_help("`tura merge` writes one"));
+        }
+        Ok(self.to.or(file.and_then(GameFormat::of_name)).unwrap_or(GameFormat::Pgn))
+    }
+}
+
+impl MergeArgs {
+    fn is_book(&self) -> Result<bool> {
+        let Some(path) = self.output.file() else { return Ok(false) };
+        let is_book = Polyglot::is_named(path);
+        let is_packed_book = !is_book && Polyglot::is_named(unpacked_name(path));
+        if is_packed_book || GameFormat::of_name(path).is_some_and(|form| form != GameFormat::Pgn) {
+            return Err(Error::value(format!("a merge cannot be written as {}", path.display()))
+                .with_help("it is PGN, which may be compressed, or a book in a plain .bin file"));
+        }
+        Ok(is_book)
     }
 }
 
@@ -151,12 +156,30 @@ fn write_out(
     }
 }
 
-fn tag_setting(Setting { tag, expression: text }: &Setting) -> Result<TagSetting> {
-    let is_plain_text = !text.contains(['"', '@', '(']);
-    let advise = |error: Error| {
-        if is_plain_text { error.with_better_help(TagSetting::quoting(tag, text)) } else { error }
-    };
-    Ok(TagSetting { name: tag.clone(), value: expression("--set", text).map_err(advise)? })
+/// The game with this number in each file.
+fn write_one_of_each(
+    scan: Scan,
+    number: usize,
+    trimming: &Trimming,
+    write: impl WriteGame,
+    reporter: &mut Reporter,
+    put: Put,
+) -> Result<Counts> {
+    let mut counts = Counts::default();
+    for file in scan.collection.files() {
+        let options = scan.collection.options().clone();
+        let collection = &Collection::indexed(&[&file.path], options, &scan.workers.interrupt)?;
+        let scan = Scan { collection, ..scan };
+        match ops::convert_one(scan, number, trimming, &write, reporter)? {
+            Some(text) => {
+                counts.written += 1;
+                put(reporter, text.as_bytes())?;
+            }
+            None => counts.lost += 1,
+        }
+        reporter.flush()?;
+    }
+    Ok(counts)
 }
 
 fn too_long_to_read() -> Error {

@@ -18,6 +18,11 @@ pub fn unpacked_name(path: &Path) -> &Path {
     Path::new(name.unwrap_or_default())
 }
 
+pub fn is_unsupported_archive(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    ["7z", "xz", "rar"].iter().any(|other| extension.eq_ignore_ascii_case(other))
+}
+
 /// Passes what is written on to `file`, compressed if `path` says so. A zip archive gets one member.
 pub fn compressing(
     path: &Path,

@@ -12,7 +12,7 @@ mod spool;
 mod stream;
 mod zip;
 
-pub use compress::{compressing, unpacked_name};
+pub use compress::{compressing, is_unsupported_archive, unpacked_name};
 pub use drafts::discard_drafts;
 pub use encoding::{
     TextEncoding, USUAL_ENCODINGS, encoding_named, is_archive, is_zip, unless_utf8,

@@ -40,6 +40,10 @@ impl BookLines {
 }
 
 impl Book {
+    /// The way out, for a file that is not what its name says.
+    pub const KINDS: &str =
+        "a name that ends in .bin is read as a Polyglot book, and any other as PGN";
+
     pub fn of_lines(name: String, lines: BookLines) -> Self {
         Self { name, contents: Contents::Lines(lines) }
     }
@@ -70,6 +74,5 @@ impl Book {
 }
 
 fn damaged(name: &str, damage: &Damage) -> Error {
-    Error::value(format!("the book {name} is damaged: {damage}"))
-        .with_help("a name that ends in .bin is read as a Polyglot book, and any other as PGN")
+    Error::value(format!("the book {name} is damaged: {damage}")).with_help(Book::KINDS)
 }

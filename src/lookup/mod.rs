@@ -6,4 +6,4 @@ mod polyglot;
 
 pub use book::{Book, BookLines};
 pub use openings::Opening;
-pub use polyglot::Polyglot;
+pub use polyglot::{Polyglot, PolyglotBuilder};

@@ -6,7 +6,7 @@ use std::ops::ControlFlow::Continue;
 use std::path::Path;
 
 use crate::chess::{Move, PositionKey, Visit};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::io::name_of;
 use crate::limits;
 use crate::lookup::{Book, BookLines, Polyglot};
@@ -27,7 +27,10 @@ pub fn load_book(
     } else {
         let collection = &Collection::streamed(&[path], options)?;
         let lines = read_lines(Scan { collection, workers }, &mut FirstFault(observer));
-        let lines = lines.map_err(|error| error.with_context(format_args!("the book {name}")))?;
+        let lines = lines.map_err(|error| {
+            let help = (error.kind() == ErrorKind::Io).then(|| Book::KINDS.into());
+            error.with_context(format_args!("the book {name}")).with_any_help(help)
+        })?;
         Book::of_lines(name, lines)
     };
     if book.move_count() == 0 {

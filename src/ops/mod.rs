@@ -29,7 +29,7 @@ pub use load::{load, load_at};
 pub use merge::{MergeRequest, Merged};
 pub use output::OutputRules;
 pub use request::{Column, Request};
-pub use rewrite::{Counts, Rewrite, RewriteRequest, TagSetting, Trimming};
+pub use rewrite::{Counts, Rewrite, RewriteRequest, TagSetting, Trimming, WriteGame};
 pub use save::{Destination, SaveFormat, save_copies, save_game, save_table, save_text};
 pub use search::{BothSides, Ranking, Search, Select, Variations};
 pub use solve::{LineAnswer, solve_lines};

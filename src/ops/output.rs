@@ -42,6 +42,10 @@ impl<'o> OutputRules<'o> {
             return Err(Error::value(format!("{name} is a folder"))
                 .with_help("name a file; only --split writes into a folder"));
         }
+        if io::is_unsupported_archive(path) {
+            return Err(Error::value(format!("tura cannot compress {name}"))
+                .with_help("it writes .zst, .gz, .bz2 and .zip"));
+        }
         if !self.may_overwrite && path.symlink_metadata().is_ok() {
             return Err(Error::value(format!("{name} is there already"))
                 .with_help("pass --overwrite to replace it"));

@@ -10,7 +10,7 @@ use super::Search;
 use super::find::Keeper;
 use super::matcher::Match;
 use crate::error::Result;
-use crate::pgn::{Depth, GameView};
+use crate::pgn::{Depth, GameView, Header};
 use crate::query::Value;
 use crate::store::{Address, Observer, Scan, Selection};
 
@@ -27,26 +27,37 @@ impl Fingerprint {
         let line = game.timeline;
         let mut bytes = Vec::with_capacity(128 + size_of_val(line.moves()));
         bytes.extend(line.positions()[0].key().0.iter().flat_map(|word| word.to_le_bytes()));
-        let mut add_text = |text: String| {
-            bytes.extend(text.len().to_le_bytes());
-            bytes.extend(text.as_bytes());
+        let mut add = |part: &[u8]| {
+            bytes.extend(part.len().to_le_bytes());
+            bytes.extend(part);
         };
         if values.is_empty() {
-            ["White", "Black"].map(|side| start_of_name(game, side)).into_iter().for_each(add_text);
-        } else {
-            values.iter().for_each(|value| add_text(value.to_string()));
+            add(&start_of_name(game, "White"));
+            add(&start_of_name(game, "Black"));
+        }
+        for text in values.iter().map(Value::to_string) {
+            add(text.as_bytes());
+            // What did not decode all looks alike, so then all the tags must be the same.
+            if text.contains(char::REPLACEMENT_CHARACTER) {
+                add(&game.header_text());
+            }
         }
         bytes.extend(line.moves().iter().flat_map(|mv| mv.to_bits().to_le_bytes()));
         Self(XxHash3_128::oneshot(&bytes))
     }
 }
 
-/// A missing name is written as `?`, so it counts as that.
-fn start_of_name(game: &GameView, side: &str) -> String {
+/// A missing name is written as `?`, so it counts as that. One that did not decode is taken as bytes.
+fn start_of_name(game: &GameView, side: &str) -> Vec<u8> {
     let name = game.tag(side).filter(|name| !name.is_empty()).unwrap_or("?".into());
+    let start = name.chars().take(LETTERS_OF_NAME);
+    if start.clone().any(|letter| letter == char::REPLACEMENT_CHARACTER) {
+        let header = game.header_text();
+        let written = Header(&header).written(side).unwrap_or_default();
+        return written.iter().take(LETTERS_OF_NAME).map(u8::to_ascii_lowercase).collect();
+    }
     // By way of capitals, since a Greek sigma has two small forms.
-    let capitals = name.chars().take(LETTERS_OF_NAME).flat_map(char::to_uppercase);
-    capitals.flat_map(char::to_lowercase).collect()
+    start.flat_map(char::to_uppercase).flat_map(char::to_lowercase).collect::<String>().into()
 }
 
 #[derive(Default)]

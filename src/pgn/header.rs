@@ -17,11 +17,16 @@ impl<'h> Header<'h> {
 
     /// In any letter case.
     pub fn get(self, name: &str) -> Option<Cow<'h, str>> {
+        self.written(name).map(Self::value)
+    }
+
+    /// What stands between the tag's quotes.
+    pub fn written(self, name: &str) -> Option<&'h [u8]> {
         let is_named = |line: &&[u8]| {
             line.get(name.len()) == Some(&b' ')
                 && line[..name.len()].eq_ignore_ascii_case(name.as_bytes())
         };
-        self.lines().find(is_named).map(|line| Self::value(between_quotes(&line[name.len()..])))
+        self.lines().find(is_named).map(|line| between_quotes(&line[name.len()..]))
     }
 
     pub fn result(self, last_token: Option<GameResult>) -> RecordedResult<'h> {

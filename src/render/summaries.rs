@@ -1,7 +1,7 @@
 //! What came of work on files, in words.
 
 use super::on_one_line;
-use crate::ops::Merged;
+use crate::ops::{Counts, Merged};
 use crate::store::Indexed;
 use crate::words::counted;
 
@@ -14,6 +14,10 @@ pub fn index_summary(Indexed { path, games, games_before }: &Indexed) -> String 
     format!("{}: {}{news}", on_one_line(&path.to_string_lossy()), counted(*games, "game"))
 }
 
-pub fn merge_summary(Merged { game, counts, .. }: &Merged) -> String {
-    format!("{} merged, with {}.", counted(counts.written, "game"), counted(game.size(), "move"))
+pub fn merge_summary<T>(Merged { moves, counts, .. }: &Merged<T>) -> String {
+    format!("{} merged, with {}.", counted(counts.written, "game"), counted(*moves, "move"))
+}
+
+pub fn unique_summary(Counts { written, duplicates, .. }: Counts) -> String {
+    format!("{} dropped, {} kept", counted(duplicates, "duplicate"), counted(written, "game"))
 }

@@ -376,6 +376,11 @@ pub const CLAUSES: &[Topic] = &[
         example: None,
     },
     Topic {
+        usage: "unique [by E, ...]",
+        summary: "After `filter`, keeps the first of the games with the same first position, main line, and first four letters of both names. `by` compares those values in place of the names.",
+        example: None,
+    },
+    Topic {
         usage: "limit N",
         summary: "Gives the first N rows, even if they do not fit the screen.",
         example: None,

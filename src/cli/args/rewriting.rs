@@ -15,7 +15,7 @@ use crate::words::quoted;
 pub struct ConvertArgs {
     #[command(flatten)]
     pub games: Chosen,
-    /// Only game N of each file
+    /// Only game N of each file; it takes no flag with an expression, and not --unique
     #[arg(long, value_name = "N", conflicts_with_all = ["conditions", "unique", "unique_by", "sort", "settings", "split"])]
     pub game: Option<NonZeroUsize>,
     /// Keep the first of the games with the same first position, main line, and first four letters of

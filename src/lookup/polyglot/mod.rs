@@ -1,12 +1,13 @@
 //! Opening books in the Polyglot format: entries of sixteen bytes, in the order of their keys.
 
+mod builder;
 mod key;
 mod numbers;
 
-use std::cmp::Reverse;
 use std::path::Path;
 
 use crate::chess::{Move, MoveList, Position, Square};
+pub use builder::PolyglotBuilder;
 use key::key;
 
 const ENTRY_BYTES: usize = 16;
@@ -86,32 +87,6 @@ impl Polyglot {
         Ok(book)
     }
 
-    /// Each move comes with a count of games, and may come more than once. The sums are the weights,
-    /// scaled down where those of a position do not fit.
-    pub fn of_moves(moves: impl Iterator<Item = (Position, Move, u32)>) -> Self {
-        let mut counts: Vec<((u64, u16), u64)> = moves
-            .filter(|(_, mv, _)| !mv.is_null())
-            .map(|(before, mv, games)| ((key(&before), move_code(mv, mv.target())), games.into()))
-            .collect();
-        counts.sort_unstable();
-        counts.dedup_by(|(repeat, more), (kept, games)| {
-            if repeat == kept {
-                *games += *more;
-            }
-            repeat == kept
-        });
-        counts.sort_by_key(|&((key, _), games)| (key, Reverse(games)));
-        let mut bytes = Vec::with_capacity(counts.len() * ENTRY_BYTES);
-        for of_position in counts.chunk_by(|one, next| one.0.0 == next.0.0) {
-            let divisor = of_position[0].1.div_ceil(u16::MAX.into());
-            for &((key, move_code), games) in of_position {
-                let weight = games.div_ceil(divisor) as u16;
-                bytes.extend(Entry { key, move_code, weight }.to_bytes());
-            }
-        }
-        Self(bytes)
-    }
-
     pub fn bytes(&self) -> &[u8] {
         &self.0
     }
@@ -149,38 +124,5 @@ impl Polyglot {
             }
         }
         Ok(moves)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use fastrand::Rng;
-
-    use super::*;
-    use crate::chess::testing::random_game;
-
-    #[test]
-    fn each_move_that_is_written_is_read_back() {
-        let mut rng = Rng::with_seed(19);
-        for _ in 0..200 {
-            let line = random_game(&mut rng, 300);
-            let played = || line.positions().iter().copied().zip(line.moves().iter().copied());
-            let written = Polyglot::of_moves(played().map(|(before, mv)| (before, mv, 1)));
-            let book = Polyglot::of_bytes(written.bytes().to_vec()).unwrap();
-            for (before, mv) in played().filter(|(_, mv)| !mv.is_null()) {
-                assert!(book.moves(&before).unwrap().contains(&mv), "{}", before.fen());
-            }
-        }
-    }
-
-    #[test]
-    fn weights_are_summed_and_scaled_and_the_heaviest_comes_first() {
-        let moves = Position::START.legal_moves();
-        let counts = [(moves[0], 1), (moves[1], 60_000), (moves[2], 30_000), (moves[1], 60_000)];
-        let book =
-            Polyglot::of_moves(counts.into_iter().map(|(mv, games)| (Position::START, mv, games)));
-        let weights: Vec<_> =
-            book.entries().iter().map(|bytes| Entry::of_bytes(bytes).weight).collect();
-        assert_eq!(weights, [60_000, 15_000, 1]);
     }
 }

@@ -40,6 +40,16 @@ impl GameLines {
         lines
     }
 
+    /// Each move, with the position in which it is played.
+    pub fn played(&self) -> impl Iterator<Item = (Position, Move)> {
+        let mut positions = vec![self.start];
+        self.moves.iter().map(move |&(number, mv)| {
+            let before = positions[number];
+            positions.push(before.after(mv));
+            (before, mv)
+        })
+    }
+
     /// Adds a line by its first move and the position before that, and lists its variations so.
     fn add_line(
         &mut self,

@@ -1,4 +1,4 @@
-//! Merging games into one tree.
+//! Merging games into one tree, or into a book.
 
 mod lines;
 mod notes;
@@ -9,10 +9,10 @@ use std::ops::ControlFlow::Continue;
 use super::matcher::Match;
 use super::search::Gatherer;
 use super::{Counts, Search};
-use crate::chess::{Game, Position, Visit};
+use crate::chess::{Game, Position};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::lookup::Polyglot;
+use crate::lookup::{Polyglot, PolyglotBuilder};
 use crate::store::{ChunkResults, GameNumber, Notice, Observer, Scan};
 use crate::words::counted;
 use lines::GameLines;
@@ -27,10 +27,9 @@ pub struct MergeRequest {
     pub least_games: usize,
 }
 
-pub struct Merged {
-    pub game: Game,
-    /// How many games have each node's move, in the order in which the nodes were added.
-    weights: Vec<u32>,
+pub struct Merged<T> {
+    pub product: T,
+    pub moves: usize,
     pub counts: Counts,
 }
 
@@ -42,49 +41,71 @@ struct LeftOut {
 }
 
 impl MergeRequest {
-    pub fn run(&self, scan: Scan, observer: &mut impl Observer) -> Result<Merged> {
+    pub fn tree(&self, scan: Scan, observer: &mut impl Observer) -> Result<Merged<Game>> {
+        let mut tree = MoveTree::new();
+        let (start, counts) = self.each_game(scan, observer, |lines| {
+            tree.add(lines);
+            tree.move_count()
+        })?;
+        let game = tree.into_game(start, self.least_games);
+        Ok(Merged { moves: game.size(), product: game, counts })
+    }
+
+    /// Unlike a tree, it counts a move by its position, whatever the order of the moves before it.
+    pub fn book(&self, scan: Scan, observer: &mut impl Observer) -> Result<Merged<Polyglot>> {
+        let mut builder = PolyglotBuilder::default();
+        let (_, counts) = self.each_game(scan, observer, |lines| {
+            builder.add_game(lines.played());
+            builder.move_count()
+        })?;
+        let book = builder.finish(self.least_games);
+        if book.move_count() == 0 {
+            return Err(Error::value("this book would hold no moves")
+                .with_help("merge more games, or ask for fewer with --min"));
+        }
+        Ok(Merged { moves: book.move_count(), product: book, counts })
+    }
+
+    /// Gives the games' first position too. `add` gives how many different moves there now are.
+    fn each_game(
+        &self,
+        scan: Scan,
+        observer: &mut impl Observer,
+        mut add: impl FnMut(GameLines) -> usize,
+    ) -> Result<(Position, Counts)> {
         let plies = self.plies.unwrap_or(usize::MAX);
-        let mut tree = self.start.map(MoveTree::new);
+        let mut start = self.start;
+        let mut counts = Counts::default();
         let (mut broken, mut elsewhere) = (LeftOut::default(), LeftOut::default());
-        let (mut cut_games, mut garbled) = (0, 0);
         let search = self.games.clone().with_trees();
-        search.run(
-            scan,
-            || LineGatherer { plies },
-            observer,
-            |_, number, outcome| {
-                match outcome {
-                    Outcome::Cut => cut_games += 1,
-                    Outcome::CutMatch => broken.add(number),
-                    Outcome::Lines { lines, is_garbled } => {
-                        garbled += usize::from(is_garbled);
-                        let tree = tree.get_or_insert_with(|| MoveTree::new(lines.start));
-                        if !tree.start().repeats(&lines.start) {
-                            elsewhere.add(number);
-                        } else if tree.add(*lines) > limits::TREE_MOVES {
+        let new_gatherer = || LineGatherer { plies };
+        search.run(scan, new_gatherer, observer, |_, number, outcome| {
+            match outcome {
+                Outcome::Cut => counts.lost += 1,
+                Outcome::CutMatch => broken.add(number),
+                Outcome::Lines { lines, is_garbled } => {
+                    if start.get_or_insert(lines.start).repeats(&lines.start) {
+                        counts.written += 1;
+                        counts.garbled += usize::from(is_garbled);
+                        if add(*lines) > limits::TREE_MOVES {
                             return Err(too_large());
                         }
+                    } else {
+                        counts.lost += 1;
+                        elsewhere.add(number);
                     }
                 }
-                Ok(Continue(()))
-            },
-        )?;
+            }
+            Ok(Continue(()))
+        })?;
         broken.report("for a fault", scan, observer)?;
         elsewhere.report("for another first position", scan, observer)?;
-        let tree = tree.unwrap_or_else(|| MoveTree::new(Position::START));
-        let counts = Counts {
-            written: tree.games(),
-            lost: cut_games + elsewhere.count,
-            garbled,
-            duplicates: 0,
-        };
-        let (game, weights) = tree.into_game(self.least_games);
-        Ok(Merged { game, weights, counts })
+        Ok((start.unwrap_or(Position::START), counts))
     }
 }
 
 fn too_large() -> Error {
-    Error::limit("this tree is too large", format!("{} moves", limits::TREE_MOVES))
+    Error::limit("this merge is too large", format!("{} moves", limits::TREE_MOVES))
         .with_help("merge fewer plies of each game")
 }
 
@@ -117,17 +138,6 @@ impl Gatherer for LineGatherer {
 
     fn meet_cut_game(&mut self, results: &mut ChunkResults<Outcome>) {
         results.put(Outcome::Cut);
-    }
-}
-
-impl Merged {
-    pub fn polyglot(&self) -> Polyglot {
-        Polyglot::of_moves(self.game.walk().filter_map(|visit| match visit {
-            Visit::Move(node, before) => {
-                Some((before, self.game.move_to(node), self.weights[node.index()]))
-            }
-            Visit::Open | Visit::Close { .. } => None,
-        }))
     }
 }
 

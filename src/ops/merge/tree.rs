@@ -14,7 +14,6 @@ use crate::ops::groups::Scores;
 const ROOT: u32 = 0;
 
 pub struct MoveTree {
-    start: Position,
     /// In the order in which they were first seen.
     nodes: Vec<MoveNode>,
     notes: FxHashMap<u32, Vec<Notes>>,
@@ -53,21 +52,16 @@ impl MoveNode {
 }
 
 impl MoveTree {
-    pub fn new(start: Position) -> Self {
+    pub fn new() -> Self {
         Self {
-            start,
             nodes: vec![MoveNode::new(Move::NULL)],
             notes: FxHashMap::default(),
             headlines: Vec::new(),
         }
     }
 
-    pub fn start(&self) -> &Position {
-        &self.start
-    }
-
-    pub fn games(&self) -> usize {
-        self.headlines.len()
+    pub fn move_count(&self) -> usize {
+        self.nodes.len() - 1
     }
 
     fn node(&self, id: u32) -> &MoveNode {
@@ -90,8 +84,7 @@ impl MoveTree {
         id
     }
 
-    /// Gives how many moves the tree now has.
-    pub fn add(&mut self, lines: GameLines) -> usize {
+    pub fn add(&mut self, lines: GameLines) {
         let game = self.headlines.len() as u32;
         self.headlines.push(lines.headline.into());
         let mut ids = Vec::with_capacity(lines.moves.len() + 1);
@@ -111,15 +104,13 @@ impl MoveTree {
         for (position, notes) in lines.notes {
             self.notes.entry(ids[position]).or_default().push(notes);
         }
-        self.nodes.len() - 1
     }
 
-    /// With the moves that so many games have. Beside it comes the count of games for each of its nodes.
-    pub fn into_game(mut self, least_games: usize) -> (Game, Vec<u32>) {
+    /// With the moves that so many games have.
+    pub fn into_game(mut self, start: Position, least_games: usize) -> Game {
         let tags =
             Tags::new(vec![("Event".into(), "Merged games".into())], Some(GameResult::Unknown));
-        let mut game = Game::new(self.start, tags);
-        let mut counts = vec![self.node(ROOT).games];
+        let mut game = Game::new(start, tags);
         self.annotate(&mut game, NodeId::ROOT, ROOT, None);
         let mut pending = vec![(ROOT, NodeId::ROOT)];
         let mut children = Vec::new();
@@ -131,12 +122,11 @@ impl MoveTree {
                 .sort_unstable_by_key(|&child| (Reverse(self.node(child).times_played()), child));
             for &child in &children {
                 let copy = game.add_child(its_copy, self.node(child).mv);
-                counts.push(self.node(child).games);
                 self.annotate(&mut game, copy, child, self.caption(parent, child, children.len()));
                 pending.push((child, copy));
             }
         }
-        (game, counts)
+        game
     }
 
     /// For a move at a branch, and for the one with which a game goes its own way.

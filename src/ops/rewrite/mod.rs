@@ -74,9 +74,7 @@ impl<W: Fn(&Game) -> Result<String> + Sync> WriteGame for W {}
 impl Rewrite {
     pub fn new(request: &RewriteRequest, environment: Environment) -> Result<Self> {
         let mut search = request.games.listing(environment)?;
-        for setting in &request.settings {
-            search.columns.push(Arc::new(setting.query(environment)?));
-        }
+        search.columns.extend(request.settings.iter().map(|setting| Arc::clone(&setting.value)));
         for compared in request.unique_by.iter().flatten() {
             search.columns.push(Arc::new(Query::any(compared, environment)?));
         }

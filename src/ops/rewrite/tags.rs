@@ -1,53 +1,25 @@
 //! Setting a tag to the value of an expression.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
-use crate::chess::{ClockEval, Date, Game, GameResult, Notes, RecordedResult, Tags};
-use crate::error::{Error, ErrorKind, Result};
-use crate::query::{Environment, GameMeta, Query, Reads, Sourced, Type, Value};
+use crate::chess::{ClockEval, Game, GameResult, Notes, RecordedResult, Tags};
+use crate::error::{Error, Result};
+use crate::query::{GameMeta, Query, Value};
 use crate::syntax::standard_value;
 
 pub struct TagSetting {
-    pub name: String,
-    pub value: Sourced,
+    pub(super) name: String,
+    pub(super) value: Arc<Query<Value>>,
 }
 
 impl TagSetting {
-    pub(super) fn query(&self, environment: Environment) -> Result<Query<Value>> {
-        let Self { name, value } = self;
+    pub fn new(name: &str, value: Query<Value>) -> Result<Self> {
         if Tags::OF_START.iter().any(|other| other.eq_ignore_ascii_case(name)) {
-            return Err(Error::value(format!(
-                "the {name} tag follows from the game's first position"
-            )));
+            let message = format!("the {name} tag follows from the game's first position");
+            return Err(Error::value(message));
         }
-        let written = value.text();
-        let query = Query::any(value, environment).map_err(|error| {
-            let is_unknown = |word| error.kind() == ErrorKind::Name && !Tags::USUAL.contains(&word);
-            if value.expr.node.word().is_some_and(is_unknown) {
-                error.with_better_help(Self::quoting(name, written))
-            } else {
-                error
-            }
-        })?;
-        let is_meant_as_text = match query.type_of() {
-            Type::Number => {
-                GameResult::from_text(written).is_some() || Date::looks_like_one(written)
-            }
-            Type::Squares => query.uses().reads == Reads::Nothing,
-            _ => false,
-        };
-        if is_meant_as_text {
-            let message = format!("without quotes, `{written}` is {}", query.type_of().name());
-            return Err(Error::value(message)
-                .placed(&value.place())
-                .with_help(Self::quoting(name, written)));
-        }
-        Ok(query)
-    }
-
-    /// The way out, for a value that was meant as it stands.
-    pub fn quoting(name: &str, text: &str) -> String {
-        format!("text goes in quotes, which the shell must not take: --set '{name}=\"{text}\"'")
+        Ok(Self { name: name.into(), value: Arc::new(value) })
     }
 }
 

@@ -41,8 +41,9 @@ impl Executor<'_> {
             plies,
             least_games,
         };
-        let merged = self.scanning_in(&collection, |scan, reporter| request.run(scan, reporter))?;
-        self.state.editor.merge(&merged.game)?;
+        let merged =
+            self.scanning_in(&collection, |scan, reporter| request.tree(scan, reporter))?;
+        self.state.editor.merge(&merged.product)?;
         self.note(format!(
             "{} variations lists the branches; undo takes it back.",
             merge_summary(&merged)

@@ -10,10 +10,11 @@ use fastrand::Rng;
 use super::printed;
 use super::searches::workers;
 use crate::chess::{Game, GameBuilder, Move, NodeId, Notation, Position, Role, Tags, Visit};
+use crate::error::Result;
 use crate::fuzzing;
 use crate::ops::{self, MergeRequest, Merged, Search};
 use crate::pgn::ReadOptions;
-use crate::store::{Collection, Scan};
+use crate::store::{Collection, Notice, Scan};
 
 /// Knights go out and back, which makes for transpositions.
 fn add_line(builder: &mut GameBuilder, mut position: Position, depth: usize, rng: &mut Rng) {
@@ -57,10 +58,17 @@ fn paths(game: &Game) -> Vec<(Vec<Move>, NodeId)> {
     paths
 }
 
-fn merged(path: &Path, plies: Option<usize>, least_games: usize) -> Merged {
+fn merged<T>(
+    path: &Path,
+    request: MergeRequest,
+    merge: impl Fn(&MergeRequest, Scan, &mut Vec<Notice>) -> Result<Merged<T>>,
+) -> T {
     let collection = &Collection::streamed(&[path], ReadOptions::default()).unwrap();
-    let request = MergeRequest { games: Search::default(), start: None, plies, least_games };
-    request.run(Scan { collection, workers: &workers(2) }, &mut Vec::new()).unwrap()
+    merge(&request, Scan { collection, workers: &workers(2) }, &mut Vec::new()).unwrap().product
+}
+
+fn request(plies: Option<usize>, least_games: usize) -> MergeRequest {
+    MergeRequest { games: Search::default(), start: None, plies, least_games }
 }
 
 #[test]
@@ -77,7 +85,7 @@ fn fuzz_a_merge_has_the_lines_of_enough_games_with_the_most_played_first() {
         }
         holders.retain(|path, games| path.len() <= plies && games.len() >= least_games);
 
-        let tree = merged(file.path(), Some(plies), least_games).game;
+        let tree = merged(file.path(), request(Some(plies), least_games), MergeRequest::tree);
         let found = paths(&tree);
         assert_eq!(found.len(), holders.len());
         for (path, node) in found {
@@ -99,20 +107,25 @@ fn fuzz_a_book_of_either_kind_has_each_move_by_its_position() {
     let (pgn, bin) = (folder.path().join("book.pgn"), folder.path().join("book.bin"));
     fuzzing::repeat(20, |rng| {
         let mut played: Vec<(Position, Move)> = Vec::new();
-        for game in write_games(&pgn, rng) {
+        let mut holders: HashMap<_, HashSet<usize>> = HashMap::new();
+        for (number, game) in write_games(&pgn, rng).iter().enumerate() {
             for visit in game.walk() {
                 if let Visit::Move(node, before) = visit {
                     played.push((before, game.move_to(node)));
+                    holders.entry((before.key(), game.move_to(node))).or_default().insert(number);
                 }
             }
         }
-        fs::write(&bin, merged(&pgn, None, 1).polyglot().bytes()).unwrap();
-        for path in [&pgn, &bin] {
+        let least_games = rng.usize(1..4);
+        let written = merged(&pgn, request(None, least_games), MergeRequest::book);
+        fs::write(&bin, written.bytes()).unwrap();
+        for (path, least_games) in [(&pgn, 1), (&bin, least_games)] {
             let book =
                 ops::load_book(path, ReadOptions::default(), &workers(2), &mut Vec::new()).unwrap();
             for (position, _) in &played {
                 let here = played.iter().filter(|(before, _)| before.repeats(position));
-                let expected: HashSet<Move> = here.map(|&(_, mv)| mv).collect();
+                let mut expected: HashSet<Move> = here.map(|&(_, mv)| mv).collect();
+                expected.retain(|&mv| holders[&(position.key(), mv)].len() >= least_games);
                 let moves = book.moves(position).unwrap();
                 assert_eq!(moves.len(), expected.len());
                 assert!(moves.iter().all(|mv| expected.contains(mv)));
