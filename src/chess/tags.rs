@@ -54,16 +54,6 @@ impl Tags {
         self.index_of(name).map(|index| self.pairs[index].1.as_str())
     }
 
-    pub fn set(&mut self, name: &str, value: &str) {
-        match self.index_of(name) {
-            Some(index) => self.pairs[index].1 = value.into(),
-            None => self.pairs.push((name.into(), value.into())),
-        }
-        if name.eq_ignore_ascii_case("Result") {
-            self.last_token = GameResult::from_text(value);
-        }
-    }
-
     pub fn result(&self) -> RecordedResult<'_> {
         RecordedResult { tag: self.get("Result").map(Cow::Borrowed), last_token: self.last_token }
     }
@@ -89,6 +79,17 @@ impl Tags {
         value.replace('\\', "\\\\").replace('"', "\\\"")
     }
 
+    /// On a line of its own.
+    pub fn write_pair(out: &mut impl fmt::Write, name: &str, value: &str) -> fmt::Result {
+        let is_plain = !value.bytes().any(|byte| matches!(byte, b'\\' | b'"' | b'\n' | b'\r'));
+        let written: Cow<str> = if is_plain {
+            value.into()
+        } else {
+            Self::escape(value).replace(['\n', '\r'], " ").into()
+        };
+        ["[", name, " \"", &written, "\"]\n"].into_iter().try_for_each(|part| out.write_str(part))
+    }
+
     /// The value that stands between a tag pair's quotes.
     pub fn unescape(written: &str) -> Cow<'_, str> {
         if !written.contains('\\') {
@@ -110,17 +111,6 @@ impl Tags {
 /// One pair a line, as PGN's export format has them.
 impl fmt::Display for Tags {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (name, value) in &self.pairs {
-            let is_plain = !value.bytes().any(|byte| matches!(byte, b'\\' | b'"' | b'\n' | b'\r'));
-            let written: Cow<str> = if is_plain {
-                value.into()
-            } else {
-                Self::escape(value).replace(['\n', '\r'], " ").into()
-            };
-            ["[", name, " \"", &written, "\"]\n"]
-                .into_iter()
-                .try_for_each(|part| f.write_str(part))?;
-        }
-        Ok(())
+        self.pairs.iter().try_for_each(|(name, value)| Self::write_pair(f, name, value))
     }
 }

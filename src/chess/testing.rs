@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::{Color, Piece, Position, Role, Rules, Setup, Square, Timeline};
+use super::{Color, GameResult, Piece, Position, Role, Rules, Setup, Square, Tags, Timeline};
 
 /// Random legal moves from the usual start, or one time in three from a Chess960 one.
 pub fn random_game(rng: &mut Rng, plies: usize) -> Timeline {
@@ -34,4 +34,14 @@ pub fn random_diagram(rng: &mut Rng, men: usize) -> Position {
     let pieces = kings.into_iter().map(|color| Piece::new(color, Role::King)).chain(others);
     let setup = Setup::diagram(squares.into_iter().zip(pieces).take(men).collect(), turn);
     setup.build(Rules::Standard).expect("there is at most one king a side").0
+}
+
+impl Tags {
+    /// A result is the game's last token too.
+    pub fn add(&mut self, name: &str, value: &str) {
+        self.pairs.push((name.into(), value.into()));
+        if name == "Result" {
+            self.last_token = GameResult::from_text(value);
+        }
+    }
 }

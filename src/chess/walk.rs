@@ -84,4 +84,19 @@ impl Iterator for Walk<'_> {
             }
         }
     }
+
+    /// Most moves have no variations, and a run of those needs no stack.
+    #[inline]
+    fn for_each<F: FnMut(Visit)>(mut self, mut take: F) {
+        while let Some(visit) = self.next() {
+            take(visit);
+            if let Some(Pending::Continuation(node, position)) = self.pending.last_mut() {
+                while let [only] = *self.game.children(*node) {
+                    take(Visit::Move(only, *position));
+                    position.play(self.game.move_to(only));
+                    *node = only;
+                }
+            }
+        }
+    }
 }

@@ -4,6 +4,7 @@ mod chunks;
 mod copy;
 pub mod epd;
 mod excerpt;
+mod export_tags;
 mod format;
 mod game;
 mod given;

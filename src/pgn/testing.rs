@@ -124,9 +124,9 @@ pub fn random_tree(rng: &mut Rng) -> Game {
     let timeline =
         if rng.u8(..6) == 0 { random_play(rng, diagram, plies) } else { random_game(rng, plies) };
     let mut tags = Tags::default();
-    tags.set("Result", GameResult::ALL[rng.usize(..4)].text());
-    tags.set("White", if rng.u8(..4) == 0 { "a \"b\" ] \\" } else { "Ann" });
-    tags.set("WhiteElo", &rng.u16(2000..2800).to_string());
+    tags.add("Result", GameResult::ALL[rng.usize(..4)].text());
+    tags.add("White", if rng.u8(..4) == 0 { "a \"b\" ] \\" } else { "Ann" });
+    tags.add("WhiteElo", &rng.u16(2000..2800).to_string());
     let start = timeline.positions()[0];
     if rng.bool() {
         return Game::of_moves(start, timeline.moves().iter().copied()).with_tags(tags);

@@ -2,48 +2,28 @@
 
 use std::fmt::Write;
 
+use super::export_tags::ExportTags;
 use super::lines::LineFiller;
-use crate::chess::{
-    Color, Comment, Game, GameResult, Letters, NodeId, Notation, Position, Rules, Tags, Visit,
-};
-
-const ROSTER: [(&str, &str); 6] = [
-    ("Event", "?"),
-    ("Site", "?"),
-    ("Date", "????.??.??"),
-    ("Round", "?"),
-    ("White", "?"),
-    ("Black", "?"),
-];
+use crate::chess::{Color, Comment, Game, GameResult, Letters, NodeId, Notation, Position, Visit};
 
 impl Game {
     /// The whole game, with no final newline. Only [`Notation::SAN`] gives standard PGN.
     pub fn pgn(&self, notation: Notation) -> String {
-        self.pgn_under(&self.export_tags(), notation)
+        self.pgn_under(&ExportTags::of(self, self.last_token()), notation)
     }
 
     /// A statement that puts the game on the board. Unlike an export, it adds no unknown tags.
     pub fn pgn_statement(&self, letters: Letters) -> String {
-        let mut tags = self.export_tags();
-        let is_added = |name: &str| {
-            self.tags().get(name).is_none()
-                && (name == "Result" || ROSTER.iter().any(|(roster, _)| *roster == name))
-        };
-        // It takes a tag to begin a game.
-        if tags.pairs.iter().any(|(name, _)| !is_added(name)) {
-            tags.pairs.retain(|(name, _)| !is_added(name));
-        } else {
-            tags = Tags::new(vec![("Event".into(), String::new())], None);
-        }
+        let tags = ExportTags::known(self, self.last_token());
         self.pgn_under(&tags, Notation { letters, ..Notation::SAN })
     }
 
-    fn pgn_under(&self, tags: &Tags, notation: Notation) -> String {
+    fn pgn_under(&self, tags: &ExportTags, notation: Notation) -> String {
         const TAG_BYTES: usize = 32;
         const MOVE_BYTES: usize = 8;
-        let mut text =
-            String::with_capacity(TAG_BYTES * tags.pairs.len() + MOVE_BYTES * self.size());
-        let _ = writeln!(text, "{tags}");
+        let mut text = String::with_capacity(TAG_BYTES * tags.count() + MOVE_BYTES * self.size());
+        tags.append_to(&mut text);
+        text.push('\n');
         let mut writer =
             Writer { game: self, notation, lines: LineFiller::after(text), needs_number: true };
         writer.notes(NodeId::ROOT);
@@ -62,36 +42,6 @@ impl Game {
             None => recorded.for_score(self.main_line().last()),
         }
     }
-
-    /// The seven-tag roster, then the other tags as they came, then what the first position needs.
-    fn export_tags(&self) -> Tags {
-        let result = self.last_token();
-        let mut rest = self.tags().clone();
-        let mut tags = Tags::new(Vec::with_capacity(rest.pairs.len()), None);
-        for (name, unknown) in ROSTER.into_iter().chain([("Result", result.text())]) {
-            let given = rest.index_of(name).map(|index| rest.pairs.remove(index).1);
-            tags.pairs.push((name.into(), given.unwrap_or_else(|| unknown.into())));
-        }
-        if result.is_known() && matches!(tags.get("Result"), Some("" | "?" | "*")) {
-            tags.set("Result", result.text());
-        }
-        for (name, value) in rest.pairs {
-            let standard =
-                Tags::OF_START.into_iter().find(|standard| standard.eq_ignore_ascii_case(&name));
-            tags.pairs.push((standard.map_or(name, String::from), value));
-        }
-        if self.start().rules() == Rules::Chess960 && tags.get("Variant").is_none() {
-            tags.set("Variant", "Chess960");
-        }
-        if *self.start() != Position::START || tags.get("FEN").is_some() {
-            tags.set("SetUp", "1");
-            // A FEN that came with the game keeps its spelling, unless other readers could not take it.
-            if tags.get("FEN").is_none_or(|fen| !fen.is_ascii() || fen.split(' ').count() != 6) {
-                tags.set("FEN", &self.start().fen());
-            }
-        }
-        tags
-    }
 }
 
 struct Writer<'g> {
@@ -103,6 +53,7 @@ struct Writer<'g> {
 }
 
 impl Writer<'_> {
+    #[inline(always)]
     fn visit(&mut self, visit: Visit) {
         match visit {
             Visit::Move(node, position) => self.ply(node, &position),

@@ -65,8 +65,8 @@ fn club_games(rng: &mut Rng, count: usize) -> (String, Vec<Position>) {
         let ply = rng.usize(..line.positions().len());
         positions.extend([ply, ply.min(4)].map(|ply| line.positions()[ply]));
         let mut tags = Tags::default();
-        tags.set(rng.choice(["White", "Black"]).unwrap(), rng.choice(["Ann", "Dan"]).unwrap());
-        tags.set(rng.choice(["WhiteElo", "BlackElo", "whiteelo"]).unwrap(), "2500");
+        tags.add(rng.choice(["White", "Black"]).unwrap(), rng.choice(["Ann", "Dan"]).unwrap());
+        tags.add(rng.choice(["WhiteElo", "BlackElo", "whiteelo"]).unwrap(), "2500");
         let game = Game::of_moves(Position::START, line.moves().iter().copied()).with_tags(tags);
         let _ = write!(text, "{}\n\n", game.pgn(Notation::SAN));
     }

@@ -37,7 +37,7 @@ fn write_games(path: &Path, rng: &mut Rng) -> Vec<Game> {
         let mut builder = GameBuilder::new(Position::START);
         add_line(&mut builder, Position::START, 2, rng);
         let mut tags = Tags::default();
-        tags.set("White", rng.choice(["Anna", "ANNABEL", "Ann", "Dan"]).unwrap());
+        tags.add("White", rng.choice(["Anna", "ANNABEL", "Ann", "Dan"]).unwrap());
         builder.finish().with_tags(tags)
     };
     let games: Vec<Game> = (0..40).map(game).collect();
