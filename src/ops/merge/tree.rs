@@ -73,14 +73,21 @@ impl MoveTree {
         successors(Some(first), |&id| Some(self.node(id).next_sibling)).take_while(|&id| id != ROOT)
     }
 
-    /// It is added if it is new.
+    /// It is added if it is new. It then comes last, since the moves seen first are sought most often.
     fn child(&mut self, parent: u32, mv: Move) -> u32 {
-        if let Some(known) = self.children(parent).find(|&child| self.node(child).mv == mv) {
-            return known;
+        let mut last = None;
+        for child in self.children(parent) {
+            if self.node(child).mv == mv {
+                return child;
+            }
+            last = Some(child);
         }
         let id = self.nodes.len() as u32;
-        let next_sibling = std::mem::replace(&mut self.nodes[parent as usize].first_child, id);
-        self.nodes.push(MoveNode { next_sibling, ..MoveNode::new(mv) });
+        match last {
+            Some(last) => self.nodes[last as usize].next_sibling = id,
+            None => self.nodes[parent as usize].first_child = id,
+        }
+        self.nodes.push(MoveNode::new(mv));
         id
     }
 
