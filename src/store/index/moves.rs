@@ -94,7 +94,11 @@ impl Men {
 
     fn man_on(&self, role: Role, square: Square) -> Option<usize> {
         let squares = &self.squares[self.turn as usize];
-        (0..MEN).find(|&man| squares[man] == square as u8 && ROLES[man] == role)
+        // All are compared at once, since which man it is cannot be predicted.
+        let bit =
+            |man: usize| u16::from((squares[man] == square as u8) & (ROLES[man] == role)) << man;
+        let found = (0..MEN).map(bit).fold(0, |all, bit| all | bit);
+        (found != 0).then(|| found.trailing_zeros() as usize)
     }
 
     fn code_of(&self, mv: Move) -> Option<u8> {
