@@ -174,19 +174,21 @@ fn pgn_extract(path: &str) {
 
 fn duplicates(path: &str) {
     let Some(name) = find_pgn_extract() else { return };
-    let games = |command: &mut Command| output(command).matches("[Event ").count().to_string();
-    let convert = |flags: &[&str]| games(tura(&["convert", path, "--threads", "1"]).args(flags));
-    let [(theirs, kept), by_names, by_moves] = race(
-        5,
-        [
-            &|| games(Command::new(name).args(["-s", "-D", path])),
-            &|| convert(&["--unique"]),
-            &|| convert(&["--unique-by", "true"]),
-        ],
+    let theirs = || {
+        let mut command = Command::new(name);
+        command.args(["-s", "-D", path]);
+        command
+    };
+    let by_names = || tura(&["convert", path, "--threads", "1", "--unique"]);
+    let by_moves = || tura(&["convert", path, "--threads", "1", "--unique-by", "true"]);
+    let kept = |mut command: Command| output(&mut command).matches("[Event ").count();
+    let [(their_time, _), (names_time, _), (moves_time, _)] = race(
+        9,
+        [&|| silent(&mut theirs()), &|| silent(&mut by_names()), &|| silent(&mut by_moves())],
     );
-    row("pgn-extract -s -D", theirs, &format!("{kept} games kept"));
-    ratio(&format!("convert --unique: {} kept", by_names.1), by_names.0, theirs);
-    ratio(&format!("convert --unique-by true: {} kept", by_moves.1), by_moves.0, theirs);
+    row("pgn-extract -s -D", their_time, &format!("{} games kept", kept(theirs())));
+    ratio(&format!("convert --unique: {} kept", kept(by_names())), names_time, their_time);
+    ratio(&format!("convert --unique-by true: {} kept", kept(by_moves())), moves_time, their_time);
 }
 
 fn merging(path: &str) {
