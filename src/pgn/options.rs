@@ -5,7 +5,7 @@ use encoding_rs::Encoding;
 use crate::chess::Letters;
 
 /// How game files are written, where they do not say so themselves.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ReadOptions {
     /// `None` is UTF-8. A byte-order mark overrides it.
     pub encoding: Option<&'static Encoding>,

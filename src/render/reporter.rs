@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::{Medium, Output, ProgressMeter, Sink, on_one_line};
 use crate::error::{Error, ErrorKind, Result};
+use crate::pgn::ReadOptions;
 use crate::store::{Notice, Observer, Progress};
 use crate::words::counted;
 
@@ -40,7 +41,7 @@ pub struct Reporter<'o> {
     has_left_variations: bool,
     began: Instant,
     /// The files that were read through for want of an index.
-    unindexed: Vec<PathBuf>,
+    unindexed: Vec<(PathBuf, ReadOptions)>,
 }
 
 impl<'o> Reporter<'o> {
@@ -170,12 +171,17 @@ impl<'o> Reporter<'o> {
     }
 }
 
-fn advice_to_index(files: &[PathBuf]) -> String {
-    let first = files[0].to_string_lossy();
+fn advice_to_index(files: &[(PathBuf, ReadOptions)]) -> String {
+    let (first, options) = &files[0];
     let others = if files.len() > 1 { " …" } else { "" };
+    let proviso = if *options == ReadOptions::default() {
+        ""
+    } else {
+        ", given the same encoding and notation"
+    };
     format!(
-        "An index makes most searches much faster. `tura index {}{others}` builds it.",
-        on_one_line(&first)
+        "An index makes most searches much faster. `tura index {}{others}` builds it{proviso}.",
+        on_one_line(&first.to_string_lossy())
     )
 }
 
@@ -189,8 +195,8 @@ impl Observer for Reporter<'_> {
             | Notice::UnknownTag(warning)
             | Notice::LeftOut(warning)
             | Notice::DistrustedIndex(warning) => self.emit(Output::Warning(warning)),
-            Notice::Unindexed(path) => {
-                self.unindexed.push(path);
+            Notice::Unindexed(path, options) => {
+                self.unindexed.push((path, options));
                 Ok(())
             }
             Notice::UnsearchedVariations => {

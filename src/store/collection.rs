@@ -63,10 +63,10 @@ impl GameFile {
     }
 
     /// Why it is streamed, where an index would have served.
-    pub(super) fn lack_of_index(&self) -> Option<Notice> {
+    pub(super) fn lack_of_index(&self, options: &ReadOptions) -> Option<Notice> {
         match self.beside.as_ref()? {
             Beside::Index(_) => None,
-            Beside::Nothing => Some(Notice::Unindexed(self.path.clone())),
+            Beside::Nothing => Some(Notice::Unindexed(self.path.clone(), options.clone())),
             Beside::Distrusted(warning) => Some(Notice::DistrustedIndex(warning.clone())),
         }
     }

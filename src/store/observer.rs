@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::error::{Error, Result};
+use crate::pgn::ReadOptions;
 
 pub enum Notice {
     /// The faults of one game.
@@ -14,7 +15,7 @@ pub enum Notice {
     /// Bytes that are not text. It comes once for a file.
     Undecodable(Error),
     /// A file is read through, since it has no index.
-    Unindexed(PathBuf),
+    Unindexed(PathBuf, ReadOptions),
     /// A file is read through, since its index cannot be believed.
     DistrustedIndex(Error),
     /// A query reads a tag that no game had. It comes after the last game.

@@ -120,10 +120,12 @@ impl<'s> Scan<'s> {
             }
             Err(error) => Step::Part(Job::Failure(error), 0),
         };
-        let notice = file.lack_of_index().filter(|_| wanted.gains_from_index()).map(Job::Notice);
+        let options = self.collection.options();
+        let notice =
+            file.lack_of_index(options).filter(|_| wanted.gains_from_index()).map(Job::Notice);
         let first = notice.into_iter().chain([Job::Skip(file.resumption.games_before)]);
         let first = first.map(|job| Step::Part(job, 0));
-        let input = file.input(self.collection.options(), &self.workers.interrupt);
+        let input = file.input(options, &self.workers.interrupt);
         match input.and_then(|input| Chunks::resumed(input, file.resumption.start)) {
             Ok(chunks) => Box::new(first.chain(chunks.map(job))),
             Err(error) => Box::new(std::iter::once(job(Err(error)))),

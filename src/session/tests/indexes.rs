@@ -131,7 +131,9 @@ impl Observer for Log {
             | Notice::DistrustedIndex(warning) => vec![warning],
             // It comes with a chunk, and a file that has grown is cut into other chunks.
             Notice::Undecodable(_) => Vec::new(),
-            Notice::Unindexed(_) | Notice::UnsearchedVariations | Notice::Progress(_) => Vec::new(),
+            Notice::Unindexed(..) | Notice::UnsearchedVariations | Notice::Progress(_) => {
+                Vec::new()
+            }
         };
         self.0.extend(errors.iter().map(|error| format!("report {error} {:?}", error.help())));
         Ok(())
