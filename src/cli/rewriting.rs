@@ -170,13 +170,8 @@ fn write_one_of_each(
         let options = scan.collection.options().clone();
         let collection = &Collection::indexed(&[&file.path], options, &scan.workers.interrupt)?;
         let scan = Scan { collection, ..scan };
-        match ops::convert_one(scan, number, trimming, &write, reporter)? {
-            Some(text) => {
-                counts.written += 1;
-                put(reporter, text.as_bytes())?;
-            }
-            None => counts.lost += 1,
-        }
+        let text = ops::convert_one(scan, number, trimming, &write, &mut counts, reporter)?;
+        put(reporter, text.unwrap_or_default().as_bytes())?;
         reporter.flush()?;
     }
     Ok(counts)

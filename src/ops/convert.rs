@@ -2,20 +2,20 @@
 
 use std::borrow::Cow;
 
-use super::Trimming;
 use super::load::nth_game;
-use super::rewrite::WriteGame;
+use super::{Counts, Trimming, WriteGame};
 use crate::error::{Error, Result};
 use crate::pgn::{Depth, Needs, Reader};
 use crate::store::{Notice, Observer, Scan};
 
 /// The game with this number in a collection of one file. If its main line is broken, or `write`
-/// refuses it, that is reported, and there is no text.
+/// refuses it, that is reported, and there is no text. What became of it is added to `counts`.
 pub fn convert_one(
     scan: Scan,
     number: usize,
     trimming: &Trimming,
     write: impl WriteGame,
+    counts: &mut Counts,
     observer: &mut impl Observer,
 ) -> Result<Option<String>> {
     let chunk = nth_game(scan, number, observer)?;
@@ -38,6 +38,12 @@ pub fn convert_one(
     }
     if !faults.is_empty() {
         observer.notice(Notice::BrokenGame(faults.into_iter().map(numbered).collect()))?;
+    }
+    if output.is_some() {
+        counts.written += 1;
+        counts.garbled += usize::from(chunk.is_undecodable());
+    } else {
+        counts.lost += 1;
     }
     Ok(output)
 }
