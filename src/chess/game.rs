@@ -12,7 +12,7 @@ impl NodeId {
     pub const ROOT: Self = Self(0);
 
     /// No more than the game's size.
-    pub fn index(self) -> usize {
+    pub(super) fn index(self) -> usize {
         self.0 as usize
     }
 }

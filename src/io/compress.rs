@@ -18,6 +18,7 @@ pub fn unpacked_name(path: &Path) -> &Path {
     Path::new(name.unwrap_or_default())
 }
 
+/// By name, for an output. An input is told by its bytes, so plain text may have such a name.
 pub fn is_unsupported_archive(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
     ["7z", "xz", "rar"].iter().any(|other| extension.eq_ignore_ascii_case(other))

@@ -59,11 +59,12 @@ impl MergeRequest {
             builder.move_count()
         })?;
         let book = builder.finish(self.least_games);
-        if book.move_count() == 0 {
+        let moves = book.move_count();
+        if moves == 0 {
             return Err(Error::value("this book would hold no moves")
                 .with_help("merge more games, or ask for fewer with --min"));
         }
-        Ok(Merged { moves: book.move_count(), product: book, counts })
+        Ok(Merged { product: book, moves, counts })
     }
 
     /// Gives the games' first position too. `add` gives how many different moves there now are.
