@@ -57,6 +57,10 @@ fn walk(from: Square, to: Square) -> BitBoard {
 }
 
 impl Position {
+    pub fn has_castling_rights(&self) -> bool {
+        !self.castling.is_empty()
+    }
+
     #[inline(always)]
     pub fn castling_rooks(&self, color: Color) -> BitBoard {
         self.castling & Rank::First.relative_to(color).bitboard()

@@ -17,7 +17,7 @@ impl PieceCounts {
         Self(counts)
     }
 
-    /// What a position has if [`Position::signature`] gives this text.
+    /// The reverse of [`Self::signature`].
     pub fn of_signature(text: &str) -> Option<Self> {
         let (white, black) = text.split_once('v')?;
         let mut counts = [0_u8; Piece::NUM];
@@ -28,6 +28,34 @@ impl PieceCounts {
             }
         }
         Some(Self(counts))
+    }
+
+    pub fn of_pieces(pieces: &[Piece]) -> Self {
+        let mut counts = Self::default();
+        pieces.iter().for_each(|piece| counts.0[piece.index()] += 1);
+        counts
+    }
+
+    /// As endgame tables name them: `KRPvKR`.
+    pub fn signature(self) -> String {
+        let men = |color| {
+            let letters = |&role: &Role| {
+                let count = self.0[Piece::new(color, role).index()];
+                std::iter::repeat_n(Piece::new(Color::White, role).letter(), count.into())
+            };
+            Role::ALL.iter().rev().flat_map(letters).collect::<String>()
+        };
+        format!("{}v{}", men(Color::White), men(Color::Black))
+    }
+
+    pub fn total(self) -> u32 {
+        self.0.into_iter().map(u32::from).sum()
+    }
+
+    /// With the colours exchanged.
+    #[must_use]
+    pub fn flipped(self) -> Self {
+        Self(std::array::from_fn(|index| self.0[Piece::of_index(index).flipped().index()]))
     }
 }
 

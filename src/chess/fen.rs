@@ -1,4 +1,4 @@
-//! Writing a position as FEN, as eight rows, or as its men alone.
+//! Writing a position as FEN, or as eight rows.
 
 use super::geometry::grid;
 use super::{CastlingClaim, Color, Piece, Position, Role, Rules, Square, Wing};
@@ -64,18 +64,6 @@ impl Position {
         let mut text = FenText::EMPTY;
         self.write_first_fields(&mut text);
         text.finish()
-    }
-
-    /// As endgame tables name them: `KRPvKR`.
-    pub fn signature(&self) -> String {
-        let men = |color| {
-            let letters = |&role: &Role| {
-                let count = self.pieces(color, role).len() as usize;
-                std::iter::repeat_n(Piece::new(Color::White, role).letter(), count)
-            };
-            Role::ALL.iter().rev().flat_map(letters).collect::<String>()
-        };
-        format!("{}v{}", men(Color::White), men(Color::Black))
     }
 
     fn write_first_fields(&self, text: &mut FenText) {

@@ -3,7 +3,9 @@
 mod book;
 mod openings;
 mod polyglot;
+mod tablebase;
 
 pub use book::{Book, BookLines};
 pub use openings::Opening;
 pub use polyglot::{Polyglot, PolyglotBuilder};
+pub use tablebase::{MoveValue, Tablebase, Wdl};

@@ -1,7 +1,7 @@
 //! Built-ins that name a position, or ask for one.
 
 use super::{Builtin, Call};
-use crate::chess::{BitBoard, Position};
+use crate::chess::{BitBoard, PieceCounts, Position};
 use crate::error::Result;
 use crate::lookup::Opening;
 use crate::pgn::position_given;
@@ -46,7 +46,10 @@ pub const TABLE: &[Builtin] = &[
         parameters: "",
         summary: "The men on the board, White's first.",
         example: ("4k3/r7/8/8/8/8/4P3/R3K3; signature", "KRPvKR"),
-        build: |call| Ok(call.of_position(Position::signature)?.shaped(Shape::Signature)),
+        build: |call| {
+            let signature = call.of_position(|position| PieceCounts::of(position).signature())?;
+            Ok(signature.shaped(Shape::Signature))
+        },
     },
     Builtin {
         name: "here",

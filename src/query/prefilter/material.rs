@@ -56,20 +56,19 @@ impl MaterialTest {
 
     #[must_use]
     pub fn flipped(&self) -> Self {
-        fn swapped<T: Copy>(by_piece: &[T; Piece::NUM]) -> [T; Piece::NUM] {
+        fn swapped(by_piece: &Weights) -> Weights {
             std::array::from_fn(|index| by_piece[Piece::of_index(index).flipped().index()])
         }
         Self {
-            least: PieceCounts(swapped(&self.least.0)),
-            most: PieceCounts(swapped(&self.most.0)),
+            least: self.least.flipped(),
+            most: self.most.flipped(),
             sums: self.sums.iter().map(|(by, range)| (swapped(by), range.clone())).collect(),
         }
     }
 
     /// Bounds on the number of men on the board.
     pub fn men(&self) -> RangeInclusive<u32> {
-        let total = |counts: PieceCounts| counts.0.into_iter().map(u32::from).sum();
-        total(self.least)..=total(self.most)
+        self.least.total()..=self.most.total()
     }
 
     #[inline(always)]

@@ -10,7 +10,7 @@ use tempfile::TempDir;
 
 use super::searches::{Forms, fill_from, workers};
 use crate::chess::testing::random_play;
-use crate::chess::{Game, Move, Notation, Position, Tags, Timeline};
+use crate::chess::{Game, Move, Notation, PieceCounts, Position, Tags, Timeline};
 use crate::error::Result;
 use crate::fuzzing;
 use crate::ops::{self, Column, Request, Search, Select, Variations};
@@ -100,7 +100,8 @@ impl Sample {
     fn expression(&self, form: &str, depth: usize, rng: &mut Rng) -> String {
         let position = rng.choice(&self.positions).unwrap();
         let text = fill_from(FORMS, form, depth, rng);
-        text.replace("AT\"", &(position.epd() + "\"")).replace("SIGNATURE", &position.signature())
+        text.replace("AT\"", &(position.epd() + "\""))
+            .replace("SIGNATURE", &PieceCounts::of(position).signature())
     }
 
     fn streamed(&self) -> Collection {

@@ -1,0 +1,149 @@
+//! Syzygy endgame tables: who wins a position of few men, and how soon the winner makes progress.
+//!
+//! The Rust libraries that read them are either under the GPL, or keep one set of tables for the
+//! whole process, crash on a file that is cut or renamed, and do not compile for ARM.
+
+mod compression;
+mod fields;
+mod numbering;
+mod probe;
+mod table;
+#[cfg(test)]
+mod tests;
+mod value;
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+pub use value::{MoveValue, Wdl};
+
+use crate::chess::{PieceCounts, Position};
+use crate::error::{Error, Result};
+use crate::interrupt::Interrupt;
+use table::{Metric, Table};
+
+pub struct Tablebase {
+    pub folders: Vec<PathBuf>,
+    /// By the men that their names give.
+    files: FxHashMap<(Metric, PieceCounts), TableFile>,
+    most_men: u32,
+}
+
+struct TableFile {
+    path: PathBuf,
+    metric: Metric,
+    men: PieceCounts,
+    /// Opened when it is first needed, since a full set has more files than a process may hold open.
+    table: OnceLock<Result<Table, Fault>>,
+}
+
+/// Why a file cannot be used.
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Fault {
+    Foreign,
+    /// With the men that it is really for.
+    Misnamed(PieceCounts),
+    Cut,
+    Damaged,
+    Unreadable(String),
+}
+
+impl Tablebase {
+    /// Checks that each table is whole, and is what its name says.
+    pub fn open(folders: &[PathBuf], interrupt: &Interrupt) -> Result<Self> {
+        let mut files = FxHashMap::default();
+        for folder in folders {
+            for file in tables_in(folder)? {
+                interrupt.check()?;
+                file.open().map_err(|fault| fault.in_file(&file.path))?;
+                files.insert((file.metric, file.men), file);
+            }
+        }
+        let with_outcomes = files.values().filter(|file| file.metric == Metric::Wdl);
+        let Some(most_men) = with_outcomes.map(|file| file.men.total()).max() else {
+            let names: Vec<_> = folders.iter().map(|folder| folder.to_string_lossy()).collect();
+            return Err(Error::value(format!("there is no .rtbw table in {}", names.join(", ")))
+                .with_help("the .rtbz tables need them; name both folders if they are apart"));
+        };
+        Ok(Self { folders: folders.into(), files, most_men })
+    }
+
+    pub fn table_count(&self) -> usize {
+        self.files.len()
+    }
+
+    pub fn most_men(&self) -> u32 {
+        self.most_men
+    }
+
+    /// One file serves a set of men in both colours.
+    fn file(&self, metric: Metric, position: &Position) -> Option<&TableFile> {
+        let men = PieceCounts::of(position);
+        self.files.get(&(metric, men)).or_else(|| self.files.get(&(metric, men.flipped())))
+    }
+}
+
+fn tables_in(folder: &Path) -> Result<Vec<TableFile>> {
+    let failed = |cause: io::Error| Error::file("read the folder", folder, &cause);
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder).map_err(failed)? {
+        files.extend(TableFile::named(entry.map_err(failed)?.path())?);
+    }
+    if files.is_empty() {
+        return Err(Error::value(format!("{} holds no Syzygy tables", folder.display()))
+            .with_help("name the folder that has files such as KQvK.rtbw and KQvK.rtbz"));
+    }
+    files.sort_by(|one, other| one.path.cmp(&other.path));
+    Ok(files)
+}
+
+impl TableFile {
+    /// `None` if it is some other file. macOS leaves hidden ones with the same endings.
+    fn named(path: PathBuf) -> Result<Option<Self>> {
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let Some(metric) = Metric::of_name(&path).filter(|_| !stem.starts_with('.')) else {
+            return Ok(None);
+        };
+        let Some(men) = PieceCounts::of_signature(&stem) else {
+            return Err(Error::value(format!("{} is not named as a table is", path.display()))
+                .with_help("its name should give its men, as KQvKR.rtbw does"));
+        };
+        Ok(Some(Self { path, metric, men, table: OnceLock::new() }))
+    }
+
+    fn open(&self) -> Result<Table, Fault> {
+        Table::open(&self.path, self.metric, self.men)
+    }
+
+    fn read<T>(&self, look_up: impl FnOnce(&Table) -> Result<T, Fault>) -> Result<T> {
+        let table = self.table.get_or_init(|| self.open()).as_ref().map_err(Fault::clone);
+        table.and_then(look_up).map_err(|fault| fault.in_file(&self.path))
+    }
+}
+
+impl Fault {
+    fn in_file(self, path: &Path) -> Error {
+        let complaint = match self {
+            Self::Foreign => "is not a Syzygy table of the kind that its name says".into(),
+            Self::Misnamed(men) => format!("holds the table of {}", men.signature()),
+            Self::Cut => "is cut short".into(),
+            Self::Damaged => "is damaged".into(),
+            Self::Unreadable(cause) => format!("cannot be read: {cause}"),
+        };
+        Error::value(format!("{} {complaint}", path.display()))
+            .with_help("download it again, or take it out of the folder")
+    }
+}
+
+impl From<io::Error> for Fault {
+    fn from(cause: io::Error) -> Self {
+        match cause.kind() {
+            io::ErrorKind::UnexpectedEof => Self::Cut,
+            _ => Self::Unreadable(cause.to_string()),
+        }
+    }
+}
