@@ -51,6 +51,8 @@ struct Details {
     /// The message without its subject, if it has one.
     cause: Option<String>,
     help: Option<String>,
+    /// What another program said before it failed.
+    last_lines: Vec<String>,
     span: Option<Span>,
     source: Option<Arc<Source>>,
 }
@@ -82,7 +84,15 @@ impl Error {
 
     pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
         let message = message.to_string();
-        Self(Box::new(Details { kind, message, cause: None, help: None, span: None, source: None }))
+        Self(Box::new(Details {
+            kind,
+            message,
+            cause: None,
+            help: None,
+            last_lines: Vec::new(),
+            span: None,
+            source: None,
+        }))
     }
 
     /// A message in two parts, the second of which is enough beside the text that it is about.
@@ -167,6 +177,16 @@ impl Error {
     pub(crate) fn with_better_help(mut self, help: String) -> Self {
         self.0.help = Some(help);
         self
+    }
+
+    #[must_use]
+    pub(crate) fn with_last_lines(mut self, lines: Vec<String>) -> Self {
+        self.0.last_lines = lines;
+        self
+    }
+
+    pub(crate) fn last_lines(&self) -> &[String] {
+        &self.0.last_lines
     }
 
     #[must_use]

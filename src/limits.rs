@@ -30,6 +30,12 @@ pub const PERFT_DEPTH: u32 = 32;
 /// Moves in a problem's stipulation.
 pub const PROBLEM_MOVES: u32 = 32;
 
+/// Plies to which an engine is told to search.
+pub const ENGINE_DEPTH: usize = 255;
+
+/// Seconds for which an engine is told to think.
+pub const ENGINE_SECONDS: usize = 24 * 60 * 60;
+
 /// The stack of a thread that parses or evaluates, which the limits on depth keep well within.
 pub const STACK_BYTES: usize = 16 << 20;
 

@@ -15,9 +15,27 @@ use crate::limits;
 pub struct Workers {
     pub threads: NonZeroUsize,
     pub interrupt: Interrupt,
+    pub pace: Pace,
+}
+
+/// How long the work on one game or position takes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pace {
+    Quick,
+    /// An engine thinks about it. Jobs should be small, and some take far longer than others.
+    Slow,
 }
 
 impl Workers {
+    pub fn new(threads: NonZeroUsize, interrupt: &Interrupt) -> Self {
+        Self { threads, interrupt: interrupt.clone(), pace: Pace::Quick }
+    }
+
+    #[must_use]
+    pub fn at_pace(&self, pace: Pace) -> Self {
+        Self { pace, ..self.clone() }
+    }
+
     #[must_use]
     pub fn on_one_thread(&self) -> Self {
         self.at_most(NonZeroUsize::MIN)
@@ -25,7 +43,15 @@ impl Workers {
 
     #[must_use]
     pub fn at_most(&self, threads: NonZeroUsize) -> Self {
-        Self { threads: self.threads.min(threads), interrupt: self.interrupt.clone() }
+        Self { threads: self.threads.min(threads), ..self.clone() }
+    }
+
+    /// How many results may wait for an earlier one.
+    fn lead(&self) -> usize {
+        match self.pace {
+            Pace::Quick => self.threads.get() + 1,
+            Pace::Slow => self.threads.get() * 32,
+        }
     }
 
     /// As [`Self::run`], while the calling thread produces the jobs. It hands each to the function
@@ -76,7 +102,7 @@ impl Workers {
         let jobs = &Mutex::new(jobs.fuse());
         thread::scope(|scope| {
             // A worker queues a slot for its result as it takes the job, which fixes the order.
-            let (queue, slots) = sync_channel(self.threads.get() + 1);
+            let (queue, slots) = sync_channel(self.lead());
             for _ in 0..self.threads.get() {
                 let (queue, new_worker) = (queue.clone(), &new_worker);
                 let next_job = move || {

@@ -12,8 +12,12 @@ pub fn quoted(text: &str) -> String {
 
 /// `1 move`, `2 moves`.
 pub fn counted<N: Display + PartialEq + From<u8>>(count: N, noun: &str) -> String {
-    let ending = if noun.ends_with("ch") { "es" } else { "s" };
-    format!("{count} {noun}{}", if count == N::from(1) { "" } else { ending })
+    match noun.strip_suffix("cy") {
+        _ if count == N::from(1) => format!("{count} {noun}"),
+        Some(stem) => format!("{count} {stem}cies"),
+        None if noun.ends_with("ch") => format!("{count} {noun}es"),
+        None => format!("{count} {noun}s"),
+    }
 }
 
 /// `a`, `a or b`, `a, b or c`.

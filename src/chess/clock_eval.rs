@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 
 use super::Color;
 
-const MATE: i32 = 100_000;
 /// ChessBase writes a mate as more centipawns than this.
 const MOST_CENTIPAWNS: i32 = 32_000;
 
@@ -18,6 +17,9 @@ pub struct ClockEval {
 }
 
 impl ClockEval {
+    /// The evaluation of any forced mate by White.
+    pub const MATE: i32 = 100_000;
+
     /// Takes from a comment whatever is still missing. `turn` is the side to move after its move.
     pub fn read(&mut self, comment: &[u8], turn: Color) {
         for start in memchr_iter(b'[', comment) {
@@ -49,11 +51,11 @@ fn centipawns((score, has_depth): (&str, bool), turn: Color) -> Option<i32> {
     if let Some(moves) = score.strip_prefix('#') {
         let is_mate_now = moves.parse() == Ok(0);
         let white_loses = if is_mate_now { turn == Color::White } else { moves.starts_with('-') };
-        return Some(if white_loses { -MATE } else { MATE });
+        return Some(if white_loses { -ClockEval::MATE } else { ClockEval::MATE });
     }
     if has_depth && let Ok(whole) = score.parse::<i32>() {
         let is_mate = !(-MOST_CENTIPAWNS..=MOST_CENTIPAWNS).contains(&whole);
-        return Some(if is_mate { whole.signum() * MATE } else { whole });
+        return Some(if is_mate { whole.signum() * ClockEval::MATE } else { whole });
     }
     let pawns = score.parse::<f64>().ok().filter(|pawns| pawns.is_finite())?;
     Some((pawns * 100.0).round() as i32)
@@ -72,10 +74,10 @@ mod tests {
             ("[%eval 25,18]", None, Some(25)),
             ("[%eval 3]", None, Some(300)),
             ("[%eval 32000,9]", None, Some(32_000)),
-            ("[%eval -32767,0]", None, Some(-MATE)),
-            ("[%eval #0]", None, Some(-MATE)),
-            ("[%eval #-3]", None, Some(-MATE)),
-            ("[%eval\n#1]", None, Some(MATE)),
+            ("[%eval -32767,0]", None, Some(-ClockEval::MATE)),
+            ("[%eval #0]", None, Some(-ClockEval::MATE)),
+            ("[%eval #-3]", None, Some(-ClockEval::MATE)),
+            ("[%eval\n#1]", None, Some(ClockEval::MATE)),
             ("[%clk soon] [%eval NaN] [%clk 99999999:0:0] [%clk", None, None),
         ] {
             let mut clock_eval = ClockEval::default();

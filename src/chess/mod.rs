@@ -3,6 +3,7 @@
 mod attacks;
 mod builder;
 mod castling;
+mod chances;
 mod checks;
 mod clock_eval;
 mod counts;
@@ -46,6 +47,7 @@ mod written;
 
 pub use builder::GameBuilder;
 pub use castling::Wing;
+pub use chances::{Judgement, win_chance};
 pub use clock_eval::ClockEval;
 pub use counts::PieceCounts;
 pub use cozy_chess::{BitBoard, Color, File, Piece as Role, Rank, Square};

@@ -10,6 +10,12 @@ impl Nag {
     pub const NOVELTY: Self = Self(146);
     /// As Scid numbers it.
     pub const DIAGRAM: Self = Self(201);
+
+    /// If it judges the move itself.
+    pub fn mark(self) -> Option<&'static str> {
+        const MARKS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
+        MARKS.get(usize::from(self.0).checked_sub(1)?).copied()
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -33,6 +39,12 @@ impl Comment {
         Self { text: text.into(), variations_before: 0 }
     }
 
+    /// Whether it holds commands, and no words.
+    pub fn is_commands(&self) -> bool {
+        self.text.contains("[%")
+            && outside_commands(&self.text).all(|piece| piece.trim().is_empty())
+    }
+
     /// A comment's text with its lines joined, since PGN writers wrap them at will. Paragraphs stay.
     pub fn reflow(written: &str) -> String {
         let mut text = String::with_capacity(written.len());
@@ -51,6 +63,14 @@ impl Comment {
     }
 }
 
+/// The pieces of a comment's text between commands such as `[%clk 0:03:00]`.
+fn outside_commands(text: &str) -> impl Iterator<Item = &str> {
+    let mut pieces = text.split("[%");
+    let first = pieces.next();
+    let later = pieces.map(|piece| piece.split_once(']').map_or(piece, |(_, after)| after));
+    first.into_iter().chain(later)
+}
+
 impl Notes {
     pub fn is_empty(&self) -> bool {
         self.leading.is_empty() && self.nags.is_empty() && self.comments.is_empty()
@@ -62,21 +82,13 @@ impl Notes {
 
     /// The comments on one line, without commands such as `[%clk 0:03:00]`.
     pub fn prose(&self) -> String {
-        let outside_commands = |comment| {
-            let mut pieces = str::split(comment, "[%");
-            let first = pieces.next();
-            first
-                .into_iter()
-                .chain(pieces.map(|piece| piece.split_once(']').map_or(piece, |(_, after)| after)))
-        };
         let words = self.comment_texts().flat_map(outside_commands).flat_map(str::split_whitespace);
         words.collect::<Vec<_>>().join(" ")
     }
 
     /// The first glyph that judges the move itself.
     pub fn mark(&self) -> Option<&'static str> {
-        const MARKS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
-        self.nags.iter().find_map(|nag| MARKS.get(usize::from(nag.0).checked_sub(1)?).copied())
+        self.nags.iter().find_map(|nag| nag.mark())
     }
 
     /// A comment to stand after the others.

@@ -1,5 +1,6 @@
 //! The command line, and the one place where errors become exit statuses.
 
+mod annotate;
 mod args;
 mod expressions;
 mod formats;
@@ -11,6 +12,7 @@ mod signals;
 mod subcommands;
 mod tag_settings;
 
+use std::ffi::{OsStr, OsString};
 use std::io::{self, IsTerminal};
 use std::path::Path;
 use std::process::ExitCode;
@@ -23,7 +25,7 @@ use crate::render::Printer;
 use crate::repl;
 use crate::session::{Flow, Script, Session};
 use crate::source::Source;
-use args::{Cli, Program};
+use args::{Cli, Common, Program};
 use signals::CtrlC;
 
 const INTERRUPTED: u8 = 130;
@@ -33,7 +35,7 @@ pub fn main() -> ExitCode {
     let programs = cli.programs(&matches);
     let mut app = App::new(&cli);
     let outcome = match &cli.command {
-        Some(command) => app.open_book(&cli).and_then(|()| app.subcommand(command)),
+        Some(command) => app.open_resources(&cli.common).and_then(|()| app.subcommand(command)),
         None => app.scripts(&programs, &cli),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
@@ -74,11 +76,19 @@ impl App {
         Self { ctrl_c: CtrlC::install(session.interrupt()), session, printer }
     }
 
-    fn open_book(&mut self, cli: &Cli) -> Result<()> {
-        cli.common
-            .book
-            .as_ref()
-            .map_or(Ok(()), |path| self.session.open_book(path, &mut self.printer))
+    /// Each flag does what the command of its name does.
+    fn open_resources(&mut self, common: &Common) -> Result<()> {
+        let engine = common.engine.iter().map(|program| program.as_os_str());
+        let engine = engine.chain(common.engine_arguments.iter().map(OsString::as_os_str));
+        let commands: [(&str, Vec<&OsStr>); 3] = [
+            ("book", common.book.iter().map(|file| file.as_os_str()).collect()),
+            ("tablebase", common.tablebases.iter().map(|folder| folder.as_os_str()).collect()),
+            ("engine", engine.collect()),
+        ];
+        for (command, arguments) in commands.iter().filter(|(_, given)| !given.is_empty()) {
+            self.session.run_flag(command, arguments, &mut self.printer)?;
+        }
+        Ok(())
     }
 
     fn scripts(&mut self, programs: &[Program], cli: &Cli) -> Result<()> {
@@ -92,8 +102,9 @@ impl App {
         if has_prompt && !cli.no_init {
             repl::run_init_file(&mut self.session, &mut self.printer);
         }
-        let outcome =
-            self.open_book(cli).and_then(|()| self.run_all(programs.iter().chain(&piped)));
+        let outcome = self
+            .open_resources(&cli.common)
+            .and_then(|()| self.run_all(programs.iter().chain(&piped)));
         match outcome {
             Ok(Flow::Continue) if has_prompt => {}
             Err(error) if has_prompt => self.printer.error(&error),

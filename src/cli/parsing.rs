@@ -9,7 +9,7 @@ use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use super::args::Cli;
 
 /// The subcommands that the first release lacked, when these words were names of scripts.
-const LATER_SUBCOMMANDS: [&str; 5] = ["table", "stats", "explore", "index", "merge"];
+const LATER_SUBCOMMANDS: [&str; 6] = ["table", "stats", "explore", "index", "merge", "annotate"];
 
 /// Arguments that make no sense with a later subcommand may name a script.
 pub fn parse() -> Result<(Cli, ArgMatches), clap::Error> {
@@ -35,6 +35,11 @@ fn parse_from(arguments: impl Iterator<Item = OsString>) -> Result<(Cli, ArgMatc
     if cli.command.is_some() && (cli.interactive || cli.json || has_programs) {
         let message = "scripts, -e, -i and --json cannot go with a subcommand";
         return Err(Cli::command().error(ErrorKind::ArgumentConflict, message));
+    }
+    // clap's `requires` would miss an engine that is named on the other side of the subcommand.
+    if cli.common.engine.is_none() && !cli.common.engine_arguments.is_empty() {
+        let message = "--engine-arg needs --engine";
+        return Err(Cli::command().error(ErrorKind::MissingRequiredArgument, message));
     }
     Ok((cli, matches))
 }

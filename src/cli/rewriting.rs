@@ -101,7 +101,7 @@ impl App {
     }
 
     /// Every game is read, since none may be dropped for a fault that nobody hears of.
-    fn chosen(&mut self, games: &Chosen, output: &OutputArgs) -> Result<Request> {
+    pub(super) fn chosen(&mut self, games: &Chosen, output: &OutputArgs) -> Result<Request> {
         if output.path.is_some() {
             signals::tidy_up_on_termination(false);
         }
@@ -135,11 +135,11 @@ impl MergeArgs {
 
 impl OutputArgs {
     /// `None` is standard output.
-    fn file(&self) -> Option<&Path> {
+    pub(super) fn file(&self) -> Option<&Path> {
         self.path.as_deref().filter(|&path| path != "-")
     }
 
-    fn rules<'r>(&self, inputs: &'r [PathBuf], format: GameFormat) -> OutputRules<'r> {
+    pub(super) fn rules<'r>(&self, inputs: &'r [PathBuf], format: GameFormat) -> OutputRules<'r> {
         OutputRules { inputs, may_overwrite: self.overwrite, extension: format.extension() }
     }
 }

@@ -48,6 +48,7 @@ impl App {
             Command::Man { page } => self.printer.emit(Output::Data(man_page(page.as_deref())?)),
             Command::Convert(args) => self.convert(args),
             Command::Merge(args) => self.merge(args),
+            Command::Annotate(args) => self.annotate(args),
         }
     }
 

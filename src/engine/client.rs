@@ -1,75 +1,158 @@
-//! A UCI engine: the handshake, its options, and giving it a position.
+//! A UCI engine: the handshake, waiting for its answers, and giving it a position.
 
 use std::io;
-use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::options::EngineOption;
-use super::process::{Heard, Process};
+use super::options::{Options, Setting};
+use super::process::{Heard, Process, Program};
 use crate::chess::{Move, Notation, Position, Rules, Timeline};
 use crate::error::{Error, ErrorKind, Result};
 use crate::interrupt::Interrupt;
-use crate::words::{nearest, quoted};
 
-/// How long an engine may take to answer anything but a search.
+/// How long an engine may take over an answer that needs no work.
 pub const PATIENCE: Duration = Duration::from_secs(5);
+/// How long an engine has to heed `stop`, before another is started in its place.
+const STOPPING: Duration = Duration::from_secs(30);
+/// A longer wait is announced.
+const SHORT_WAIT: Duration = Duration::from_secs(2);
 /// How often a wait looks for Ctrl-C.
 const GLANCE: Duration = Duration::from_millis(20);
-const MOST_OPTIONS: usize = 1_000;
 
-/// After an error of the kind [`ErrorKind::Engine`] it is out of step, and must be dropped.
+/// Tells the user, from any thread, what is being waited for.
+pub type Announcer = Arc<dyn Fn(&str) + Send + Sync>;
+
 pub struct Engine {
     pub name: String,
     pub(super) process: Process,
-    options: Vec<EngineOption>,
-    /// Whether it has answered all that it was asked. An interrupt can leave it owing an answer.
-    pub is_idle: bool,
+    pub(super) options: Options,
+    pub(super) activity: Activity,
+    memory: Memory,
+    announce: Announcer,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Activity {
+    Idle,
+    /// It owes an answer. If nobody is waiting for that, it is out of step for good.
+    Busy,
+    /// It was told to stop at this time, and owes a move.
+    Stopping(Instant),
+}
+
+/// What its hash table holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Memory {
+    Nothing,
+    /// See [`Subject::game`].
+    Of(Option<usize>),
+}
+
+/// A position to be sent, as a start and the moves from it.
+#[derive(Clone, Copy)]
+pub struct Subject<'s> {
+    pub start: &'s Position,
+    pub moves: &'s [Move],
+    /// Within one game an engine may use what it has found before. With `None` it starts afresh.
+    pub game: Option<usize>,
+}
+
+impl<'s> Subject<'s> {
+    /// A ply, with as many of the plies before it as an engine can take, up to `most_plies`.
+    pub fn at(timeline: &'s Timeline, ply: usize, most_plies: usize) -> Self {
+        const MOST_SENT: usize = 600;
+        let is_sendable = |&at: &usize| {
+            !timeline.moves()[at].is_null() && timeline.positions()[at].impossibility().is_none()
+        };
+        let earlier = (0..ply).rev().take(most_plies.min(MOST_SENT));
+        let first = earlier.take_while(is_sendable).last().unwrap_or(ply);
+        Self {
+            start: &timeline.positions()[first],
+            moves: &timeline.moves()[first..ply],
+            game: None,
+        }
+    }
+
+    /// A position, however it came about.
+    pub fn alone(position: &'s Position) -> Self {
+        Self { start: position, moves: &[], game: None }
+    }
+
+    /// A ply, with the moves before it only if a position has been repeated, so that a draw is near.
+    /// Otherwise one answer serves every game that gets there.
+    pub fn with_repetitions(timeline: &'s Timeline, ply: usize) -> Self {
+        let reversible = ply.min(timeline.positions()[ply].halfmoves() as usize);
+        let has_repeated = (ply - reversible..=ply).any(|ply| timeline.repetitions(ply) > 1);
+        Self::at(timeline, ply, if has_repeated { reversible } else { 0 })
+    }
+
+    pub fn position(&self) -> Position {
+        self.moves.iter().fold(*self.start, |position, &mv| position.after(mv))
+    }
+
+    fn command(&self) -> String {
+        let mut command = if *self.start == Position::START {
+            "position startpos".into()
+        } else {
+            format!("position fen {}", self.start.fen())
+        };
+        if !self.moves.is_empty() {
+            command += " moves";
+        }
+        let mut position = *self.start;
+        for &mv in self.moves {
+            command += &format!(" {}", Notation::UCI.write(&position, mv));
+            position.play(mv);
+        }
+        command
+    }
 }
 
 impl Engine {
-    pub fn start(program: &Path, interrupt: &Interrupt) -> Result<Self> {
-        let process = Process::start(program).map_err(|cause| {
-            let help =
-                "give a name on the PATH, or a path such as \"./stockfish\"; it takes no arguments";
-            Error::new(
-                ErrorKind::Engine,
-                format!("cannot start the engine {}: {cause}", program.display()),
-            )
-            .with_any_help((cause.kind() == io::ErrorKind::NotFound).then(|| help.into()))
-        })?;
+    pub(super) fn start(
+        program: &Program,
+        announce: Announcer,
+        interrupt: &Interrupt,
+    ) -> Result<Self> {
+        let name = program.path.display().to_string();
+        let process = Process::start(program).map_err(|cause| not_started(&name, &cause))?;
         let mut engine = Self {
-            name: program.display().to_string(),
+            name,
             process,
-            options: Vec::new(),
-            is_idle: false,
+            options: Options::default(),
+            activity: Activity::Busy,
+            memory: Memory::Nothing,
+            announce,
         };
-        let (mut name, deadline) = (None, Instant::now() + PATIENCE);
-        engine.process.send("uci");
-        loop {
-            let line = engine
-                .next_line(deadline, interrupt)?
-                .ok_or_else(|| engine.silence("`uci`").with_help("is it a UCI chess engine?"))?;
+        engine.shake_hands(interrupt)?;
+        engine.process.send("ucinewgame");
+        engine.synchronise(interrupt)?;
+        Ok(engine)
+    }
+
+    fn shake_hands(&mut self, interrupt: &Interrupt) -> Result<()> {
+        let deadline = Instant::now() + PATIENCE;
+        let mut name = None;
+        self.process.send("uci");
+        while let Some(line) = self.next_line(deadline, interrupt)? {
             match &line.split_whitespace().collect::<Vec<_>>()[..] {
-                ["uciok", ..] => break,
-                ["id", "name", words @ ..] => name = Some(words.join(" ")),
-                ["option", words @ ..] if engine.options.len() < MOST_OPTIONS => {
-                    engine.options.extend(EngineOption::parse(words))
+                ["uciok", ..] => {
+                    self.name = name.unwrap_or(self.name.clone());
+                    return Ok(());
                 }
+                ["id", "name", words @ ..] => name = Some(words.join(" ")),
+                ["option", words @ ..] => self.options.declare(words),
                 _ => {}
             }
         }
-        engine.process.send("ucinewgame");
-        engine.synchronise(interrupt)?;
-        engine.name = name.unwrap_or(engine.name);
-        Ok(engine)
+        Err(self
+            .fault(format_args!("did not answer `uci` within {} seconds", PATIENCE.as_secs()))
+            .with_help("is it a UCI chess engine? Some need an argument, such as --uci"))
     }
 
     pub(super) fn fault(&self, complaint: impl std::fmt::Display) -> Error {
         Error::new(ErrorKind::Engine, format!("the engine {} {complaint}", self.name))
-    }
-
-    pub(super) fn silence(&self, asked: &str) -> Error {
-        self.fault(format_args!("did not answer {asked} within {} seconds", PATIENCE.as_secs()))
+            .with_last_lines(self.process.last_lines())
     }
 
     /// `None` once the deadline has passed, even if the engine is still talking.
@@ -81,7 +164,12 @@ impl Engine {
         while Instant::now() < deadline {
             interrupt.check()?;
             match self.process.listen(GLANCE) {
-                Heard::Line(line) => return Ok(Some(line)),
+                Heard::Line(line) => {
+                    if !is_routine(&line) {
+                        self.process.remember(&line);
+                    }
+                    return Ok(Some(line));
+                }
                 Heard::Nothing => {}
                 Heard::Closed => {
                     let ending = self.process.ending();
@@ -92,76 +180,103 @@ impl Engine {
         Ok(None)
     }
 
-    /// Passes over whatever the engine still had to say, until it is ready.
-    pub(super) fn synchronise(&mut self, interrupt: &Interrupt) -> Result<()> {
-        self.is_idle = false;
+    /// Passes over all that the engine says until a line has this word. False if the deadline comes first.
+    fn hears(&mut self, word: &str, deadline: Instant, interrupt: &Interrupt) -> Result<bool> {
+        while let Some(line) = self.next_line(deadline, interrupt)? {
+            if line.split_whitespace().next() == Some(word) {
+                self.activity = Activity::Idle;
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn announce_wait(&self, goal: &str) {
+        (self.announce)(&format!(
+            "Waiting for the engine {} to {goal}. Ctrl-C ends it.",
+            self.name
+        ));
+    }
+
+    /// There is no deadline, since a network or tables may take minutes to load.
+    fn synchronise(&mut self, interrupt: &Interrupt) -> Result<()> {
+        self.activity = Activity::Busy;
         self.process.send("isready");
-        let deadline = Instant::now() + PATIENCE;
-        while self.next_line(deadline, interrupt)?.ok_or_else(|| self.silence("`isready`"))?
-            != "readyok"
-        {}
-        self.is_idle = true;
+        if !self.hears("readyok", Instant::now() + SHORT_WAIT, interrupt)? {
+            self.announce_wait("get ready");
+            while !self.hears("readyok", Instant::now() + PATIENCE, interrupt)? {}
+        }
         Ok(())
     }
 
-    pub fn options(&self) -> &[EngineOption] {
-        &self.options
+    /// Whether it can be used again, once any move that it owes has come.
+    pub(super) fn comes_to_rest(&mut self, interrupt: &Interrupt) -> Result<bool> {
+        let Activity::Stopping(since) = self.activity else { return Ok(true) };
+        if self.hears("bestmove", Instant::now() + SHORT_WAIT, interrupt)? {
+            return Ok(true);
+        }
+        self.announce_wait("stop");
+        self.hears("bestmove", since + STOPPING, interrupt)
     }
 
-    pub fn option(&mut self, name: &str) -> Option<&mut EngineOption> {
-        self.options.iter_mut().find(|option| option.name.eq_ignore_ascii_case(name))
+    /// Any option that is not among the settings goes back to its default.
+    pub(super) fn configure(&mut self, settings: &[Setting]) {
+        self.options.bring_to(settings).iter().for_each(|command| self.process.send(command));
     }
 
-    pub fn set_option(
+    pub(super) fn set_option(
         &mut self,
         name: &str,
         value: Option<&str>,
         interrupt: &Interrupt,
     ) -> Result<()> {
-        let Some(option) = self.option(name) else {
-            let near = nearest(name, self.options.iter().map(|option| option.name.as_str()));
-            return Err(Error::value(format!("{} has no option {}", self.name, quoted(name)))
-                .with_any_help(near.map(|near| format!("did you mean \"{near}\"?")))
-                .with_help("`option` lists them"));
-        };
-        let command = option.set(value)?;
+        let command = self.options.set(name, value, &self.name)?;
         self.process.send(&command);
         self.synchronise(interrupt)
     }
 
-    /// Sends a position as a start and the moves from it.
-    pub(super) fn set_position(
+    pub(super) fn set_up(
         &mut self,
-        start: &Position,
-        moves: &[Move],
+        subject: Subject,
+        mut settings: Vec<Setting>,
         interrupt: &Interrupt,
     ) -> Result<()> {
-        let is_960 = start.rules() == Rules::Chess960;
-        match self.option("UCI_Chess960").map(|option| option.value == "true") {
-            Some(was_960) if was_960 != is_960 => {
-                self.set_option("UCI_Chess960", Some(&is_960.to_string()), interrupt)?
-            }
-            None if is_960 => {
-                return Err(Error::value(format!("{} does not play Chess960", self.name)));
-            }
-            _ => self.synchronise(interrupt)?,
+        const CHESS960: &str = "UCI_Chess960";
+        let is_960 = subject.start.rules() == Rules::Chess960;
+        if is_960 && !self.options.has(CHESS960) {
+            return Err(Error::value(format!("{} does not play Chess960", self.name)));
         }
-        let mut command = if *start == Position::START {
-            "position startpos".into()
-        } else {
-            format!("position fen {}", start.fen())
-        };
-        let mut position = *start;
-        for (index, &mv) in moves.iter().enumerate() {
-            command += &format!(
-                "{} {}",
-                if index == 0 { " moves" } else { "" },
-                Notation::UCI.write(&position, mv)
-            );
-            position.play(mv);
+        settings.push(Setting::new(CHESS960, is_960));
+        self.configure(&settings);
+        let is_same_game = subject.game.is_some() && self.memory == Memory::Of(subject.game);
+        if !is_same_game && self.memory != Memory::Nothing {
+            self.process.send("ucinewgame");
         }
-        self.process.send(&command);
+        self.memory = Memory::Of(subject.game);
+        self.synchronise(interrupt)?;
+        self.process.send(&subject.command());
         Ok(())
+    }
+}
+
+fn not_started(name: &str, cause: &io::Error) -> Error {
+    let error = Error::new(ErrorKind::Engine, format!("cannot start the engine {name}: {cause}"));
+    if cause.kind() != io::ErrorKind::NotFound {
+        error
+    } else if name.contains(" -") {
+        error
+            .with_help("give its arguments apart: `engine \"gnuchess\" \"--uci\"`, or --engine-arg")
+    } else {
+        error.with_help("give a name on the PATH, or a path such as \"./stockfish\"")
+    }
+}
+
+/// Whether a line is the protocol's usual business, which would not explain a fault.
+fn is_routine(line: &str) -> bool {
+    match line.split_whitespace().next() {
+        Some("info") => !line.split_whitespace().any(|word| word == "string"),
+        Some("id" | "option" | "uciok" | "readyok" | "bestmove") => true,
+        _ => false,
     }
 }
 
@@ -173,14 +288,4 @@ pub fn require_real(position: &Position) -> Result<()> {
         }
         None => Ok(()),
     }
-}
-
-/// As much of the way to a ply as an engine can take, so that it knows of repetitions.
-pub fn history(timeline: &Timeline, ply: usize) -> (&Position, &[Move]) {
-    const MOST_PLIES: usize = 600;
-    let is_sendable = |&at: &usize| {
-        !timeline.moves()[at].is_null() && timeline.positions()[at].impossibility().is_none()
-    };
-    let first = (0..ply).rev().take(MOST_PLIES).take_while(is_sendable).last().unwrap_or(ply);
-    (&timeline.positions()[first], &timeline.moves()[first..ply])
 }

@@ -1,10 +1,10 @@
 //! Finding where an engine's move generator parts from ours.
 
 use std::collections::BTreeMap;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use super::Engine;
-use super::client::{PATIENCE, require_real};
+use super::Engines;
+use super::client::{Activity, Engine, PATIENCE, Subject, require_real};
 use crate::chess::{Move, Notation, Position};
 use crate::error::Result;
 use crate::interrupt::Interrupt;
@@ -35,10 +35,10 @@ pub enum Finding {
 
 type Divide<'d> = dyn FnMut(&Position, u32) -> Result<Vec<(Move, u64)>> + 'd;
 
-impl Engine {
+impl Engines {
     /// The agreed number of leaves, or else the first difference. `divide` is our own count.
     pub fn diff(
-        &mut self,
+        &self,
         start: &Position,
         depth: u32,
         interrupt: &Interrupt,
@@ -49,14 +49,18 @@ impl Engine {
         for depth in (1..=depth).rev() {
             let began = Instant::now();
             let counts = divide(&position, depth)?;
-            let deadline = Instant::now() + PATIENCE + began.elapsed() * SLOWNESS;
+            let allowed = PATIENCE + began.elapsed() * SLOWNESS;
             let ours: BTreeMap<_, _> = counts
                 .iter()
                 .map(|&(mv, count)| (Notation::UCI.write(&position, mv), (mv, count)))
                 .collect();
-            self.set_position(start, &moves, interrupt)?;
+            let their_counts = self.lend(interrupt, |engine| {
+                let subject = Subject { start, moves: &moves, game: None };
+                engine.set_up(subject, self.settings.clone(), interrupt)?;
+                engine.perft(depth, allowed, interrupt)
+            })?;
             let (mut theirs, mut extra) = (BTreeMap::new(), Vec::new());
-            for (name, count) in self.perft(depth, deadline, interrupt)? {
+            for (name, count) in their_counts {
                 if !ours.contains_key(&name) || theirs.insert(name.clone(), count).is_some() {
                     extra.push(name);
                 }
@@ -85,15 +89,18 @@ impl Engine {
         }
         Ok(suspicion.map_or(Ok(1), Err))
     }
+}
 
+impl Engine {
     /// `go perft` is no part of UCI. Stockfish's form is the custom: `e2e4: 20` lines, then a total.
     fn perft(
         &mut self,
         depth: u32,
-        deadline: Instant,
+        allowed: Duration,
         interrupt: &Interrupt,
     ) -> Result<Vec<(String, u64)>> {
-        self.is_idle = false;
+        let deadline = Instant::now() + allowed;
+        self.activity = Activity::Busy;
         self.process.send(&format!("go perft {depth}"));
         let mut counts = Vec::new();
         while counts.len() < MOST_MOVES
@@ -121,7 +128,7 @@ impl Engine {
     }
 
     fn counted<T>(&mut self, counts: T) -> Result<T> {
-        self.is_idle = true;
+        self.activity = Activity::Idle;
         Ok(counts)
     }
 }

@@ -4,12 +4,25 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use crate::error::{Error, Result};
-use crate::words::alternatives;
+use crate::words::{alternatives, nearest, quoted};
+
+const MOST_OPTIONS: usize = 1_000;
+
+#[derive(Default)]
+pub struct Options(Vec<EngineOption>);
+
+/// A value that is wanted for an option, if the engine has it.
+#[derive(Clone)]
+pub struct Setting {
+    name: String,
+    value: String,
+}
 
 pub struct EngineOption {
-    pub name: String,
+    name: String,
     kind: OptionKind,
-    pub value: String,
+    default: String,
+    value: String,
 }
 
 enum OptionKind {
@@ -20,9 +33,81 @@ enum OptionKind {
     Text,
 }
 
+impl Setting {
+    pub fn new(name: &str, value: impl ToString) -> Self {
+        Self { name: name.into(), value: value.to_string() }
+    }
+
+    pub fn is_of(&self, option: &str) -> bool {
+        self.name.eq_ignore_ascii_case(option)
+    }
+}
+
+impl Options {
+    /// From what follows the word `option`.
+    pub fn declare(&mut self, words: &[&str]) {
+        if self.0.len() < MOST_OPTIONS {
+            self.0.extend(EngineOption::parse(words));
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &EngineOption> {
+        self.0.iter()
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.index_of(name).is_some()
+    }
+
+    fn index_of(&self, name: &str) -> Option<usize> {
+        self.iter().position(|option| option.name.eq_ignore_ascii_case(name))
+    }
+
+    /// Fails unless the engine has the option, and that takes the value.
+    pub fn check(&self, name: &str, value: Option<&str>, engine: &str) -> Result<usize> {
+        let Some(index) = self.index_of(name) else {
+            let near = nearest(name, self.iter().map(|option| option.name.as_str()));
+            return Err(Error::value(format!("{engine} has no option {}", quoted(name)))
+                .with_any_help(near.map(|near| format!("did you mean \"{near}\"?")))
+                .with_help("`option` lists them"));
+        };
+        let EngineOption { name, kind, .. } = &self.0[index];
+        if kind.takes(value) {
+            Ok(index)
+        } else {
+            Err(Error::value(format!("the option {name} takes {kind}")))
+        }
+    }
+
+    /// The command that gives an option a value, or without one presses a button.
+    pub fn set(&mut self, name: &str, value: Option<&str>, engine: &str) -> Result<String> {
+        let index = self.check(name, value, engine)?;
+        let option = &mut self.0[index];
+        Ok(match value {
+            Some(value) => option.set(value.into()),
+            None => format!("setoption name {}", option.name),
+        })
+    }
+
+    /// The commands that give each option its last value among the settings, or else its default.
+    pub fn bring_to(&mut self, settings: &[Setting]) -> Vec<String> {
+        let mut changes = Vec::new();
+        for option in &mut self.0 {
+            let place = settings.iter().rposition(|setting| setting.is_of(&option.name));
+            let wanted = place.map_or(&option.default, |place| &settings[place].value);
+            if *wanted != option.value {
+                changes.push((place, option.set(wanted.clone())));
+            }
+        }
+        // One option may need another to have been set.
+        changes.sort_by_key(|&(place, _)| place);
+        changes.into_iter().map(|(_, command)| command).collect()
+    }
+}
+
 impl EngineOption {
-    /// From what follows the word `option`. A name or a value may hold spaces.
-    pub fn parse(words: &[&str]) -> Option<Self> {
+    /// A name or a value may hold spaces.
+    fn parse(words: &[&str]) -> Option<Self> {
         let type_at = words.iter().position(|&word| word == "type")?;
         let name = words[..type_at].strip_prefix(&["name"])?.join(" ");
         let fields =
@@ -40,29 +125,32 @@ impl EngineOption {
             "button" => OptionKind::Button,
             _ => OptionKind::Text,
         };
-        Some(Self { name, kind, value: all("default").next().unwrap_or_default() })
+        let default = all("default").next().unwrap_or_default();
+        Some(Self { name, kind, value: default.clone(), default })
     }
 
-    /// The command that gives it a value, provided that it takes that one.
-    pub fn set(&mut self, value: Option<&str>) -> Result<String> {
-        let fits = match (&self.kind, value) {
-            (OptionKind::Button, None) => return Ok(format!("setoption name {}", self.name)),
-            (OptionKind::Button, Some(_)) | (_, None) => false,
-            (OptionKind::Check, Some(value)) => value.parse::<bool>().is_ok(),
-            (OptionKind::Spin(range), Some(value)) => {
+    fn set(&mut self, value: String) -> String {
+        self.value = value;
+        let sent = if self.value.is_empty() { "<empty>" } else { &self.value };
+        format!("setoption name {} value {sent}", self.name)
+    }
+}
+
+impl OptionKind {
+    fn takes(&self, value: Option<&str>) -> bool {
+        match (self, value) {
+            (Self::Button, None) => true,
+            (Self::Button, Some(_)) | (_, None) => false,
+            (Self::Check, Some(value)) => value.parse::<bool>().is_ok(),
+            (Self::Spin(range), Some(value)) => {
                 value.parse().is_ok_and(|number| range.contains(&number))
             }
-            (OptionKind::Combo(choices), Some(value)) => {
+            (Self::Combo(choices), Some(value)) => {
                 choices.iter().any(|choice| choice.eq_ignore_ascii_case(value))
             }
             // A line break would end this command and begin another.
-            (OptionKind::Text, Some(value)) => !value.contains(char::is_control),
-        };
-        let Some(value) = value.filter(|_| fits) else {
-            return Err(Error::value(format!("the option {} takes {}", self.name, self.kind)));
-        };
-        self.value = if value.is_empty() { "<empty>".into() } else { value.into() };
-        Ok(format!("setoption name {} value {}", self.name, self.value))
+            (Self::Text, Some(value)) => !value.contains(char::is_control),
+        }
     }
 }
 

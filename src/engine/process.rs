@@ -1,22 +1,37 @@
 //! The engine's process and pipes. Nothing here can block for long, whatever the program does.
 
+use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel};
-use std::thread;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 /// A longer line is cut into pieces, so that endless output without line breaks is not stored.
 const LINE_BYTES: u64 = 64 << 10;
 const WAITING_LINES: usize = 256;
-/// How long an engine has to leave by itself after `quit`.
+/// Of each stream.
+const LAST_LINES: usize = 6;
+/// How long an engine has to leave by itself after `quit`, or once it has closed its output.
 const FAREWELL: Duration = Duration::from_millis(200);
+/// Debian installs engines here, which is not on every user's PATH.
+const GAMES_FOLDER: &str = "/usr/games";
+
+pub struct Program {
+    /// A bare name is looked for on the PATH.
+    pub path: PathBuf,
+    pub arguments: Vec<String>,
+}
 
 pub struct Process {
     child: Child,
     commands: Sender<String>,
     lines: Receiver<String>,
+    last_output: LastLines,
+    last_errors: LastLines,
+    error_reader: Option<JoinHandle<()>>,
 }
 
 pub enum Heard {
@@ -25,34 +40,77 @@ pub enum Heard {
     Closed,
 }
 
-impl Process {
-    pub fn start(program: &Path) -> io::Result<Self> {
-        let mut command = Command::new(program);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        // In a group of its own, Ctrl-C does not reach it, and whatever it starts can be ended with it.
+#[derive(Clone, Default)]
+struct LastLines(Arc<Mutex<VecDeque<String>>>);
+
+impl LastLines {
+    fn lines(&self) -> MutexGuard<'_, VecDeque<String>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn add(&self, line: String) {
+        let mut lines = self.lines();
+        if lines.len() == LAST_LINES {
+            lines.pop_front();
+        }
+        lines.push_back(line);
+    }
+}
+
+impl Program {
+    fn spawn(&self) -> io::Result<Child> {
+        let is_bare = self.path.file_name() == Some(self.path.as_os_str());
+        match self.command(&self.path).spawn() {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound && is_bare => {
+                self.command(&Path::new(GAMES_FOLDER).join(&self.path)).spawn()
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// In a group of its own, Ctrl-C does not reach it, and whatever it starts can be ended with it.
+    fn command(&self, path: &Path) -> Command {
+        let mut command = Command::new(path);
+        command.args(&self.arguments);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut child = command.spawn()?;
-        let (mut input, output) =
-            child.stdin.take().zip(child.stdout.take()).expect("both are piped");
-        let ((commands, to_write), (heard, lines)) =
-            (channel::<String>(), sync_channel(WAITING_LINES));
-        let process = Self { child, commands, lines };
+        #[cfg(windows)]
+        {
+            const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+            std::os::windows::process::CommandExt::creation_flags(
+                &mut command,
+                CREATE_NEW_PROCESS_GROUP,
+            );
+        }
+        command
+    }
+}
+
+impl Process {
+    pub fn start(program: &Program) -> io::Result<Self> {
+        let mut child = program.spawn()?;
+        let mut input = child.stdin.take().expect("it is piped");
+        let output = child.stdout.take().expect("it is piped");
+        let errors = child.stderr.take().expect("it is piped");
+        let (commands, to_write) = channel::<String>();
+        let (heard, lines) = sync_channel(WAITING_LINES);
+        let last_errors = LastLines::default();
+        let mut process = Self {
+            child,
+            commands,
+            lines,
+            last_output: LastLines::default(),
+            last_errors: last_errors.clone(),
+            error_reader: None,
+        };
         thread::Builder::new().spawn(move || {
             to_write.iter().try_for_each(|command| input.write_all(command.as_bytes()))
         })?;
-        thread::Builder::new().spawn(move || {
-            let (mut output, mut line) = (BufReader::new(output), Vec::new());
-            while output
-                .by_ref()
-                .take(LINE_BYTES)
-                .read_until(b'\n', &mut line)
-                .is_ok_and(|count| count > 0)
-                && heard.send(String::from_utf8_lossy(&line).trim().to_owned()).is_ok()
-            {
-                line.clear();
-            }
-        })?;
+        thread::Builder::new()
+            .spawn(move || lines_of(output).try_for_each(|line| heard.send(line)))?;
+        let read_errors = move || lines_of(errors).for_each(|line| last_errors.add(line));
+        process.error_reader = Some(thread::Builder::new().spawn(read_errors)?);
         Ok(process)
     }
 
@@ -69,15 +127,40 @@ impl Process {
         }
     }
 
+    /// Keeps a line that was heard for [`Self::last_lines`].
+    pub fn remember(&self, line: &str) {
+        self.last_output.add(line.into());
+    }
+
+    /// Those of its output, and then those of its standard error.
+    pub fn last_lines(&self) -> Vec<String> {
+        self.last_output.lines().iter().chain(self.last_errors.lines().iter()).cloned().collect()
+    }
+
     /// How it ended, for a process that has closed its output.
     pub fn ending(&mut self) -> String {
-        thread::sleep(Duration::from_millis(20));
-        self.child
-            .try_wait()
-            .ok()
-            .flatten()
-            .map_or("it closed its output".into(), |status| status.to_string())
+        let deadline = Instant::now() + FAREWELL;
+        let mut status = None;
+        while Instant::now() < deadline {
+            status = self.child.try_wait().ok().flatten();
+            if status.is_some() && self.error_reader.as_ref().is_some_and(JoinHandle::is_finished) {
+                break;
+            }
+            thread::sleep(FAREWELL / 50);
+        }
+        status.map_or("it closed its output".into(), |status| status.to_string())
     }
+}
+
+/// Those that are not blank.
+fn lines_of(stream: impl Read) -> impl Iterator<Item = String> {
+    let mut stream = BufReader::new(stream);
+    let next_line = move || {
+        let mut line = Vec::new();
+        let count = stream.by_ref().take(LINE_BYTES).read_until(b'\n', &mut line).ok()?;
+        (count > 0).then(|| String::from_utf8_lossy(&line).trim().to_owned())
+    };
+    std::iter::from_fn(next_line).filter(|line| !line.is_empty())
 }
 
 impl Drop for Process {

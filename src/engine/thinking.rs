@@ -1,17 +1,16 @@
 //! Having an engine think, and reading what it says meanwhile.
 
-use std::fmt;
 use std::time::{Duration, Instant};
 
-use super::Engine;
-use super::client::{PATIENCE, history, require_real};
-use crate::chess::{Color, Move, Notation, Position, Timeline};
-use crate::error::{Error, ErrorKind, Result};
+use super::client::{Activity, Engine, PATIENCE, Subject, require_real};
+use super::options::Setting;
+use super::{Engines, Score};
+use crate::chess::{Color, Move, Notation, Position};
+use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
 use crate::words::quoted;
 
-/// How long an engine has to heed `stop` after Ctrl-C, before it is ended instead.
-const STOPPING: Duration = Duration::from_millis(300);
+const LINES_OPTION: &str = "MultiPV";
 
 #[derive(Clone, Copy, Debug)]
 pub enum Effort {
@@ -19,20 +18,12 @@ pub enum Effort {
     Time(Duration),
 }
 
-/// From White's side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Score {
-    Centipawns(i64),
-    Mate(i64),
-}
-
-impl fmt::Display for Score {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&match *self {
-            Self::Centipawns(centipawns) => format!("{:+.2}", centipawns as f64 / 100.0),
-            Self::Mate(moves) => format!("#{moves}"),
-        })
-    }
+#[derive(Clone, Copy)]
+pub struct Question<'q> {
+    pub subject: Subject<'q>,
+    pub effort: Effort,
+    /// How many of its best lines it should give, if not as its options say.
+    pub lines: Option<usize>,
 }
 
 /// One of the engine's best lines.
@@ -42,7 +33,7 @@ pub struct AnalysisLine {
     pub rank: usize,
     pub depth: usize,
     pub score: Option<Score>,
-    /// As far as they are legal.
+    /// As far as they are legal. A score may come without any.
     pub moves: Vec<Move>,
 }
 
@@ -54,7 +45,7 @@ fn legal_move(position: &Position, name: &str) -> Option<Move> {
 }
 
 impl AnalysisLine {
-    /// From the words of an `info` line that has moves and no mere bound for a score.
+    /// From the words of an `info` line that has moves or a score, and no mere bound for that.
     fn parse(words: &[&str], start: &Position) -> Option<Self> {
         let words = words.split(|&word| word == "string").next()?;
         let after = |key| Some(&words[words.iter().position(|&word| word == key)? + 1..]);
@@ -64,8 +55,7 @@ impl AnalysisLine {
         }
         let mut position = *start;
         let play = |name: &&str| legal_move(&position, name).inspect(|&mv| position.play(mv));
-        let moves = Some(after("pv")?.iter().map_while(play).collect::<Vec<_>>())
-            .filter(|moves| !moves.is_empty())?;
+        let moves = after("pv").unwrap_or_default().iter().map_while(play).collect::<Vec<_>>();
         let for_white =
             |score: i64| if start.turn() == Color::White { score } else { score.saturating_neg() };
         let score = number("mate")
@@ -75,58 +65,69 @@ impl AnalysisLine {
         let count = |key, otherwise| {
             number(key).and_then(|number| number.try_into().ok()).unwrap_or(otherwise)
         };
-        Some(Self { rank: count("multipv", 1), depth: count("depth", 0), score, moves })
+        let line = Self { rank: count("multipv", 1), depth: count("depth", 0), score, moves };
+        (line.score.is_some() || !line.moves.is_empty()).then_some(line)
+    }
+}
+
+impl Engines {
+    /// The engine's move. `hear` gets each best line as it comes.
+    pub fn think(
+        &self,
+        question: Question,
+        interrupt: &Interrupt,
+        hear: &mut dyn FnMut(AnalysisLine) -> Result<()>,
+    ) -> Result<Move> {
+        let position = question.subject.position();
+        require_real(&position)?;
+        if !position.can_move() {
+            return Err(Error::value("the game is over, so the engine has no move to think about"));
+        }
+        let mut hear = |line: AnalysisLine| if line.moves.is_empty() { Ok(()) } else { hear(line) };
+        self.lend(interrupt, |engine| {
+            engine.think(question, self.settings.clone(), interrupt, &mut hear)
+        })
     }
 }
 
 impl Engine {
-    /// The engine's move at a ply. `hear` gets each best line as it comes.
-    pub fn think(
+    pub(super) fn think(
         &mut self,
-        (timeline, ply): (&Timeline, usize),
-        effort: Effort,
+        Question { subject, effort, lines }: Question,
+        mut settings: Vec<Setting>,
         interrupt: &Interrupt,
         hear: &mut dyn FnMut(AnalysisLine) -> Result<()>,
     ) -> Result<Move> {
-        let position = &timeline.positions()[ply];
-        require_real(position)?;
-        if !position.can_move() {
-            return Err(Error::value("the game is over, so the engine has no move to think about"));
+        if let Some(lines) = lines {
+            self.check_lines(lines)?;
+            settings.push(Setting::new(LINES_OPTION, lines));
         }
-        let (start, moves) = history(timeline, ply);
-        self.set_position(start, moves, interrupt)?;
-        self.is_idle = false;
+        self.set_up(subject, settings, interrupt)?;
+        self.activity = Activity::Busy;
         self.process.send(&match effort {
             Effort::Depth(depth) => format!("go depth {depth}"),
             Effort::Time(time) => format!("go movetime {}", time.as_millis()),
         });
-        let name = self.best_move(position, effort, interrupt, hear).inspect_err(|error| {
-            if error.kind() != ErrorKind::Engine {
-                self.stop();
-            }
+        let position = subject.position();
+        let name = self.best_move(&position, effort, interrupt, hear).inspect_err(|_| {
+            self.process.send("stop");
+            self.activity = Activity::Stopping(Instant::now());
         })?;
-        self.is_idle = true;
-        legal_move(position, &name).ok_or_else(|| {
+        self.activity = Activity::Idle;
+        legal_move(&position, &name).ok_or_else(|| {
             self.fault(format_args!("chose {}, which is an illegal move", quoted(&name)))
         })
     }
 
-    /// Runs `work` with so many best lines asked for, and then puts the option back.
-    pub fn with_lines<T>(
-        &mut self,
-        lines: Option<usize>,
-        interrupt: &Interrupt,
-        work: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
-        const OPTION: &str = "MultiPV";
-        let Some(lines) = lines else { return work(self) };
-        let before = self.option(OPTION).map(|option| option.value.clone());
-        self.set_option(OPTION, Some(&lines.to_string()), interrupt)?;
-        let outcome = work(self);
-        if self.is_idle {
-            self.set_option(OPTION, before.as_deref(), &Interrupt::default())?;
+    fn check_lines(&self, lines: usize) -> Result<()> {
+        if lines == 1 {
+            Ok(())
+        } else if self.options.has(LINES_OPTION) {
+            self.options.check(LINES_OPTION, Some(&lines.to_string()), &self.name).map(drop)
+        } else {
+            Err(Error::value(format!("{} gives only its best line", self.name))
+                .with_help(format!("`lines` and `margin` need the option {LINES_OPTION}")))
         }
-        outcome
     }
 
     /// A search to a depth may take any time, so a quiet engine is asked whether it is still there.
@@ -164,16 +165,6 @@ impl Engine {
             if let Effort::Depth(_) = effort {
                 (deadline, is_prodded) = (Instant::now() + PATIENCE, false);
             }
-        }
-    }
-
-    fn stop(&mut self) {
-        self.process.send("stop");
-        let deadline = Instant::now() + STOPPING;
-        while !self.is_idle
-            && let Ok(Some(line)) = self.next_line(deadline, &Interrupt::default())
-        {
-            self.is_idle = line.starts_with("bestmove");
         }
     }
 }

@@ -7,6 +7,7 @@ mod encoding;
 mod file_names;
 mod input;
 mod lines;
+mod part_file;
 mod save;
 mod spool;
 mod stream;
@@ -20,6 +21,7 @@ pub use encoding::{
 pub use file_names::FileNames;
 pub use input::{Input, InputFile, find_among, name_of, undecodable};
 pub use lines::LineReader;
+pub use part_file::PartFile;
 pub use save::{append, replace, replace_derived};
 pub use spool::{Spool, Spooled};
 pub use stream::Stream;

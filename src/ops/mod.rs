@@ -1,6 +1,7 @@
 //! What can be asked of games: plain functions from a request to typed results. The prompt and the
 //! command line both call them, and leave the showing to `render`.
 
+mod annotate;
 mod book;
 mod census;
 mod check;
@@ -20,6 +21,7 @@ mod solve;
 mod table;
 mod unique;
 
+pub use annotate::{Annotator, Review, USUAL_EFFORT};
 pub use book::load_book;
 pub use check::check;
 pub use convert::convert_one;
@@ -27,7 +29,7 @@ pub use find::{Hit, Row, count, filter, find, table_text};
 pub use groups::Grouping;
 pub use load::{load, load_at};
 pub use merge::{MergeRequest, Merged};
-pub use output::OutputRules;
+pub use output::{OutputFile, OutputRules};
 pub use request::{Column, Request};
 pub use rewrite::{Counts, Rewrite, RewriteRequest, TagSetting, Trimming, WriteGame};
 pub use save::{Destination, SaveFormat, save_copies, save_game, save_table, save_text};

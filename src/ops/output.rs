@@ -8,8 +8,9 @@ use same_file::Handle;
 
 use super::rewrite::{Counts, HeldGames};
 use crate::error::{Error, Result};
-use crate::io::{self, FileNames};
+use crate::io::{self, FileNames, PartFile};
 use crate::store::Observer;
+use crate::words::counted;
 
 /// What decides whether a file may be replaced.
 #[derive(Clone, Copy)]
@@ -108,6 +109,36 @@ impl OutputFile<'_> {
             io::compressing(&self.path, &member.to_string_lossy(), file, fill)
         })?;
         Ok(counts)
+    }
+
+    pub fn is_input(&self) -> bool {
+        self.is_input
+    }
+
+    /// As [`Self::write`], for work of hours that puts a game at a time. The games wait in a file
+    /// that outlasts any end of the process. If the work stops early, they are written all the same,
+    /// unless that would cut an input short.
+    pub fn write_keeping_progress(
+        &self,
+        write: impl FnOnce(Put) -> Result<Counts>,
+    ) -> Result<Counts> {
+        let mut part = PartFile::beside(&self.path)?;
+        let mut games = 0_usize;
+        let outcome = write(&mut |game| part.add(game).map(|()| games += 1));
+        let kept_in = |path: &Path| {
+            format!("{} finished, and kept in {}", counted(games, "game"), path.display())
+        };
+        let counts = match &outcome {
+            Ok(counts) => *counts,
+            Err(_) if games == 0 => return outcome,
+            Err(_) if !self.is_input => Counts::default(),
+            Err(error) => return Err(error.clone().with_better_help(kept_in(&part.keep()))),
+        };
+        match self.write(|put| part.read(put).map(|()| counts)) {
+            Ok(_) => outcome.map_err(|error| error.with_better_help(kept_in(&self.path))),
+            Err(error) if games == 0 => Err(error),
+            Err(error) => Err(error.with_better_help(kept_in(&part.keep()))),
+        }
     }
 
     fn check_loss(&self, counts: Counts) -> Result<()> {

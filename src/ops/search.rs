@@ -9,6 +9,7 @@ use super::matcher::{Match, Matcher};
 use crate::chess::{Color, Position};
 use crate::error::Result;
 use crate::pgn::{Depth, FileGame, GameView, Needs};
+use crate::pipeline::Pace;
 use crate::query::{Prefilter, Query, Reads, SortKey, Uses, Value};
 use crate::store::{
     Choice, ChunkResults, Filter, GameNumber, Notice, Observer, Overview, Reach, Scan, Selection,
@@ -156,6 +157,8 @@ impl Search {
         take: impl FnMut(&mut O, GameNumber, G::Output) -> Result<ControlFlow<()>>,
     ) -> Result<usize> {
         let uses = self.uses();
+        let pace = if uses.engine { Pace::Slow } else { scan.workers.pace };
+        let scan = Scan { workers: &scan.workers.at_pace(pace), ..scan };
         let census = &TagCensus::new(&uses.tags);
         let met_variations = &AtomicBool::new(false);
         let new_worker = || SearchWorker {

@@ -138,6 +138,12 @@ impl Chunks {
         Ok(Self { offset, line, format: Some(format), ..Self::new(input) })
     }
 
+    /// With about one game in each chunk.
+    #[must_use]
+    pub fn game_by_game(self) -> Self {
+        Self { size: 256, ..self }
+    }
+
     pub fn of_size(input: Input, size: usize) -> Self {
         Self {
             input,

@@ -14,9 +14,10 @@ use super::uses::{Reads, Uses};
 use super::value_type::ValueType;
 use super::{Environment, Names, Sourced, symmetry};
 use crate::chess::{CheckMark, Date, Event, Position};
+use crate::engine::Engines;
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
-use crate::lookup::Book;
+use crate::lookup::{Book, Tablebase};
 use crate::source::{Place, Spanned};
 use crate::syntax::ast::{Expr, ExprKind, Infix, MoveText};
 
@@ -26,6 +27,8 @@ pub struct Checker {
     /// For `here`.
     pub(super) board: Position,
     pub(super) book: Option<Arc<Book>>,
+    pub(super) engines: Option<Engines>,
+    pub(super) tablebase: Option<Arc<Tablebase>>,
     /// What the expression being checked has been seen to use so far.
     pub(super) uses: Uses,
     pub(super) defining: Option<String>,
@@ -78,6 +81,8 @@ impl Checker {
         Self {
             board: environment.board,
             book: environment.book.cloned(),
+            engines: environment.engines.cloned(),
+            tablebase: environment.tablebase.cloned(),
             uses: Uses::default(),
             defining: None,
             depth: 0,

@@ -1,4 +1,5 @@
-//! `and`, `or` and `then`, with the cheap conditions asked first where that cannot show.
+//! `and`, `or` and `then`, with the cheap conditions asked first where that cannot show, and the
+//! engine last in any case.
 
 use std::mem::take;
 
@@ -16,14 +17,15 @@ pub(super) struct Term {
     holds: Eval<bool>,
     prefilter: Prefilter,
     may_fail: bool,
+    asks_engine: bool,
     cost: u32,
 }
 
 impl Term {
     pub fn new(mut checked: Checked, context: &str) -> Result<Self> {
-        let Uses { may_fail, cost, .. } = checked.uses;
+        let Uses { may_fail, engine: asks_engine, cost, .. } = checked.uses;
         let prefilter = checked.take_prefilter();
-        Ok(Self { prefilter, may_fail, cost, holds: checked.into(context)? })
+        Ok(Self { prefilter, may_fail, asks_engine, cost, holds: checked.into(context)? })
     }
 }
 
@@ -74,6 +76,7 @@ impl Checker {
     }
 
     fn in_turn(&mut self, mut terms: Vec<Term>, join: Join) -> Compiled {
+        terms.sort_by_key(|term| term.asks_engine);
         // Costs are guesses, so the order as written stands unless they are far apart.
         for run in terms.split_mut(|term| term.may_fail) {
             run.sort_by_key(|term| term.cost.max(1).ilog2() / 2);

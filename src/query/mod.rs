@@ -50,9 +50,10 @@ pub use value::{Moves, Squares, Value};
 pub use value_type::{Number, ValueType};
 
 use crate::chess::{Line, Position};
+use crate::engine::Engines;
 use crate::error::Result;
 use crate::interrupt::Interrupt;
-use crate::lookup::Book;
+use crate::lookup::{Book, Tablebase};
 use crate::source::{Place, Source};
 use crate::syntax::ast::Expr;
 use check::{Checker, Compiled};
@@ -83,12 +84,14 @@ pub struct Environment<'e> {
     /// The position on the session's board.
     pub board: Position,
     pub book: Option<&'e Arc<Book>>,
+    pub engines: Option<&'e Engines>,
+    pub tablebase: Option<&'e Arc<Tablebase>>,
 }
 
 impl<'e> Environment<'e> {
-    /// With the start on the board, and no book.
+    /// With the start on the board, and nothing to consult.
     pub fn of_names(names: &'e Names) -> Self {
-        Self { names, board: Position::START, book: None }
+        Self { names, board: Position::START, book: None, engines: None, tablebase: None }
     }
 }
 

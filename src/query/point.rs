@@ -72,7 +72,7 @@ impl<'a> Point<'a> {
     }
 
     #[inline]
-    fn unflipped_position(&self, ply: usize) -> &'a Position {
+    pub(super) fn unflipped_position(&self, ply: usize) -> &'a Position {
         self.imagined_up_to(ply)
             .map_or_else(|| self.context.line.position(ply), |step| step.position)
     }
@@ -84,8 +84,13 @@ impl<'a> Point<'a> {
     }
 
     #[inline]
-    fn oriented(&self, mv: Move) -> Move {
+    pub(super) fn oriented(&self, mv: Move) -> Move {
         if self.is_flipped { mv.flipped() } else { mv }
+    }
+
+    /// A number for White, such as a score.
+    pub(super) fn oriented_number(&self, number: i64) -> i64 {
+        if self.is_flipped { -number } else { number }
     }
 
     pub(super) fn oriented_squares(&self, squares: BitBoard) -> BitBoard {

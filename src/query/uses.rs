@@ -34,6 +34,8 @@ pub struct Uses {
     pub notes: bool,
     /// `branch` or `elsewhere`.
     pub other_lines: bool,
+    /// `score`, `best` or `margin`, beside which all else costs nothing.
+    pub engine: bool,
     /// Whether it can end in an error or a warning, so that asking it at another time would show.
     pub(super) may_fail: bool,
     /// Whether it has numbers other than the counts of a game, whose sums cannot overflow.
@@ -90,6 +92,7 @@ impl Uses {
         self.side |= other.side;
         self.notes |= other.notes;
         self.other_lines |= other.other_lines;
+        self.engine |= other.engine;
         self.may_fail |= other.may_fail;
         self.any_number |= other.any_number;
         self.loops_over_squares |= other.loops_over_squares;

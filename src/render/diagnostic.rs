@@ -9,6 +9,8 @@ use crate::source::Place;
 
 /// The most characters shown of the fault, and after it. A line can be megabytes.
 const CONTEXT: usize = 72;
+/// The most characters shown of a line that another program said.
+const SAID: usize = 300;
 const WIDTH: usize = 100;
 
 pub fn render(error: &Error, level: Level<'static>, theme: Theme) -> String {
@@ -20,6 +22,10 @@ pub fn render(error: &Error, level: Level<'static>, theme: Theme) -> String {
         let name = on_one_line(place.source.name()).into_owned();
         let snippet = Snippet::source(before + &fault + &after).path(name).line_start(line);
         group = group.element(snippet.annotation(underlined));
+    }
+    for line in error.last_lines() {
+        let said = on_one_line(&head(line, SAID)).into_owned();
+        group = group.element(Level::NOTE.with_name("it said").message(said));
     }
     if let Some(help) = error.help() {
         group = group.element(Level::HELP.message(on_one_line(help)));
@@ -34,10 +40,17 @@ fn excerpt(Place { source, span }: &Place) -> [String; 3] {
     let line = source.line_at(span.start);
     let within = |offset: usize| (offset - line.start).min(line.text.len());
     let (start, end) = (within(span.start), within(span.end));
-    let head = |text: &str| match text.char_indices().nth(CONTEXT) {
+    [
+        line.text[..start].to_owned(),
+        head(&line.text[start..end], CONTEXT),
+        head(&line.text[end..], CONTEXT),
+    ]
+    .map(|part| on_one_line(&part.replace('\t', " ")).into_owned())
+}
+
+fn head(text: &str, characters: usize) -> String {
+    match text.char_indices().nth(characters) {
         Some((cut, _)) => format!("{}...", &text[..cut]),
         None => text.to_owned(),
-    };
-    [line.text[..start].to_owned(), head(&line.text[start..end]), head(&line.text[end..])]
-        .map(|part| on_one_line(&part.replace('\t', " ")).into_owned())
+    }
 }

@@ -1,8 +1,11 @@
 //! What a session has to say, before any choice of how to show it.
 
+use std::sync::Arc;
+
 use super::layout::Screen;
 use super::{Diagram, ProgressMeter, Theme};
 use crate::chess::Notation;
+use crate::engine::Announcer;
 use crate::error::{Error, Result};
 use crate::query::Value;
 
@@ -53,6 +56,10 @@ pub trait Sink: Send {
     /// A gauge for long work. It shows nothing unless someone is watching.
     fn meter(&mut self, _label: &str) -> ProgressMeter {
         ProgressMeter::hidden()
+    }
+
+    fn announcer(&self) -> Announcer {
+        Arc::new(|_| {})
     }
 }
 

@@ -1,6 +1,7 @@
 //! Writing a session's output to standard output and standard error.
 
 use std::io::{self, IsTerminal, Write};
+use std::sync::Arc;
 
 use annotate_snippets::Level;
 use anstream::{AutoStream, ColorChoice};
@@ -9,6 +10,7 @@ use terminal_size::{Height, Width, terminal_size_of};
 use super::layout::Screen;
 use super::{Diagram, Medium, Output, ProgressMeter, Sink, Theme, diagnostic, json, printable};
 use crate::chess::{BitBoard, Notation};
+use crate::engine::Announcer;
 use crate::error::{Error, ErrorKind, Result};
 use crate::query::Value;
 
@@ -178,5 +180,14 @@ impl Sink for Printer {
         } else {
             ProgressMeter::hidden()
         }
+    }
+
+    fn announcer(&self) -> Announcer {
+        // A progress bar may be on the line, and is drawn again below.
+        let wipe = if io::stderr().is_terminal() { "\r\x1b[K" } else { "" };
+        Arc::new(move |text| {
+            let _ =
+                writeln!(AutoStream::always_ansi(io::stderr().lock()), "{wipe}{}", printable(text));
+        })
     }
 }

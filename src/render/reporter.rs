@@ -166,7 +166,9 @@ impl<'o> Reporter<'o> {
     fn progress(&mut self, Progress { games, bytes, total_bytes }: Progress) {
         self.meter.reach(bytes, total_bytes);
         self.meter.say(|time| {
-            format!("{games} games, {:.0} a second", games as f64 / time.as_secs_f64())
+            let rate = games as f64 / time.as_secs_f64();
+            let (rate, unit) = if rate < 10.0 { (60.0 * rate, "minute") } else { (rate, "second") };
+            format!("{}, {rate:.0} a {unit}", counted(games, "game"))
         });
     }
 }
@@ -205,6 +207,10 @@ impl Observer for Reporter<'_> {
             }
             Notice::Progress(progress) => {
                 self.progress(progress);
+                Ok(())
+            }
+            Notice::Annotating { game, ply, plies } => {
+                self.meter.say(|_| format!("game {game}, ply {ply} of {plies}"));
                 Ok(())
             }
         }

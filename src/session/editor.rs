@@ -19,6 +19,8 @@ pub struct GameEditor {
     undone: Vec<Change>,
     /// What has happened to `done` and `undone` in the running statement, so that it can fail.
     journal: Vec<Action>,
+    /// How often one game has taken the place of another.
+    replacements: usize,
 }
 
 /// What one `undo` takes back.
@@ -45,6 +47,7 @@ enum Action {
 pub struct EditorCheckpoint {
     actions: usize,
     cursor: NodeId,
+    replacements: usize,
 }
 
 impl Default for GameEditor {
@@ -58,6 +61,7 @@ impl Default for GameEditor {
             done: Vec::new(),
             undone: Vec::new(),
             journal: Vec::new(),
+            replacements: 0,
         }
     }
 }
@@ -65,6 +69,11 @@ impl Default for GameEditor {
 impl GameEditor {
     pub fn game(&self) -> &Game {
         &self.game
+    }
+
+    /// It differs for each game that has been on the board.
+    pub fn game_number(&self) -> usize {
+        self.replacements
     }
 
     pub fn cursor(&self) -> NodeId {
@@ -146,8 +155,13 @@ impl GameEditor {
 
     /// Adds the whole tree of a game with the same first position, as one change.
     pub fn merge(&mut self, other: &Game) -> Result<()> {
+        self.add(|game, edits| game.graft_all(NodeId::ROOT, other, NodeId::ROOT, edits))
+    }
+
+    /// Adds moves and notes anywhere in the game, as one change.
+    pub fn add(&mut self, make: impl FnOnce(&mut Game, &mut Vec<Edit>)) -> Result<()> {
         self.change(Affects::WholeGame, |game, cursor, edits| {
-            game.graft_all(NodeId::ROOT, other, NodeId::ROOT, edits);
+            make(game, edits);
             cursor
         });
         if self.game.nesting() > limits::VARIATION_DEPTH {
@@ -212,6 +226,7 @@ impl GameEditor {
 
     fn settle(&mut self, change: &Change, cursor: NodeId) {
         self.cursor = cursor;
+        self.replacements += usize::from(matches!(change.edits[..], [Edit::Whole(_)]));
         match change.affects {
             Affects::CursorOnward if change.edits.is_empty() => {
                 self.line.follow(&self.game, cursor)
@@ -254,7 +269,11 @@ impl GameEditor {
     }
 
     pub fn checkpoint(&self) -> EditorCheckpoint {
-        EditorCheckpoint { actions: self.journal.len(), cursor: self.cursor }
+        EditorCheckpoint {
+            actions: self.journal.len(),
+            cursor: self.cursor,
+            replacements: self.replacements,
+        }
     }
 
     pub fn roll_back(&mut self, checkpoint: EditorCheckpoint) {
@@ -269,6 +288,7 @@ impl GameEditor {
             }
         }
         self.go_to(checkpoint.cursor);
+        self.replacements = checkpoint.replacements;
     }
 
     /// Gives up every checkpoint.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::{Script, State};
 use crate::chess::{Color, Line, Tree};
 use crate::error::{Error, Result};
-use crate::interrupt::Interrupt;
+use crate::interrupt::{Interrupt, Interrupted};
 use crate::limits;
 use crate::pipeline::Workers;
 use crate::query::{EvalContext, Number, Query, Sourced, Type, Value, ValueType, suggest_quotes};
@@ -27,6 +27,8 @@ pub(super) struct Executor<'e> {
     pub interrupt: &'e Interrupt,
     pub script: &'e Script,
     pub out: &'e mut dyn Sink,
+    /// Whether it only finds out what a line would do, and so must leave the engine alone.
+    pub is_preview: bool,
     /// How many `run`s this script is inside.
     depth: usize,
     /// The files that the running statement has named.
@@ -40,7 +42,7 @@ impl<'e> Executor<'e> {
         script: &'e Script,
         out: &'e mut dyn Sink,
     ) -> Self {
-        Self { state, interrupt, script, out, depth: 0, paths: Vec::new() }
+        Self { state, interrupt, script, out, is_preview: false, depth: 0, paths: Vec::new() }
     }
 
     pub fn workers(&self) -> Workers {
@@ -165,9 +167,11 @@ impl<'e> Executor<'e> {
             Command::Game(number) => self.game(number),
             Command::Divide(depth) => self.divide(depth),
             Command::Solve { stipulation, with_tries } => self.solve(*stipulation, *with_tries),
-            Command::Engine(program) => self.engine(program.as_ref()),
+            Command::Engine(words) => self.engine(words),
+            Command::Tablebase(folders) => self.tablebase(folders),
             Command::Option { name, value } => self.option(name.as_ref(), value.as_ref()),
             Command::Analyse { effort, lines } => self.analyse(effort.as_ref(), lines.as_ref()),
+            Command::Annotate(effort) => self.annotate(effort.as_ref()),
             Command::Go(effort) => self.go(effort.as_ref()),
             Command::Diff(depth) => self.diff(depth),
             Command::Load { path, number } => self.load(path, number.as_ref()),
@@ -208,6 +212,9 @@ impl<'e> Executor<'e> {
 
     /// Evaluates a query where the board stands.
     fn ask<T>(&mut self, query: &Query<T>) -> Result<T> {
+        if self.is_preview && query.uses().engine {
+            return Err(Interrupted.into());
+        }
         let editor = &self.state.editor;
         let scratch = query.scratch(self.interrupt).keeping_warnings();
         let tree = query.uses().other_lines.then(|| Tree::of(editor.game()));

@@ -3,7 +3,6 @@
 mod commands;
 mod current_line;
 mod editor;
-mod engine_slot;
 mod executor;
 mod open_games;
 mod preview;
@@ -24,7 +23,7 @@ pub(crate) use state::State;
 pub(crate) use tasks::Checking;
 pub(crate) use topics::Topic;
 
-use std::path::Path;
+use std::ffi::OsStr;
 
 use crate::chess::Tags;
 use crate::error::{Error, Result};
@@ -109,11 +108,17 @@ impl Session {
         crate::with_deep_stack(|| self.executor(script, out).program())
     }
 
-    /// As the command `book` does.
-    pub(crate) fn open_book(&mut self, path: &Path, out: &mut dyn Sink) -> Result<()> {
-        let written = path.to_string_lossy();
-        let statement = format!("book \"{}\"", Tags::escape(&written));
-        self.execute(&Script::inline(Source::new("--book", statement)), out).map(drop)
+    /// Runs a command that a flag of the same name stands for.
+    pub(crate) fn run_flag(
+        &mut self,
+        command: &str,
+        arguments: &[&OsStr],
+        out: &mut dyn Sink,
+    ) -> Result<()> {
+        let quoted = |word: &&OsStr| format!("\"{}\"", Tags::escape(&word.to_string_lossy()));
+        let arguments: Vec<String> = arguments.iter().map(quoted).collect();
+        let statement = format!("{command} {}", arguments.join(" "));
+        self.execute(&Script::inline(Source::new(format!("--{command}"), statement)), out).map(drop)
     }
 
     fn executor<'e>(&'e mut self, script: &'e Script, out: &'e mut dyn Sink) -> Executor<'e> {

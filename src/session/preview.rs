@@ -45,6 +45,7 @@ impl Session {
 
 impl Executor<'_> {
     fn preview(&mut self) -> Preview {
+        self.is_preview = true;
         let text = self.script.source.text();
         let position = Some(*self.state.position());
         let mut preview = Preview {
@@ -169,6 +170,13 @@ fn reach(command: &Command) -> Reach {
         | Option { .. }
         | Analyse { .. }
         | Diff(_) => Reach::Outside,
-        Run(_) | Book(_) | Merge(_) | Load { .. } | Game(_) | Go(_) => Reach::Both,
+        Run(_)
+        | Book(_)
+        | Tablebase(_)
+        | Merge(_)
+        | Load { .. }
+        | Game(_)
+        | Annotate(_)
+        | Go(_) => Reach::Both,
     }
 }

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use encoding_rs::Encoding;
 
 use crate::chess::{Color, Letters, Notation};
+use crate::engine::Engines;
 use crate::interrupt::Interrupt;
-use crate::lookup::Book;
+use crate::lookup::{Book, Tablebase};
 use crate::ops::{Request, Variations};
 use crate::pgn::ReadOptions;
 use crate::pipeline::Workers;
@@ -23,6 +24,8 @@ pub struct Settings {
     pub file_letters: Letters,
     pub variations: Variations,
     pub book: Option<Arc<Book>>,
+    pub engines: Option<Engines>,
+    pub tablebase: Option<Arc<Tablebase>>,
     /// `None` is every core.
     pub threads: Option<NonZeroUsize>,
 }
@@ -36,6 +39,8 @@ impl Default for Settings {
             file_letters: Letters::English,
             variations: Variations::default(),
             book: None,
+            engines: None,
+            tablebase: None,
             threads: None,
         }
     }
@@ -52,6 +57,6 @@ impl Settings {
 
     pub fn workers(&self, interrupt: &Interrupt) -> Workers {
         let every_core = || std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-        Workers { threads: self.threads.unwrap_or_else(every_core), interrupt: interrupt.clone() }
+        Workers::new(self.threads.unwrap_or_else(every_core), interrupt)
     }
 }

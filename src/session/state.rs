@@ -5,7 +5,6 @@ use std::sync::Arc;
 use encoding_rs::Encoding;
 
 use super::editor::{EditorCheckpoint, GameEditor};
-use super::engine_slot::{EngineCheckpoint, EngineSlot};
 use super::open_games::{LatestTable, OpenGames};
 use super::settings::Settings;
 use super::transcript::Transcript;
@@ -24,7 +23,6 @@ pub struct State {
     pub settings: Settings,
     pub(super) open_games: Option<OpenGames>,
     pub(super) latest_table: Option<Arc<LatestTable>>,
-    pub(super) engine: EngineSlot,
     pub(super) transcript: Transcript,
     /// Whether the last statement was moves with no result, which the next line may go on with.
     pub(super) is_in_moves: bool,
@@ -36,7 +34,6 @@ pub(super) struct Checkpoint {
     settings: Settings,
     open_games: Option<OpenGames>,
     latest_table: Option<Arc<LatestTable>>,
-    engine: EngineCheckpoint,
     transcript: usize,
     is_in_moves: bool,
 }
@@ -44,23 +41,14 @@ pub(super) struct Checkpoint {
 impl State {
     pub(super) fn checkpoint(&self) -> Checkpoint {
         // Taken apart in full, so that a new field does not compile until it is rolled back too.
-        let Self {
-            editor,
-            names,
-            settings,
-            open_games,
-            latest_table,
-            engine,
-            transcript,
-            is_in_moves,
-        } = self;
+        let Self { editor, names, settings, open_games, latest_table, transcript, is_in_moves } =
+            self;
         Checkpoint {
             editor: editor.checkpoint(),
             names: names.len(),
             settings: settings.clone(),
             open_games: open_games.clone(),
             latest_table: latest_table.clone(),
-            engine: engine.checkpoint(),
             transcript: transcript.len(),
             is_in_moves: *is_in_moves,
         }
@@ -73,7 +61,6 @@ impl State {
             settings,
             open_games,
             latest_table,
-            engine,
             transcript,
             is_in_moves,
         } = checkpoint;
@@ -82,7 +69,6 @@ impl State {
         self.settings = settings;
         self.open_games = open_games;
         self.latest_table = latest_table;
-        self.engine.roll_back(engine);
         self.transcript.truncate(transcript);
         self.is_in_moves = is_in_moves;
     }
@@ -113,6 +99,8 @@ impl State {
             names: &self.names,
             board: *self.position(),
             book: self.settings.book.as_ref(),
+            engines: self.settings.engines.as_ref(),
+            tablebase: self.settings.tablebase.as_ref(),
         }
     }
 
@@ -125,8 +113,8 @@ impl State {
         self.editor.game().tags().pairs.iter().map(|(name, _)| name.as_str())
     }
 
-    /// The move just played, with its number and comments, and on the next lines the opening so far
-    /// and the book's moves.
+    /// The move just played, with its number and comments, and on the next lines the opening so far,
+    /// the book's moves and the tables' verdict.
     pub fn caption(&self) -> String {
         let editor = &self.editor;
         let before = || &editor.timeline().positions()[editor.ply() - 1];
@@ -146,6 +134,11 @@ impl State {
         }
         if let Some(moves) = self.book_moves() {
             caption += &format!("\n{moves}");
+        }
+        match self.tablebase_verdict() {
+            Ok(Some(verdict)) => caption += &format!("\n{verdict}"),
+            Ok(None) => {}
+            Err(fault) => caption += &format!("\n{}", fault.message()),
         }
         caption
     }

@@ -13,7 +13,8 @@ pub static COMMANDS: &[(&str, &[Topic])] = &[
     ("The game", GAME),
     ("Searching", SEARCHING),
     ("Programs", PROGRAMS),
-    ("Problems and engines", PROBLEMS),
+    ("Problems", PROBLEMS),
+    ("Engines and tablebases", ANALYSIS),
 ];
 
 impl Topic {
@@ -267,9 +268,12 @@ const PROBLEMS: &[Topic] = &[
         summary: "Solves a mate, helpmate or selfmate within N moves. `tries` adds the moves that only one defence refutes.",
         example: Some(("k7/8/1K6/8/8/8/8/7R; solve #1", "1. Rh8#")),
     },
+];
+
+const ANALYSIS: &[Topic] = &[
     Topic {
-        usage: "engine [\"program\"]",
-        summary: "Starts a UCI engine, by its name on the PATH or by its path. Alone, it says which is running.",
+        usage: "engine [\"program\" [\"argument\" ...]]",
+        summary: "Starts a UCI engine, by its name on the PATH or by its path, for the commands here and for score, best and margin. Alone, it says which is running.",
         example: None,
     },
     Topic {
@@ -279,7 +283,12 @@ const PROBLEMS: &[Topic] = &[
     },
     Topic {
         usage: "analyse [depth N|time SECONDS|movetime MS] [lines N]",
-        summary: "Shows the engine's best lines, with scores for White. It takes 3 seconds unless told otherwise.",
+        summary: "Shows the engine's best lines, with scores for White. It takes 3 seconds unless told otherwise. Where a tablebase has the position, it lists every move's true value.",
+        example: None,
+    },
+    Topic {
+        usage: "annotate [depth N|time SECONDS|movetime MS]",
+        summary: "Has the engine put an evaluation on each move of the main line, and mark the bad ones ?!, ? or ??, with a better line. It goes to depth 14 unless told otherwise.",
         example: None,
     },
     Topic {
@@ -290,6 +299,11 @@ const PROBLEMS: &[Topic] = &[
     Topic {
         usage: "diff N",
         summary: "Compares divide N with the engine's count, and finds the first position where their moves differ.",
+        example: None,
+    },
+    Topic {
+        usage: "tablebase [\"folder\" ...|off]",
+        summary: "Opens folders of Syzygy endgame tables, for wdl, dtz and analyse. Their verdict is shown beside the board.",
         example: None,
     },
 ];

@@ -25,6 +25,12 @@ pub enum Notice {
     /// A search has passed over variations, and the user has not said that it should. It comes last.
     UnsearchedVariations,
     Progress(Progress),
+    /// How far an engine has got with one game.
+    Annotating {
+        game: usize,
+        ply: usize,
+        plies: usize,
+    },
 }
 
 #[derive(Clone, Copy, Default)]

@@ -8,7 +8,7 @@ use super::{ChunkResults, Collection, GameNumber, Notice, Observer, Overview, Wa
 use crate::error::{Error, Result};
 use crate::io;
 use crate::pgn::{Chunk, Chunks, Cursor, Excerpt, FileGame, GameView, Piece, Reader};
-use crate::pipeline::Workers;
+use crate::pipeline::{Pace, Workers};
 
 /// Games to go through, and the threads to do it.
 #[derive(Clone, Copy)]
@@ -113,9 +113,12 @@ impl<'s> Scan<'s> {
 
     fn text_jobs(self, number: usize, wanted: &Wanted) -> Jobs<'s> {
         let file = &self.collection.files()[number];
-        let job = |chunk: Result<Chunk>| match chunk {
+        let is_slow = self.workers.pace == Pace::Slow;
+        let job = move |chunk: Result<Chunk>| match chunk {
             Ok(chunk) => {
-                let reach = chunk.file.consumed();
+                // The file is read in larger pieces than a slow scan's chunks.
+                let end = if is_slow { chunk.offset + chunk.bytes.len() as u64 } else { u64::MAX };
+                let reach = chunk.file.consumed().min(end);
                 Step::Part(Job::Text(chunk), reach)
             }
             Err(error) => Step::Part(Job::Failure(error), 0),
@@ -127,6 +130,7 @@ impl<'s> Scan<'s> {
         let first = first.map(|job| Step::Part(job, 0));
         let input = file.input(options, &self.workers.interrupt);
         match input.and_then(|input| Chunks::resumed(input, file.resumption.start)) {
+            Ok(chunks) if is_slow => Box::new(first.chain(chunks.game_by_game().map(job))),
             Ok(chunks) => Box::new(first.chain(chunks.map(job))),
             Err(error) => Box::new(std::iter::once(job(Err(error)))),
         }

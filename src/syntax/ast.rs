@@ -111,7 +111,9 @@ pub enum Command {
         stipulation: Stipulation,
         with_tries: bool,
     },
-    Engine(Option<Expr>),
+    /// The program, and then its arguments.
+    Engine(Vec<Expr>),
+    Tablebase(Vec<Expr>),
     Option {
         name: Option<Expr>,
         value: Option<Expr>,
@@ -120,6 +122,7 @@ pub enum Command {
         effort: Option<(Unit, Expr)>,
         lines: Option<Expr>,
     },
+    Annotate(Option<(Unit, Expr)>),
     Go(Option<(Unit, Expr)>),
     Diff(Expr),
 }

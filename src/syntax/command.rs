@@ -98,13 +98,15 @@ pub(super) fn build(node: &Node) -> Result<Command> {
             stipulation: expression::stipulation(&node.first())?,
             with_tries: node.find(Rule::tries).is_some(),
         },
-        Rule::engine_command => Command::Engine(arguments.optional()),
+        Rule::engine_command => Command::Engine(arguments.rest()),
+        Rule::tablebase_command => Command::Tablebase(arguments.rest()),
         Rule::option_command => {
             Command::Option { name: arguments.optional(), value: arguments.optional() }
         }
         Rule::analyse_command => {
             Command::Analyse { effort: effort(node)?, lines: clause(node, Rule::line_count)? }
         }
+        Rule::annotate_command => Command::Annotate(effort(node)?),
         Rule::go_command => Command::Go(effort(node)?),
         Rule::diff_command => Command::Diff(arguments.required()),
         other => unreachable!("{other:?} is not a command"),

@@ -1,8 +1,10 @@
 //! Tests of the real binary. They need a Unix shell and a pseudo-terminal.
 #![cfg(unix)]
 
+mod annotate;
 mod index;
 mod limits;
+mod needs;
 mod prompt;
 mod sandbox;
 mod stockfish;

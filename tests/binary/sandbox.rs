@@ -4,10 +4,17 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use crate::needs::syzygy_folder;
+
 pub const TURA: &str = env!("CARGO_BIN_EXE_tura");
 
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub fn search_path() -> String {
+    let binaries = Path::new(TURA).parent().unwrap().display();
+    format!("{binaries}:{}:/usr/games", std::env::var("PATH").unwrap())
 }
 
 pub struct Sandbox(tempfile::TempDir);
@@ -39,6 +46,9 @@ impl Sandbox {
                 }
             }
         }
+        if let Some(folder) = syzygy_folder() {
+            std::os::unix::fs::symlink(folder, sandbox.path("syzygy")).unwrap();
+        }
         sandbox
     }
 
@@ -47,14 +57,13 @@ impl Sandbox {
     }
 
     pub fn command(&self, program: &str) -> Command {
-        let binaries = Path::new(TURA).parent().unwrap().display();
         let mut command = Command::new(program);
         command
             .current_dir(self.0.path())
             .env_clear()
             .env("HOME", self.path("home"))
             .env("TERM", "xterm-256color");
-        command.env("PATH", format!("{binaries}:{}:/usr/games", std::env::var("PATH").unwrap()));
+        command.env("PATH", search_path());
         command
     }
 

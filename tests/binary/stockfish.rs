@@ -1,25 +1,14 @@
 //! The UCI client against a real engine. `transcripts/engines.md` has the scripted ones.
 
-use std::io::Write;
-
+use crate::needs::Need;
 use crate::sandbox::Sandbox;
 
 #[test]
 fn stockfish_plays_analyses_and_counts() {
-    let sandbox = Sandbox::new();
-    if sandbox.shell("command -v stockfish").contains("exit status") {
-        assert!(
-            std::env::var_os("TURA_NEEDS_STOCKFISH").is_none(),
-            "Stockfish should be installed"
-        );
-        // Written past the harness, which hides what a passing test prints.
-        writeln!(
-            std::io::stderr(),
-            "left out: the tests against Stockfish, which is not installed"
-        )
-        .unwrap();
+    if !Need::Stockfish.is_met("the UCI client against a real engine") {
         return;
     }
+    let sandbox = Sandbox::new();
     let run = |program: &str| sandbox.shell(&format!("tura -e 'engine \"stockfish\"; {program}'"));
     assert_eq!(run("f3 e5 g4; go depth 6; mate"), "Qh4#\ntrue\n");
     assert_eq!(
@@ -42,4 +31,28 @@ fn stockfish_plays_analyses_and_counts() {
         run("4rkr1/4p1p1/8/8/8/8/8/4K2R w H; go depth 4; mate").lines().last(),
         Some("true")
     );
+}
+
+#[test]
+fn answers_by_depth_depend_on_neither_threads_nor_order() {
+    if !Need::Stockfish.is_met("the test that answers are repeatable") {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    sandbox.shell("tura convert classics.pgn --sort @Date --output reversed.pgn");
+    let rows = |arguments: &str| {
+        sandbox.shell(&format!(
+            "tura table 'fen, score(6), best(6), margin(6)' --where 'ply % 5 == 0' --all \
+             --engine stockfish {arguments} | sort"
+        ))
+    };
+    let on_one = rows("classics.pgn --threads 1");
+    assert!(on_one.lines().count() > 50, "{on_one}");
+    assert_eq!(rows("reversed.pgn --threads 3"), on_one);
+
+    let annotate = "tura annotate --engine stockfish --depth 5";
+    let once = sandbox.shell(&format!("{annotate} classics.pgn --threads 1 | tee once.pgn"));
+    assert!(once.contains("$4") && once.contains("[%eval #0]"), "{once}");
+    assert_eq!(sandbox.shell(&format!("{annotate} classics.pgn --threads 3")), once);
+    assert_eq!(sandbox.shell(&format!("{annotate} once.pgn")), once);
 }

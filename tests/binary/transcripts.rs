@@ -5,10 +5,13 @@
 //! | `console` | `$ command`, and lines after it that start with `> ` | a shell command |
 //! | `tura` | `> statement`, and lines after it that start with `. ` | one script for the block |
 //! | `terminal` | `1. white> statement` | one session on a terminal for the whole file |
+//!
+//! After its kind, a block may name what it needs, as in `console stockfish`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::needs::Need;
 use crate::sandbox::{Sandbox, TURA, project};
 use crate::terminal::Terminal;
 
@@ -53,17 +56,15 @@ fn script(block: &str, sandbox: &Sandbox) -> String {
         .collect()
 }
 
-fn replayed(page: &str) -> String {
+fn replayed(path: &Path, page: &str) -> String {
     let sandbox = Sandbox::new();
     let mut terminal = None;
-    let mut replay = |block: &str| match block.split_once('\n') {
-        Some(("console", block)) => inputs(block, "$ ", "> ")
+    let mut run = |kind: &str, block: &str| match kind {
+        "console" => inputs(block, "$ ", "> ")
             .iter()
-            .fold("console\n".into(), |text: String, (shown, meant)| {
-                text + shown + &sandbox.shell(meant)
-            }),
-        Some(("tura", block)) => format!("tura\n{}", script(block, &sandbox)),
-        Some(("terminal", block)) => {
+            .fold(String::new(), |text, (shown, meant)| text + shown + &sandbox.shell(meant)),
+        "tura" => script(block, &sandbox),
+        "terminal" => {
             let terminal = terminal.get_or_insert_with(|| {
                 let mut command = sandbox.command(TURA);
                 command.env("NO_COLOR", "1");
@@ -72,10 +73,20 @@ fn replayed(page: &str) -> String {
             let typed = block
                 .lines()
                 .filter_map(|line| line.split_once("white> ").or(line.split_once("black> ")));
-            typed
-                .fold("terminal\n".into(), |text: String, (_, input)| text + &terminal.enter(input))
+            typed.map(|(_, input)| terminal.enter(input)).collect()
         }
         _ => block.into(),
+    };
+    let test = format!("an example in {}", path.file_name().unwrap().display());
+    let mut replay = |fenced: &str| {
+        let (heading, block) = fenced.split_once('\n').unwrap();
+        let mut words = heading.split(' ');
+        let kind = words.next().unwrap();
+        if words.all(|name| Need::named(name).is_met(&test)) {
+            format!("{heading}\n{}", run(kind, block))
+        } else {
+            fenced.into()
+        }
     };
     let parts = page
         .split("```")
@@ -86,7 +97,7 @@ fn replayed(page: &str) -> String {
 
 fn fault(path: &Path) -> Option<String> {
     let page = fs::read_to_string(path).unwrap();
-    let actual = replayed(&page);
+    let actual = replayed(path, &page);
     if actual != page && std::env::var_os("TURA_BLESS").is_some() {
         fs::write(path, actual).unwrap();
         return None;

@@ -3,6 +3,7 @@
 mod rewriting;
 mod searches;
 
+use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
@@ -10,7 +11,7 @@ use clap::builder::PossibleValuesParser;
 use clap::{ArgMatches, Args, ColorChoice, Parser, Subcommand};
 use encoding_rs::Encoding;
 
-pub use rewriting::{Chosen, ConvertArgs, MergeArgs, OutputArgs, Setting};
+pub use rewriting::{AnnotateArgs, Chosen, ConvertArgs, MergeArgs, OutputArgs, Setting};
 pub use searches::{Clauses, ExploreArgs, FindArgs, GameFiles, TableArgs};
 
 use crate::chess::{Notation, Stipulation};
@@ -88,6 +89,18 @@ pub struct Common {
     /// A repertoire in PGN, or a Polyglot .bin, for book_moves, in_book and left_book
     #[arg(long, global = true, value_name = "FILE")]
     pub book: Option<PathBuf>,
+
+    /// A UCI engine, for score, best, margin and annotate
+    #[arg(long, global = true, value_name = "PROGRAM")]
+    pub engine: Option<PathBuf>,
+
+    /// An argument for the engine; may be repeated
+    #[arg(long = "engine-arg", global = true, value_name = "ARGUMENT", allow_hyphen_values = true)]
+    pub engine_arguments: Vec<OsString>,
+
+    /// A folder of Syzygy tables, for wdl and dtz; may be repeated
+    #[arg(long = "tablebase", global = true, value_name = "FOLDER")]
+    pub tablebases: Vec<PathBuf>,
 
     /// How many threads to work on [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = threads)]
@@ -176,6 +189,13 @@ Examples:
   tura merge games.pgn --where '@Black contains \"tal\"' --plies 16 --min 2
   tura merge games.pgn --plies 20 --min 5 --output book.bin")]
     Merge(MergeArgs),
+    /// Have an engine evaluate each move, and mark the bad ones
+    #[command(after_help = "\
+Games are written as they are finished. After Ctrl-C or an engine's failure, the output has those.
+
+Example:
+  tura annotate games.pgn --engine stockfish --where '@White contains \"morphy\"' --output notes.pgn")]
+    Annotate(AnnotateArgs),
     /// Print a script that completes tura's arguments in a shell
     #[command(
         after_help = "Example:\n  tura completions bash > ~/.local/share/bash-completion/completions/tura"

@@ -1,12 +1,13 @@
-//! The arguments of `convert` and `merge`.
+//! The arguments of `convert`, `merge` and `annotate`.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 
 use crate::chess::{Annotation, Letters, Notation};
+use crate::limits;
 use crate::render::GameFormat;
 use crate::syntax::is_tag_name;
 use crate::words::quoted;
@@ -68,6 +69,20 @@ pub struct MergeArgs {
 }
 
 #[derive(Args)]
+pub struct AnnotateArgs {
+    #[command(flatten)]
+    pub games: Chosen,
+    /// Search each position to so many plies [default: 14]
+    #[arg(long, value_name = "N", value_parser = from_one_to(limits::ENGINE_DEPTH))]
+    pub depth: Option<usize>,
+    /// Think about each position for so many milliseconds instead
+    #[arg(long, value_name = "MS", conflicts_with = "depth", value_parser = from_one_to(1000 * limits::ENGINE_SECONDS))]
+    pub movetime: Option<usize>,
+    #[command(flatten)]
+    pub output: OutputArgs,
+}
+
+#[derive(Args)]
 pub struct Chosen {
     /// Files of games, which may be compressed; `-` is standard input
     #[arg(required = true, value_name = "FILE")]
@@ -82,7 +97,7 @@ pub struct Chosen {
 
 #[derive(Args)]
 pub struct OutputArgs {
-    /// Write this file whole or not at all; .zst, .gz, .bz2 and .zip are compressed
+    /// The file to write; .zst, .gz, .bz2 and .zip are compressed
     #[arg(id = "output", short = 'o', long = "output", value_name = "FILE")]
     pub path: Option<PathBuf>,
     /// Replace an output that is there already, even one of the inputs
@@ -105,6 +120,10 @@ fn setting(text: &str) -> Result<Setting, String> {
     // The shell makes `Site=` of `Site=""`.
     let expression = if expression.trim().is_empty() { "\"\"" } else { expression };
     Ok(Setting { tag: tag.into(), expression: expression.into() })
+}
+
+fn from_one_to(most: usize) -> RangedU64ValueParser<usize> {
+    (1..=most as u64).into()
 }
 
 fn letters() -> impl TypedValueParser<Value = Letters> {

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::Builtin;
 use crate::chess::{BitBoard, Color, Event, Position, Role, Stipulation, Transform, geometry};
+use crate::engine::Engines;
 use crate::error::{Error, ErrorKind, Result};
-use crate::lookup::Book;
+use crate::lookup::{Book, Tablebase};
 use crate::query::Point;
 use crate::query::check::{Checker, Compiled};
 use crate::query::code::{Checked, Code, Eval, code, eval};
@@ -61,6 +62,14 @@ impl<'c> Call<'c> {
 
     pub fn book(&self) -> Option<&Arc<Book>> {
         self.checker.book.as_ref()
+    }
+
+    pub fn engines(&self) -> Option<&Engines> {
+        self.checker.engines.as_ref()
+    }
+
+    pub fn tablebase(&self) -> Option<&Arc<Tablebase>> {
+        self.checker.tablebase.as_ref()
     }
 
     /// Whether it stands in a `def` that is only being checked.

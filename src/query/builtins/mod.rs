@@ -2,6 +2,7 @@
 
 mod books;
 mod call;
+mod engine;
 mod facts;
 mod history;
 mod played;
@@ -10,6 +11,7 @@ mod problems;
 mod sides;
 mod squares;
 mod symmetries;
+mod tablebase;
 mod tree;
 mod values;
 
@@ -41,6 +43,8 @@ pub static BUILTINS: &[(&str, &[Builtin])] = &[
     ("Sides", sides::TABLE),
     ("Numbers and text", values::TABLE),
     ("Problems", problems::TABLE),
+    ("The engine", engine::TABLE),
+    ("Tablebases", tablebase::TABLE),
 ];
 
 impl Builtin {

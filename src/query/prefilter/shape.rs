@@ -19,6 +19,8 @@ pub enum Shape {
     Sum(Box<Sum>),
     /// A number that is 0 wherever this does not pass.
     Size(Box<Prefilter>),
+    /// A number that is `none` where there are more men than so many.
+    OfFewMen(u32),
     Signature,
     /// `board`, `position` or `fen`.
     Diagram,
@@ -141,6 +143,11 @@ impl Prefilter {
 
     fn of_comparison(comparison: Comparison, left: &Shape, right: &Shape) -> Self {
         let derived = match (left, right) {
+            // Every comparison with `none` is false.
+            (&Shape::OfFewMen(most), _) | (_, &Shape::OfFewMen(most)) => {
+                let each_man = weights(Men::ALL, |_| 1);
+                Some(Self::Material(MaterialTest::of_sum(each_man, 0..=most.into())))
+            }
             (Shape::Sum(left), Shape::Sum(right)) => {
                 left.plus(right, -1).and_then(|difference| difference.beside_zero(comparison))
             }

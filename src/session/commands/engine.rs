@@ -1,14 +1,18 @@
-//! Statements that use an engine: `engine`, `option`, `analyse`, `go` and `diff`.
+//! Statements that use an engine: `engine`, `option`, `analyse`, `annotate`, `go` and `diff`.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::chess::{Game, Notation, Position};
-use crate::engine::{AnalysisLine, Difference, Effort, Engine, Finding};
-use crate::error::Result;
-use crate::render::Output;
-use crate::session::engine_slot::EngineSlot;
+use crate::chess::{Game, Move, Notation, Position};
+use crate::engine::{
+    AnalysisLine, Difference, Effort, Engines, Finding, Program, Question, Subject, no_engine,
+};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::ops::{Annotator, USUAL_EFFORT};
+use crate::render::{Medium, Output, review_summary};
+use crate::session::State;
 use crate::session::executor::Executor;
 use crate::solve;
 use crate::syntax::ast::{Expr, Unit};
@@ -18,11 +22,27 @@ const MOVE_TIME: Duration = Duration::from_secs(1);
 /// Plies of each line that are shown while the engine is still thinking.
 const LIVE_PLIES: usize = 10;
 
+impl State {
+    pub fn engines(&self) -> Result<Engines> {
+        self.settings.engines.clone().ok_or_else(no_engine)
+    }
+
+    fn best_move_heading(&self, best: Move) -> String {
+        format!("Best move: {}", self.settings.notation.write(self.position(), best))
+    }
+
+    /// The board's position, with the moves that led to it.
+    fn subject(&self) -> Subject<'_> {
+        let editor = &self.editor;
+        let subject = Subject::at(editor.timeline(), editor.ply(), usize::MAX);
+        Subject { game: Some(editor.game_number()), ..subject }
+    }
+}
+
 impl Executor<'_> {
-    pub fn engine(&mut self, program: Option<&Expr>) -> Result<()> {
-        let Some(program) = program else {
-            let name = self.with_engine(|_, engine| Ok(engine.name.clone()))?;
-            return self.say(name);
+    pub fn engine(&mut self, words: &[Expr]) -> Result<()> {
+        let Some((program, arguments)) = words.split_first() else {
+            return self.say(self.state.engines()?.name().into());
         };
         let written = self.typed::<String>(program, "engine")?;
         let path = if written.contains(std::path::is_separator) {
@@ -30,90 +50,120 @@ impl Executor<'_> {
         } else {
             PathBuf::from(written)
         };
-        let engine = Engine::start(&path, self.interrupt)?;
-        let note = format!("{} is ready: analyse, go, option.", engine.name);
-        self.state.engine = EngineSlot::holding(engine);
+        let text = |argument| self.typed::<String>(argument, "engine");
+        let arguments = arguments.iter().map(text).collect::<Result<_>>()?;
+        let engines =
+            Engines::start(Program { path, arguments }, self.out.announcer(), self.interrupt)?;
+        let note = format!("{} is ready: analyse, annotate, go, option.", engines.name());
+        self.state.settings.engines = Some(engines);
         self.note(note)
     }
 
-    fn with_engine<T>(
-        &mut self,
-        work: impl FnOnce(&mut Self, &mut Engine) -> Result<T>,
-    ) -> Result<T> {
-        self.state.engine.clone().with(|engine| work(self, engine))
-    }
-
     pub fn option(&mut self, name: Option<&Expr>, value: Option<&Expr>) -> Result<()> {
+        let mut engines = self.state.engines()?;
         let Some(name) = self.optional::<String>(name, "option")? else {
-            return self.with_engine(|this, engine| {
-                engine.options().iter().try_for_each(|option| this.say(option.to_string()))
-            });
+            let options = engines.describe_options(self.interrupt)?;
+            return options.into_iter().try_for_each(|option| self.say(option));
         };
         let value =
             value.map(|value| self.value(value)).transpose()?.map(|value| value.to_string());
-        self.state.engine.set_option(&name, value.as_deref(), self.interrupt)
+        engines.set_option(&name, value.as_deref(), self.interrupt)?;
+        self.state.settings.engines = Some(engines);
+        Ok(())
     }
 
-    fn effort(&mut self, effort: Option<&(Unit, Expr)>, usual: Duration) -> Result<Effort> {
-        const DAY: usize = 24 * 60 * 60;
+    fn effort(&mut self, effort: Option<&(Unit, Expr)>, usual: Effort) -> Result<Effort> {
         Ok(match effort {
-            None => Effort::Time(usual),
-            Some((Unit::Plies, depth)) => Effort::Depth(self.number_in(1..=255, depth, "depth")?),
-            Some((Unit::Seconds, time)) => {
-                Effort::Time(Duration::from_secs(self.number_in(1..=DAY, time, "time")? as u64))
+            None => usual,
+            Some((Unit::Plies, depth)) => {
+                Effort::Depth(self.number_in(1..=limits::ENGINE_DEPTH, depth, "depth")?)
             }
-            Some((Unit::Milliseconds, time)) => Effort::Time(Duration::from_millis(
-                self.number_in(1..=1000 * DAY, time, "movetime")? as u64,
-            )),
+            Some((Unit::Seconds, time)) => {
+                let seconds = self.number_in(1..=limits::ENGINE_SECONDS, time, "time")?;
+                Effort::Time(Duration::from_secs(seconds as u64))
+            }
+            Some((Unit::Milliseconds, time)) => {
+                let millis = self.number_in(1..=1000 * limits::ENGINE_SECONDS, time, "movetime")?;
+                Effort::Time(Duration::from_millis(millis as u64))
+            }
         })
+    }
+
+    /// Where the tables know the truth, the engine is heard only if it was asked for by an effort or
+    /// a number of lines.
+    pub fn analyse(&mut self, effort: Option<&(Unit, Expr)>, lines: Option<&Expr>) -> Result<()> {
+        let is_engine_wanted = effort.is_some() || lines.is_some();
+        let effort = self.effort(effort, Effort::Time(ANALYSIS_TIME))?;
+        let lines = lines.map(|lines| self.number_in(1..=500, lines, "lines")).transpose()?;
+        let Some((best, values)) = self.state.move_values()? else {
+            return self.show_best_lines(effort, lines);
+        };
+        if is_engine_wanted && self.state.settings.engines.is_some() {
+            self.show_best_lines(effort, lines)?;
+        } else {
+            self.say(self.state.best_move_heading(best))?;
+        }
+        self.say(values)
     }
 
     /// A person sees each line as it comes. In the end, everyone gets the latest of each rank.
-    pub fn analyse(&mut self, effort: Option<&(Unit, Expr)>, lines: Option<&Expr>) -> Result<()> {
-        let effort = self.effort(effort, ANALYSIS_TIME)?;
-        let lines = lines.map(|lines| self.number_in(1..=500, lines, "lines")).transpose()?;
-        self.with_engine(|Self { state, interrupt, out, .. }, engine| {
-            let editor = &state.editor;
-            let notation = state.settings.notation;
-            let row = |line: &AnalysisLine, plies: usize| {
-                let score = line.score.map_or("?".into(), |score| score.to_string());
-                let moves =
-                    notation.line(editor.position(), &line.moves[..plies.min(line.moves.len())]);
-                format!("depth {:<2} {score:>6}  {moves}", line.depth)
-            };
-            let mut latest = BTreeMap::new();
-            let mut hear = |line: AnalysisLine| {
-                if out.is_person() && line.rank == 1 {
-                    out.emit(Output::Text(row(&line, LIVE_PLIES)))?;
-                }
-                latest.insert(line.rank.min(500), line);
-                Ok(())
-            };
-            let best = engine.with_lines(lines, interrupt, |engine| {
-                engine.think((editor.timeline(), editor.ply()), effort, interrupt, &mut hear)
-            })?;
-            let heading = format!("Best move: {}", notation.write(editor.position(), best));
-            out.emit(Output::Text(
-                latest.values().fold(heading, |text, line| text + "\n" + &row(line, usize::MAX)),
-            ))
-        })
+    fn show_best_lines(&mut self, effort: Effort, lines: Option<usize>) -> Result<()> {
+        let Self { state, interrupt, out, .. } = self;
+        let row = |line: &AnalysisLine, plies: usize| {
+            let score = line.score.map_or("?".into(), |score| score.to_string());
+            let shown = &line.moves[..plies.min(line.moves.len())];
+            let moves = state.settings.notation.line(state.position(), shown);
+            format!("depth {:<2} {score:>6}  {moves}", line.depth)
+        };
+        let mut latest = BTreeMap::new();
+        let mut hear = |line: AnalysisLine| {
+            if out.is_person() && line.rank == 1 {
+                out.emit(Output::Text(row(&line, LIVE_PLIES)))?;
+            }
+            latest.insert(line.rank.min(500), line);
+            Ok(())
+        };
+        let question = Question { subject: state.subject(), effort, lines };
+        let best = state.engines()?.think(question, interrupt, &mut hear)?;
+        let heading = state.best_move_heading(best);
+        out.emit(Output::Text(
+            latest.values().fold(heading, |text, line| text + "\n" + &row(line, usize::MAX)),
+        ))
+    }
+
+    pub fn annotate(&mut self, effort: Option<&(Unit, Expr)>) -> Result<()> {
+        let effort = self.effort(effort, USUAL_EFFORT)?;
+        let (engines, workers) = (&self.state.engines()?, &self.workers());
+        let main_line = self.state.editor.game().main_line();
+        if main_line.moves().is_empty() {
+            return Err(Error::value("the game has no moves to annotate")
+                .with_help("play or `load` some; `analyse` looks at one position"));
+        }
+        let meter = self.out.meter("annotating");
+        let review = Annotator { engines, effort, workers }.review(main_line, |ply, plies| {
+            meter.reach(ply as u64, Some(plies as u64));
+            meter.say(|_| format!("ply {ply} of {plies}"));
+            Ok(())
+        })?;
+        drop(meter);
+        self.state.editor.add(|game, edits| review.write_into(game, edits))?;
+        match self.out.medium() {
+            Medium::Screen(screen) => {
+                self.note(review_summary(&review, self.state.settings.notation, screen))
+            }
+            Medium::Pipe | Medium::Json => Ok(()),
+        }
     }
 
     pub fn go(&mut self, effort: Option<&(Unit, Expr)>) -> Result<()> {
-        let effort = self.effort(effort, MOVE_TIME)?;
-        let mv = self.with_engine(|Self { state, interrupt, out, .. }, engine| {
-            let meter = out.meter("thinking");
-            let mut hear = |line: AnalysisLine| {
-                meter.say(|_| format!("depth {}", line.depth));
-                Ok(())
-            };
-            engine.think(
-                (state.editor.timeline(), state.editor.ply()),
-                effort,
-                interrupt,
-                &mut hear,
-            )
+        let effort = self.effort(effort, Effort::Time(MOVE_TIME))?;
+        let question = Question { subject: self.state.subject(), effort, lines: None };
+        let meter = self.out.meter("thinking");
+        let mv = self.state.engines()?.think(question, self.interrupt, &mut |line| {
+            meter.say(|_| format!("depth {}", line.depth));
+            Ok(())
         })?;
+        drop(meter);
         let played = self.state.settings.notation.write(self.state.position(), mv);
         self.state.editor.play(&Game::of_moves(*self.state.position(), [mv]), None);
         self.state.editor.check_limits(0)?;
@@ -123,15 +173,12 @@ impl Executor<'_> {
 
     pub fn diff(&mut self, depth: &Expr) -> Result<()> {
         let (depth, start) = (self.tree_depth(1, depth, "diff")?, *self.state.position());
-        let outcome = self.with_engine(|Self { state, interrupt, out, .. }, engine| {
-            let workers = state.settings.workers(interrupt);
-            let meter = out.meter("comparing");
-            engine.diff(&start, depth, &workers.interrupt, &mut |position, depth| {
-                solve::divide(position, depth, &workers, |_| {
-                    meter.say(|_| format!("at depth {depth}"))
-                })
-            })
+        let (engines, workers) = (self.state.engines()?, self.workers());
+        let meter = self.out.meter("comparing");
+        let outcome = engines.diff(&start, depth, self.interrupt, &mut |position, depth| {
+            solve::divide(position, depth, &workers, |_| meter.say(|_| format!("at depth {depth}")))
         })?;
+        drop(meter);
         self.say(match outcome {
             Ok(leaves) => format!("No difference: both count {leaves} at depth {depth}."),
             Err(difference) => describe(&difference, &start),

@@ -10,6 +10,7 @@ mod printing;
 mod searching;
 mod settings;
 mod solving;
+mod tablebase;
 mod tables;
 mod tree;
 mod working_set;

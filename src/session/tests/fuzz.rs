@@ -15,7 +15,7 @@ use crate::source::Source;
 use crate::syntax::{lexemes, unfinished};
 
 /// These would touch the machine.
-const LEFT_OUT: [&str; 5] = ["run", "load", "save", "open", "engine"];
+const LEFT_OUT: [&str; 6] = ["run", "load", "save", "open", "engine", "tablebase"];
 
 const SCRAPS: &[&str] = &[
     "(",

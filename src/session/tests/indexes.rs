@@ -132,9 +132,10 @@ impl Observer for Log {
             | Notice::DistrustedIndex(warning) => vec![warning],
             // It comes with a chunk, and a file that has grown is cut into other chunks.
             Notice::Undecodable(_) => Vec::new(),
-            Notice::Unindexed(..) | Notice::UnsearchedVariations | Notice::Progress(_) => {
-                Vec::new()
-            }
+            Notice::Unindexed(..)
+            | Notice::UnsearchedVariations
+            | Notice::Progress(_)
+            | Notice::Annotating { .. } => Vec::new(),
         };
         self.0.extend(errors.iter().map(|error| format!("report {error} {:?}", error.help())));
         Ok(())
@@ -189,7 +190,9 @@ fn checked(condition: &str, column: &str, board: Position) -> Search {
         conditions: vec![("find", sourced(condition))],
         ..Request::default()
     };
-    request.listing(Environment { names: &Names::default(), board, book: None }).expect(condition)
+    request
+        .listing(Environment { board, ..Environment::of_names(&Names::default()) })
+        .expect(condition)
 }
 
 fn random_options(rng: &mut Rng, position: Position) -> impl Fn(Search) -> Search + use<> {

@@ -1,10 +1,12 @@
 //! Properties of the session that hold for any input.
 
+mod analysis;
 mod fuzz;
 mod groups;
 mod indexes;
 mod merges;
 mod naive;
+mod needs;
 mod reference;
 mod searches;
 mod time;
@@ -44,7 +46,9 @@ fn every_example_in_the_tables_prints_what_it_says() {
         .map(|builtin| builtin.example)
         .chain(Topic::all().filter_map(|topic| topic.example));
     for (program, expected) in examples {
-        assert_eq!(printed(program), expected, "{program}");
+        if let Some(program) = needs::runnable(program) {
+            assert_eq!(printed(&program), expected, "{program}");
+        }
     }
 }
 
@@ -129,33 +133,4 @@ fn a_failed_statement_leaves_the_session_as_it_was() {
     ] {
         assert_eq!(after(Some(failing)), after(None), "{failing}");
     }
-}
-
-#[cfg(unix)]
-#[test]
-fn a_failed_script_takes_back_what_it_did_to_the_engine() {
-    use std::os::unix::fs::PermissionsExt;
-    use std::path::Path;
-
-    use crate::ErrorKind;
-
-    let folder = tempfile::tempdir().unwrap();
-    let write = |name: &str, text: &str| {
-        let path = folder.path().join(name);
-        std::fs::write(&path, text).unwrap();
-        std::fs::set_permissions(&path, PermissionsExt::from_mode(0o755)).unwrap();
-        path
-    };
-    let scripted = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/engines/scripted");
-    let engine =
-        write("engine", &format!("#!/bin/sh\ncd {:?} && exec {scripted:?}", folder.path()));
-    let starts = write("starts.tura", "engine \"./engine\"; 1 / 0");
-    let sets = write("sets.tura", "option \"Hash\" 8; engine \"./engine\"; 1 / 0");
-
-    let mut session = Session::new();
-    assert_eq!(session.run(&format!("run {starts:?}")).unwrap_err().kind(), ErrorKind::Value);
-    assert_eq!(session.run("engine").unwrap_err().message(), "no engine is running");
-    let options = session.run(&format!("engine {engine:?}; option \"Hash\" 4; option")).unwrap();
-    assert_eq!(session.run(&format!("run {sets:?}")).unwrap_err().kind(), ErrorKind::Value);
-    assert_eq!(session.run("option").unwrap(), options);
 }

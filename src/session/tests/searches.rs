@@ -63,7 +63,7 @@ pub fn fill_from(all: Forms, form: &str, depth: usize, rng: &mut Rng) -> String 
 }
 
 pub fn workers(threads: usize) -> Workers {
-    Workers { threads: NonZeroUsize::new(threads).unwrap(), interrupt: Interrupt::default() }
+    Workers::new(NonZeroUsize::new(threads).unwrap(), &Interrupt::default())
 }
 
 fn streamed(paths: &[PathBuf]) -> Collection {

@@ -13,6 +13,7 @@ use super::layout::{GameSet, Scattered, Storage};
 use crate::error::Result;
 use crate::io::{self, Input, InputFile};
 use crate::pgn::{Chunk, Depth, StoredGames};
+use crate::pipeline::Pace;
 use crate::store::collection::read_at;
 use crate::store::{Choice, GameFile, Notice, Reach, Scan, Wanted};
 
@@ -199,8 +200,12 @@ impl<'s> Batches<'s> {
         };
         Plan {
             items: items.into(),
-            items_a_batch: (BATCH_TEXT_BYTES * block.games / text_bytes.max(1))
-                .clamp(1, MOST_BATCH_GAMES),
+            items_a_batch: match self.scan.workers.pace {
+                Pace::Quick => {
+                    (BATCH_TEXT_BYTES * block.games / text_bytes.max(1)).clamp(1, MOST_BATCH_GAMES)
+                }
+                Pace::Slow => 1,
+            },
             games_done: None,
             block: Arc::new(BlockInUse {
                 block,

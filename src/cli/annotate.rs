@@ -1,0 +1,59 @@
+//! `tura annotate`.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::App;
+use super::args::AnnotateArgs;
+use crate::engine::Effort;
+use crate::error::{Error, Result};
+use crate::ops::{Annotator, OutputFile, Request, USUAL_EFFORT};
+use crate::render::{GameFormat, OnFault, Reporter};
+
+impl App {
+    pub(super) fn annotate(&mut self, args: &AnnotateArgs) -> Result<()> {
+        let request = self.chosen(&args.games, &args.output)?;
+        let engines = &self.session.state.engines()?;
+        let search = self.checked(&request, Request::listing)?;
+        let output = args.output.file().map(|path| args.output_file(path)).transpose()?;
+        let collection = &self.collection(&args.games.files)?;
+        let annotator =
+            Annotator { engines, effort: args.effort(), workers: &self.session.workers() };
+        let mut reporter = Reporter::new(&mut self.printer, "annotating", OnFault::FailAtEnd);
+        match output {
+            Some(file) => file.write_keeping_progress(|put| {
+                annotator.games(collection, search, &mut reporter, |_, game| put(game))
+            }),
+            None => annotator.games(collection, search, &mut reporter, |reporter, game| {
+                reporter.write(game).and_then(|()| reporter.flush())
+            }),
+        }?;
+        reporter.finish()
+    }
+}
+
+impl AnnotateArgs {
+    fn effort(&self) -> Effort {
+        match (self.depth, self.movetime) {
+            (Some(depth), _) => Effort::Depth(depth),
+            (None, Some(millis)) => Effort::Time(Duration::from_millis(millis as u64)),
+            (None, None) => USUAL_EFFORT,
+        }
+    }
+
+    fn output_file(&self, path: &Path) -> Result<OutputFile<'_>> {
+        let name = path.display();
+        if GameFormat::of_name(path).is_some_and(|format| format != GameFormat::Pgn) {
+            return Err(Error::value(format!("annotated games cannot be written as {name}"))
+                .with_help("they are PGN, which may be compressed"));
+        }
+        let file = self.output.rules(&self.games.files, GameFormat::Pgn).file(path)?;
+        if file.is_input() && !self.games.conditions.is_empty() {
+            return Err(Error::value(format!(
+                "{name} would lose the games that --where leaves out"
+            ))
+            .with_help("write to another file"));
+        }
+        Ok(file)
+    }
+}

@@ -1,0 +1,124 @@
+//! The processes of one engine, lent to whichever thread has a question.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::assessment::Assessments;
+use super::client::{Activity, Announcer, Engine};
+use super::options::Setting;
+use super::process::Program;
+use crate::error::{Error, ErrorKind, Result};
+use crate::interrupt::Interrupt;
+
+/// The least time between two announcements, since every thread's engine may be slow at once.
+const QUIET: Duration = Duration::from_secs(10);
+
+/// An engine with the options that the user has chosen. A clone keeps its options whatever becomes
+/// of the original's, and shares its processes.
+#[derive(Clone)]
+pub struct Engines {
+    pool: Arc<Pool>,
+    /// In the order in which they were set.
+    pub(super) settings: Vec<Setting>,
+    /// What has been found with these settings.
+    pub(super) assessments: Arc<Assessments>,
+}
+
+struct Pool {
+    program: Program,
+    name: String,
+    announce: Announcer,
+    /// The last one used is lent first, so one thread's questions go to one process.
+    spare: Mutex<Vec<Engine>>,
+}
+
+impl Engines {
+    /// Starts one process. Others follow when threads ask at the same time.
+    pub fn start(program: Program, announce: Announcer, interrupt: &Interrupt) -> Result<Self> {
+        let announce = seldom(announce);
+        let engine = Engine::start(&program, Arc::clone(&announce), interrupt)?;
+        let name = engine.name.clone();
+        let pool = Pool { program, name, announce, spare: Mutex::new(vec![engine]) };
+        Ok(Self { pool: Arc::new(pool), settings: Vec::new(), assessments: Arc::default() })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.pool.name
+    }
+
+    /// A line for each.
+    pub fn describe_options(&self, interrupt: &Interrupt) -> Result<Vec<String>> {
+        self.lend(interrupt, |engine| {
+            engine.configure(&self.settings);
+            Ok(engine.options.iter().map(ToString::to_string).collect())
+        })
+    }
+
+    /// With no value, it presses a button.
+    pub fn set_option(
+        &mut self,
+        name: &str,
+        value: Option<&str>,
+        interrupt: &Interrupt,
+    ) -> Result<()> {
+        self.settings.retain(|setting| !setting.is_of(name));
+        self.lend(interrupt, |engine| engine.set_option(name, value, interrupt))?;
+        if let Some(value) = value {
+            self.settings.push(Setting::new(name, value));
+            self.assessments = Arc::default();
+        }
+        Ok(())
+    }
+
+    /// A process that has misbehaved, or was cut off in mid-answer, is ended.
+    pub(super) fn lend<T>(
+        &self,
+        interrupt: &Interrupt,
+        work: impl FnOnce(&mut Engine) -> Result<T>,
+    ) -> Result<T> {
+        let mut engine = self.pool.take(interrupt)?;
+        let outcome = work(&mut engine);
+        let has_misbehaved = outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::Engine);
+        if has_misbehaved {
+            let help = "it has been ended; the next question starts it again";
+            return outcome.map_err(|error| error.with_help(help));
+        }
+        if engine.activity != Activity::Busy {
+            self.pool.spare().push(engine);
+        }
+        outcome
+    }
+}
+
+pub fn no_engine() -> Error {
+    Error::value("no engine is running")
+        .with_help("start one with `engine \"stockfish\"`, or pass --engine stockfish")
+}
+
+impl Pool {
+    fn spare(&self) -> MutexGuard<'_, Vec<Engine>> {
+        self.spare.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn take(&self, interrupt: &Interrupt) -> Result<Engine> {
+        interrupt.check()?;
+        let spare = self.spare().pop();
+        if let Some(mut engine) = spare
+            && engine.comes_to_rest(interrupt)?
+        {
+            return Ok(engine);
+        }
+        Engine::start(&self.program, Arc::clone(&self.announce), interrupt)
+    }
+}
+
+fn seldom(announce: Announcer) -> Announcer {
+    let latest = Mutex::new(None::<Instant>);
+    Arc::new(move |text| {
+        let mut latest = latest.lock().unwrap_or_else(PoisonError::into_inner);
+        if latest.is_none_or(|latest| latest.elapsed() > QUIET) {
+            *latest = Some(Instant::now());
+            announce(text);
+        }
+    })
+}

@@ -1,0 +1,52 @@
+//! The finished part of a long job's output. Unlike a draft, it stays if a signal ends the process.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::error::{Error, Result};
+
+/// It is removed when dropped.
+pub struct PartFile(NamedTempFile);
+
+impl PartFile {
+    /// Named as `games.pgn.x7Qa.part` is.
+    pub fn beside(output: &Path) -> Result<Self> {
+        let folder = output.parent().filter(|folder| *folder != Path::new(""));
+        let mut prefix = output.file_name().unwrap_or_default().to_owned();
+        prefix.push(".");
+        tempfile::Builder::new()
+            .prefix(&prefix)
+            .rand_bytes(4)
+            .suffix(".part")
+            .make_in(folder.unwrap_or(Path::new(".")), |path| File::create_new(path))
+            .map(Self)
+            .map_err(|cause| Error::file("write", output, &cause))
+    }
+
+    pub fn add(&mut self, bytes: &[u8]) -> Result<()> {
+        self.0
+            .as_file()
+            .write_all(bytes)
+            .map_err(|cause| Error::file("write", self.0.path(), &cause))
+    }
+
+    /// Hands over all that has been added, piece by piece.
+    pub fn read(&self, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        let failed = |cause: io::Error| Error::file("read", self.0.path(), &cause);
+        let mut reader = BufReader::new(File::open(self.0.path()).map_err(failed)?);
+        while let piece @ [_, ..] = reader.fill_buf().map_err(failed)? {
+            let length = piece.len();
+            take(piece)?;
+            reader.consume(length);
+        }
+        Ok(())
+    }
+
+    pub fn keep(mut self) -> PathBuf {
+        self.0.disable_cleanup(true);
+        self.0.path().into()
+    }
+}

@@ -1,0 +1,95 @@
+//! Annotating the games of files, one after another.
+
+use std::ops::ControlFlow::Continue;
+
+use super::Annotator;
+use crate::chess::{Game, NodeId, Notation};
+use crate::error::{Error, ErrorKind, Result};
+use crate::ops::matcher::Match;
+use crate::ops::search::Gatherer;
+use crate::ops::{Counts, Search};
+use crate::pipeline::Pace;
+use crate::store::{ChunkResults, Collection, GameNumber, Notice, Observer, Scan};
+
+enum Read {
+    Game {
+        game: Box<Game>,
+        is_garbled: bool,
+    },
+    /// Its fault has been reported.
+    Lost,
+}
+
+struct Trees;
+
+impl Gatherer for Trees {
+    type Output = Read;
+
+    fn take(&mut self, found: Match, results: &mut ChunkResults<Read>) {
+        if let Some(game) = found.whole_tree() {
+            let game = Box::new(game.into_owned());
+            results.put(Read::Game { game, is_garbled: found.is_garbled() });
+        }
+    }
+
+    fn meet_cut_game(&mut self, results: &mut ChunkResults<Read>) {
+        results.put(Read::Lost);
+    }
+}
+
+impl Annotator<'_> {
+    /// Hands each game that the search finds to `take`, as PGN, as soon as it is finished.
+    pub fn games<O: Observer>(
+        self,
+        collection: &Collection,
+        search: Search,
+        observer: &mut O,
+        mut take: impl FnMut(&mut O, &[u8]) -> Result<()>,
+    ) -> Result<Counts> {
+        let scan = Scan { collection, workers: &self.workers.at_pace(Pace::Slow) };
+        let mut counts = Counts::default();
+        let finish = |observer: &mut O, number, read| {
+            match read {
+                Read::Lost => counts.lost += 1,
+                Read::Game { mut game, is_garbled } => {
+                    self.game(&mut game, number, collection, observer)?;
+                    take(observer, (game.pgn(Notation::SAN) + "\n\n").as_bytes())?;
+                    counts.written += 1;
+                    counts.garbled += usize::from(is_garbled);
+                }
+            }
+            Ok(Continue(()))
+        };
+        search.with_trees().run(scan, || Trees, observer, finish)?;
+        Ok(counts)
+    }
+
+    /// A game that this engine cannot take, such as one of Chess960, stays as it is.
+    fn game(
+        self,
+        game: &mut Game,
+        GameNumber { file, in_file }: GameNumber,
+        collection: &Collection,
+        observer: &mut impl Observer,
+    ) -> Result<()> {
+        if game.children(NodeId::ROOT).is_empty() {
+            return Ok(());
+        }
+        let name = || format!("game {in_file} of {}", collection.files()[file].name());
+        let review = self.review(game.main_line(), |ply, plies| {
+            observer.notice(Notice::Annotating { game: in_file, ply, plies })
+        });
+        match review {
+            Ok(review) => review.write_into(game, &mut Vec::new()),
+            Err(error) if error.kind() == ErrorKind::Engine => {
+                return Err(error.with_context(name()));
+            }
+            Err(error) if error.kind() == ErrorKind::Value => {
+                let message = format!("{} is not annotated: {}", name(), error.message());
+                observer.notice(Notice::Warning(Error::value(message)))?;
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+}

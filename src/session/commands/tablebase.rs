@@ -1,0 +1,69 @@
+//! `tablebase`, and what the tables say of the board.
+
+use std::sync::Arc;
+
+use crate::chess::Move;
+use crate::error::Result;
+use crate::lookup::Tablebase;
+use crate::render::{move_value_rows, tablebase_verdict};
+use crate::session::State;
+use crate::session::executor::Executor;
+use crate::syntax::ast::Expr;
+use crate::words::counted;
+
+impl Executor<'_> {
+    pub fn tablebase(&mut self, folders: &[Expr]) -> Result<()> {
+        match (folders, self.state.settings.tablebase.clone()) {
+            ([], Some(open)) => {
+                open.folders.iter().try_for_each(|folder| self.say(folder.display().to_string()))
+            }
+            ([], None) => self.note("No tables are open. tablebase \"folder\" opens some.".into()),
+            ([word], _) if self.is_own_word(word, "off") => {
+                self.state.settings.tablebase = None;
+                Ok(())
+            }
+            _ => self.open_tablebase(folders),
+        }
+    }
+
+    fn open_tablebase(&mut self, folders: &[Expr]) -> Result<()> {
+        let folders: Vec<_> =
+            folders.iter().map(|folder| self.path(folder, "tablebase")).collect::<Result<_>>()?;
+        let meter = self.out.meter("opening tables");
+        let tablebase = Tablebase::open(&folders, self.interrupt)?;
+        drop(meter);
+        let note = format!(
+            "{}, of up to {} men. Ask with wdl, dtz or analyse.",
+            counted(tablebase.table_count(), "table"),
+            tablebase.most_men()
+        );
+        self.state.settings.tablebase = Some(Arc::new(tablebase));
+        self.note(note)?;
+        self.note(self.state.tablebase_verdict()?.unwrap_or_default())
+    }
+}
+
+impl State {
+    /// `None` where no table applies.
+    pub fn tablebase_verdict(&self) -> Result<Option<String>> {
+        let (Some(tablebase), position) = (&self.settings.tablebase, self.position()) else {
+            return Ok(None);
+        };
+        let Some(wdl) = tablebase.wdl(position)?.filter(|_| position.can_move()) else {
+            return Ok(None);
+        };
+        Ok(Some(tablebase_verdict(position, wdl, tablebase.dtz(position)?)))
+    }
+
+    /// The best move, and the verdict with a row for every move.
+    pub(super) fn move_values(&self) -> Result<Option<(Move, String)>> {
+        let (Some(tablebase), Some(verdict)) =
+            (&self.settings.tablebase, self.tablebase_verdict()?)
+        else {
+            return Ok(None);
+        };
+        let values = tablebase.move_values(self.position())?.unwrap_or_default();
+        let rows = move_value_rows(self.position(), &values, self.settings.notation);
+        Ok(values.first().map(|best| (best.mv, format!("{verdict}\n{rows}"))))
+    }
+}

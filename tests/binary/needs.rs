@@ -1,0 +1,50 @@
+//! What some tests need beside tura. Where it is lacking, they say that they are left out.
+
+use std::io::{Write, stderr};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use crate::sandbox::search_path;
+
+#[derive(Clone, Copy)]
+pub enum Need {
+    Stockfish,
+    /// Every table of three and four men. A sandbox has them in `syzygy`.
+    Syzygy,
+}
+
+pub fn syzygy_folder() -> Option<PathBuf> {
+    std::env::var_os("TURA_SYZYGY").map(|folder| std::path::absolute(folder).unwrap())
+}
+
+impl Need {
+    /// As a block of a transcript names it.
+    pub fn named(name: &str) -> Self {
+        match name {
+            "stockfish" => Self::Stockfish,
+            "syzygy" => Self::Syzygy,
+            _ => panic!("a test cannot need `{name}`"),
+        }
+    }
+
+    pub fn is_met(self, test: &str) -> bool {
+        let lack = match self {
+            Self::Stockfish if !is_installed("stockfish") => "Stockfish is not installed",
+            Self::Syzygy if syzygy_folder().is_none() => "TURA_SYZYGY names no folder",
+            _ => return true,
+        };
+        // Written past the harness, which hides what a passing test prints.
+        writeln!(stderr(), "left out: {test}, since {lack}").unwrap();
+        false
+    }
+}
+
+/// `TURA_NEEDS_PROGRAMS` makes it a failure if it is not.
+fn is_installed(program: &str) -> bool {
+    let mut lookup = Command::new("sh");
+    lookup.args(["-c", &format!("command -v {program}")]).env("PATH", search_path());
+    let is_found = lookup.stdout(Stdio::null()).status().unwrap().success();
+    let is_optional = std::env::var_os("TURA_NEEDS_PROGRAMS").is_none();
+    assert!(is_found || is_optional, "{program} should be installed");
+    is_found
+}
