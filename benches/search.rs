@@ -1,8 +1,9 @@
 //! Reading games, beside pgn-reader with shakmaty and beside pgn-extract:
 //! `cargo bench --bench search -- [GAMES.pgn [WITH-CLOCKS.pgn [ANNOTATED.pgn]]] [--only=SECTION]`,
-//! where a section is `reading`, `tables`, `patterns` or `rewriting`.
+//! where a section is `reading`, `tables`, `patterns`, `rewriting` or `analysis`.
 //! Without files it makes seeded games. A small file is repeated, to be long enough to time.
 
+mod analysis;
 mod common;
 mod files;
 mod games;
@@ -28,7 +29,7 @@ fn main() {
         store(&folder, &format!("{index}.pgn"), &[&bytes[..], b"\n"].concat().repeat(times))
     };
     let plain = &games(0, Annotation::None);
-    let sections: [(&str, &dyn Fn()); 4] = [
+    let sections: [(&str, &dyn Fn()); 5] = [
         ("reading", &|| {
             searches(plain);
             clocks(&games(1, Annotation::Clocks));
@@ -42,6 +43,10 @@ fn main() {
         ("rewriting", &|| {
             duplicates(plain);
             merging(plain);
+        }),
+        ("analysis", &|| {
+            analysis::annotating(plain, &folder);
+            analysis::tablebases(plain);
         }),
     ];
     run_sections(&sections);

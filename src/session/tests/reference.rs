@@ -9,7 +9,7 @@ const OPENING: &str = "\
 
 Every command, form and name, as `help WORD` shows them. [The language](language.md) says how they
 fit together. `S` is a set of squares, `C` a condition, `T` text, and `E` any expression. Each example
-starts from a new session.
+starts from a new session, and `syzygy` stands for a folder of endgame tables.
 
 This page is generated from the tables in the source, and a test runs each example.
 ";
