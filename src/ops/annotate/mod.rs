@@ -23,67 +23,81 @@ pub struct Annotator<'a> {
     pub workers: &'a Workers,
 }
 
+/// A move of the line, with what the engine made of the positions around it.
+struct Step<'s> {
+    ply: usize,
+    from: Subject<'s>,
+    played: Move,
+    before: &'s Forecast,
+    after: &'s Forecast,
+}
+
 impl Annotator<'_> {
-    /// `progress` is told each ply that is done, and how many there are.
+    /// The threads share the positions, so that one game keeps every core busy. `progress` is told
+    /// each ply that is done, and how many there are.
     pub fn review(
         self,
         line: Timeline,
-        progress: impl FnMut(usize, usize) -> Result<()>,
+        mut progress: impl FnMut(usize, usize) -> Result<()>,
     ) -> Result<Review> {
-        let forecasts = self.forecasts(&line, progress)?;
+        let moves = line.moves();
+        let subjects: Vec<_> =
+            (0..=moves.len()).map(|ply| Subject::with_repetitions(&line, ply)).collect();
+        let workers = self.workers.at_pace(Pace::Slow);
+
+        let mut forecasts = Vec::new();
+        let assess = |&subject| self.assess(subject, Breadth::Best);
+        workers.run(
+            subjects.iter(),
+            || assess,
+            |assessment| {
+                forecasts.push(assessment?.best);
+                progress(forecasts.len() - 1, moves.len()).map(Continue)
+            },
+        )?;
+
         let mut bad_moves = Vec::new();
-        for ply in 1..forecasts.len() {
-            bad_moves.extend(self.judge(&line, ply, &forecasts[ply - 1], &forecasts[ply])?);
-        }
+        let steps = moves.iter().enumerate().map(|(index, &played)| Step {
+            ply: index + 1,
+            from: subjects[index],
+            played,
+            before: &forecasts[index],
+            after: &forecasts[index + 1],
+        });
+        let judge = |step| self.judge(step);
+        workers.run(
+            steps,
+            || judge,
+            |bad_move| {
+                bad_moves.extend(bad_move?);
+                Ok(Continue(()))
+            },
+        )?;
+
         let scores = forecasts.iter().map(|forecast| forecast.score).collect();
         Ok(Review { line, scores, bad_moves })
-    }
-
-    /// The threads share the positions, so that one game keeps every core busy.
-    fn forecasts(
-        self,
-        line: &Timeline,
-        mut progress: impl FnMut(usize, usize) -> Result<()>,
-    ) -> Result<Vec<Forecast>> {
-        let plies = line.moves().len();
-        let subjects: Vec<_> =
-            (0..=plies).map(|ply| Subject::with_repetitions(line, ply)).collect();
-        let assess = |subject| self.assess(subject, Breadth::Best);
-        let mut forecasts = Vec::new();
-        let take = |assessment: Result<Assessment>| {
-            forecasts.push(assessment?.best);
-            progress(forecasts.len() - 1, plies).map(Continue)
-        };
-        self.workers.at_pace(Pace::Slow).run(subjects.into_iter(), || assess, take)?;
-        Ok(forecasts)
     }
 
     fn assess(self, subject: Subject, breadth: Breadth) -> Result<Assessment> {
         self.engines.assess(subject, self.effort, breadth, &self.workers.interrupt)
     }
 
-    /// The move that leads to a ply, if it is bad.
-    fn judge(
-        self,
-        line: &Timeline,
-        ply: usize,
-        before: &Forecast,
-        after: &Forecast,
-    ) -> Result<Option<BadMove>> {
-        let (position, played) = (line.positions()[ply - 1], line.moves()[ply - 1]);
+    /// `None` unless the move is bad.
+    fn judge(self, Step { ply, from, played, before, after }: Step) -> Result<Option<BadMove>> {
+        if played.is_null() {
+            return Ok(None);
+        }
+        let position = from.position();
         let mover = position.turn();
-        let (Some(had), Some(left), false) = (before.score, after.score, played.is_null()) else {
-            return Ok(None);
+        let beside = |other: &Forecast| {
+            let left = 100 - after.score?.chances(!mover);
+            Judgement::of_loss(other.score?.chances(mover) - left)
         };
-        let left = 100 - left.chances(!mover);
-        let Some(judgement) = Judgement::of_loss(had.chances(mover) - left) else {
-            return Ok(None);
-        };
-        // The engine may see too late that its own choice was bad. It is to blame only if some other
-        // move looks better than what came of it.
+        let Some(judgement) = beside(before) else { return Ok(None) };
+        // The engine may see too late that its own choice was bad. That is to blame only if some other
+        // move looks clearly better than what came of it.
         let better = if before.line.first() == Some(&played) {
-            let other = self.other_than(played, Subject::with_repetitions(line, ply - 1))?;
-            other.filter(|other| other.score.is_some_and(|score| score.chances(mover) > left))
+            self.other_than(played, from)?.filter(|other| beside(other).is_some())
         } else {
             Some(before.clone())
         };
