@@ -2,9 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::{Move, Notes, Position, Tags, Timeline};
+use super::{Comment, Move, Notes, Position, Tags, Timeline};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct NodeId(u32);
 
 impl NodeId {
@@ -111,6 +111,14 @@ impl Game {
         self.node(id).notes.as_deref().unwrap_or(&NONE)
     }
 
+    /// Those that stand after so many of the move's variations, some of which may have been deleted.
+    pub fn comments_after(&self, id: NodeId, variations: usize) -> &[Comment] {
+        let comments = &self.notes(id).comments;
+        let place = |comment: &Comment| comment.variations_before.min(self.variations_of(id).len());
+        let first = comments.partition_point(|comment| place(comment) < variations);
+        &comments[first..comments.partition_point(|comment| place(comment) <= variations)]
+    }
+
     /// The last node on the way to `id` that a path holds, and the nodes from there down to `id`.
     /// The path must hold the root.
     pub(crate) fn fork_towards(
@@ -136,6 +144,14 @@ impl Game {
     pub fn main_line(&self) -> Timeline {
         let mut timeline = Timeline::new(self.start);
         self.line_from(NodeId::ROOT).skip(1).for_each(|id| timeline.play(self.move_to(id)));
+        timeline
+    }
+
+    /// From the first position to a node.
+    pub fn line_to(&self, id: NodeId) -> Timeline {
+        let mut timeline = Timeline::new(self.start);
+        let (_, approach) = self.fork_towards(id, |node| node == NodeId::ROOT);
+        approach.into_iter().for_each(|node| timeline.play(self.move_to(node)));
         timeline
     }
 

@@ -16,6 +16,36 @@ impl Nag {
         const MARKS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
         MARKS.get(usize::from(self.0).checked_sub(1)?).copied()
     }
+
+    /// `?`, `??` or `?!`.
+    pub fn is_censure(self) -> bool {
+        matches!(self.0, 2 | 4 | 6)
+    }
+
+    /// If it says something else for which books have a sign. Some are paired for White and Black.
+    pub fn sign(self) -> Option<&'static str> {
+        Some(match self.0 {
+            7 => "□",
+            10 => "=",
+            13 => "∞",
+            14 => "+=",
+            15 => "=+",
+            16 => "±",
+            17 => "∓",
+            18 => "+-",
+            19 => "-+",
+            22 | 23 => "⨀",
+            32 | 33 => "⟳",
+            36 | 37 => "↑",
+            40 | 41 => "→",
+            44 | 45 => "=/∞",
+            132 | 133 => "⇆",
+            140 => "Δ",
+            142 => "⌓",
+            146 => "N",
+            _ => return None,
+        })
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -37,6 +67,13 @@ pub struct Comment {
 impl Comment {
     pub fn new(text: impl Into<String>) -> Self {
         Self { text: text.into(), variations_before: 0 }
+    }
+
+    /// A comment's words, without its commands.
+    pub fn paragraphs(text: &str) -> Vec<String> {
+        let prose = outside_commands(text).collect::<Vec<_>>().join(" ");
+        let tidy = |paragraph: &str| paragraph.split_whitespace().collect::<Vec<_>>().join(" ");
+        prose.split("\n\n").map(tidy).filter(|paragraph| !paragraph.is_empty()).collect()
     }
 
     /// Whether it holds commands, and no words.
@@ -84,6 +121,15 @@ impl Notes {
     pub fn prose(&self) -> String {
         let words = self.comment_texts().flat_map(outside_commands).flat_map(str::split_whitespace);
         words.collect::<Vec<_>>().join(" ")
+    }
+
+    /// What follows the name in each command such as `[%clk 0:03:00]`.
+    pub fn arguments_of(&self, name: &str) -> impl Iterator<Item = &str> {
+        let commands = self.comment_texts().flat_map(|text| text.split("[%").skip(1));
+        commands.filter_map(move |rest| {
+            let (word, arguments) = rest.split_once(']')?.0.split_once(char::is_whitespace)?;
+            (word == name).then(|| arguments.trim())
+        })
     }
 
     /// The first glyph that judges the move itself.

@@ -45,6 +45,23 @@ impl Game {
         deepest
     }
 
+    /// The first move of each, in the order in which they are numbered from 1.
+    pub fn variations(&self) -> impl Iterator<Item = NodeId> {
+        self.walk().filter_map(|visit| match visit {
+            Visit::Move(node, _) if self.is_variation(node) => Some(node),
+            _ => None,
+        })
+    }
+
+    /// Variation 0 is the main line.
+    pub fn node_at(&self, variation: usize, ply: usize) -> Option<NodeId> {
+        let first = match variation {
+            0 => NodeId::ROOT,
+            _ => self.variations().nth(variation - 1)?,
+        };
+        self.line_from(first).find(|&node| self.ply(node) == ply)
+    }
+
     pub fn walk(&self) -> Walk<'_> {
         Walk { game: self, pending: vec![Pending::Continuation(NodeId::ROOT, *self.start())] }
     }

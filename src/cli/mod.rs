@@ -21,7 +21,8 @@ use clap::ColorChoice;
 
 use crate::chess::Notation;
 use crate::error::{ErrorKind, Result};
-use crate::render::Printer;
+use crate::io::is_zip;
+use crate::render::{GameFormat, Printer};
 use crate::repl;
 use crate::session::{Flow, Script, Session};
 use crate::source::Source;
@@ -72,7 +73,8 @@ impl App {
             ColorChoice::Always => anstream::ColorChoice::Always,
             ColorChoice::Never => anstream::ColorChoice::Never,
         };
-        let printer = Printer::new(color, cli.common.ascii).with_json(cli.json);
+        let mut printer = Printer::new(color, cli.common.ascii).with_json(cli.json);
+        printer.console = repl::console(printer.theme());
         Self { ctrl_c: CtrlC::install(session.interrupt()), session, printer }
     }
 
@@ -86,12 +88,19 @@ impl App {
             ("engine", engine.collect()),
         ];
         for (command, arguments) in commands.iter().filter(|(_, given)| !given.is_empty()) {
-            self.session.run_flag(command, arguments, &mut self.printer)?;
+            self.session.run_command(
+                &format!("--{command}"),
+                command,
+                arguments,
+                &mut self.printer,
+            )?;
         }
         Ok(())
     }
 
     fn scripts(&mut self, programs: &[Program], cli: &Cli) -> Result<()> {
+        let games = lone_game_file(programs, cli);
+        let programs = if games.is_some() { &[] } else { programs };
         let wants_prompt = cli.interactive || programs.is_empty();
         let has_prompt = wants_prompt && io::stdin().is_terminal();
         let piped = (wants_prompt && !has_prompt).then_some(Program::File(Path::new("-")));
@@ -111,7 +120,7 @@ impl App {
             other => return other.map(drop),
         }
         self.printer.outlives_reader = false;
-        repl::run(std::mem::take(&mut self.session), &mut self.printer)
+        repl::run(std::mem::take(&mut self.session), &mut self.printer, games)
     }
 
     fn run_all<'p>(&mut self, programs: impl Iterator<Item = &'p Program<'p>>) -> Result<Flow> {
@@ -129,4 +138,12 @@ impl App {
         }
         Ok(Flow::Continue)
     }
+}
+
+/// On a terminal, `tura games.pgn` opens the prompt. Anywhere else the file is a script.
+fn lone_game_file<'p>(programs: &[Program<'p>], cli: &Cli) -> Option<&'p Path> {
+    let [Program::File(path)] = *programs else { return None };
+    let holds_games = GameFormat::of_name(path).is_some() || is_zip(path);
+    let is_alone = !cli.interactive && !cli.json;
+    (holds_games && is_alone && path.is_file() && repl::is_attended()).then_some(path)
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::INTERRUPTED;
 use crate::interrupt::Interrupt;
-use crate::io;
+use crate::{io, repl};
 
 /// How long work has to stop by itself. A write that waits on a pipe never would.
 const GRACE: Duration = Duration::from_millis(700);
@@ -26,6 +26,7 @@ impl CtrlC {
                 std::thread::sleep(GRACE);
                 if is_fatal.load(Ordering::Relaxed) {
                     let _no_drafts = io::discard_drafts();
+                    repl::leave_full_screen();
                     std::process::exit(INTERRUPTED.into());
                 }
             }
@@ -60,6 +61,7 @@ pub fn tidy_up_on_termination(has_prompt: bool) {
     std::thread::spawn(move || {
         let Some(signal) = signals.forever().next() else { return };
         let _no_drafts = io::discard_drafts();
+        repl::leave_full_screen();
         if let Some(terminal) = terminal {
             let _ = tcsetattr(stdin(), OptionalActions::Now, &terminal);
             let _ = rustix::io::write(stdin(), END_BRACKETED_PASTE);

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
+use crate::chess::{Game, NodeId};
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
 use crate::io;
@@ -29,6 +30,13 @@ pub fn load_at(collection: &Collection, address: Address, interrupt: &Interrupt)
         loaded.warnings.push(io::undecodable(&chunk.file.name));
     }
     Ok(loaded)
+}
+
+/// Where a search found a match, in the game as it has been read again.
+pub fn matching_node(game: &Game, variation: usize, ply: usize) -> Result<NodeId> {
+    game.node_at(variation, ply).ok_or_else(|| {
+        Error::value("this game no longer has the position that matched").with_help("search again")
+    })
 }
 
 /// The text of a game. The observer hears only of that game, and of the text just before it.

@@ -1,7 +1,7 @@
-//! A position given in a piece of text.
+//! A position or a move given in a piece of text.
 
 use super::{Depth, ResolvedMoves};
-use crate::chess::{Notation, Position, Rules};
+use crate::chess::{Move, Notation, Position, Rules};
 use crate::error::{Error, Result};
 use crate::syntax::Statements;
 use crate::syntax::ast::Statement;
@@ -15,6 +15,20 @@ pub fn position_given(text: &str) -> Result<Position> {
             "give a FEN, or moves from the usual start in English letters, such as \"e4 c5\"",
         )
     })
+}
+
+/// One legal move, in any spelling.
+pub fn move_given(text: &str, position: &Position, notation: Notation) -> Result<Move> {
+    let no_move = || Error::value(format!("{} is not one move", quoted(text.trim())));
+    let statement = Statements::new(text).next(|_| false).and_then(Result::ok);
+    let Some(Statement::Moves(items)) = statement.map(|statement| statement.node) else {
+        return Err(no_move());
+    };
+    let moves = ResolvedMoves::of(None, &items, position, text, notation, Depth::Tree).sound()?;
+    match *moves.game.main_line().moves() {
+        [only] => Ok(only),
+        _ => Err(no_move()),
+    }
 }
 
 fn follow(text: &str) -> Result<Position> {

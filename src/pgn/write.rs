@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::export_tags::ExportTags;
 use super::lines::LineFiller;
-use crate::chess::{Color, Comment, Game, GameResult, Letters, NodeId, Notation, Position, Visit};
+use crate::chess::{Color, Game, GameResult, Letters, NodeId, Notation, Position, Visit};
 
 impl Game {
     /// The whole game, with no final newline. Only [`Notation::SAN`] gives standard PGN.
@@ -90,16 +90,10 @@ impl Writer<'_> {
         self.comments(node, 0);
     }
 
-    /// Those that stand after so many of the move's variations, some of which may have been deleted.
     fn comments(&mut self, node: NodeId, variations_written: usize) {
-        let game = self.game;
-        let comments = &game.notes(node).comments;
-        let place =
-            |comment: &Comment| comment.variations_before.min(game.variations_of(node).len());
-        let first = comments.partition_point(|comment| place(comment) < variations_written);
-        let here =
-            comments[first..].iter().take_while(|comment| place(comment) == variations_written);
-        here.for_each(|comment| self.comment(&comment.text));
+        for comment in self.game.comments_after(node, variations_written) {
+            self.comment(&comment.text);
+        }
     }
 
     fn comment(&mut self, text: &str) {

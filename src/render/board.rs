@@ -2,8 +2,11 @@
 
 use anstyle::{Ansi256Color, Style};
 
+use super::overlay::{Stroke, StrokeKind, overlay};
 use super::printable;
-use crate::chess::{BitBoard, Color, File, Move, Piece, Position, Rank, Role, Square, Status};
+use crate::chess::{
+    BitBoard, Color, Drawing, File, Ink, Move, Piece, Position, Rank, Role, Square, Status,
+};
 use crate::words::wrap;
 
 /// What is left of 80 columns beside the board.
@@ -25,11 +28,12 @@ impl Theme {
 }
 
 /// A board to be drawn, with what to draw attention to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagram {
     pub position: Position,
     pub last_move: Option<Move>,
     pub marked: BitBoard,
+    pub drawings: Vec<Drawing>,
     /// The side at the bottom.
     pub viewer: Color,
     /// How many times the position has stood, for announcing a draw.
@@ -54,6 +58,26 @@ pub(super) fn ranks_seen_by(viewer: Color) -> [Rank; 8] {
 }
 
 impl Diagram {
+    /// The columns that [`Self::rows`] take.
+    pub const WIDTH: usize = 27;
+
+    pub fn of(position: Position, viewer: Color) -> Self {
+        let (marked, drawings) = (BitBoard::EMPTY, Vec::new());
+        Self { position, last_move: None, marked, drawings, viewer, repetitions: 1 }
+    }
+
+    /// What a script is shown depends on no comment.
+    #[must_use]
+    pub fn without_drawings(self) -> Self {
+        Self { drawings: Vec::new(), ..self }
+    }
+
+    /// Any check, mate or draw, in words.
+    pub fn news(&self) -> String {
+        let status = Status::new(&self.position, self.repetitions);
+        if status.is_ordinary() { String::new() } else { status.to_string() }
+    }
+
     #[must_use]
     pub fn marking(self, marked: BitBoard) -> Self {
         Self { marked, ..self }
@@ -74,77 +98,107 @@ impl Diagram {
 
     /// Nine lines with no final newline. At the right stand the caption, and any check, mate or draw.
     pub fn draw(&self, theme: Theme, caption: &str) -> String {
-        let status = Status::new(&self.position, self.repetitions);
-        let news = if status.is_ordinary() { String::new() } else { status.to_string() };
         let mut beside: Vec<String> =
             printable(caption).lines().flat_map(|line| wrap(line, CAPTION_WIDTH)).collect();
-        let news = wrap(&news, CAPTION_WIDTH);
+        let news = wrap(&self.news(), CAPTION_WIDTH);
         let room = Rank::NUM.saturating_sub(news.len());
         if beside.len() > room {
             beside.truncate(room);
             beside.last_mut().into_iter().for_each(|last| *last += "...");
         }
         let mut caption = beside.into_iter().chain(news);
-        let mut text = String::new();
-        for rank in ranks_seen_by(self.viewer) {
-            let cells = files_seen_by(self.viewer)
-                .map(|file| self.cell(Square::new(file, rank), theme))
-                .concat();
+        let with_caption = |row: String| {
             let beside = caption.next().map(|words| format!("   {words}")).unwrap_or_default();
-            text += format!(" {rank} {cells}{beside}").trim_end();
-            text.push('\n');
-        }
-        text + "    " + &files_seen_by(self.viewer).map(|file| file.to_string()).join("  ")
+            (row + &beside).trim_end().to_owned()
+        };
+        self.rows(theme).into_iter().map(with_caption).collect::<Vec<_>>().join("\n")
     }
 
-    fn cell(&self, square: Square, theme: Theme) -> String {
+    /// The ranks, and then the names of the files.
+    pub fn rows(&self, theme: Theme) -> Vec<String> {
+        let strokes = overlay(&self.drawings, self.viewer);
+        let row = |rank| {
+            let cells = files_seen_by(self.viewer).map(|file| {
+                let square = Square::new(file, rank);
+                let cell = self.cell(square, strokes[square as usize]);
+                if theme.color { cell.colored(theme) } else { cell.plain() }
+            });
+            format!(" {rank} {}", cells.concat())
+        };
+        let files = files_seen_by(self.viewer).map(|file| format!(" {file} ")).concat();
+        ranks_seen_by(self.viewer).map(row).into_iter().chain([format!("   {files}")]).collect()
+    }
+
+    fn cell(&self, square: Square, stroke: Option<Stroke>) -> Cell {
         let (piece, highlight) = (self.position.piece_at(square), self.highlight(square));
-        let is_light = BitBoard::LIGHT_SQUARES.has(square);
-        if theme.color {
-            colored_cell(piece, highlight, is_light, theme)
-        } else {
-            plain_cell(piece, highlight, is_light)
-        }
+        let is_hidden = |stroke: &Stroke| {
+            highlight == Some(Highlight::Marked)
+                || piece.is_some() && matches!(stroke.kind, StrokeKind::Shaft(_))
+        };
+        let stroke = stroke.filter(|stroke| !is_hidden(stroke));
+        Cell { piece, highlight, stroke, is_light: BitBoard::LIGHT_SQUARES.has(square) }
     }
 }
 
-/// Letters, since without colour a dark terminal shows Black's filled figurines as the white ones.
-fn plain_cell(piece: Option<Piece>, highlight: Option<Highlight>, is_light: bool) -> String {
-    let content = piece.map_or(if is_light { '.' } else { ':' }, Piece::letter);
-    match highlight {
-        Some(Highlight::Marked) => format!("[{content}]"),
-        Some(Highlight::Check) => format!("!{content}!"),
-        Some(Highlight::LastMove) => format!("({content})"),
-        None => format!(" {content} "),
-    }
-}
-
-/// Sets both ink and paper, from the fixed part of the palette, so that no theme can spoil it.
-/// The papers are mid-tones on which both inks show.
-fn colored_cell(
+struct Cell {
     piece: Option<Piece>,
     highlight: Option<Highlight>,
+    stroke: Option<Stroke>,
     is_light: bool,
-    theme: Theme,
-) -> String {
-    const WHITE_INK: Ansi256Color = Ansi256Color(231);
-    const BLACK_INK: Ansi256Color = Ansi256Color(16);
-    let (light, dark) = match highlight {
-        Some(Highlight::Marked) => (74, 32),
-        Some(Highlight::Check) => (160, 160),
-        Some(Highlight::LastMove) => (106, 64),
-        None => (137, 94),
-    };
-    let ink =
-        if piece.is_some_and(|piece| piece.color == Color::White) { WHITE_INK } else { BLACK_INK };
-    let content = match piece {
-        Some(piece) if theme.ascii => piece.letter().to_string(),
-        // The selector asks for text: some terminals would draw this one figurine as an emoji.
-        Some(Piece { role: Role::Pawn, .. }) => "♟\u{FE0E}".into(),
-        Some(piece) => Piece { color: Color::Black, ..piece }.figurine().to_string(),
-        None if highlight == Some(Highlight::Marked) => if theme.ascii { "*" } else { "•" }.into(),
-        None => " ".into(),
-    };
-    let style = ink.on(Ansi256Color(if is_light { light } else { dark }));
-    theme.paint(if theme.ascii { style.bold() } else { style }, &format!(" {content} "))
+}
+
+impl Cell {
+    /// Letters, since without colour a dark terminal shows Black's filled figurines as the white ones.
+    fn plain(&self) -> String {
+        let content = self.piece.map_or(if self.is_light { '.' } else { ':' }, Piece::letter);
+        match (self.stroke.map(|stroke| stroke.kind), self.highlight) {
+            (Some(StrokeKind::Square), _) => format!("{{{content}}}"),
+            (Some(StrokeKind::Tail(direction)), _) => format!(" {content}{}", direction.sign(true)),
+            (Some(StrokeKind::Shaft(direction)), _) => format!(" {} ", direction.sign(true)),
+            (Some(StrokeKind::Head), _) => format!("*{content}*"),
+            (None, Some(Highlight::Marked)) => format!("[{content}]"),
+            (None, Some(Highlight::Check)) => format!("!{content}!"),
+            (None, Some(Highlight::LastMove)) => format!("({content})"),
+            (None, None) => format!(" {content} "),
+        }
+    }
+
+    /// Sets both ink and paper, from the fixed part of the palette, so that no theme can spoil it.
+    fn colored(&self, theme: Theme) -> String {
+        const WHITE_INK: Ansi256Color = Ansi256Color(231);
+        const BLACK_INK: Ansi256Color = Ansi256Color(16);
+        let is_white = self.piece.is_some_and(|piece| piece.color == Color::White);
+        let style = if is_white { WHITE_INK } else { BLACK_INK }.on(self.paper());
+        let kind = self.stroke.map(|stroke| stroke.kind);
+        let has_dot = self.highlight == Some(Highlight::Marked) || kind == Some(StrokeKind::Head);
+        let content = match (self.piece, kind) {
+            (Some(piece), _) if theme.ascii => piece.letter().to_string(),
+            // The selector asks for text: some terminals would draw this one figurine as an emoji.
+            (Some(Piece { role: Role::Pawn, .. }), _) => "♟\u{FE0E}".into(),
+            (Some(piece), _) => Piece { color: Color::Black, ..piece }.figurine().to_string(),
+            (None, Some(StrokeKind::Shaft(direction))) => direction.sign(theme.ascii).into(),
+            (None, _) if has_dot => if theme.ascii { "*" } else { "•" }.into(),
+            (None, _) => " ".into(),
+        };
+        let after = match kind {
+            Some(StrokeKind::Tail(direction)) => direction.sign(theme.ascii),
+            _ => ' ',
+        };
+        theme.paint(if theme.ascii { style.bold() } else { style }, &format!(" {content}{after}"))
+    }
+
+    /// Mid-tones, on which both inks show.
+    fn paper(&self) -> Ansi256Color {
+        let (light, dark) = match (self.stroke.map(|stroke| stroke.ink), self.highlight) {
+            (Some(Ink::Green), _) => (35, 29),
+            (Some(Ink::Red), _) => (167, 131),
+            (Some(Ink::Yellow), _) => (178, 172),
+            (Some(Ink::Blue), _) => (69, 62),
+            (None, Some(Highlight::Marked)) => (74, 32),
+            (None, Some(Highlight::Check)) => (160, 160),
+            (None, Some(Highlight::LastMove)) => (106, 64),
+            (None, None) => (137, 94),
+        };
+        Ansi256Color(if self.is_light { light } else { dark })
+    }
 }

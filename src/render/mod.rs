@@ -1,6 +1,7 @@
 //! How things look: boards, diagnostics, tables, JSON, CSV and SVG.
 
 mod board;
+mod console;
 mod content;
 mod csv;
 pub mod diagnostic;
@@ -12,7 +13,9 @@ mod layout;
 mod listing;
 mod matches;
 mod meter;
+mod notes;
 mod output;
+mod overlay;
 mod printer;
 mod reporter;
 mod review;
@@ -23,12 +26,16 @@ mod summaries;
 mod svg;
 mod tables;
 mod text;
+mod viewer;
 
 pub use board::{Diagram, Theme};
+pub use console::{Console, FullScreen, Key};
 pub use endings::{move_value_rows, tablebase_verdict};
 pub use games::{GameFormat, GameWriter};
+pub use layout::Screen;
 pub use matches::{MatchFormat, MatchWriter};
 pub use meter::ProgressMeter;
+pub use notes::{clock_and_eval, numbered_move};
 pub use output::{Medium, Output, Sink};
 pub use printer::{Audience, Printer};
 pub use reporter::{OnFault, Reporter};
@@ -38,3 +45,4 @@ pub use solution::{SolutionWriter, write_answer};
 pub use summaries::{index_summary, merge_summary, unique_summary};
 pub use tables::{TablePrinter, TableView};
 pub use text::{on_one_line, printable, value_on_one_line};
+pub use viewer::ViewerFrame;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::layout::Screen;
-use super::{Diagram, ProgressMeter, Theme};
+use super::{Console, Diagram, ProgressMeter, Theme};
 use crate::chess::Notation;
 use crate::engine::Announcer;
 use crate::error::{Error, Result};
@@ -58,6 +58,11 @@ pub trait Sink: Send {
         ProgressMeter::hidden()
     }
 
+    /// If someone is at both the keyboard and the screen.
+    fn console(&self) -> Option<Arc<dyn Console>> {
+        None
+    }
+
     fn announcer(&self) -> Announcer {
         Arc::new(|_| {})
     }
@@ -77,7 +82,9 @@ impl Output {
             Self::Answer(value, ..) => vec![value],
             Self::Print(values, _) => values,
             Self::Text(text) | Self::Styled(text) => vec![Value::Text(text)],
-            Self::Board(diagram) => vec![Value::Text(diagram.draw(Theme::PLAIN, ""))],
+            Self::Board(diagram) => {
+                vec![Value::Text(diagram.without_drawings().draw(Theme::PLAIN, ""))]
+            }
             Self::Data(bytes) | Self::JsonLines(bytes) => {
                 vec![Value::Text(String::from_utf8_lossy(&bytes).into())]
             }

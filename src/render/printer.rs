@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use annotate_snippets::Level;
 use anstream::{AutoStream, ColorChoice};
-use terminal_size::{Height, Width, terminal_size_of};
 
 use super::layout::Screen;
-use super::{Diagram, Medium, Output, ProgressMeter, Sink, Theme, diagnostic, json, printable};
+use super::{
+    Console, Diagram, Medium, Output, ProgressMeter, Sink, Theme, diagnostic, json, printable,
+};
 use crate::chess::{BitBoard, Notation};
 use crate::engine::Announcer;
 use crate::error::{Error, ErrorKind, Result};
@@ -26,6 +27,7 @@ pub struct Printer {
     pub audience: Audience,
     /// Whether work goes on when nobody reads the output any more.
     pub outlives_reader: bool,
+    pub console: Option<Arc<dyn Console>>,
     json: bool,
     theme: Theme,
     error_theme: Theme,
@@ -40,6 +42,7 @@ impl Printer {
         Self {
             audience: Audience::Script,
             outlives_reader: false,
+            console: None,
             json: false,
             theme: theme(AutoStream::choice(&io::stdout())),
             error_theme: theme(AutoStream::choice(&io::stderr())),
@@ -72,7 +75,7 @@ impl Printer {
     }
 
     pub fn draw_if_changed(&mut self, diagram: Diagram, caption: &str) -> Result<()> {
-        if self.is_chatty() && self.last_drawn != Some(diagram) {
+        if self.is_chatty() && self.last_drawn.as_ref() != Some(&diagram) {
             self.draw(diagram, caption)
         } else {
             Ok(())
@@ -80,7 +83,8 @@ impl Printer {
     }
 
     fn draw(&mut self, diagram: Diagram, caption: &str) -> Result<()> {
-        self.assume_drawn(diagram.marking(BitBoard::EMPTY));
+        let diagram = if self.is_chatty() { diagram } else { diagram.without_drawings() };
+        self.assume_drawn(diagram.clone().marking(BitBoard::EMPTY));
         match self.json {
             true => self.text(&diagram.draw(Theme::PLAIN, caption)),
             false => write_line(&diagram.draw(self.theme, caption)),
@@ -163,15 +167,13 @@ impl Sink for Printer {
     }
 
     fn medium(&self) -> Medium {
-        const USUAL_SIZE: (Width, Height) = (Width(80), Height(24));
         if self.json {
             return Medium::Json;
         }
         if !self.is_person() {
             return Medium::Pipe;
         }
-        let (Width(columns), Height(rows)) = terminal_size_of(io::stdout()).unwrap_or(USUAL_SIZE);
-        Medium::Screen(Screen { columns: columns.into(), rows: rows.into(), theme: self.theme })
+        Medium::Screen(Screen::of_terminal(self.theme))
     }
 
     fn meter(&mut self, label: &str) -> ProgressMeter {
@@ -180,6 +182,10 @@ impl Sink for Printer {
         } else {
             ProgressMeter::hidden()
         }
+    }
+
+    fn console(&self) -> Option<Arc<dyn Console>> {
+        self.console.clone()
     }
 
     fn announcer(&self) -> Announcer {

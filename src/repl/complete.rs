@@ -109,6 +109,8 @@ impl Helper<'_> {
             "analyse" | "analyze" => vec!["depth", "time", "movetime", "lines"],
             "annotate" | "go" => vec!["depth", "time", "movetime"],
             "variations" => vec!["on", "off"],
+            "goto" => ["start", "end"].into_iter().chain(session.state.names.iter()).collect(),
+            "drill" => vec!["white", "black", "matches"],
             "turn" => vec!["white", "black"],
             "help" => all().chain(["commands", "names"]).collect(),
             "" => all().collect(),

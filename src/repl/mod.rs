@@ -1,18 +1,23 @@
 //! The prompt.
 
 mod complete;
+mod console;
 mod folders;
 mod helper;
 mod highlight;
 mod hint;
 
 use std::cell::RefCell;
+use std::fmt::Display;
+use std::path::Path;
 
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{ColorMode, CompletionType, Config, Editor};
 
-use crate::chess::color_name;
+pub use console::{console, is_attended, leave_full_screen};
+
+use crate::chess::{Position, color_name};
 use crate::error::{Error, ErrorKind, Result};
 use crate::render::{Audience, Printer, Theme};
 use crate::session::{Flow, Script, Session, State};
@@ -39,10 +44,14 @@ pub fn run_init_file(session: &mut Session, printer: &mut Printer) {
     }
 }
 
-pub fn run(session: Session, printer: &mut Printer) -> Result<()> {
+/// `games` is a file to open first.
+pub fn run(mut session: Session, printer: &mut Printer, games: Option<&Path>) -> Result<()> {
     printer.audience = Audience::Person;
     printer.note(GREETING)?;
     printer.assume_drawn(State::default().diagram());
+    if let Some(Err(error)) = games.map(|path| session.open_at_first_game(path, printer)) {
+        printer.error(&error);
+    }
     let session = RefCell::new(session);
     let mut editor = editor(Helper::new(&session, printer.theme())).map_err(unusable)?;
     // History is a convenience: a folder that cannot be read or written only goes without.
@@ -89,18 +98,20 @@ fn editor(helper: Helper<'_>) -> rustyline::Result<Editor<Helper<'_>, FileHistor
     Ok(editor)
 }
 
-fn unusable(cause: ReadlineError) -> Error {
+fn unusable(cause: impl Display) -> Error {
     Error::new(ErrorKind::Io, format!("cannot use the terminal: {cause}"))
 }
 
 /// Plain, and in colour.
 fn prompt(session: &Session, theme: Theme) -> (String, String) {
-    let position = session.state.position();
     let working_set = session.state.working_set();
     let size =
         working_set.map(|games| format!("[{}] ", counted(games.len(), "game"))).unwrap_or_default();
-    let turn = color_name(position.turn()).to_lowercase();
-    let plain = format!("{size}{} {turn}> ", position.move_label());
+    let plain = size + &turn_prompt(session.state.position());
     let styled = theme.paint(anstyle::Style::new().bold(), &plain);
     (plain, styled)
+}
+
+fn turn_prompt(position: &Position) -> String {
+    format!("{} {}> ", position.move_label(), color_name(position.turn()).to_lowercase())
 }

@@ -102,6 +102,10 @@ impl GameEditor {
         (self.cursor != NodeId::ROOT).then(|| self.game.move_to(self.cursor))
     }
 
+    pub fn is_in_variation(&self) -> bool {
+        !self.line.is_on_main_line(self.ply())
+    }
+
     pub fn go_to(&mut self, node: NodeId) {
         self.cursor = node;
         self.line.follow(&self.game, node);

@@ -84,7 +84,8 @@ impl<'e> Executor<'e> {
     fn record(&mut self, statement: &Spanned<Statement>) {
         let paths = std::mem::take(&mut self.paths);
         let ending = match &statement.node {
-            // `run`, `go`, `load` and `game` record what they did, and a replay should write no files.
+            // `run`, `go`, `load`, `game` and `view` record what they did, and a replay should
+            // write no files and ask no questions.
             Statement::Command(
                 Command::Run(_)
                 | Command::Save { .. }
@@ -94,6 +95,9 @@ impl<'e> Executor<'e> {
                 | Command::Go(_)
                 | Command::Load { .. }
                 | Command::Game(_)
+                | Command::View
+                | Command::Drill(_)
+                | Command::DrillMatches
                 | Command::Quit
                 | Command::Help(_),
             ) => return,
@@ -145,6 +149,10 @@ impl<'e> Executor<'e> {
             Command::Back(count) => self.back(count.as_ref()),
             Command::Forward(count) => self.forward(count.as_ref()),
             Command::Goto(ply) => self.goto(ply),
+            Command::GotoMove(number, side) => self.goto_move(*number, *side),
+            Command::View => self.view(),
+            Command::Drill(side) => self.drill(*side),
+            Command::DrillMatches => self.drill_matches(),
             Command::Variations => self.list_variations(),
             Command::SearchVariations(is_on) => self.search_variations(*is_on),
             Command::Variation(number) => self.enter(number),

@@ -1,11 +1,13 @@
 //! The facade: statements applied to a board, each of them whole or not at all.
 
+mod caption;
 mod commands;
 mod current_line;
 mod editor;
 mod executor;
 mod open_games;
 mod preview;
+mod quiz;
 mod script;
 mod settings;
 mod state;
@@ -24,6 +26,7 @@ pub(crate) use tasks::Checking;
 pub(crate) use topics::Topic;
 
 use std::ffi::OsStr;
+use std::path::Path;
 
 use crate::chess::Tags;
 use crate::error::{Error, Result};
@@ -108,17 +111,24 @@ impl Session {
         crate::with_deep_stack(|| self.executor(script, out).program())
     }
 
-    /// Runs a command that a flag of the same name stands for.
-    pub(crate) fn run_flag(
+    /// Runs a command that the command line stands for. `origin` names it in an error.
+    pub(crate) fn run_command(
         &mut self,
+        origin: &str,
         command: &str,
         arguments: &[&OsStr],
         out: &mut dyn Sink,
     ) -> Result<()> {
-        let quoted = |word: &&OsStr| format!("\"{}\"", Tags::escape(&word.to_string_lossy()));
-        let arguments: Vec<String> = arguments.iter().map(quoted).collect();
-        let statement = format!("{command} {}", arguments.join(" "));
-        self.execute(&Script::inline(Source::new(format!("--{command}"), statement)), out).map(drop)
+        let quoted = |word: &&OsStr| format!(" \"{}\"", Tags::escape(&word.to_string_lossy()));
+        let statement = command.to_owned() + &arguments.iter().map(quoted).collect::<String>();
+        self.execute(&Script::inline(Source::new(origin, statement)), out).map(drop)
+    }
+
+    /// The board stands at the game's end, unless that would give away the solution of a study.
+    pub(crate) fn open_at_first_game(&mut self, path: &Path, out: &mut dyn Sink) -> Result<()> {
+        self.run_command("tura", "open", &[path.as_os_str()], out)?;
+        let script = Script::inline(Source::new("tura", ""));
+        crate::with_deep_stack(|| self.executor(&script, out).put_first_game_on_board())
     }
 
     fn executor<'e>(&'e mut self, script: &'e Script, out: &'e mut dyn Sink) -> Executor<'e> {

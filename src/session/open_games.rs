@@ -11,6 +11,15 @@ pub struct OpenGames {
     /// Each has kept some of the games of the one before it.
     pub filters: Vec<Arc<Filter>>,
     pub latest: Option<Arc<LatestSearch>>,
+    pub shown_match: Option<ShownMatch>,
+}
+
+/// The match of the latest search that was last put on the board.
+#[derive(Clone, Copy)]
+pub struct ShownMatch {
+    pub number: usize,
+    /// The editor's number for it, which tells whether it is still there.
+    pub game: usize,
 }
 
 pub struct Filter {
@@ -53,7 +62,12 @@ impl LatestSearch {
 
 impl OpenGames {
     pub fn new(collection: Collection) -> Self {
-        Self { collection: Arc::new(collection), filters: Vec::new(), latest: None }
+        Self {
+            collection: Arc::new(collection),
+            filters: Vec::new(),
+            latest: None,
+            shown_match: None,
+        }
     }
 
     /// `None` is all the games.

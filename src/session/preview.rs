@@ -139,6 +139,7 @@ fn reach(command: &Command) -> Reach {
         | Back(_)
         | Forward(_)
         | Goto(_)
+        | GotoMove(..)
         | Variation(_)
         | Promote(_)
         | Delete(_)
@@ -169,6 +170,8 @@ fn reach(command: &Command) -> Reach {
         | Engine(_)
         | Option { .. }
         | Analyse { .. }
+        | Drill(_)
+        | DrillMatches
         | Diff(_) => Reach::Outside,
         Run(_)
         | Book(_)
@@ -176,6 +179,7 @@ fn reach(command: &Command) -> Reach {
         | Merge(_)
         | Load { .. }
         | Game(_)
+        | View
         | Annotate(_)
         | Go(_) => Reach::Both,
     }

@@ -8,12 +8,10 @@ use super::editor::{EditorCheckpoint, GameEditor};
 use super::open_games::{LatestTable, OpenGames};
 use super::settings::Settings;
 use super::transcript::Transcript;
-use crate::chess::{BitBoard, Notation, Position};
+use crate::chess::{Notation, Position};
 use crate::io::unless_utf8;
-use crate::lookup::Opening;
 use crate::ops::Variations;
 use crate::query::{Environment, Names};
-use crate::render::Diagram;
 use crate::store::Selection;
 
 #[derive(Default)]
@@ -111,61 +109,5 @@ impl State {
 
     pub fn tag_names(&self) -> impl Iterator<Item = &str> {
         self.editor.game().tags().pairs.iter().map(|(name, _)| name.as_str())
-    }
-
-    /// The move just played, with its number and comments, and on the next lines the opening so far,
-    /// the book's moves and the tables' verdict.
-    pub fn caption(&self) -> String {
-        let editor = &self.editor;
-        let before = || &editor.timeline().positions()[editor.ply() - 1];
-        let played = editor.last_move().map(|mv| self.settings.notation.numbered(before(), mv));
-        let comments = editor
-            .game()
-            .notes(editor.cursor())
-            .comment_texts()
-            .map(|comment| format!("{{{comment}}}"));
-        let mut caption = played.into_iter().chain(comments).collect::<Vec<_>>().join(" ");
-        let past = &editor.timeline().positions()[..=editor.ply()];
-        // The start has no name, and asking would read the names before the first prompt.
-        if past != [Position::START]
-            && let Some(Opening { eco, name }) = Opening::of_line(past)
-        {
-            caption += &format!("\n{eco} {name}");
-        }
-        if let Some(moves) = self.book_moves() {
-            caption += &format!("\n{moves}");
-        }
-        match self.tablebase_verdict() {
-            Ok(Some(verdict)) => caption += &format!("\n{verdict}"),
-            Ok(None) => {}
-            Err(fault) => caption += &format!("\n{}", fault.message()),
-        }
-        caption
-    }
-
-    /// For a person, if a book is open.
-    pub(super) fn book_moves(&self) -> Option<String> {
-        Some(match self.settings.book.as_ref()?.moves(self.position()) {
-            Ok(moves) if moves.is_empty() => "Out of book.".into(),
-            Ok(moves) => {
-                format!(
-                    "Book: {}",
-                    self.settings.notation.sorted(self.position(), &moves).join(" ")
-                )
-            }
-            Err(_) => "The book is damaged here.".into(),
-        })
-    }
-
-    pub fn diagram(&self) -> Diagram {
-        let (position, viewer) = (*self.position(), self.settings.viewer);
-        let repetitions = self.editor.timeline().repetitions(self.editor.ply());
-        Diagram {
-            position,
-            last_move: self.editor.last_move(),
-            marked: BitBoard::EMPTY,
-            viewer,
-            repetitions,
-        }
     }
 }

@@ -99,9 +99,19 @@ const GAME: &[Topic] = &[
         example: Some(("e4 e5; back 2; forward; to", "[e4]")),
     },
     Topic {
-        usage: "goto PLY|end",
-        summary: "Goes to a ply of the present line; 0 is the first position.",
-        example: Some(("e4 e5 Nf3; goto 1; ply; goto end; ply", "1\n3")),
+        usage: "goto 12.|12...|PLY|start|end",
+        summary: "Goes along the present line: to White's or Black's move of that number, or to a ply, where 0 is the start.",
+        example: Some(("e4 e5 Nf3; goto 1...; san; goto 1; san; goto end; ply", "e5\ne4\n3")),
+    },
+    Topic {
+        usage: "view",
+        summary: "Steps through the game with the arrow keys, with its comments and branches beside the board. n and p go through the matches, f flips, and q returns.",
+        example: None,
+    },
+    Topic {
+        usage: "drill white|black|matches",
+        summary: "Has you find one side's moves from here on, through every branch, or the move after each match. Missed lines come round again. Type hint, answer or quit.",
+        example: None,
     },
     Topic {
         usage: "variations [on|off]",

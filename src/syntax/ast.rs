@@ -67,6 +67,11 @@ pub enum Command {
     Back(Option<Expr>),
     Forward(Option<Expr>),
     Goto(Expr),
+    /// The move with this number, by this side.
+    GotoMove(u32, Color),
+    View,
+    Drill(Color),
+    DrillMatches,
     Variations,
     /// Whether searches look into variations.
     SearchVariations(bool),

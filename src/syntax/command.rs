@@ -33,10 +33,7 @@ pub(super) fn build(node: &Node) -> Result<Command> {
             squares: arguments.required(),
         },
         Rule::clear_command => Command::Clear(arguments.optional()),
-        Rule::turn_command => {
-            let is_white = node.child(Rule::color).text().eq_ignore_ascii_case("white");
-            Command::Turn(if is_white { Color::White } else { Color::Black })
-        }
+        Rule::turn_command => Command::Turn(color(&node.child(Rule::color))),
         Rule::undo_command => Command::Undo(arguments.optional()),
         Rule::redo_command => Command::Redo(arguments.optional()),
         Rule::run_command => Command::Run(arguments.required()),
@@ -45,7 +42,15 @@ pub(super) fn build(node: &Node) -> Result<Command> {
         Rule::perft_command => Command::Perft(arguments.required()),
         Rule::back_command => Command::Back(arguments.optional()),
         Rule::forward_command => Command::Forward(arguments.optional()),
-        Rule::goto_command => Command::Goto(arguments.required()),
+        Rule::goto_command => match node.find(Rule::move_label) {
+            Some(label) => goto_move(&label)?,
+            None => Command::Goto(arguments.required()),
+        },
+        Rule::view_command => Command::View,
+        Rule::drill_command => match node.find(Rule::color) {
+            Some(side) => Command::Drill(color(&side)),
+            None => Command::DrillMatches,
+        },
         Rule::variations_command => match node.find(Rule::switch) {
             Some(switch) => Command::SearchVariations(switch.text() == "on"),
             None => Command::Variations,
@@ -115,6 +120,17 @@ pub(super) fn build(node: &Node) -> Result<Command> {
 
 fn word(node: &Node) -> Name {
     node.spanned(node.text().to_owned())
+}
+
+fn color(node: &Node) -> Color {
+    if node.text().eq_ignore_ascii_case("white") { Color::White } else { Color::Black }
+}
+
+fn goto_move(label: &Node) -> Result<Command> {
+    let digits = label.text().trim_end_matches(['.', '…']);
+    let side = if &label.text()[digits.len()..] == "." { Color::White } else { Color::Black };
+    let too_large = |_| Error::limit("this number is too large", u32::MAX).at(label.span());
+    Ok(Command::GotoMove(digits.parse().map_err(too_large)?, side))
 }
 
 fn unnamed(command: &Node, what: &str, example: &str) -> Error {

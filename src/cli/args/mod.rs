@@ -30,6 +30,7 @@ use crate::words::alternatives;
     after_help = "\
 Examples:
   tura                                      open the prompt
+  tura games.pgn                            open it on a file of games
   tura -e 'f3 e5 g4; which move: mate'      run a program
   tura find smothered_mate games.pgn        search a file
 

@@ -2,6 +2,7 @@
 
 mod board;
 mod book;
+mod drill;
 mod engine;
 mod files;
 mod help;
@@ -13,6 +14,7 @@ mod solving;
 mod tablebase;
 mod tables;
 mod tree;
+mod view;
 mod working_set;
 
 pub use help::vocabulary;

@@ -3,11 +3,13 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use crate::chess::{NodeId, Position};
 use crate::error::{Error, ErrorKind, Result};
 use crate::ops::{self, BothSides, Column, Request, Row, SaveFormat, Search, Select};
+use crate::pgn::Loaded;
 use crate::render::{MatchFormat, MatchWriter, Reporter};
 use crate::session::executor::Executor;
-use crate::session::open_games::{LatestSearch, MatchPlace};
+use crate::session::open_games::{LatestSearch, MatchPlace, ShownMatch};
 use crate::store::{Address, Scan};
 use crate::syntax::ast::{self, Clauses, Expr, SaveMode, SearchKind};
 use crate::words::counted;
@@ -132,7 +134,9 @@ impl Executor<'_> {
     }
 
     fn remember(&mut self, latest: LatestSearch) -> Result<()> {
-        self.open_games()?.latest = Some(Arc::new(latest));
+        let open = self.open_games()?;
+        open.latest = Some(Arc::new(latest));
+        open.shown_match = None;
         Ok(())
     }
 
@@ -148,25 +152,53 @@ impl Executor<'_> {
         self.latest_search()
     }
 
-    pub fn game(&mut self, number: &Expr) -> Result<()> {
-        let matches = &self.latest_search()?.matches;
-        if matches.is_empty() {
+    /// It has at least one.
+    pub fn latest_matches(&mut self) -> Result<Arc<LatestSearch>> {
+        let latest = self.latest_search()?;
+        if latest.matches.is_empty() {
             return Err(Error::value("there are no matches"));
         }
+        Ok(latest)
+    }
+
+    pub fn game(&mut self, number: &Expr) -> Result<()> {
+        let count = self.latest_matches()?.matches.len();
         let numbering = |error: Error| match error.kind() {
             ErrorKind::Value => error.with_help("the games are numbered as `list` shows them"),
             _ => error,
         };
-        let number = self.number_in(1..=matches.len(), number, "game").map_err(numbering)?;
-        let MatchPlace { address, variation, ply, .. } = matches[number - 1];
-        let collection = Arc::clone(&self.open_games()?.collection);
-        self.install_from_file(ops::load_at(&collection, address, self.interrupt)?)?;
-        if variation > 0 {
-            self.enter_numbered(variation)?;
-            self.state.transcript.record_text(format!("variation {variation}"));
+        let number = self.number_in(1..=count, number, "game").map_err(numbering)?;
+        self.put_match_on_board(number)
+    }
+
+    /// There must be a match with this number.
+    pub fn put_match_on_board(&mut self, number: usize) -> Result<()> {
+        let place = self.latest_matches()?.matches[number - 1];
+        let (loaded, node) = self.load_match(place)?;
+        self.install_from_file(loaded)?;
+        self.state.editor.go_to(node);
+        self.record_place();
+        let game = self.state.editor.game_number();
+        self.open_games()?.shown_match = Some(ShownMatch { number, game });
+        Ok(())
+    }
+
+    pub fn put_first_game_on_board(&mut self) -> Result<()> {
+        self.put_match_on_board(1)?;
+        let editor = &self.state.editor;
+        if *editor.game().start() == Position::START {
+            self.go_to_ply(editor.path().len() - 1)?;
+            self.record_place();
         }
-        self.state.transcript.record_text(format!("goto {ply}"));
-        self.go_to_ply(ply)
+        self.note("view steps through the game, and on to the next; list shows them all.".into())
+    }
+
+    /// Its game, and its position in that.
+    pub fn load_match(&mut self, place: MatchPlace) -> Result<(Loaded, NodeId)> {
+        let collection = Arc::clone(&self.open_games()?.collection);
+        let loaded = ops::load_at(&collection, place.address, self.interrupt)?;
+        let node = ops::matching_node(&loaded.game, place.variation, place.ply)?;
+        Ok((loaded, node))
     }
 
     /// Copies the matching games as they stand in their files, each once.

@@ -1,6 +1,6 @@
 //! Statements that walk and annotate the game tree.
 
-use crate::chess::{Comment, Date, Edit, Game, NodeId, Notes, Position, Visit};
+use crate::chess::{Color, Comment, Date, Edit, Game, NodeId, Notes, Position, Visit, color_name};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::pgn::rules_of;
@@ -54,11 +54,33 @@ impl Executor<'_> {
     }
 
     pub fn goto(&mut self, ply: &Expr) -> Result<()> {
-        let ply = match self.is_own_word(ply, "end") {
-            true => self.state.editor.path().len() - 1,
-            false => self.number_in(0..=usize::MAX, ply, "goto")?,
+        let ply = if self.is_own_word(ply, "start") {
+            0
+        } else if self.is_own_word(ply, "end") {
+            self.state.editor.path().len() - 1
+        } else {
+            self.number_in(0..=usize::MAX, ply, "goto")?
         };
         self.go_to_ply(ply)
+    }
+
+    /// To the position after the move.
+    pub fn goto_move(&mut self, number: u32, side: Color) -> Result<()> {
+        let timeline = self.state.editor.timeline();
+        let before_each = &timeline.positions()[..timeline.moves().len()];
+        let is_wanted = |before: &Position| (before.move_number(), before.turn()) == (number, side);
+        if let Some(ply) = before_each.iter().position(is_wanted) {
+            return self.go_to_ply(ply + 1);
+        }
+        let extent = match before_each.first().zip(before_each.last()) {
+            Some((first, last)) => {
+                format!("runs from {} to {}", first.move_label(), last.move_label())
+            }
+            None => "has no moves".into(),
+        };
+        let message =
+            format!("{} has no move {number} in this line, which {extent}", color_name(side));
+        Err(Error::value(message).with_help("`goto start` and `goto end` go to its ends"))
     }
 
     pub fn go_to_ply(&mut self, ply: usize) -> Result<()> {
@@ -119,11 +141,17 @@ impl Executor<'_> {
         Ok(())
     }
 
-    pub fn enter_numbered(&mut self, number: usize) -> Result<()> {
-        let missing = || Error::value(format!("this game has no variation {number}"));
-        let first = variations(self.state.editor.game()).get(number - 1).ok_or_else(missing)?.first;
-        self.state.editor.go_to(first);
-        Ok(())
+    /// For when the board has been moved by something that a script cannot repeat.
+    pub fn record_place(&mut self) {
+        let editor = &self.state.editor;
+        let (game, ply) = (editor.game(), editor.ply());
+        let innermost = editor.path()[..=ply].iter().rfind(|&&node| game.is_variation(node));
+        let line = match game.variations().position(|first| Some(&first) == innermost) {
+            Some(index) => format!("variation {}", index + 1),
+            None => "goto 0".into(),
+        };
+        self.state.transcript.record_text(line);
+        self.state.transcript.record_text(format!("goto {ply}"));
     }
 
     pub fn promote(&mut self, number: Option<&Expr>) -> Result<()> {

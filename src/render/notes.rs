@@ -1,0 +1,45 @@
+//! A move with its glyphs, clock and evaluation, as a reader wants them.
+
+use crate::chess::{ClockEval, Color, Game, NodeId, Notation, Notes, Position};
+
+/// As `Nf3!? ±`.
+pub fn marked_move(game: &Game, node: NodeId, before: &Position, notation: Notation) -> String {
+    let notes = game.notes(node);
+    let mut text = notation.write(before, game.move_to(node)) + notes.mark().unwrap_or_default();
+    for sign in notes.nags.iter().filter_map(|nag| nag.sign()) {
+        text += " ";
+        text += sign;
+    }
+    text
+}
+
+/// As `12. Nf3!? ±`.
+pub fn numbered_move(game: &Game, node: NodeId, before: &Position, notation: Notation) -> String {
+    format!("{} {}", before.move_label(), marked_move(game, node, before, notation))
+}
+
+/// As `eval +0.35, clock 0:03:00`, and empty with neither. `turn` is the side to move after the move.
+pub fn clock_and_eval(notes: &Notes, turn: Color) -> String {
+    let ClockEval { clock, eval } = notes.clock_eval(turn);
+    let eval = eval.map(|centipawns| format!("eval {}", score(centipawns, notes)));
+    let clock = clock.map(|seconds| {
+        format!("clock {}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
+    });
+    eval.into_iter().chain(clock).collect::<Vec<_>>().join(", ")
+}
+
+/// Only the comment itself says how far off a mate is.
+fn score(centipawns: i32, notes: &Notes) -> String {
+    if centipawns.unsigned_abs() != ClockEval::MATE.unsigned_abs() {
+        return format!("{:+.2}", f64::from(centipawns) / 100.0);
+    }
+    let moves = notes
+        .arguments_of("eval")
+        .find_map(|written| written.strip_prefix('#')?.split(',').next()?.parse::<i32>().ok());
+    let sign = if centipawns < 0 { "-" } else { "" };
+    match moves {
+        Some(0) => "mate".into(),
+        Some(moves) => format!("#{moves}"),
+        None => format!("{sign}mate"),
+    }
+}
