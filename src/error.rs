@@ -126,6 +126,11 @@ impl Error {
         Self::limit("variations are nested too deeply", crate::limits::VARIATION_DEPTH)
     }
 
+    pub(crate) fn too_many_for_page() -> Self {
+        Self::limit("these are too many games for one page", crate::limits::PAGE_GAMES)
+            .with_help("choose fewer with --limit N, or at the prompt with `limit N` in the search")
+    }
+
     pub(crate) fn file(action: &str, path: &Path, cause: &io::Error) -> Self {
         if cause.get_ref().is_some_and(|inner| inner.is::<Interrupted>()) {
             return Interrupted.into();

@@ -45,6 +45,9 @@ pub const TREE_MOVES: usize = 10_000_000;
 /// Bytes of a Polyglot book.
 pub const BOOK_BYTES: usize = 1 << 30;
 
+/// Games on one page for a browser, and puzzles on one sheet.
+pub const PAGE_GAMES: usize = 1_000;
+
 /// Files that one `--split` writes.
 pub const SPLIT_FILES: usize = 100_000;
 

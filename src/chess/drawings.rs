@@ -10,6 +10,17 @@ pub enum Ink {
     Blue,
 }
 
+impl Ink {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Green => "green",
+            Self::Red => "red",
+            Self::Yellow => "yellow",
+            Self::Blue => "blue",
+        }
+    }
+}
+
 /// An arrow, or if both ends are one a coloured square.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Drawing {

@@ -58,12 +58,14 @@ impl Tags {
         RecordedResult { tag: self.get("Result").map(Cow::Borrowed), last_token: self.last_token }
     }
 
+    /// `None` if it is missing, or only says that it is unknown.
+    pub fn known(&self, name: &str) -> Option<&str> {
+        self.get(name).and_then(informative)
+    }
+
     /// Who played, where and when, and how it ended, as far as the tags say.
     pub fn headline(&self) -> String {
-        fn informative(value: &str) -> Option<&str> {
-            Some(value).filter(|value| !value.trim_matches(['?', '.', '*', ' ']).is_empty())
-        }
-        let known = |name| self.get(name).and_then(informative);
+        let known = |name| self.known(name);
         let result = self.result().text();
         let sides = ["White", "Black"].map(known);
         let players = sides
@@ -106,6 +108,10 @@ impl Tags {
     pub fn index_of(&self, name: &str) -> Option<usize> {
         self.pairs.iter().position(|(other, _)| other.eq_ignore_ascii_case(name))
     }
+}
+
+fn informative(value: &str) -> Option<&str> {
+    Some(value).filter(|value| !value.trim_matches(['?', '.', '*', ' ']).is_empty())
 }
 
 /// One pair a line, as PGN's export format has them.

@@ -4,11 +4,20 @@ use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
 use crate::chess::Annotation;
-use crate::render::{GameFormat, MatchFormat, TableFormat};
+use crate::render::{GameFormat, MatchFormat, PageKind, TableFormat};
 
 impl ValueEnum for GameFormat {
     fn value_variants<'a>() -> &'a [Self] {
-        &[Self::Pgn, Self::San, Self::Long, Self::Uci, Self::Records, Self::Fen, Self::Epd]
+        &[
+            Self::Pgn,
+            Self::San,
+            Self::Long,
+            Self::Uci,
+            Self::Records,
+            Self::Fen,
+            Self::Epd,
+            Self::Html,
+        ]
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
@@ -29,6 +38,7 @@ impl ValueEnum for GameFormat {
             Self::Epd => {
                 PossibleValue::new("epd").help("The final position, with the tags as operations")
             }
+            Self::Html => PossibleValue::new("html").help("A page for a browser, with a board"),
         })
     }
 }
@@ -49,29 +59,48 @@ impl ValueEnum for Annotation {
     }
 }
 
-impl ValueEnum for MatchFormat {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FindFormat {
+    Rows(MatchFormat),
+    Page(PageKind),
+}
+
+impl ValueEnum for FindFormat {
     fn value_variants<'a>() -> &'a [Self] {
-        &[Self::List, Self::Pgn, Self::Fen, Self::Json, Self::Csv, Self::Tsv]
+        &[
+            Self::Rows(MatchFormat::List),
+            Self::Rows(MatchFormat::Pgn),
+            Self::Rows(MatchFormat::Fen),
+            Self::Rows(MatchFormat::Json),
+            Self::Rows(MatchFormat::Csv),
+            Self::Rows(MatchFormat::Tsv),
+            Self::Page(PageKind::Games),
+            Self::Page(PageKind::Sheet),
+        ]
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(match self {
-            Self::List => PossibleValue::new("list")
-                .help("Game number, players, event, date, result, and the move that matched"),
-            Self::Pgn => PossibleValue::new("pgn").help("The games, byte for byte"),
-            Self::Fen => PossibleValue::new("fen").help("The matching position"),
-            Self::Json => PossibleValue::new("json").help("One object a line"),
-            Self::Csv => PossibleValue::new("csv").help("With a header row"),
-            Self::Tsv => {
-                PossibleValue::new("tsv").help("The columns of csv, with tabs and no header")
+        let (name, help) = match self {
+            Self::Rows(MatchFormat::List) => {
+                ("list", "Game number, players, event, date, result, and the move that matched")
             }
-        })
+            Self::Rows(MatchFormat::Pgn) => ("pgn", "The games, byte for byte"),
+            Self::Rows(MatchFormat::Fen) => ("fen", "The matching position"),
+            Self::Rows(MatchFormat::Json) => ("json", "One object a line"),
+            Self::Rows(MatchFormat::Csv) => ("csv", "With a header row"),
+            Self::Rows(MatchFormat::Tsv) => ("tsv", "The columns of csv, with tabs and no header"),
+            Self::Page(PageKind::Games) => {
+                ("html", "A page for a browser, with each game at its match")
+            }
+            Self::Page(PageKind::Sheet) => ("sheet", "A page of puzzles to print, with solutions"),
+        };
+        Some(PossibleValue::new(name).help(help))
     }
 }
 
 impl ValueEnum for TableFormat {
     fn value_variants<'a>() -> &'a [Self] {
-        &[Self::Tsv, Self::Csv, Self::Json]
+        &[Self::Tsv, Self::Csv, Self::Json, Self::Html]
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
@@ -79,6 +108,7 @@ impl ValueEnum for TableFormat {
             Self::Tsv => PossibleValue::new("tsv").help("With tabs and no header"),
             Self::Csv => PossibleValue::new("csv").help("With a header row"),
             Self::Json => PossibleValue::new("json").help("One object a line"),
+            Self::Html => PossibleValue::new("html").help("A page for a browser"),
         })
     }
 }

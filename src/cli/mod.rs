@@ -5,6 +5,7 @@ mod args;
 mod expressions;
 mod formats;
 mod games;
+mod pages;
 mod parsing;
 mod rewriting;
 mod searches;
@@ -143,7 +144,8 @@ impl App {
 /// On a terminal, `tura games.pgn` opens the prompt. Anywhere else the file is a script.
 fn lone_game_file<'p>(programs: &[Program<'p>], cli: &Cli) -> Option<&'p Path> {
     let [Program::File(path)] = *programs else { return None };
-    let holds_games = GameFormat::of_name(path).is_some() || is_zip(path);
+    let holds_games =
+        GameFormat::of_name(path).is_some_and(|format| format != GameFormat::Html) || is_zip(path);
     let is_alone = !cli.interactive && !cli.json;
     (holds_games && is_alone && path.is_file() && repl::is_attended()).then_some(path)
 }

@@ -14,7 +14,9 @@ use crate::lookup::Polyglot;
 use crate::ops::{
     self, Counts, MergeRequest, OutputRules, Request, Rewrite, RewriteRequest, Trimming, WriteGame,
 };
-use crate::render::{GameFormat, GameWriter, OnFault, Reporter, merge_summary, unique_summary};
+use crate::render::{
+    GameFormat, GamePage, GameWriter, OnFault, Reporter, merge_summary, unique_summary,
+};
 use crate::store::{Collection, Scan};
 
 /// Adds text to the output, which may be the reporter's.
@@ -22,9 +24,9 @@ type Put<'p> = &'p mut dyn FnMut(&mut Reporter, &[u8]) -> Result<()>;
 
 impl App {
     pub(super) fn convert(&mut self, args: &ConvertArgs) -> Result<()> {
-        let request = self.rewrite_request(args)?;
-        let rewrite = self.checked(&request, Rewrite::new)?;
         let format = args.format()?;
+        let request = self.rewrite_request(args, format)?;
+        let rewrite = self.checked(&request, Rewrite::new)?;
         let write = &|game: &Game| GameWriter { format, letters: args.letters }.write(game);
         let rules = args.output.rules(&args.games.files, format);
         let scan = Scan {
@@ -34,13 +36,18 @@ impl App {
         let mut reporter = Reporter::new(&mut self.printer, "converting", OnFault::FailAtEnd);
         let counts = if let (Some(folder), Some(_)) = (&args.output.path, &args.split) {
             let folder = rules.folder(folder)?;
-            folder.write(rewrite.hold(scan, write, &mut reporter)?, &mut reporter)?
+            let frame = |value: &str| format.frame(args.title.as_deref().unwrap_or(value));
+            folder.write(rewrite.hold(scan, write, &mut reporter)?, frame, &mut reporter)?
         } else {
-            write_out(&args.output, rules, &mut reporter, |reporter, put| match args.game {
+            let games = |reporter: &mut Reporter, put: Put| match args.game {
                 Some(number) => {
                     write_one_of_each(scan, number.get(), &request.trimming, write, reporter, put)
                 }
                 None => rewrite.run(scan, write, reporter, put),
+            };
+            write_out(&args.output, rules, &mut reporter, |reporter, put| match format {
+                GameFormat::Html => write_page(args.title.as_deref(), games, reporter, put),
+                _ => games(reporter, put),
             })?
         };
         if request.unique_by.is_some() {
@@ -49,7 +56,11 @@ impl App {
         reporter.finish()
     }
 
-    fn rewrite_request(&mut self, args: &ConvertArgs) -> Result<RewriteRequest> {
+    fn rewrite_request(
+        &mut self,
+        args: &ConvertArgs,
+        format: GameFormat,
+    ) -> Result<RewriteRequest> {
         let games = self.chosen(&args.games, &args.output)?;
         let compared =
             args.unique_by.as_deref().map(|text| columns("--unique-by", text)).transpose()?;
@@ -57,11 +68,16 @@ impl App {
             compared.map(|columns| columns.into_iter().map(|column| column.value).collect());
         let check = |setting| tag_setting(setting, self.session.state.environment());
         Ok(RewriteRequest {
-            games: Request { sort: sort_key(args.sort.as_deref(), args.ascending)?, ..games },
+            games: Request {
+                sort: sort_key(args.sort.as_deref(), args.ascending)?,
+                limit: args.limit,
+                ..games
+            },
             unique_by: compared.or(args.unique.then(Vec::new)),
             settings: args.settings.iter().map(check).collect::<Result<_>>()?,
             trimming: Trimming { plies: args.plies, stripped: args.strip.clone() },
             split: args.split.as_deref().map(|text| expression("--split", text)).transpose()?,
+            is_for_page: format == GameFormat::Html,
         })
     }
 
@@ -116,7 +132,11 @@ impl ConvertArgs {
             return Err(Error::value(format!("{} is the name of a book", book.display()))
                 .with_help("`tura merge` writes one"));
         }
-        Ok(self.to.or(file.and_then(GameFormat::of_name)).unwrap_or(GameFormat::Pgn))
+        let format = self.to.or(file.and_then(GameFormat::of_name)).unwrap_or(GameFormat::Pgn);
+        if self.title.is_some() && format != GameFormat::Html {
+            return Err(Error::value("--title is for --to html"));
+        }
+        Ok(format)
     }
 }
 
@@ -154,6 +174,23 @@ fn write_out(
         Some(path) => rules.file(path)?.write(|put| write(reporter, &mut |_, text| put(text))),
         None => write(reporter, &mut |reporter, text| reporter.write(text)),
     }
+}
+
+/// Nothing is written until all the games have come, so that too many leave no half of a page.
+fn write_page(
+    title: Option<&str>,
+    games: impl FnOnce(&mut Reporter, Put) -> Result<Counts>,
+    reporter: &mut Reporter,
+    put: Put,
+) -> Result<Counts> {
+    let [opening, closing] = GameFormat::Html.frame(title.unwrap_or(GamePage::USUAL_TITLE));
+    let mut page = opening.into_bytes();
+    let counts = games(reporter, &mut |_, game| {
+        page.extend(game);
+        Ok(())
+    })?;
+    page.extend(closing.as_bytes());
+    put(reporter, &page).map(|()| counts)
 }
 
 /// The game with this number in each file.

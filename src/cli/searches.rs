@@ -3,6 +3,7 @@
 use super::App;
 use super::args::{Clauses, ExploreArgs, FindArgs, GameFiles, TableArgs};
 use super::expressions::{columns, expression, sort_key};
+use super::formats::FindFormat;
 use crate::error::Result;
 use crate::ops::{self, Grouping, Request, Search, Select};
 use crate::pgn::position_given;
@@ -23,8 +24,13 @@ impl App {
             }
             request.columns.extend(given);
         }
+        args.check_page_flags()?;
+        let format = match args.format {
+            FindFormat::Rows(format) => format,
+            FindFormat::Page(kind) => return self.find_for_page(kind, request, args),
+        };
         let mut search = self.checked(&request, Request::listing)?;
-        if args.format == MatchFormat::Pgn && !args.count {
+        if format == MatchFormat::Pgn && !args.count {
             // A game is copied once, however many of its positions match.
             search = Search { with_text: true, select: Select::One, ..search };
         }
@@ -37,7 +43,7 @@ impl App {
             }
             let names = request.column_names();
             let mut writer = MatchWriter::new(
-                args.format,
+                format,
                 names,
                 request.variations,
                 scan.collection,
@@ -59,11 +65,12 @@ impl App {
             let mut printer = view.begin(request.column_names(), reporter)?;
             if let TablePrinter::Text(writer) = &printer {
                 let write = |row: &[Value], text: &mut String| writer.append(row, text);
-                return ops::table_text(&search, write, scan, reporter, Reporter::write_text);
+                ops::table_text(&search, write, scan, reporter, Reporter::write_text)?;
+            } else {
+                ops::find(&search, scan, reporter, |reporter, row| {
+                    printer.write(row.hit.columns, reporter)
+                })?;
             }
-            ops::find(&search, scan, reporter, |reporter, row| {
-                printer.write(row.hit.columns, reporter)
-            })?;
             printer.finish(reporter)
         })
     }
@@ -124,7 +131,7 @@ impl App {
         })
     }
 
-    fn scanning(
+    pub(super) fn scanning(
         &mut self,
         games: &GameFiles,
         work: impl FnOnce(Scan, &mut Reporter) -> Result<()>,

@@ -1,14 +1,16 @@
 //! Reading one game whole: by its number in a file, or by its address.
 
+use std::collections::HashMap;
 use std::ops::ControlFlow::{Break, Continue};
 
+use super::Hit;
 use crate::chess::{Game, NodeId};
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
 use crate::io;
-use crate::pgn::{Chunk, Depth, FileFormat, FileGame, Loaded, Needs, Reader};
+use crate::pgn::{Chunk, Depth, FileFormat, FileGame, Loaded, Needs, ReadOptions, Reader};
 use crate::store::{
-    Address, Choice, ChunkResults, Collection, Notice, Observer, Scan, Wanted, Worker,
+    Address, Choice, ChunkResults, Collection, GameNumber, Notice, Observer, Scan, Wanted, Worker,
 };
 use crate::words::counted;
 
@@ -30,6 +32,31 @@ pub fn load_at(collection: &Collection, address: Address, interrupt: &Interrupt)
         loaded.warnings.push(io::undecodable(&chunk.file.name));
     }
     Ok(loaded)
+}
+
+/// As [`load_at`], with one pass over each file. A game may be named more than once.
+pub fn load_all(
+    collection: &Collection,
+    mut addresses: Vec<Address>,
+    interrupt: &Interrupt,
+) -> Result<HashMap<GameNumber, Game>> {
+    addresses.sort_by_key(|address| address.number);
+    addresses.dedup_by_key(|address| address.number);
+    let mut reader = Reader::new(collection.options(), Needs::of(Depth::Tree));
+    let mut games = Vec::new();
+    collection.fetch_each(&addresses, interrupt, |chunk| {
+        games.push(reader.only_game(&chunk)?.game);
+        Ok(())
+    })?;
+    Ok(addresses.iter().map(|address| address.number).zip(games).collect())
+}
+
+/// The game of a match that has its text, as far as any fault, and the match's place in it.
+pub fn game_of(hit: &Hit, options: &ReadOptions) -> Result<(Game, NodeId)> {
+    let chunk = Chunk::of_text(&String::from_utf8_lossy(&hit.text));
+    let game = Reader::new(options, Needs::of(Depth::Tree)).only_game(&chunk)?.game;
+    let node = matching_node(&game, hit.variation, hit.ply)?;
+    Ok((game, node))
 }
 
 /// Where a search found a match, in the game as it has been read again.

@@ -27,7 +27,7 @@ pub use check::check;
 pub use convert::convert_one;
 pub use find::{Hit, Row, count, filter, find, table_text};
 pub use groups::Grouping;
-pub use load::{load, load_at, matching_node};
+pub use load::{game_of, load, load_all, load_at, matching_node};
 pub use merge::{MergeRequest, Merged};
 pub use output::{OutputFile, OutputRules};
 pub use request::{Column, Request};

@@ -70,8 +70,14 @@ impl<'o> OutputRules<'o> {
 }
 
 impl OutputFolder<'_> {
-    /// Writes a file for each part, and none unless all may be written.
-    pub fn write(&self, held: HeldGames, observer: &mut impl Observer) -> Result<Counts> {
+    /// Writes a file for each part, and none unless all may be written. `frame` gives what stands before
+    /// and after the games that have a value.
+    pub fn write(
+        &self,
+        held: HeldGames,
+        frame: impl Fn(&str) -> [String; 2],
+        observer: &mut impl Observer,
+    ) -> Result<Counts> {
         let HeldGames { mut texts, parts, counts } = held;
         let mut names = FileNames::default();
         let mut files = Vec::new();
@@ -89,7 +95,12 @@ impl OutputFolder<'_> {
         }
         fs::create_dir_all(self.path).map_err(|cause| Error::file("write", self.path, &cause))?;
         for (file, part) in files.iter().zip(&parts) {
-            file.write(|put| texts.read(part, observer, |_, text| put(text)).map(|()| counts))?;
+            let [opening, closing] = frame(&part.value);
+            file.write(|put| {
+                put(opening.as_bytes())?;
+                texts.read(part, observer, |_, text| put(text))?;
+                put(closing.as_bytes()).map(|()| counts)
+            })?;
         }
         Ok(counts)
     }

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use crate::chess::{Game, Letters, Notation, Position, Style, Timeline};
+use super::GamePage;
+use crate::chess::{Color, Game, Letters, NodeId, Notation, Position, Style, Timeline};
 use crate::error::{Error, Result};
 use crate::io::unpacked_name;
 use crate::pgn::epd;
@@ -16,13 +17,14 @@ pub enum GameFormat {
     Records,
     Fen,
     Epd,
+    Html,
 }
 
 impl GameFormat {
     /// The one that a file's name asks for, whatever it is packed in.
     pub fn of_name(path: &Path) -> Option<Self> {
         let extension = unpacked_name(path).extension()?;
-        [Self::Pgn, Self::Fen, Self::Epd]
+        [Self::Pgn, Self::Fen, Self::Epd, Self::Html]
             .into_iter()
             .find(|format| extension.eq_ignore_ascii_case(format.extension()))
     }
@@ -32,7 +34,16 @@ impl GameFormat {
             Self::Pgn => "pgn",
             Self::Fen => "fen",
             Self::Epd => "epd",
+            Self::Html => "html",
             Self::San | Self::Long | Self::Uci | Self::Records => "txt",
+        }
+    }
+
+    /// What stands before a file's games, and what after them.
+    pub fn frame(self, title: &str) -> [String; 2] {
+        match self {
+            Self::Html => [GamePage::opening(title), GamePage::closing()],
+            _ => Default::default(),
         }
     }
 }
@@ -53,6 +64,10 @@ impl GameWriter {
             GameFormat::Records => self.records(game)?,
             GameFormat::Fen => game.main_line().last().fen(),
             GameFormat::Epd => epd::write(game.main_line().last(), game),
+            GameFormat::Html => {
+                let page = GamePage { notation: self.notation(Style::San), viewer: Color::White };
+                page.game(game, NodeId::ROOT)
+            }
         };
         Ok(text + "\n")
     }

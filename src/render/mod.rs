@@ -1,4 +1,4 @@
-//! How things look: boards, diagnostics, tables, JSON, CSV and SVG.
+//! How things look: boards, diagnostics, tables, JSON, CSV, SVG and HTML.
 
 mod board;
 mod console;
@@ -16,6 +16,7 @@ mod meter;
 mod notes;
 mod output;
 mod overlay;
+mod page;
 mod printer;
 mod reporter;
 mod review;
@@ -37,6 +38,7 @@ pub use matches::{MatchFormat, MatchWriter};
 pub use meter::ProgressMeter;
 pub use notes::{clock_and_eval, numbered_move};
 pub use output::{Medium, Output, Sink};
+pub use page::{GamePage, MatchPage, PageKind};
 pub use printer::{Audience, Printer};
 pub use reporter::{OnFault, Reporter};
 pub use review::review_summary;

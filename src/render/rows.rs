@@ -1,11 +1,11 @@
-//! A table's rows as TSV, CSV or JSON.
+//! A table's rows as TSV, CSV, JSON or HTML.
 
 use std::path::Path;
 
 use serde_json::Value as Json;
 
 use super::content::Content;
-use super::{Reporter, csv, json};
+use super::{Reporter, csv, json, page};
 use crate::chess::Notation;
 use crate::error::Result;
 use crate::ops::{Cell, Table};
@@ -15,6 +15,7 @@ pub enum TableFormat {
     Tsv,
     Csv,
     Json,
+    Html,
 }
 
 impl TableFormat {
@@ -23,6 +24,7 @@ impl TableFormat {
             "tsv" => Self::Tsv,
             "csv" => Self::Csv,
             "json" | "jsonl" => Self::Json,
+            "html" | "htm" => Self::Html,
             _ => return None,
         })
     }
@@ -40,12 +42,21 @@ impl RowWriter {
         Self { format, names, notation }
     }
 
-    /// With its line end. Only CSV has one.
+    /// With its line end. Only CSV and HTML have one.
     pub fn header(&self) -> String {
         match self.format {
             TableFormat::Csv => csv::line(self.names.iter().cloned()) + "\n",
+            TableFormat::Html => page::table::opening(&self.names),
             TableFormat::Tsv | TableFormat::Json => String::new(),
         }
+    }
+
+    pub fn footer(&self) -> String {
+        if self.format == TableFormat::Html { page::table::closing() } else { String::new() }
+    }
+
+    pub fn finish(&self, out: &mut Reporter) -> Result<()> {
+        out.write(self.footer().as_bytes())
     }
 
     pub fn begin(&self, out: &mut Reporter) -> Result<()> {
@@ -72,6 +83,7 @@ impl RowWriter {
             TableFormat::Csv => {
                 *text += &csv::line(row.iter().map(|cell| cell.for_csv(self.notation)));
             }
+            TableFormat::Html => *text += &page::table::row(row, self.notation),
             TableFormat::Json => {
                 let fields = self.names.iter().cloned().zip(row.iter().map(Content::json));
                 *text += &json::line(&Json::Object(fields.collect()));

@@ -27,7 +27,8 @@ impl TableView {
             Self::Text(format, notation) => {
                 let writer = RowWriter::new(format, table.names(), notation);
                 writer.begin(out)?;
-                table.rows.iter().try_for_each(|row| writer.write(row, out))
+                table.rows.iter().try_for_each(|row| writer.write(row, out))?;
+                writer.finish(out)
             }
         }
     }
@@ -74,7 +75,7 @@ impl TablePrinter {
     pub fn finish(self, out: &mut Reporter) -> Result<()> {
         match self {
             Self::Screen(screen, table) => out.styled(screen.draw(&table)),
-            Self::Text(_) => Ok(()),
+            Self::Text(writer) => writer.finish(out),
         }
     }
 }

@@ -103,7 +103,10 @@ impl Helper<'_> {
             _ if before.ends_with('@') => tags(),
             "tag" => tags(),
             "encoding" => USUAL_ENCODINGS.to_vec(),
-            "save" => ["matches", "table"].into_iter().chain(session.state.names.iter()).collect(),
+            "save" => ["matches", "table", "sheet"]
+                .into_iter()
+                .chain(session.state.names.iter())
+                .collect(),
             "merge" => ["matches"].into_iter().chain(session.state.names.iter()).collect(),
             "book" | "tablebase" => ["off"].into_iter().chain(session.state.names.iter()).collect(),
             "analyse" | "analyze" => vec!["depth", "time", "movetime", "lines"],

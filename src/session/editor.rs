@@ -4,12 +4,13 @@ use std::borrow::Cow;
 
 use super::current_line::CurrentLine;
 use crate::chess::{
-    ClockEval, Edit, Game, GameResult, Move, NodeId, Notation, Notes, Position, RecordedResult,
-    Tags, Timeline,
+    ClockEval, Color, Edit, Game, GameResult, Line, Move, NodeId, Notation, Notes, Position,
+    RecordedResult, Tags, Timeline, Tree,
 };
 use crate::error::{Error, Result};
+use crate::interrupt::Interrupt;
 use crate::limits;
-use crate::query::GameMeta;
+use crate::query::{EvalContext, GameMeta, Query};
 
 pub struct GameEditor {
     game: Game,
@@ -100,6 +101,25 @@ impl GameEditor {
 
     pub fn last_move(&self) -> Option<Move> {
         (self.cursor != NodeId::ROOT).then(|| self.game.move_to(self.cursor))
+    }
+
+    /// Evaluates a query where the board stands, and gives its warnings too. `side` is `player`'s.
+    pub fn ask<T>(
+        &self,
+        query: &Query<T>,
+        side: Color,
+        interrupt: &Interrupt,
+    ) -> Result<(T, Vec<Error>)> {
+        let scratch = query.scratch(interrupt).keeping_warnings();
+        let tree = query.uses().other_lines.then(|| Tree::of(&self.game));
+        let line = match &tree {
+            Some(tree) => Line::InTree(tree, tree.line_of(self.cursor)),
+            None => Line::Only(self.timeline()),
+        };
+        let context = EvalContext { line, meta: self, side, scratch: &scratch };
+        let value = query.at(&context.point(self.ply()));
+        scratch.outcome()?;
+        Ok((value, scratch.into_warnings()))
     }
 
     pub fn is_in_variation(&self) -> bool {

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Script, State};
-use crate::chess::{Color, Line, Tree};
+use crate::chess::Color;
 use crate::error::{Error, Result};
 use crate::interrupt::{Interrupt, Interrupted};
 use crate::limits;
 use crate::pipeline::Workers;
-use crate::query::{EvalContext, Number, Query, Sourced, Type, Value, ValueType, suggest_quotes};
+use crate::query::{Number, Query, Sourced, Type, Value, ValueType, suggest_quotes};
 use crate::render::{Output, Sink};
 use crate::source::{Place, Span, Spanned};
 use crate::syntax::Statements;
@@ -89,7 +89,8 @@ impl<'e> Executor<'e> {
             Statement::Command(
                 Command::Run(_)
                 | Command::Save { .. }
-                | Command::SaveMatches { .. }
+                | Command::SaveMatches(_)
+                | Command::SaveSheet(_)
                 | Command::SaveTable { .. }
                 | Command::Index(_)
                 | Command::Go(_)
@@ -162,7 +163,8 @@ impl<'e> Executor<'e> {
             Command::Tag { name, value } => self.tag(name, value),
             Command::Notation(words) => self.notation(words),
             Command::Encoding(name) => self.encoding(name.as_ref()),
-            Command::SaveMatches { path, mode } => self.save_matches(path, *mode),
+            Command::SaveMatches(file) => self.save_matches(file),
+            Command::SaveSheet(file) => self.save_sheet(file),
             Command::Book(path) => self.book(path.as_ref()),
             Command::Index(paths) => self.index(paths),
             Command::Open(paths) => self.open(paths),
@@ -183,7 +185,9 @@ impl<'e> Executor<'e> {
             Command::Go(effort) => self.go(effort.as_ref()),
             Command::Diff(depth) => self.diff(depth),
             Command::Load { path, number } => self.load(path, number.as_ref()),
-            Command::Save { path, marked, mode } => self.save(path, marked.as_ref(), *mode),
+            Command::Save { path, marked, caption, mode } => {
+                self.save(path, marked.as_ref(), caption.as_ref(), *mode)
+            }
         }
         .map(|()| Flow::Continue)
     }
@@ -223,17 +227,8 @@ impl<'e> Executor<'e> {
         if self.is_preview && query.uses().engine {
             return Err(Interrupted.into());
         }
-        let editor = &self.state.editor;
-        let scratch = query.scratch(self.interrupt).keeping_warnings();
-        let tree = query.uses().other_lines.then(|| Tree::of(editor.game()));
-        let line = match &tree {
-            Some(tree) => Line::InTree(tree, tree.line_of(editor.cursor())),
-            None => Line::Only(editor.timeline()),
-        };
-        let context = EvalContext { line, meta: editor, side: Color::White, scratch: &scratch };
-        let value = query.at(&context.point(editor.ply()));
-        scratch.outcome()?;
-        scratch.into_warnings().into_iter().try_for_each(|warning| self.warn(warning))?;
+        let (value, warnings) = self.state.editor.ask(query, Color::White, self.interrupt)?;
+        warnings.into_iter().try_for_each(|warning| self.warn(warning))?;
         Ok(value)
     }
 

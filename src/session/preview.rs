@@ -157,7 +157,8 @@ fn reach(command: &Command) -> Reach {
         | Perft(_)
         | Variations
         | Save { .. }
-        | SaveMatches { .. }
+        | SaveMatches(_)
+        | SaveSheet(_)
         | Open(_)
         | Index(_)
         | SaveTable { .. }

@@ -12,7 +12,7 @@ use crate::lookup::{Book, Tablebase};
 use crate::ops::{Request, Variations};
 use crate::pgn::ReadOptions;
 use crate::pipeline::Workers;
-use crate::render::{Medium, TableView};
+use crate::render::{GamePage, Medium, TableView};
 
 #[derive(Clone)]
 pub struct Settings {
@@ -53,6 +53,10 @@ impl Settings {
 
     pub fn table_view(&self, medium: Medium, request: &Request) -> TableView {
         TableView::of(medium, self.notation, self.viewer, request.limit)
+    }
+
+    pub fn game_page(&self) -> GamePage {
+        GamePage { notation: self.notation, viewer: self.viewer }
     }
 
     pub fn workers(&self, interrupt: &Interrupt) -> Workers {

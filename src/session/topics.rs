@@ -160,7 +160,7 @@ const GAME: &[Topic] = &[
     },
     Topic {
         usage: "save \"f.pgn\" [append|overwrite]",
-        summary: "Saves the game as .pgn, the position as .fen, .epd or .svg, or the session as a .tura script. `save \"f.svg\", S` marks S.",
+        summary: "Saves the game as .pgn or as an .html page, the position as .fen, .epd or .svg, or the session as a .tura script. `save \"f.svg\", S caption T` marks S and writes T under the board. `save matches`, `save sheet` and `save table` save what was found.",
         example: None,
     },
 ];
@@ -203,7 +203,7 @@ const SEARCHING: &[Topic] = &[
     },
     Topic {
         usage: "game N",
-        summary: "Puts match N on the board, at its ply. `save matches \"f.pgn\"` saves all their games.",
+        summary: "Puts match N on the board, at its ply. `save matches \"f.pgn\"` saves all their games, and `save matches \"f.html\"` a page of them.",
         example: None,
     },
     Topic {
@@ -384,6 +384,11 @@ pub const FORMS: &[Topic] = &[
 
 /// Words that have a meaning only in a search.
 pub const CLAUSES: &[Topic] = &[
+    Topic {
+        usage: "sheet \"f.html\" [title T] [solution E]",
+        summary: "After `save`, it writes the matches as puzzles to print, six to a page. The solutions follow: the next moves played, or E asked at each match.",
+        example: None,
+    },
     Topic {
         usage: "all",
         summary: "Right after the command, takes every matching position rather than each game's first.",

@@ -92,12 +92,11 @@ pub enum Command {
     Save {
         path: Expr,
         marked: Option<Expr>,
+        caption: Option<Expr>,
         mode: SaveMode,
     },
-    SaveMatches {
-        path: Expr,
-        mode: SaveMode,
-    },
+    SaveMatches(Box<MatchesFile>),
+    SaveSheet(Box<MatchesFile>),
     Open(Vec<Expr>),
     Index(Vec<Expr>),
     Book(Option<Expr>),
@@ -174,6 +173,15 @@ pub struct Column {
 pub enum Order {
     Descending,
     Ascending,
+}
+
+/// Where the matches are saved, and how.
+#[derive(Clone, Debug)]
+pub struct MatchesFile {
+    pub path: Expr,
+    pub title: Option<Expr>,
+    pub solution: Option<Expr>,
+    pub mode: SaveMode,
 }
 
 /// Of an engine's effort.

@@ -1,6 +1,6 @@
 //! Building commands.
 
-use super::ast::{Command, Expr, ExprKind, Name, SaveMode, Unit};
+use super::ast::{Command, Expr, ExprKind, MatchesFile, Name, SaveMode, Unit};
 use super::expression::{self, binding, piece, square_set};
 use super::parser::{Node, Rule};
 use super::search;
@@ -77,12 +77,18 @@ pub(super) fn build(node: &Node) -> Result<Command> {
         Rule::save_command => Command::Save {
             path: arguments.required(),
             marked: arguments.optional(),
+            caption: clause(node, Rule::caption_clause)?,
             mode: save_mode(node),
         },
-        Rule::save_matches_command => Command::SaveMatches {
-            path: arguments.optional().ok_or_else(|| unnamed(node, "matches", "found.pgn"))?,
-            mode: save_mode(node),
-        },
+        Rule::save_matches_command => {
+            let path = arguments.optional().ok_or_else(|| unnamed(node, "matches", "found.pgn"))?;
+            Command::SaveMatches(matches_file(node, path)?)
+        }
+        Rule::save_sheet_command => {
+            let path =
+                arguments.optional().ok_or_else(|| unnamed(node, "sheet", "puzzles.html"))?;
+            Command::SaveSheet(matches_file(node, path)?)
+        }
         Rule::save_table_command => Command::SaveTable {
             path: arguments.optional().ok_or_else(|| unnamed(node, "table", "table.csv"))?,
             mode: save_mode(node),
@@ -151,6 +157,20 @@ fn effort(command: &Node) -> Result<Option<(Unit, Expr)>> {
         _ => Unit::Milliseconds,
     });
     Ok(unit.zip(clause(command, Rule::effort)?))
+}
+
+fn matches_file(command: &Node, path: Expr) -> Result<Box<MatchesFile>> {
+    for rule in [Rule::title_clause, Rule::solution_clause] {
+        if let Some(second) = command.all(rule).nth(1) {
+            return Err(Error::syntax("this clause is given twice").at(second.span()));
+        }
+    }
+    Ok(Box::new(MatchesFile {
+        path,
+        title: clause(command, Rule::title_clause)?,
+        solution: clause(command, Rule::solution_clause)?,
+        mode: save_mode(command),
+    }))
 }
 
 fn save_mode(command: &Node) -> SaveMode {

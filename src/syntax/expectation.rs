@@ -121,6 +121,9 @@ fn describe(rule: Rule) -> Option<&'static str> {
         ascending => "`ascending`",
         effort | effort_unit => "`depth`, `time`",
         move_label => "a move's number",
+        caption_clause => "`caption`",
+        title_clause => "`title`",
+        solution_clause => "`solution`",
         line_count => "`lines`",
         tries => "`tries`",
         within => "`in`",
@@ -153,21 +156,22 @@ fn describe(rule: Rule) -> Option<&'static str> {
         | search_command | plain_search | search_parts | search_word | all | alias | clause
         | filter_command | game_command | save_table_command | destination | pgn_word
         | ornament | divide_command | solve_command | engine_command | option_command
-        | view_command | drill_command | tablebase_command | annotate_command | argument_list
-        | analyse_command | go_command | diff_command | one_space | parameters | argument
-        | second_argument | expressions | topic | end | between_statements | arguments | body
-        | text_body | keyword | line_wrap | wrapped_note | result_line | movetext_item
-        | variation | variation_close | brace_comment | comment_body | comment_close
-        | move_boundary | full_start | piece_start | pawn_start | joiner | short_joiner
-        | castling | long_castling | short_castling | castling_o | null_move | sign_tail
-        | move_number | dot | nag | move_mark | sign | result | score_dash | half | rows | lone
-        | rows_opening | cell | row_char | row_gap | fen_letter | pgn_file_game | pgn_game
-        | movetext_opening | pgn_item | comment | line_comment | stray_check | stray_bracket
-        | unknown_text | tag_pair | tag_opening | tag_value | tag_closing | broken_tag
-        | rest_of_line | pgn_gap | epd_operand | counted | task_count | task_gap | lexemes
-        | open_text | hash_comment | bracket | open_paren | word | word_char | dash | gap | sp
-        | more | blank | stray_stop | stray_brace | mended_tag | unclosed_value | tag_gap
-        | epd_tail | date | encoding_command | encoding_name | continuation | more_moves
-        | move_line_rest | note_opening | remark | space => return None,
+        | save_sheet_command | page_destination | view_command | drill_command
+        | tablebase_command | annotate_command | argument_list | analyse_command | go_command
+        | diff_command | one_space | parameters | argument | second_argument | expressions
+        | topic | end | between_statements | arguments | body | text_body | keyword | line_wrap
+        | wrapped_note | result_line | movetext_item | variation | variation_close
+        | brace_comment | comment_body | comment_close | move_boundary | full_start
+        | piece_start | pawn_start | joiner | short_joiner | castling | long_castling
+        | short_castling | castling_o | null_move | sign_tail | move_number | dot | nag
+        | move_mark | sign | result | score_dash | half | rows | lone | rows_opening | cell
+        | row_char | row_gap | fen_letter | pgn_file_game | pgn_game | movetext_opening
+        | pgn_item | comment | line_comment | stray_check | stray_bracket | unknown_text
+        | tag_pair | tag_opening | tag_value | tag_closing | broken_tag | rest_of_line
+        | pgn_gap | epd_operand | counted | task_count | task_gap | lexemes | open_text
+        | hash_comment | bracket | open_paren | word | word_char | dash | gap | sp | more
+        | blank | stray_stop | stray_brace | mended_tag | unclosed_value | tag_gap | epd_tail
+        | date | encoding_command | encoding_name | continuation | more_moves | move_line_rest
+        | note_opening | remark | space => return None,
     })
 }

@@ -80,7 +80,7 @@ impl<'t> Statements<'t> {
         let rest = self.visible();
         let after_first = &rest[self.first_word.map_or(0, str::len).min(rest.len())..];
         leading_word(after_first.trim_start())
-            .is_some_and(|second| matches!(second, "all" | "table") && is_users(second))
+            .is_some_and(|second| matches!(second, "all" | "table" | "sheet") && is_users(second))
             && matched(Rule::shadowed_argument, rest).is_some()
     }
 

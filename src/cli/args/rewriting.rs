@@ -32,6 +32,9 @@ pub struct ConvertArgs {
     /// Sort by the lowest instead
     #[arg(long, requires = "sort")]
     pub ascending: bool,
+    /// Write no more than N games
+    #[arg(long, value_name = "N", conflicts_with_all = ["game", "split"])]
+    pub limit: Option<usize>,
     /// Set a tag to a value, or with "" remove it; may be repeated
     #[arg(long = "set", value_name = "TAG=EXPRESSION", value_parser = setting)]
     pub settings: Vec<Setting>,
@@ -44,6 +47,9 @@ pub struct ConvertArgs {
     /// The form to write [default: pgn, or as the name of the output says]
     #[arg(long, visible_alias = "format", value_name = "FORM")]
     pub to: Option<GameFormat>,
+    /// The title of a page
+    #[arg(long, value_name = "TEXT")]
+    pub title: Option<String>,
     /// The piece letters to write
     #[arg(long, value_name = "NAME", default_value = "en", value_parser = letters())]
     pub letters: Letters,

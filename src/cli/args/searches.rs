@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use clap::{Arg, Args, CommandFactory};
 
 use super::Cli;
-use crate::render::{MatchFormat, TableFormat};
+use crate::cli::formats::FindFormat;
+use crate::render::TableFormat;
 
 #[derive(Args)]
 pub struct FindArgs {
@@ -18,7 +19,7 @@ pub struct FindArgs {
     pub count: bool,
     /// How to print each match
     #[arg(long, default_value = "list")]
-    pub format: MatchFormat,
+    pub format: FindFormat,
     /// Every matching position, not only the first of each game
     #[arg(long)]
     pub all: bool,
@@ -27,6 +28,12 @@ pub struct FindArgs {
     /// Add a value to each match, perhaps with `as NAME`; may be repeated
     #[arg(long = "column", value_name = "EXPRESSION", allow_hyphen_values = true)]
     pub columns: Vec<String>,
+    /// The title of a page or a sheet
+    #[arg(long, value_name = "TEXT")]
+    pub title: Option<String>,
+    /// What a sheet gives as the solution, asked at each match [default: the next moves played]
+    #[arg(long, value_name = "EXPRESSION", allow_hyphen_values = true)]
+    pub solution: Option<String>,
 }
 
 #[derive(Args)]

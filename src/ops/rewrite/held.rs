@@ -33,6 +33,12 @@ pub struct Part {
     games: Vec<HeldGame>,
 }
 
+impl Part {
+    pub(super) fn len(&self) -> usize {
+        self.games.len()
+    }
+}
+
 struct HeldGame {
     text: Spooled,
     rank: Option<SortKey>,
@@ -69,9 +75,12 @@ impl Holder {
     }
 
     /// Games that rank alike stay in file order.
-    pub fn sorted(mut self, search: &Search, counts: Counts) -> HeldGames {
+    pub fn sorted(mut self, search: &Search, mut counts: Counts) -> HeldGames {
+        let limit = search.limit.unwrap_or(usize::MAX);
+        counts.written = counts.written.min(limit);
         for Part { games, .. } in &mut self.parts {
             games.sort_by(|one, other| search.by_rank(one.rank.as_ref(), other.rank.as_ref()));
+            games.truncate(limit);
         }
         HeldGames { texts: self.texts, parts: self.parts, counts }
     }

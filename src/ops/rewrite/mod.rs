@@ -5,7 +5,7 @@ mod held;
 mod tags;
 
 use std::borrow::Cow;
-use std::ops::ControlFlow::Continue;
+use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
 pub use held::HeldGames;
@@ -14,7 +14,8 @@ pub use tags::TagSetting;
 use super::unique::Seen;
 use super::{Request, Search};
 use crate::chess::{Annotation, Game};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::limits;
 use crate::query::{Environment, Query, Sourced, Value};
 use crate::store::{Observer, Scan};
 use gatherer::{Outcome, Rewriter, Rewritten};
@@ -22,13 +23,15 @@ use held::Holder;
 
 /// The steps, in the order in which they are taken.
 pub struct RewriteRequest {
-    /// Its conditions and its order.
+    /// Its conditions, its order and its limit.
     pub games: Request,
     /// What is compared beside the moves; if nothing is named, the players.
     pub unique_by: Option<Vec<Sourced>>,
     pub settings: Vec<TagSetting>,
     pub trimming: Trimming,
     pub split: Option<Sourced>,
+    /// Whether each output is a page, which holds only so many games.
+    pub is_for_page: bool,
 }
 
 /// What is taken out of each game.
@@ -65,6 +68,7 @@ pub struct Rewrite {
     tag_names: Vec<String>,
     trimming: Trimming,
     split: Option<Query<Value>>,
+    is_for_page: bool,
 }
 
 /// How a game is put into words.
@@ -92,6 +96,7 @@ impl Rewrite {
             tag_names,
             trimming: request.trimming.clone(),
             split,
+            is_for_page: request.is_for_page,
         })
     }
 
@@ -123,7 +128,18 @@ impl Rewrite {
     ) -> Result<HeldGames> {
         let mut holder = Holder::new(&scan.workers.interrupt);
         let counts = self.each_game(scan, write, observer, |_, game| holder.add(game))?;
-        Ok(holder.sorted(&self.search, counts))
+        let held = holder.sorted(&self.search, counts);
+        held.parts.iter().try_for_each(|part| self.check_size(part.len()))?;
+        Ok(held)
+    }
+
+    /// Fails if an output cannot take as many of these games as the limit lets through.
+    fn check_size(&self, games: usize) -> Result<()> {
+        let games = games.min(self.search.limit.unwrap_or(usize::MAX));
+        if self.is_for_page && games > limits::PAGE_GAMES {
+            return Err(Error::too_many_for_page());
+        }
+        Ok(())
     }
 
     fn each_game<O: Observer>(
@@ -135,18 +151,27 @@ impl Rewrite {
     ) -> Result<Counts> {
         let mut counts = Counts::default();
         let mut seen = Seen::default();
+        // Which games are the first after a sort is known only at the end.
+        let wanted =
+            self.search.limit.filter(|_| self.search.ranking.is_none()).unwrap_or(usize::MAX);
         let new_rewriter = || Rewriter::new(self, &write, &scan.workers.interrupt);
         self.search.run(scan, new_rewriter, observer, |observer, _, outcome| {
+            if counts.written == wanted {
+                return Ok(Break(()));
+            }
             match outcome {
                 Outcome::Lost => counts.lost += 1,
                 Outcome::Game(game) if game.fingerprint.is_none_or(|print| seen.is_new(print)) => {
                     counts.written += 1;
                     counts.garbled += usize::from(game.is_garbled);
+                    if self.split.is_none() {
+                        self.check_size(counts.written)?;
+                    }
                     take(observer, game)?;
                 }
                 Outcome::Game(_) => {}
             }
-            Ok(Continue(()))
+            Ok(if counts.written == wanted { Break(()) } else { Continue(()) })
         })?;
         Ok(Counts { duplicates: seen.duplicates, ..counts })
     }

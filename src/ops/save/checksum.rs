@@ -1,4 +1,4 @@
-//! The checksum that ends the first line of a saved session or picture, and shows whether the rest
+//! The checksum that ends the first line of a saved session, picture or page, and shows whether the rest
 //! has been edited since.
 
 use std::borrow::Cow;
@@ -10,7 +10,7 @@ use super::SaveFormat;
 /// The text with a checksum, if it is of a format that has one.
 pub fn added(text: &str, format: SaveFormat) -> Cow<'_, str> {
     match (format, text.split_once('\n')) {
-        (SaveFormat::Script | SaveFormat::Svg, Some((opening, rest))) => {
+        (SaveFormat::Script | SaveFormat::Svg | SaveFormat::Html, Some((opening, rest))) => {
             format!("{opening}{}\n{rest}", remark(rest.split(['\r', '\n']), format)).into()
         }
         _ => text.into(),
@@ -26,5 +26,5 @@ pub fn remark<'t>(lines: impl Iterator<Item = &'t str>, format: SaveFormat) -> S
         crc.update(b"\n");
     }
     let words = format!("Checksum {:08x}.", crc.sum());
-    if format == SaveFormat::Svg { format!("<!-- {words} -->") } else { format!(" {words}") }
+    if format == SaveFormat::Script { format!(" {words}") } else { format!("<!-- {words} -->") }
 }

@@ -12,10 +12,10 @@ const NO_POSITION: &str = "text that is no position";
 const UNDECODED: &str = "bytes that did not decode";
 
 /// `None` if it holds no more than one whole game, one position, or what tura itself makes of a
-/// picture or a session. `text` is what would replace it.
+/// picture, a page or a session. `text` is what would replace it.
 pub fn worth_keeping(to: &Destination, text: &str) -> Result<Option<&'static str>> {
     match to.format {
-        SaveFormat::Script | SaveFormat::Svg => beside_own_output(to, text),
+        SaveFormat::Script | SaveFormat::Svg | SaveFormat::Html => beside_own_output(to, text),
         SaveFormat::Table => beside_same_rows(to, text),
         // The game on the board was garbled as it was read, though the file may read well by now.
         _ if text.contains(char::REPLACEMENT_CHARACTER) => Ok(Some(UNDECODED)),
@@ -24,15 +24,14 @@ pub fn worth_keeping(to: &Destination, text: &str) -> Result<Option<&'static str
 }
 
 fn beside_own_output(to: &Destination, text: &str) -> Result<Option<&'static str>> {
-    let is_picture = to.format == SaveFormat::Svg;
     let mut lines = lines(to)?;
     let Some(first) = lines.next().transpose()? else { return Ok(None) };
     let opening = text.lines().next().unwrap_or_default();
-    let Some(remark) = first.text().strip_prefix(opening) else {
-        return Ok(Some(if is_picture {
-            "a picture that `save` did not draw"
-        } else {
-            "a script that `save` did not write"
+    let Some(remark) = remark_in(first.text(), opening, to.format) else {
+        return Ok(Some(match to.format {
+            SaveFormat::Svg => "a picture that `save` did not draw",
+            SaveFormat::Html => "a page that `save` did not write",
+            _ => "a script that `save` did not write",
         }));
     };
     let rest = lines.collect::<Result<Vec<_>>>()?;
@@ -48,6 +47,22 @@ fn beside_own_output(to: &Destination, text: &str) -> Result<Option<&'static str
         has_added_words || remark != expected && lost.next().is_some()
     };
     Ok(is_edited.then_some("changes that were made after it was saved"))
+}
+
+/// What follows the opening in a file's first line, if that is an opening as `save` writes it.
+fn remark_in<'l>(line: &'l str, opening: &str, format: SaveFormat) -> Option<&'l str> {
+    match format {
+        // A caption changes the height, and nothing else.
+        SaveFormat::Svg => {
+            let without_numbers =
+                |tag: &str| tag.replace(|letter: char| letter.is_ascii_digit(), "");
+            let (tag, remark) = line.split_at(line.find('>')? + 1);
+            (without_numbers(tag) == without_numbers(opening)).then_some(remark)
+        }
+        // Anyone's page begins so.
+        SaveFormat::Html => line.strip_prefix(opening).filter(|remark| !remark.is_empty()),
+        _ => line.strip_prefix(opening),
+    }
 }
 
 fn beside_same_rows(to: &Destination, table: &str) -> Result<Option<&'static str>> {

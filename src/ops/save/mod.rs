@@ -23,6 +23,7 @@ pub enum SaveFormat {
     Fen,
     Epd,
     Svg,
+    Html,
     Script,
     /// CSV, TSV or JSON, which tura does not read.
     Table,
@@ -35,6 +36,7 @@ impl SaveFormat {
             "fen" => Self::Fen,
             "epd" => Self::Epd,
             "svg" => Self::Svg,
+            "html" | "htm" => Self::Html,
             "tura" => Self::Script,
             _ => return None,
         })
@@ -55,7 +57,7 @@ pub fn save_game(game: &Game, to: &Destination) -> Result<()> {
     save_text(&text::loadable_pgn(game, to)?, to)
 }
 
-/// A position, a picture or a script.
+/// A position, a picture, a page or a script.
 pub fn save_text(text: &str, to: &Destination) -> Result<()> {
     let whole = checksum::added(text, to.format);
     text::check_loadable(&whole, to)?;
@@ -110,7 +112,10 @@ impl Destination<'_> {
     fn encoding_for(&self, text: &str) -> TextEncoding {
         let utf8 = TextEncoding::unmarked(None);
         if !self.is_adding()
-            && matches!(self.format, SaveFormat::Svg | SaveFormat::Script | SaveFormat::Table)
+            && matches!(
+                self.format,
+                SaveFormat::Svg | SaveFormat::Html | SaveFormat::Script | SaveFormat::Table
+            )
         {
             return utf8;
         }
@@ -135,11 +140,18 @@ impl Destination<'_> {
             SaveMode::Append if self.format == SaveFormat::Svg => {
                 Err(Error::value("a picture cannot be appended to"))
             }
+            SaveMode::Append if self.format == SaveFormat::Html => {
+                Err(Error::value("a page cannot be appended to"))
+            }
             SaveMode::Append => Ok(()),
             SaveMode::Careful if !self.path.is_file() => Ok(()),
             SaveMode::Careful => {
-                let help =
-                    "end the command with `append` to keep that, or with `overwrite` to replace it";
+                let help = match self.format {
+                    SaveFormat::Html => "end the command with `overwrite` to replace it",
+                    _ => {
+                        "end the command with `append` to keep that, or with `overwrite` to replace it"
+                    }
+                };
                 match contents::worth_keeping(self, text)
                     .map_err(|error| error.with_better_help(help.into()))?
                 {

@@ -39,7 +39,11 @@ pub fn check_loadable(text: &str, to: &Destination) -> Result<()> {
         SaveFormat::Script if text.len() > limits::SCRIPT_BYTES => {
             Err(unloadable(Error::size_limit("the script is too large", limits::SCRIPT_BYTES)))
         }
-        SaveFormat::Script | SaveFormat::Pgn | SaveFormat::Svg | SaveFormat::Table => Ok(()),
+        SaveFormat::Script
+        | SaveFormat::Pgn
+        | SaveFormat::Svg
+        | SaveFormat::Html
+        | SaveFormat::Table => Ok(()),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::chess::BitBoard;
+use crate::chess::{BitBoard, NodeId};
 use crate::error::{Error, Result};
 use crate::ops::{self, Destination, SaveFormat};
 use crate::pgn::{Loaded, epd};
@@ -21,6 +21,7 @@ impl Executor<'_> {
                 return Err(Error::value("this is a script").with_help("`run` runs one"));
             }
             Some(SaveFormat::Svg) => return Err(Error::value("a picture cannot be loaded")),
+            Some(SaveFormat::Html) => return Err(Error::value("a page cannot be loaded")),
             _ => {}
         }
         let options = self.state.settings.read_options();
@@ -44,12 +45,20 @@ impl Executor<'_> {
         self.note(self.state.editor.game().tags().headline())
     }
 
-    pub fn save(&mut self, path: &Expr, marked: Option<&Expr>, mode: SaveMode) -> Result<()> {
+    pub fn save(
+        &mut self,
+        path: &Expr,
+        marked: Option<&Expr>,
+        caption: Option<&Expr>,
+        mode: SaveMode,
+    ) -> Result<()> {
         let span = path.span;
         let path = self.path(path, "save")?;
         let endings = match TableFormat::of(&path) {
-            Some(_) => ".pgn, .fen, .epd, .svg or .tura; `save table` saves the latest table",
-            None => ".pgn, .fen, .epd, .svg or .tura",
+            Some(_) => {
+                ".pgn, .fen, .epd, .svg, .html or .tura; `save table` saves the latest table"
+            }
+            None => ".pgn, .fen, .epd, .svg, .html or .tura",
         };
         let format =
             SaveFormat::of(&path).ok_or_else(|| unknown_ending(&path, endings).at(span))?;
@@ -58,6 +67,12 @@ impl Executor<'_> {
         {
             return Err(Error::value("only a picture has marked squares").at(marked.span));
         }
+        if let Some(caption) = caption
+            && format != SaveFormat::Svg
+        {
+            return Err(Error::value("only a picture has a caption").at(caption.span));
+        }
+        let caption: String = self.optional(caption, "caption")?.unwrap_or_default();
         let marked = self.optional(marked, "save")?.unwrap_or(BitBoard::EMPTY);
         let to = &self.destination(&path, format, mode);
         let state = &*self.state;
@@ -66,8 +81,16 @@ impl Executor<'_> {
             SaveFormat::Pgn => ops::save_game(game, to),
             SaveFormat::Fen => ops::save_text(&(state.position().fen() + "\n"), to),
             SaveFormat::Epd => ops::save_text(&(epd::write(state.position(), game) + "\n"), to),
-            SaveFormat::Svg => {
-                ops::save_text(&state.diagram().marking(marked).svg(&game.tags().headline()), to)
+            SaveFormat::Svg => ops::save_text(
+                &state.diagram().marking(marked).svg(&game.tags().headline(), &caption),
+                to,
+            ),
+            SaveFormat::Html => {
+                // The end is where a game stands once it is loaded or typed, not where a reader begins.
+                let cursor = state.editor.cursor();
+                let is_at_end = game.line_from(NodeId::ROOT).last() == Some(cursor);
+                let shown = if is_at_end { NodeId::ROOT } else { cursor };
+                ops::save_text(&state.settings.game_page().whole(game, shown), to)
             }
             SaveFormat::Script => ops::save_text(&state.transcript.script(&path), to),
             SaveFormat::Table => unreachable!("no name is taken for a table's"),
@@ -82,7 +105,7 @@ impl Executor<'_> {
         mode: SaveMode,
     ) -> Destination<'d> {
         let mut options = self.state.settings.read_options();
-        if matches!(format, SaveFormat::Script | SaveFormat::Table) {
+        if matches!(format, SaveFormat::Script | SaveFormat::Html | SaveFormat::Table) {
             options.encoding = None;
         }
         Destination { path, format, mode, options, interrupt: self.interrupt }

@@ -8,6 +8,7 @@ mod files;
 mod help;
 mod merge;
 mod printing;
+mod saving_matches;
 mod searching;
 mod settings;
 mod solving;

@@ -1,17 +1,16 @@
-//! Searches that give matches, and what is done with those: `find`, `list`, `game` and `save matches`.
+//! Searches that give matches, and what is done with those: `find`, `list` and `game`.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use crate::chess::{NodeId, Position};
 use crate::error::{Error, ErrorKind, Result};
-use crate::ops::{self, BothSides, Column, Request, Row, SaveFormat, Search, Select};
+use crate::ops::{self, BothSides, Column, Request, Row, Search, Select};
 use crate::pgn::Loaded;
 use crate::render::{MatchFormat, MatchWriter, Reporter};
 use crate::session::executor::Executor;
 use crate::session::open_games::{LatestSearch, MatchPlace, ShownMatch};
-use crate::store::{Address, Scan};
-use crate::syntax::ast::{self, Clauses, Expr, SaveMode, SearchKind};
+use crate::store::Scan;
+use crate::syntax::ast::{self, Clauses, Expr, SearchKind};
 use crate::words::counted;
 
 /// Matches that a new search lists to a person.
@@ -199,22 +198,6 @@ impl Executor<'_> {
         let loaded = ops::load_at(&collection, place.address, self.interrupt)?;
         let node = ops::matching_node(&loaded.game, place.variation, place.ply)?;
         Ok((loaded, node))
-    }
-
-    /// Copies the matching games as they stand in their files, each once.
-    pub fn save_matches(&mut self, path: &Expr, mode: SaveMode) -> Result<()> {
-        let collection = Arc::clone(&self.open_games()?.collection);
-        let path = self.path(path, "save")?;
-        if SaveFormat::of(&path) != Some(SaveFormat::Pgn) {
-            return Err(Error::value("matches are saved as PGN")
-                .with_help("end the name with .pgn, or make a `table` and `save table`"));
-        }
-        let mut seen = HashSet::new();
-        let mut games: Vec<Address> =
-            self.latest_search()?.matches.iter().map(|found| found.address).collect();
-        games.retain(|game| seen.insert(game.number));
-        ops::save_copies(&collection, &games, &self.destination(&path, SaveFormat::Pgn, mode))?;
-        self.note(format!("Saved {} to {}.", counted(games.len(), "game"), path.display()))
     }
 }
 

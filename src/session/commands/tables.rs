@@ -89,7 +89,7 @@ impl Executor<'_> {
         let span = path.span;
         let path = self.path(path, "save")?;
         let format = TableFormat::of(&path)
-            .ok_or_else(|| unknown_ending(&path, ".csv, .tsv or .json").at(span))?;
+            .ok_or_else(|| unknown_ending(&path, ".csv, .tsv, .json or .html").at(span))?;
         let names = match &*table {
             LatestTable::Groups(table) => table.names(),
             LatestTable::Matches { names, .. } => names.clone(),
@@ -110,11 +110,13 @@ impl Executor<'_> {
                 })?;
             }
         }
-        ops::save_table(
-            &writer.header(),
-            &rows,
-            &self.destination(&path, SaveFormat::Table, mode),
-        )?;
+        if format == TableFormat::Html {
+            let page = writer.header() + &rows + &writer.footer();
+            ops::save_text(&page, &self.destination(&path, SaveFormat::Html, mode))?;
+        } else {
+            let to = &self.destination(&path, SaveFormat::Table, mode);
+            ops::save_table(&writer.header(), &rows, to)?;
+        }
         self.note(format!("Saved {}.", path.display()))
     }
 }

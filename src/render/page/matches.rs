@@ -1,0 +1,63 @@
+//! A search's matches as a page of games, or as a sheet of puzzles.
+
+use super::GamePage;
+use super::sheet::{Puzzle, sheet};
+use crate::chess::{Game, NodeId};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::query::Value;
+use crate::words::counted;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PageKind {
+    Games,
+    Sheet,
+}
+
+/// Nothing is written until all the matches have come, so that too many leave no half of a page.
+pub struct MatchPage {
+    kind: PageKind,
+    setting: GamePage,
+    games: Vec<String>,
+    puzzles: Vec<Puzzle>,
+}
+
+impl MatchPage {
+    pub fn new(kind: PageKind, setting: GamePage) -> Self {
+        Self { kind, setting, games: Vec::new(), puzzles: Vec::new() }
+    }
+
+    /// Only a sheet has a use for a solution.
+    pub fn add(&mut self, game: &Game, node: NodeId, solution: Option<&Value>) -> Result<()> {
+        if self.games.len() + self.puzzles.len() == limits::PAGE_GAMES {
+            return Err(Error::too_many_for_page());
+        }
+        match self.kind {
+            PageKind::Games => self.games.push(self.setting.game(game, node)),
+            PageKind::Sheet => {
+                self.puzzles.push(Puzzle::of(game, node, solution, self.setting.notation));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn warning(&self) -> Option<Error> {
+        let unsolved = self.puzzles.iter().filter(|puzzle| puzzle.solution.is_none()).count();
+        (unsolved > 0).then(|| {
+            Error::value(format!("there is no solution for {}", counted(unsolved, "puzzle")))
+                .with_help(
+                    "find the position before the move, as `next(mate)` does, or give a solution",
+                )
+        })
+    }
+
+    pub fn html(&self, title: Option<&str>) -> String {
+        match self.kind {
+            PageKind::Games => {
+                let opening = GamePage::opening(title.unwrap_or(GamePage::USUAL_TITLE));
+                opening + &self.games.concat() + &GamePage::closing()
+            }
+            PageKind::Sheet => sheet(title.unwrap_or("Puzzles"), &self.puzzles),
+        }
+    }
+}
