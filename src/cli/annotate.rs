@@ -8,7 +8,7 @@ use super::args::AnnotateArgs;
 use crate::engine::Effort;
 use crate::error::{Error, Result};
 use crate::ops::{Annotator, OutputFile, Request, USUAL_EFFORT};
-use crate::render::{GameFormat, OnFault, Reporter};
+use crate::render::{GameFormat, OnFault, Reporter, TableFormat};
 
 impl App {
     pub(super) fn annotate(&mut self, args: &AnnotateArgs) -> Result<()> {
@@ -20,7 +20,7 @@ impl App {
         let annotator =
             Annotator { engines, effort: args.effort(), workers: &self.session.workers() };
         let mut reporter = Reporter::new(&mut self.printer, "annotating", OnFault::FailAtEnd);
-        match output {
+        let counts = match output {
             Some(file) => file.write_keeping_progress(|put| {
                 annotator.games(collection, search, &mut reporter, |_, game| put(game))
             }),
@@ -28,6 +28,9 @@ impl App {
                 reporter.write(game).and_then(|()| reporter.flush())
             }),
         }?;
+        if counts.written + counts.lost == 0 {
+            reporter.warn(Error::value("there was no game to annotate"))?;
+        }
         reporter.finish()
     }
 }
@@ -43,7 +46,9 @@ impl AnnotateArgs {
 
     fn output_file(&self, path: &Path) -> Result<OutputFile<'_>> {
         let name = path.display();
-        if GameFormat::of_name(path).is_some_and(|format| format != GameFormat::Pgn) {
+        let is_other_form =
+            GameFormat::of_name(path).is_some_and(|format| format != GameFormat::Pgn);
+        if is_other_form || TableFormat::of(path).is_some() {
             return Err(Error::value(format!("annotated games cannot be written as {name}"))
                 .with_help("they are PGN, which may be compressed"));
         }

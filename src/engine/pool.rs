@@ -80,7 +80,7 @@ impl Engines {
         let outcome = work(&mut engine);
         let has_misbehaved = outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::Engine);
         if has_misbehaved {
-            let help = "it has been ended; the next question starts it again";
+            let help = "it has been ended, and is started again if it is needed";
             return outcome.map_err(|error| error.with_help(help));
         }
         if engine.activity != Activity::Busy {

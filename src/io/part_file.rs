@@ -9,7 +9,11 @@ use tempfile::NamedTempFile;
 use crate::error::{Error, Result};
 
 /// It is removed when dropped.
-pub struct PartFile(NamedTempFile);
+pub struct PartFile {
+    file: NamedTempFile,
+    /// As relative as the output's path is.
+    path: PathBuf,
+}
 
 impl PartFile {
     /// Named as `games.pgn.x7Qa.part` is.
@@ -22,21 +26,24 @@ impl PartFile {
             .rand_bytes(4)
             .suffix(".part")
             .make_in(folder.unwrap_or(Path::new(".")), |path| File::create_new(path))
-            .map(Self)
+            .map(|file| {
+                let path = output.with_file_name(file.path().file_name().unwrap_or_default());
+                Self { file, path }
+            })
             .map_err(|cause| Error::file("write", output, &cause))
     }
 
     pub fn add(&mut self, bytes: &[u8]) -> Result<()> {
-        self.0
+        self.file
             .as_file()
             .write_all(bytes)
-            .map_err(|cause| Error::file("write", self.0.path(), &cause))
+            .map_err(|cause| Error::file("write", &self.path, &cause))
     }
 
     /// Hands over all that has been added, piece by piece.
     pub fn read(&self, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
-        let failed = |cause: io::Error| Error::file("read", self.0.path(), &cause);
-        let mut reader = BufReader::new(File::open(self.0.path()).map_err(failed)?);
+        let failed = |cause: io::Error| Error::file("read", &self.path, &cause);
+        let mut reader = BufReader::new(File::open(&self.path).map_err(failed)?);
         while let piece @ [_, ..] = reader.fill_buf().map_err(failed)? {
             let length = piece.len();
             take(piece)?;
@@ -46,7 +53,7 @@ impl PartFile {
     }
 
     pub fn keep(mut self) -> PathBuf {
-        self.0.disable_cleanup(true);
-        self.0.path().into()
+        self.file.disable_cleanup(true);
+        self.path
     }
 }

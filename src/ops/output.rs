@@ -128,7 +128,7 @@ impl OutputFile<'_> {
 
     /// As [`Self::write`], for work of hours that puts a game at a time. The games wait in a file
     /// that outlasts any end of the process. If the work stops early, they are written all the same,
-    /// unless that would cut an input short.
+    /// unless they would replace a file.
     pub fn write_keeping_progress(
         &self,
         write: impl FnOnce(Put) -> Result<Counts>,
@@ -142,7 +142,7 @@ impl OutputFile<'_> {
         let counts = match &outcome {
             Ok(counts) => *counts,
             Err(_) if games == 0 => return outcome,
-            Err(_) if !self.is_input => Counts::default(),
+            Err(_) if !self.path.exists() => Counts::default(),
             Err(error) => return Err(error.clone().with_better_help(kept_in(&part.keep()))),
         };
         match self.write(|put| part.read(put).map(|()| counts)) {

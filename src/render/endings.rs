@@ -16,24 +16,17 @@ pub fn tablebase_verdict(position: &Position, wdl: Wdl, dtz: Option<u32>) -> Str
         Wdl::Win | Wdl::Loss => "wins",
         Wdl::CursedWin | Wdl::BlessedLoss => "would win but for the fifty-move rule",
     };
-    let left = FIFTY_MOVES.saturating_sub(position.halfmoves());
-    let is_too_late = matches!(wdl, Wdl::Win | Wdl::Loss) && dtz.is_some_and(|dtz| dtz > left);
-    let proviso = if is_too_late {
-        format!(", but the fifty-move rule leaves {left}")
-    } else {
-        String::new()
-    };
-    format!("Tablebase: {} {outcome}{}{proviso}", color_name(winner), distance(dtz))
+    format!("Tablebase: {} {outcome}{}", color_name(winner), distance(position, wdl, dtz))
 }
 
 pub fn move_value_rows(position: &Position, values: &[MoveValue], notation: Notation) -> String {
     let names: Vec<_> = values.iter().map(|value| notation.write(position, value.mv)).collect();
     let width = names.iter().map(|name| name.width()).max().unwrap_or_default();
-    let row = |(name, value)| format!("{name:<width$}  {}", outcome_of(value));
+    let row = |(name, value)| format!("{name:<width$}  {}", outcome_of(position, value));
     names.iter().zip(values).map(row).collect::<Vec<_>>().join("\n")
 }
 
-fn outcome_of(value: &MoveValue) -> String {
+fn outcome_of(position: &Position, value: &MoveValue) -> String {
     let outcome = match value.wdl {
         _ if value.is_mate => return "mates".into(),
         Wdl::Draw => return "draws".into(),
@@ -42,9 +35,17 @@ fn outcome_of(value: &MoveValue) -> String {
         Wdl::BlessedLoss => "would lose but for the fifty-move rule",
         Wdl::Loss => "loses",
     };
-    format!("{outcome}{}", distance(value.dtz))
+    format!("{outcome}{}", distance(position, value.wdl, value.dtz))
 }
 
-fn distance(dtz: Option<u32>) -> String {
-    dtz.map(|dtz| format!(", dtz {dtz}")).unwrap_or_default()
+/// The tables count from a fresh clock, which the position may not have.
+fn distance(position: &Position, wdl: Wdl, dtz: Option<u32>) -> String {
+    let left = FIFTY_MOVES.saturating_sub(position.halfmoves());
+    match dtz {
+        Some(dtz) if dtz > left && matches!(wdl, Wdl::Win | Wdl::Loss) => {
+            format!(", dtz {dtz}, but the fifty-move rule leaves {left}")
+        }
+        Some(dtz) => format!(", dtz {dtz}"),
+        None => String::new(),
+    }
 }

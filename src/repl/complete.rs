@@ -126,11 +126,21 @@ impl Helper<'_> {
                     .filter(|word| !is_command(word) || session.state.names.contains(word))
                     .chain(JOINING_WORDS.split(' '))
                     .chain(OWN_COLUMNS.split(' ').filter(|_| statement.ends_with("sort by")))
+                    .chain(clause_words(statement).iter().copied())
                     .chain(["off", "unique"].into_iter().filter(|_| statement == "filter"))
                     .collect()
             }
         };
         candidates.into_iter().filter(|word| word.starts_with(prefix)).map(String::from).collect()
+    }
+}
+
+/// Those that may follow a command's first arguments.
+fn clause_words(statement: &str) -> &'static [&'static str] {
+    match statement.split_whitespace().next() {
+        Some("analyse" | "analyze") => &["lines"],
+        Some("save") => &["append", "overwrite", "caption", "title", "solution"],
+        _ => &[],
     }
 }
 

@@ -55,4 +55,7 @@ fn answers_by_depth_depend_on_neither_threads_nor_order() {
     assert!(once.contains("$4") && once.contains("[%eval #0]"), "{once}");
     assert_eq!(sandbox.shell(&format!("{annotate} classics.pgn --threads 3")), once);
     assert_eq!(sandbox.shell(&format!("{annotate} once.pgn")), once);
+    let disagreement = r#"ply > 1 and (blunder != (glyph == "??") or mistake != (glyph == "?")
+        or inaccuracy != (glyph == "?!"))"#;
+    assert_eq!(sandbox.shell(&format!("tura find '{disagreement}' once.pgn --count")), "0\n");
 }

@@ -44,7 +44,9 @@ impl Review {
             }
         }
         for (&id, &score) in main_line.iter().zip(&self.scores).skip(1) {
-            change_notes(game, id, edits, |notes| set_eval(notes, score));
+            if let Some(score) = score {
+                change_notes(game, id, edits, |notes| set_eval(notes, score));
+            }
         }
     }
 }
@@ -61,9 +63,9 @@ fn change_notes(
 }
 
 /// It joins a comment of clocks or arrows, as Lichess has it, but never a person's words.
-fn set_eval(notes: &mut Notes, score: Option<Score>) {
+fn set_eval(notes: &mut Notes, score: Score) {
     notes.strip(Annotation::Evals);
-    let Some(command) = score.map(Score::as_command) else { return };
+    let command = score.as_command();
     let has_room = |comment: &&mut Comment| comment.variations_before == 0 && comment.is_commands();
     match notes.comments.iter_mut().find(has_room) {
         Some(comment) => comment.text = format!("{command} {}", comment.text),

@@ -96,6 +96,10 @@ impl Executor<'_> {
         let effort = self.effort(effort, Effort::Time(ANALYSIS_TIME))?;
         let lines = lines.map(|lines| self.number_in(1..=500, lines, "lines")).transpose()?;
         let Some((best, values)) = self.state.move_values()? else {
+            let settings = &self.state.settings;
+            if settings.tablebase.is_some() && settings.engines.is_none() {
+                return Err(self.state.lack_of_table());
+            }
             return self.show_best_lines(effort, lines);
         };
         if is_engine_wanted && self.state.settings.engines.is_some() {

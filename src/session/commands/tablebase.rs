@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::chess::Move;
-use crate::error::Result;
+use crate::chess::{Move, PieceCounts};
+use crate::error::{Error, Result};
 use crate::lookup::Tablebase;
 use crate::render::{move_value_rows, tablebase_verdict};
 use crate::session::State;
@@ -53,6 +53,22 @@ impl State {
             return Ok(None);
         };
         Ok(Some(tablebase_verdict(position, wdl, tablebase.dtz(position)?)))
+    }
+
+    /// Why the tables that are open have no moves to show.
+    pub(super) fn lack_of_table(&self) -> Error {
+        let position = self.position();
+        let reason = match position.impossibility() {
+            Some(reason) => reason,
+            None if !position.can_move() => return Error::value("the game is over"),
+            None if position.has_castling_rights() => "there is a right to castle".into(),
+            None => format!(
+                "they lack {}, or a table that it leads to",
+                PieceCounts::of(position).signature()
+            ),
+        };
+        Error::value(format!("the tables do not have this position: {reason}"))
+            .with_help("`engine \"stockfish\"` starts an engine, which analyses any")
     }
 
     /// The best move, and the verdict with a row for every move.
