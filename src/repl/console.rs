@@ -106,7 +106,7 @@ impl FullScreen for AlternateScreen {
 impl Drop for AlternateScreen {
     fn drop(&mut self) {
         // Keys that the library has read ahead would come up in the next `view`.
-        while event::poll(Duration::ZERO).unwrap_or(false) && event::read().is_ok() {}
+        while event::poll(Duration::from_millis(1)).unwrap_or(false) && event::read().is_ok() {}
         leave_full_screen();
     }
 }

@@ -15,7 +15,7 @@ pub const RULES: &str = "Type a move, or hint, answer or quit.";
 /// A `Q` tells one question from another.
 pub struct Quiz<Q> {
     console: Arc<dyn Console>,
-    notation: Notation,
+    pub notation: Notation,
     asked: HashSet<Q>,
     right_at_once: usize,
 }

@@ -2,12 +2,16 @@
 #![cfg(unix)]
 
 mod annotate;
+mod browser;
+mod drill;
 mod index;
 mod limits;
 mod needs;
+mod pages;
 mod prompt;
 mod sandbox;
 mod stockfish;
 mod svg;
 mod terminal;
 mod transcripts;
+mod viewer;

@@ -9,6 +9,7 @@ use crate::sandbox::search_path;
 #[derive(Clone, Copy)]
 pub enum Need {
     Stockfish,
+    Chromium,
     /// Every table of three and four men. A sandbox has them in `syzygy`.
     Syzygy,
 }
@@ -30,6 +31,7 @@ impl Need {
     pub fn is_met(self, test: &str) -> bool {
         let lack = match self {
             Self::Stockfish if !is_installed("stockfish") => "Stockfish is not installed",
+            Self::Chromium if !is_installed("chromium") => "Chromium is not installed",
             Self::Syzygy if syzygy_folder().is_none() => "TURA_SYZYGY names no folder",
             _ => return true,
         };

@@ -5,12 +5,9 @@ use std::fs;
 use vt100::Color;
 
 use crate::sandbox::{Sandbox, TURA};
-use crate::terminal::Terminal;
+use crate::terminal::{CTRL_C, RIGHT, Terminal, UP};
 
-const CTRL_C: &str = "\x03";
 const CTRL_D: &str = "\x04";
-const UP: &str = "\x1b[A";
-const RIGHT: &str = "\x1b[C";
 const HISTORY: &str = "home/.local/state/tura/history";
 
 fn start(sandbox: &Sandbox, arguments: &[&str], variables: &[(&str, &str)]) -> Terminal {
@@ -20,7 +17,7 @@ fn start(sandbox: &Sandbox, arguments: &[&str], variables: &[(&str, &str)]) -> T
 }
 
 fn plain(sandbox: &Sandbox) -> Terminal {
-    start(sandbox, &[], &[("NO_COLOR", "1")])
+    Terminal::plain(sandbox, &[])
 }
 
 fn pasted(text: &str) -> String {
@@ -46,6 +43,11 @@ fn tab_completes_what_fits_the_place() {
         ("expl", "explore"),
         ("stats player sort by perfo", "stats player sort by performance"),
         ("filter of", "filter off"),
+        ("goto sta", "goto start"),
+        ("drill m", "drill matches"),
+        ("save sh", "save sheet"),
+        ("annotate d", "annotate depth"),
+        ("save \"a.pgn\" overw", "save \"a.pgn\" overwrite"),
         ("smoth", "smothered_mate"),
         ("@Ann", "@Annotator"),
         ("turn b", "turn black"),

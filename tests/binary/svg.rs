@@ -22,3 +22,19 @@ fn a_picture_is_paths_and_squares_with_the_tags_as_its_title() {
         "two squares are marked, and two are the move's"
     );
 }
+
+#[test]
+fn arrows_the_turn_and_a_caption_follow_the_side_at_the_bottom() {
+    let sandbox = Sandbox::new();
+    let program = r#"e4 {[%cal Ga1a3]}; flip; save "a.svg" caption "</text>&""#;
+    assert_eq!(sandbox.shell(&format!("tura -e '{program}'")), "");
+    let svg = std::fs::read_to_string(sandbox.path("a.svg")).unwrap();
+    let document = roxmltree::Document::parse(&svg).unwrap();
+    let last = |name| document.descendants().rfind(|node| node.has_tag_name(name)).unwrap();
+    assert_eq!(last("text").text(), Some("</text>&"));
+    assert_eq!(last("path").attribute("transform"), Some("translate(794 94) rotate(90.0)"));
+    assert_eq!(
+        ["cy", "fill"].map(|name| last("circle").attribute(name).unwrap()),
+        ["829", "#1c1c1c"]
+    );
+}

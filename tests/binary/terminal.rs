@@ -6,8 +6,10 @@ use std::process::Command;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
-use rexpect::process::PtyProcess;
+use rexpect::process::{PtyProcess, Signal};
 use rustix::termios::{Winsize, tcsetwinsize};
+
+use crate::sandbox::{Sandbox, TURA};
 
 const ROWS: u16 = 600;
 const COLUMNS: u16 = 120;
@@ -21,18 +23,27 @@ pub struct Terminal {
     emulator: vt100::Parser,
 }
 
+pub const CTRL_C: &str = "\x03";
+pub const UP: &str = "\x1b[A";
+pub const DOWN: &str = "\x1b[B";
+pub const RIGHT: &str = "\x1b[C";
+pub const LEFT: &str = "\x1b[D";
+
 impl Terminal {
+    /// tura, without colour.
+    pub fn plain(sandbox: &Sandbox, arguments: &[&str]) -> Self {
+        let mut command = sandbox.command(TURA);
+        command.args(arguments).env("NO_COLOR", "1");
+        Self::start(command)
+    }
+
     /// Returns once the first prompt is there.
     pub fn start(command: Command) -> Self {
         let mut process = PtyProcess::new(command).unwrap();
         process.set_kill_timeout(Some(100));
         let (keyboard, mut display) =
             (process.get_file_handle().unwrap(), process.get_file_handle().unwrap());
-        tcsetwinsize(
-            &keyboard,
-            Winsize { ws_row: ROWS, ws_col: COLUMNS, ws_xpixel: 0, ws_ypixel: 0 },
-        )
-        .unwrap();
+        set_size(&keyboard, ROWS, COLUMNS);
         let (sender, output) = channel();
         std::thread::spawn(move || {
             let mut buffer = [0; 4096];
@@ -48,6 +59,17 @@ impl Terminal {
         };
         terminal.until(Self::is_at_prompt);
         terminal
+    }
+
+    pub fn resize(&mut self, rows: u16, columns: u16) -> &mut Self {
+        self.emulator.screen_mut().set_size(rows.try_into().unwrap(), columns.try_into().unwrap());
+        set_size(&self.keyboard, rows, columns);
+        self
+    }
+
+    pub fn signal(&mut self, signal: Signal) -> &mut Self {
+        self.process.signal(signal).unwrap();
+        self
     }
 
     pub fn screen(&self) -> &vt100::Screen {
@@ -69,7 +91,7 @@ impl Terminal {
         self.rows_from(self.row()).concat()
     }
 
-    fn is_at_prompt(&self) -> bool {
+    pub fn is_at_prompt(&self) -> bool {
         self.line().ends_with("white>") || self.line().ends_with("black>")
     }
 
@@ -114,4 +136,9 @@ impl Terminal {
         while self.output.recv_timeout(PATIENCE).is_ok() {}
         matches!(self.process.wait(), Ok(rexpect::process::WaitStatus::Exited(_, 0)))
     }
+}
+
+fn set_size(terminal: &File, rows: u16, columns: u16) {
+    tcsetwinsize(terminal, Winsize { ws_row: rows, ws_col: columns, ws_xpixel: 0, ws_ypixel: 0 })
+        .unwrap();
 }

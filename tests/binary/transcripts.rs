@@ -12,7 +12,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::needs::Need;
-use crate::sandbox::{Sandbox, TURA, project};
+use crate::sandbox::{Sandbox, project};
 use crate::terminal::Terminal;
 
 /// Printed between a block's statements, to tell whose output is whose.
@@ -65,11 +65,7 @@ fn replayed(path: &Path, page: &str) -> String {
             .fold(String::new(), |text, (shown, meant)| text + shown + &sandbox.shell(meant)),
         "tura" => script(block, &sandbox),
         "terminal" => {
-            let terminal = terminal.get_or_insert_with(|| {
-                let mut command = sandbox.command(TURA);
-                command.env("NO_COLOR", "1");
-                Terminal::start(command)
-            });
+            let terminal = terminal.get_or_insert_with(|| Terminal::plain(&sandbox, &[]));
             let typed = block
                 .lines()
                 .filter_map(|line| line.split_once("white> ").or(line.split_once("black> ")));

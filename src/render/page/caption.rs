@@ -18,6 +18,7 @@ impl Caption {
         let site = known("Site").filter(|site| !site.contains("://"));
         let date = tags.known("Date").map(|date| date.trim_end_matches(['?', '.']).to_owned());
         let mut occasion: Vec<_> = [known("Event"), site, date].into_iter().flatten().collect();
+        occasion.dedup();
         let title = match players(tags).or(known("ChapterName")).or(known("id")) {
             Some(title) => title,
             None if occasion.is_empty() => String::new(),

@@ -10,6 +10,8 @@ use crate::session::executor::Executor;
 use crate::session::quiz::{Question, Quiz, RULES, Reply, is_worth_finding};
 use crate::words::counted;
 
+const RECALLED_PLIES: usize = 8;
+
 impl Executor<'_> {
     pub fn drill(&mut self, side: Color) -> Result<()> {
         let quiz = Quiz::new(self.console("drill")?, self.state.settings.notation);
@@ -109,8 +111,17 @@ impl LineDrill<'_> {
 
     fn play_line(&mut self, mut first: NodeId, out: &mut dyn Sink) -> Result<Ending> {
         let game = self.game;
-        let mut position = *game.line_to(game.parent(first)).last();
-        out.emit(Output::Text(format!("\nFrom move {}:", position.move_number())))?;
+        let way = game.line_to(game.parent(first));
+        let mut position = *way.last();
+        // The latest moves are enough to tell where a line begins.
+        let recalled = way.moves().len().saturating_sub(RECALLED_PLIES);
+        let heading = match &way.moves()[recalled..] {
+            [] => "From the start:".into(),
+            moves => {
+                format!("After {}:", self.quiz.notation.line(&way.positions()[recalled], moves))
+            }
+        };
+        out.emit(Output::Text(format!("\n{heading}")))?;
         let mut is_missed = false;
         let mut next = Some(first);
         while let Some(mut node) = next {

@@ -97,8 +97,8 @@ impl Executor<'_> {
         let lines = lines.map(|lines| self.number_in(1..=500, lines, "lines")).transpose()?;
         let Some((best, values)) = self.state.move_values()? else {
             let settings = &self.state.settings;
-            if settings.tablebase.is_some() && settings.engines.is_none() {
-                return Err(self.state.lack_of_table());
+            if let (Some(tablebase), None) = (&settings.tablebase, &settings.engines) {
+                return Err(self.state.lack_of_table(tablebase.most_men()));
             }
             return self.show_best_lines(effort, lines);
         };

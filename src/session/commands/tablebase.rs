@@ -56,11 +56,14 @@ impl State {
     }
 
     /// Why the tables that are open have no moves to show.
-    pub(super) fn lack_of_table(&self) -> Error {
+    pub(super) fn lack_of_table(&self, most_men: u32) -> Error {
         let position = self.position();
         let reason = match position.impossibility() {
             Some(reason) => reason,
             None if !position.can_move() => return Error::value("the game is over"),
+            None if position.occupied().len() > most_men => {
+                format!("it has more than {most_men} men")
+            }
             None if position.has_castling_rights() => "there is a right to castle".into(),
             None => format!(
                 "they lack {}, or a table that it leads to",

@@ -1,0 +1,33 @@
+//! `drill`, on a pseudo-terminal.
+
+use crate::sandbox::Sandbox;
+use crate::terminal::{CTRL_C, Terminal};
+
+/// What is said in answer to each input, without the boards.
+fn talk(terminal: &mut Terminal, inputs: &[&str]) -> String {
+    let is_board = |line: &&str| line.starts_with(' ') || line.is_empty();
+    let shown: String = inputs.iter().map(|input| terminal.enter(input)).collect();
+    shown.lines().filter(|line| !is_board(line)).map(|line| format!("{line}\n")).collect()
+}
+
+#[test]
+fn every_branch_is_drilled_and_a_missed_line_comes_again() {
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::plain(&sandbox, &[]);
+    terminal.enter("e4 e5 (c5 Nf3 {Open.} (c3)) Ba6?? (Nf3) bxa6; let before = pgn; goto 1");
+    let first_round = ["drill white", "Ke3", "what", "Ba6", "hint", "Nf3", "c3", "c3", "answer"];
+    let inputs = [&first_round[..], &["Ng1-f3", "g1f3"]].concat();
+    insta::assert_snapshot!(talk(&mut terminal, &inputs));
+    assert!(terminal.enter("print pgn == before, ply").contains("true 1"));
+}
+
+#[test]
+fn matches_are_drilled_until_ctrl_c() {
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::plain(&sandbox, &[]);
+    terminal.enter("open \"classics.pgn\"; find next(mate) and @Date > 1905");
+    insta::assert_snapshot!(talk(&mut terminal, &["drill matches", "Bd8", "O-O-O", "answer"]));
+    assert!(terminal.exchange(CTRL_C).contains("Score: 2 of 3 moves at the first try."));
+    assert!(terminal.enter("find mate; drill matches").contains("No good move follows 8 matches."));
+    assert!(terminal.enter("drill black").contains("Black has no move to find from here on"));
+}
