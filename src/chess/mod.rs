@@ -30,6 +30,7 @@ mod piece;
 mod position;
 mod prepared;
 mod progress;
+mod puzzle;
 mod result;
 mod setup;
 mod stipulation;

@@ -1,7 +1,7 @@
 //! A position or a move given in a piece of text.
 
 use super::{Depth, ResolvedMoves};
-use crate::chess::{Move, Notation, Position, Rules};
+use crate::chess::{Game, Move, NodeId, Notation, Position, Rules};
 use crate::error::{Error, Result};
 use crate::syntax::Statements;
 use crate::syntax::ast::Statement;
@@ -29,6 +29,13 @@ pub fn move_given(text: &str, position: &Position, notation: Notation) -> Result
         [only] => Ok(only),
         _ => Err(no_move()),
     }
+}
+
+/// The legal ones of an EPD record's `bm`, unless moves have been played from it.
+pub fn best_moves_given(record: &Game) -> Vec<Move> {
+    let given = record.tags().get("bm").filter(|_| record.children(NodeId::ROOT).is_empty());
+    let words = given.unwrap_or_default().split([' ', ',']);
+    words.filter_map(|word| move_given(word, record.start(), Notation::SAN).ok()).collect()
 }
 
 fn follow(text: &str) -> Result<Position> {

@@ -30,7 +30,7 @@ pub use copy::Copier;
 pub use excerpt::{Excerpt, Location, Origin};
 pub use format::FileFormat;
 pub use game::{Loaded, ResolvedGame};
-pub use given::{move_given, position_given};
+pub use given::{best_moves_given, move_given, position_given};
 pub use header::Header;
 pub use movetext::ResolvedMoves;
 pub use options::{Depth, Needs, ReadOptions};

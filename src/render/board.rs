@@ -9,8 +9,9 @@ use crate::chess::{
 };
 use crate::words::wrap;
 
-/// What is left of 80 columns beside the board.
-const CAPTION_WIDTH: usize = 48;
+/// Between the board and the words beside it.
+pub(super) const GAP: usize = 3;
+const NARROWEST_CAPTION: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Theme {
@@ -60,6 +61,8 @@ pub(super) fn ranks_seen_by(viewer: Color) -> [Rank; 8] {
 impl Diagram {
     /// The columns that [`Self::rows`] take.
     pub const WIDTH: usize = 27;
+    /// The most that [`Self::draw`] takes with its caption.
+    pub const FULL_WIDTH: usize = 78;
 
     pub fn of(position: Position, viewer: Color) -> Self {
         let (marked, drawings) = (BitBoard::EMPTY, Vec::new());
@@ -97,10 +100,12 @@ impl Diagram {
     }
 
     /// Nine lines with no final newline. At the right stand the caption, and any check, mate or draw.
-    pub fn draw(&self, theme: Theme, caption: &str) -> String {
+    pub fn draw(&self, theme: Theme, caption: &str, columns: usize) -> String {
+        let width =
+            columns.min(Self::FULL_WIDTH).saturating_sub(Self::WIDTH + GAP).max(NARROWEST_CAPTION);
         let mut beside: Vec<String> =
-            printable(caption).lines().flat_map(|line| wrap(line, CAPTION_WIDTH)).collect();
-        let news = wrap(&self.news(), CAPTION_WIDTH);
+            printable(caption).lines().flat_map(|line| wrap(line, width)).collect();
+        let news = wrap(&self.news(), width);
         let room = Rank::NUM.saturating_sub(news.len());
         if beside.len() > room {
             beside.truncate(room);
@@ -108,7 +113,8 @@ impl Diagram {
         }
         let mut caption = beside.into_iter().chain(news);
         let with_caption = |row: String| {
-            let beside = caption.next().map(|words| format!("   {words}")).unwrap_or_default();
+            let beside =
+                caption.next().map(|words| format!("{:GAP$}{words}", "")).unwrap_or_default();
             (row + &beside).trim_end().to_owned()
         };
         self.rows(theme).into_iter().map(with_caption).collect::<Vec<_>>().join("\n")

@@ -18,6 +18,25 @@ pub fn numbered_move(game: &Game, node: NodeId, before: &Position, notation: Not
     format!("{} {}", before.move_label(), marked_move(game, node, before, notation))
 }
 
+/// So many plies from a move on, numbered as in a book.
+pub fn marked_line(
+    game: &Game,
+    first: NodeId,
+    before: &Position,
+    plies: usize,
+    notation: Notation,
+) -> String {
+    let mut position = *before;
+    let mut words = Vec::new();
+    for node in game.line_from(first).take(plies) {
+        let has_number = node == first || position.turn() == Color::White;
+        let write = if has_number { numbered_move } else { marked_move };
+        words.push(write(game, node, &position, notation));
+        position.play(game.move_to(node));
+    }
+    words.join(" ")
+}
+
 /// As `eval +0.35, clock 0:03:00`, and empty with neither. `turn` is the side to move after the move.
 pub fn clock_and_eval(notes: &Notes, turn: Color) -> String {
     let ClockEval { clock, eval } = notes.clock_eval(turn);

@@ -83,7 +83,11 @@ impl Output {
             Self::Print(values, _) => values,
             Self::Text(text) | Self::Styled(text) => vec![Value::Text(text)],
             Self::Board(diagram) => {
-                vec![Value::Text(diagram.without_drawings().draw(Theme::PLAIN, ""))]
+                vec![Value::Text(diagram.without_drawings().draw(
+                    Theme::PLAIN,
+                    "",
+                    Diagram::FULL_WIDTH,
+                ))]
             }
             Self::Data(bytes) | Self::JsonLines(bytes) => {
                 vec![Value::Text(String::from_utf8_lossy(&bytes).into())]

@@ -85,9 +85,15 @@ impl Printer {
     fn draw(&mut self, diagram: Diagram, caption: &str) -> Result<()> {
         let diagram = if self.is_chatty() { diagram } else { diagram.without_drawings() };
         self.assume_drawn(diagram.clone().marking(BitBoard::EMPTY));
-        match self.json {
-            true => self.text(&diagram.draw(Theme::PLAIN, caption)),
-            false => write_line(&diagram.draw(self.theme, caption)),
+        // A caption that is cut ends in three dots.
+        let columns = match self.medium() {
+            Medium::Screen(screen) if self.is_chatty() => screen.columns.saturating_sub(3),
+            _ => Diagram::FULL_WIDTH,
+        };
+        if self.json {
+            self.text(&diagram.draw(Theme::PLAIN, caption, columns))
+        } else {
+            write_line(&diagram.draw(self.theme, caption, columns))
         }
     }
 

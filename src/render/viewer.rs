@@ -5,16 +5,17 @@ use std::ops::Range;
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
+use super::board::GAP;
 use super::layout::clipped;
-use super::notes::{clock_and_eval, marked_move, numbered_move};
+use super::notes::{clock_and_eval, marked_line, marked_move, numbered_move};
 use super::{Diagram, Screen, on_one_line};
 use crate::chess::{Color, Comment, Game, NodeId, Notation, Timeline};
+use crate::words::wrap;
 
-const GAP: usize = 3;
 /// Where there is less room beside the board, the text goes under it.
 const NARROWEST_TEXT: usize = 30;
 const WIDEST_TEXT: usize = 80;
-const MOVE_ROWS: usize = 7;
+const MOST_MOVE_ROWS: usize = 19;
 const BRANCH_ROWS: usize = 6;
 const BRANCH_PLIES: usize = 8;
 /// The headline, the keys, and a blank line for each.
@@ -79,7 +80,7 @@ impl ViewerFrame<'_> {
         let start = self.game.start();
         let skipped = usize::from(start.turn() == Color::Black);
         let row_of = |ply: usize| (ply + skipped).saturating_sub(1) / 2;
-        let shown = MOVE_ROWS.min(pane.rows / 3).max(1);
+        let shown = (pane.rows / 3).clamp(1, MOST_MOVE_ROWS);
         let width = (pane.columns.saturating_sub(5) / 2).min(16);
         let cell = |ply: usize| match ply.checked_sub(skipped) {
             Some(0) | None => format!("{:width$}", " ..."),
@@ -133,33 +134,26 @@ impl ViewerFrame<'_> {
         };
         let row = |index: usize| {
             let pointer = if index == self.branch { '>' } else { ' ' };
-            format!("{pointer} {}", self.beginning(branches[index]))
+            format!(
+                "{pointer} {}",
+                marked_line(
+                    self.game,
+                    branches[index],
+                    &self.diagram.position,
+                    BRANCH_PLIES,
+                    self.notation
+                )
+            )
         };
         let rows = around(self.branch, BRANCH_ROWS, branches.len()).map(row);
         [String::new(), format!("{} branches:", branches.len())].into_iter().chain(rows).collect()
-    }
-
-    /// The first moves of a branch.
-    fn beginning(&self, first: NodeId) -> String {
-        let mut position = self.diagram.position;
-        let mut words = Vec::new();
-        for node in self.game.line_from(first).take(BRANCH_PLIES) {
-            let has_number = node == first || position.turn() == Color::White;
-            let write = if has_number { numbered_move } else { marked_move };
-            words.push(write(self.game, node, &position, self.notation));
-            position.play(self.game.move_to(node));
-        }
-        words.join(" ")
     }
 
     fn comments(&self, width: usize) -> Vec<String> {
         let notes = self.game.notes(self.path[self.ply]);
         let texts = notes.leading.iter().map(String::as_str).chain(notes.comment_texts());
         let paragraphs: Vec<_> = texts.flat_map(Comment::paragraphs).collect();
-        let wrapped = paragraphs.iter().map(|paragraph| {
-            let safe = on_one_line(paragraph);
-            textwrap::wrap(&safe, width.max(1)).into_iter().map(String::from).collect::<Vec<_>>()
-        });
+        let wrapped = paragraphs.iter().map(|paragraph| wrap(&on_one_line(paragraph), width));
         wrapped.collect::<Vec<_>>().join(&String::new())
     }
 }

@@ -20,6 +20,8 @@ pub struct ShownMatch {
     pub number: usize,
     /// The editor's number for it, which tells whether it is still there.
     pub game: usize,
+    /// How many changes there were to undo then, which tells whether it has been edited.
+    pub changes: usize,
 }
 
 pub struct Filter {

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use crate::chess::{Color, Game, Move, NodeId, Notation, Position, color_name, role_name};
 use crate::error::Result;
 use crate::pgn::move_given;
-use crate::render::{Console, Diagram, Output, Sink, numbered_move};
-use crate::words::counted;
+use crate::render::{Console, Diagram, Medium, Output, Sink, numbered_move};
+use crate::words::{counted, wrap};
 
 pub const RULES: &str = "Type a move, or hint, answer or quit.";
 
@@ -72,7 +72,7 @@ impl<Q: Eq + Hash> Quiz<Q> {
         out: &mut dyn Sink,
     ) -> Result<(Option<NodeId>, bool)> {
         let Question { game, wanted, .. } = *question;
-        let mut say = |text: String| out.emit(Output::Text(text));
+        let mut say = |text: String| tell(&text, out);
         let mut has_slipped = false;
         while let Some(line) = self.console.ask_move(position, self.notation)? {
             match line.trim().to_lowercase().as_str() {
@@ -94,13 +94,17 @@ impl<Q: Eq + Hash> Quiz<Q> {
                         say(format!("{praise} {}", self.explained(game, node, position)))?;
                         return Ok((Some(node), has_slipped));
                     }
-                    Ok(guess) if question.is_also_given(guess) => {
-                        say("That is given too, but there is another move to find.".into())?;
-                    }
-                    Ok(_) => {
-                        has_slipped = true;
-                        say("Not that. Try again, or type hint or answer.".into())?;
-                    }
+                    Ok(guess) => match question.recorded(guess) {
+                        Some(node) if game.is_worth_finding(node) => {
+                            say("That is given too, but there is another move to find.".into())?;
+                        }
+                        recorded => {
+                            has_slipped = true;
+                            let guess = recorded.map(|node| self.explained(game, node, position));
+                            let guess = guess.as_deref().unwrap_or("that.");
+                            say(format!("Not {guess} Try again, or type hint or answer."))?;
+                        }
+                    },
                 },
             }
         }
@@ -133,17 +137,18 @@ impl Question<'_> {
             .or(is_other_mate.then_some(self.wanted))
     }
 
-    fn is_also_given(&self, guess: Move) -> bool {
+    /// The guess, if the game has it here.
+    fn recorded(&self, guess: Move) -> Option<NodeId> {
         let siblings = self.game.children(self.game.parent(self.wanted));
-        siblings
-            .iter()
-            .any(|&node| self.game.move_to(node) == guess && is_worth_finding(self.game, node))
+        siblings.iter().copied().find(|&node| self.game.move_to(node) == guess)
     }
 }
 
-/// Nobody is asked for a null move, or for one that is marked as bad.
-pub fn is_worth_finding(game: &Game, node: NodeId) -> bool {
-    !game.move_to(node).is_null() && !game.notes(node).nags.iter().any(|nag| nag.is_censure())
+/// Comments may be long, so it is broken to fit the screen.
+pub fn tell(text: &str, out: &mut dyn Sink) -> Result<()> {
+    let columns =
+        if let Medium::Screen(screen) = out.medium() { screen.columns } else { usize::MAX };
+    out.emit(Output::Text(wrap(text, columns).join("\n")))
 }
 
 fn hint(mv: Move, side: Color) -> String {

@@ -14,7 +14,7 @@ fn talk(terminal: &mut Terminal, inputs: &[&str]) -> String {
 fn every_branch_is_drilled_and_a_missed_line_comes_again() {
     let sandbox = Sandbox::new();
     let mut terminal = Terminal::plain(&sandbox, &[]);
-    terminal.enter("e4 e5 (c5 Nf3 {Open.} (c3)) Ba6?? (Nf3) bxa6; let before = pgn; goto 1");
+    terminal.enter("e4 {Meet both replies.} e5 (c5 Nf3 {Open.} (c3)) Ba6?? {Why?} (Nf3) bxa6; let before = pgn; goto 1");
     let first_round = ["drill white", "Ke3", "what", "Ba6", "hint", "Nf3", "c3", "c3", "answer"];
     let inputs = [&first_round[..], &["Ng1-f3", "g1f3"]].concat();
     insta::assert_snapshot!(talk(&mut terminal, &inputs));
@@ -30,4 +30,12 @@ fn matches_are_drilled_until_ctrl_c() {
     assert!(terminal.exchange(CTRL_C).contains("Score: 2 of 3 moves at the first try."));
     assert!(terminal.enter("find mate; drill matches").contains("No good move follows 8 matches."));
     assert!(terminal.enter("drill black").contains("Black has no move to find from here on"));
+}
+
+#[test]
+fn a_position_is_drilled_by_its_best_moves() {
+    let sandbox = Sandbox::new();
+    std::fs::write(sandbox.path("a.epd"), "4k3/8/8/8/8/8/8/R3K3 w - - bm Ra7 Kd2;\n").unwrap();
+    let mut terminal = Terminal::plain(&sandbox, &["a.epd"]);
+    assert!(talk(&mut terminal, &["drill matches", "Kd2"]).contains("Score: 1 of 1 move at"));
 }

@@ -36,7 +36,7 @@ impl Need {
             _ => return true,
         };
         // Written past the harness, which hides what a passing test prints.
-        writeln!(stderr(), "left out: {test}, since {lack}").unwrap();
+        writeln!(stderr().lock(), "left out: {test}, since {lack}").unwrap();
         false
     }
 }

@@ -49,7 +49,10 @@ fn n_and_p_go_through_the_matches() {
     terminal.press("nn").until_shown("[3/3]").press("n").until_shown("this is the last match");
     terminal.press("p").until_shown("[2/3] Réti");
     leave(&mut terminal, "\x1b");
-    assert!(terminal.enter("san").contains("Bg5+"));
+    assert!(terminal.enter("san; comment \"Mine.\"").contains("Bg5+"));
+    terminal.press("view\r").until_shown("q quit").press("n").until_shown("`undo` brings it back");
+    leave(&mut terminal, "q");
+    assert!(terminal.enter("undo; note").contains("Mine."));
 }
 
 #[test]
@@ -83,4 +86,14 @@ fn a_lone_file_of_games_opens_the_prompt_and_spoils_no_study() {
     let mut terminal = Terminal::plain(&sandbox, &["endings.pgn"]);
     assert!(terminal.enter("print @White, ply").contains("A 0"));
     assert_eq!(sandbox.shell("tura endings.pgn"), "", "in a pipe it is a script");
+}
+
+#[test]
+fn a_caption_never_breaks_the_board_apart() {
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::plain(&sandbox, &[]);
+    terminal.resize(100, 60).enter(&format!("e4 {{{}}}", "象棋".repeat(90)));
+    let rows = terminal.rows_from(terminal.row() - 9);
+    let ranks: String = rows.iter().filter_map(|row| row.chars().nth(1)).take(8).collect();
+    assert_eq!(ranks, "87654321", "{rows:#?}");
 }

@@ -42,6 +42,9 @@ impl MatchPage {
     }
 
     pub fn warning(&self) -> Option<Error> {
+        if self.games.is_empty() && self.puzzles.is_empty() {
+            return Some(Error::value("there are no matches, so the page is empty"));
+        }
         let unsolved = self.puzzles.iter().filter(|puzzle| puzzle.solution.is_none()).count();
         (unsolved > 0).then(|| {
             Error::value(format!("there is no solution for {}", counted(unsolved, "puzzle")))

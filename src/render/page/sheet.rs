@@ -4,9 +4,11 @@ use maud::{Markup, PreEscaped, html};
 
 use super::caption::Caption;
 use super::{CLOSING, opening, text};
-use crate::chess::{Game, NodeId, Notation, Position, color_name};
+use crate::chess::{Game, Move, NodeId, Notation, Position, color_name};
+use crate::pgn::best_moves_given;
 use crate::query::Value;
 use crate::render::Diagram;
+use crate::render::notes::marked_line;
 
 const PUZZLES_A_PAGE: usize = 6;
 /// A line that ends within so many plies is given whole.
@@ -21,20 +23,21 @@ pub struct Puzzle {
 }
 
 impl Puzzle {
-    /// With no solution given, it is the moves that follow, or else an EPD record's best move.
+    /// With no solution given, it is the good line that follows, or else an EPD record's best move.
     pub fn of(game: &Game, node: NodeId, given: Option<&Value>, notation: Notation) -> Self {
         let position = *game.line_to(node).last();
         let solution = match given {
-            Some(Value::Moves(moves)) => {
-                let numbered = |&mv| notation.numbered(&moves.position, mv);
-                moves.list.iter().map(numbered).collect::<Vec<_>>().join(" or ")
-            }
+            Some(Value::Moves(moves)) => alternatives(&moves.position, &moves.list, notation),
             Some(Value::Number(None)) => String::new(),
             Some(value) => value.shown(notation),
-            None if game.children(node).is_empty() && node == NodeId::ROOT => {
-                game.tags().known("bm").unwrap_or_default().into()
-            }
-            None => continuation(game, node, &position, notation),
+            None => match game.move_to_find(node) {
+                Some(first) => {
+                    let is_short = game.line_from(first).nth(WHOLE_LINE).is_none();
+                    let plies = if is_short { WHOLE_LINE } else { BEGINNING };
+                    marked_line(game, first, &position, plies, notation)
+                }
+                None => alternatives(&position, &best_moves_given(game), notation),
+            },
         };
         Self {
             position,
@@ -61,11 +64,8 @@ impl Puzzle {
     }
 }
 
-fn continuation(game: &Game, node: NodeId, position: &Position, notation: Notation) -> String {
-    let following = game.line_from(node).skip(1).take(WHOLE_LINE + 1);
-    let moves: Vec<_> = following.map(|next| game.move_to(next)).collect();
-    let shown = if moves.len() > WHOLE_LINE { BEGINNING } else { moves.len() };
-    notation.line(position, &moves[..shown])
+fn alternatives(position: &Position, moves: &[Move], notation: Notation) -> String {
+    moves.iter().map(|&mv| notation.numbered(position, mv)).collect::<Vec<_>>().join(" or ")
 }
 
 pub fn sheet(title: &str, puzzles: &[Puzzle]) -> String {

@@ -9,6 +9,7 @@ pub(super) use shapes::piece;
 use super::board::{Highlight, files_seen_by, ranks_seen_by};
 use super::{Diagram, on_one_line};
 use crate::chess::{BitBoard, Color, Drawing, Ink, Square};
+use crate::words::wrap;
 use shapes::{FILE_GLYPHS, RANK_GLYPHS};
 
 const SQUARE: usize = 100;
@@ -23,7 +24,7 @@ impl Diagram {
     /// under the board, and is all that needs a font.
     pub fn svg(&self, title: &str, caption: &str) -> String {
         let caption: Vec<_> =
-            caption.lines().flat_map(|line| textwrap::wrap(line, CAPTION_COLUMNS)).collect();
+            caption.lines().flat_map(|line| wrap(line, CAPTION_COLUMNS)).collect();
         let height = match caption.len() {
             0 => SIDE,
             lines => SIDE + lines * CAPTION_LINE + MARGIN / 2,

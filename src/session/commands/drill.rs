@@ -5,9 +5,10 @@ use std::collections::VecDeque;
 
 use crate::chess::{Color, Game, NodeId, color_name};
 use crate::error::{Error, Result};
+use crate::pgn::best_moves_given;
 use crate::render::{Output, Sink};
 use crate::session::executor::Executor;
-use crate::session::quiz::{Question, Quiz, RULES, Reply, is_worth_finding};
+use crate::session::quiz::{Question, Quiz, RULES, Reply, tell};
 use crate::words::counted;
 
 const RECALLED_PLIES: usize = 8;
@@ -24,6 +25,11 @@ impl Executor<'_> {
         }
         self.out
             .emit(Output::Text(format!("{}. {RULES}", counted(drill.pending.len(), "line"))))?;
+        // A study's task is often told there.
+        let introduction = editor.game().notes(editor.cursor()).prose();
+        if !introduction.is_empty() {
+            tell(&introduction, self.out)?;
+        }
         while let Some(first) = drill.pending.pop_front() {
             if drill.play_line(first, self.out)? == Ending::Left {
                 break;
@@ -41,14 +47,16 @@ impl Executor<'_> {
         let mut passed_over = 0_usize;
         while let Some(index) = pending.pop_front() {
             self.interrupt.check()?;
-            let (loaded, node) = self.load_match(latest.matches[index])?;
+            let (mut loaded, node) = self.load_match(latest.matches[index])?;
+            let best_moves = best_moves_given(&loaded.game).into_iter();
+            let others: &Vec<_> = &best_moves.map(|mv| loaded.game.add_child(node, mv)).collect();
             let game = &loaded.game;
-            let Some(wanted) = move_to_find(game, node) else {
+            let Some(wanted) = game.move_to_find(node) else {
                 passed_over += 1;
                 continue;
             };
             self.say(format!("\nMatch {} of {count}: {}", index + 1, game.tags().headline()))?;
-            match quiz.ask(&Question { game, wanted, others: &[] }, |_| index, self.out)? {
+            match quiz.ask(&Question { game, wanted, others }, |_| index, self.out)? {
                 Some(reply) if reply.is_clean => {}
                 Some(_) => pending.push_back(index),
                 None => break,
@@ -62,11 +70,6 @@ impl Executor<'_> {
         }
         self.say(quiz.score())
     }
-}
-
-/// The move that follows, or if that is marked as bad the first alternative that is not.
-fn move_to_find(game: &Game, node: NodeId) -> Option<NodeId> {
-    game.children(node).iter().copied().find(|&next| is_worth_finding(game, next))
 }
 
 #[derive(PartialEq, Eq)]
@@ -87,7 +90,7 @@ impl LineDrill<'_> {
     fn is_asked(&self, node: NodeId) -> bool {
         let is_by_first_mover = self.game.ply(node) % 2 == 1;
         let is_own = is_by_first_mover == (self.game.start().turn() == self.side);
-        is_own && is_worth_finding(self.game, node)
+        is_own && self.game.is_worth_finding(node)
     }
 
     fn has_question(&self, first: NodeId) -> bool {
@@ -134,7 +137,7 @@ impl LineDrill<'_> {
                 node = reply.node;
             } else {
                 let played = self.quiz.explained(game, node, &position);
-                out.emit(Output::Text(format!("{} plays {played}", color_name(position.turn()))))?;
+                tell(&format!("{} plays {played}", color_name(position.turn())), out)?;
             }
             position.play(game.move_to(node));
             next = game.children(node).first().copied();

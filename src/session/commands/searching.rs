@@ -177,8 +177,9 @@ impl Executor<'_> {
         self.install_from_file(loaded)?;
         self.state.editor.go_to(node);
         self.record_place();
-        let game = self.state.editor.game_number();
-        self.open_games()?.shown_match = Some(ShownMatch { number, game });
+        let editor = &self.state.editor;
+        let shown = ShownMatch { number, game: editor.game_number(), changes: editor.undoable() };
+        self.open_games()?.shown_match = Some(shown);
         Ok(())
     }
 

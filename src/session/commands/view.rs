@@ -7,6 +7,7 @@ use crate::error::{Error, Result};
 use crate::render::{Console, Key, Output, ViewerFrame};
 use crate::session::State;
 use crate::session::executor::Executor;
+use crate::session::open_games::ShownMatch;
 
 /// What the viewer keeps beside the session's board. It starts afresh at each position.
 #[derive(Default)]
@@ -88,6 +89,7 @@ impl Executor<'_> {
 
     /// What would be printed becomes the message, since it would spoil the screen.
     fn after_change_of_match(&mut self, step: isize) -> Viewer {
+        let has_own_work = self.state.has_own_work();
         let mut outputs = Vec::new();
         let outcome =
             Executor::new(self.state, self.interrupt, self.script, &mut outputs).step_match(step);
@@ -95,7 +97,13 @@ impl Executor<'_> {
             Output::Warning(warning) => Some(warning),
             _ => None,
         });
-        let message = outcome.err().or(warning).map(|fault| fault.message().to_owned());
+        let message = match (outcome, warning) {
+            (Ok(()), _) if has_own_work => {
+                Some("Your game is put aside; `undo` brings it back.".into())
+            }
+            (Err(fault), _) | (_, Some(fault)) => Some(fault.message().into()),
+            (Ok(()), None) => None,
+        };
         Viewer { message, ..Viewer::default() }
     }
 
@@ -118,12 +126,28 @@ fn cycled(index: usize, key: Key, count: usize) -> usize {
 }
 
 impl State {
+    /// If it is still on the board.
+    fn shown_match(&self) -> Option<ShownMatch> {
+        self.open_games
+            .as_ref()?
+            .shown_match
+            .filter(|shown| shown.game == self.editor.game_number())
+    }
+
+    /// Whether the board has moves that are not just those of a match.
+    fn has_own_work(&self) -> bool {
+        let is_untouched =
+            self.shown_match().is_some_and(|shown| shown.changes == self.editor.undoable());
+        self.editor.game().size() > 0 && !is_untouched
+    }
+
     fn frame<'s>(&'s self, branch: usize, message: Option<&'s str>) -> ViewerFrame<'s> {
         let editor = &self.editor;
-        let number = self.open_games.as_ref().and_then(|open| {
-            let shown = open.shown_match.filter(|shown| shown.game == editor.game_number())?;
-            Some(format!("[{}/{}] ", shown.number, open.latest.as_ref()?.matches.len()))
-        });
+        let latest = self.open_games.as_ref().and_then(|open| open.latest.as_ref());
+        let number = self
+            .shown_match()
+            .zip(latest)
+            .map(|(shown, latest)| format!("[{}/{}] ", shown.number, latest.matches.len()));
         ViewerFrame {
             game: editor.game(),
             path: editor.path(),
