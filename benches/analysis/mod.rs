@@ -10,7 +10,7 @@ use crate::common::{output, race, row, tura};
 use crate::files::{ratio, read, store};
 
 const GAMES: &str = "4";
-const DEPTH: &str = "12";
+const DEPTH: &str = "10";
 
 pub fn annotating(all_games: &str, folder: &TempDir) {
     if Command::new("stockfish").stdin(Stdio::null()).output().is_err() {
@@ -30,7 +30,7 @@ pub fn annotating(all_games: &str, folder: &TempDir) {
         ]))
     };
     let [(engine, _), (one, by_one), (two, by_two)] =
-        race(5, [&alone, &|| annotate("1"), &|| annotate("2")]);
+        race(11, [&alone, &|| annotate("1"), &|| annotate("2")]);
     assert_eq!(by_one, by_two);
     row("Stockfish alone, with the same commands", engine, "");
     ratio("annotate on one thread", one, engine);

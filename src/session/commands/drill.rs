@@ -131,6 +131,7 @@ impl LineDrill<'_> {
             if self.is_asked(node) {
                 let Some(reply) = self.ask(node, out)? else { return Ok(Ending::Left) };
                 is_missed |= !reply.is_clean;
+                // The alternative is now the line to repeat, unless a miss before it must be too.
                 if reply.node != node && (node == first || !is_missed) {
                     first = reply.node;
                 }
