@@ -10,7 +10,7 @@ use super::process::Program;
 use crate::error::{Error, ErrorKind, Result};
 use crate::interrupt::Interrupt;
 
-/// The least time between two announcements, since every thread's engine may be slow at once.
+/// The least time before an announcement is repeated, since every thread's engine may be slow at once.
 const QUIET: Duration = Duration::from_secs(10);
 
 /// An engine with the options that the user has chosen. A clone keeps its options whatever becomes
@@ -113,11 +113,11 @@ impl Pool {
 }
 
 fn seldom(announce: Announcer) -> Announcer {
-    let latest = Mutex::new(None::<Instant>);
+    let latest = Mutex::new(None::<(Instant, String)>);
     Arc::new(move |text| {
         let mut latest = latest.lock().unwrap_or_else(PoisonError::into_inner);
-        if latest.is_none_or(|latest| latest.elapsed() > QUIET) {
-            *latest = Some(Instant::now());
+        if latest.as_ref().is_none_or(|(time, said)| said != text || time.elapsed() > QUIET) {
+            *latest = Some((Instant::now(), text.into()));
             announce(text);
         }
     })

@@ -249,3 +249,19 @@ fn a_terminating_signal_restores_the_terminal() {
     sandbox.shell("kill $(cat pid)");
     terminal.until_shown("restored");
 }
+
+#[test]
+fn a_slow_engine_is_waited_for_until_ctrl_c() {
+    let sandbox = Sandbox::new();
+    let mut terminal = plain(&sandbox);
+    let starts = || sandbox.shell("grep -cx uci engine.log");
+    terminal.enter("engine \"engines/scripted\"; option \"Manner\" \"lingers\"; e4");
+    terminal.press("analyse depth 9\r").until_shown("depth 1").exchange(CTRL_C);
+    assert!(terminal.enter("option \"Manner\" \"good\"; go").contains("e5"));
+    assert_eq!(starts(), "1\n", "it was slow to stop, but is the same process");
+
+    terminal.press("option \"Manner\" \"dawdles\"\r").until_shown("to get ready");
+    assert!(terminal.exchange(CTRL_C).contains("interrupted"));
+    assert!(terminal.enter("back; go").contains("e5"));
+    assert_eq!(starts(), "2\n");
+}
