@@ -17,11 +17,6 @@ impl Nag {
         MARKS.get(usize::from(self.0).checked_sub(1)?).copied()
     }
 
-    /// `?`, `??` or `?!`.
-    pub fn is_censure(self) -> bool {
-        matches!(self.0, 2 | 4 | 6)
-    }
-
     /// If it says something else for which books have a sign. Some are paired for White and Black.
     pub fn sign(self) -> Option<&'static str> {
         Some(match self.0 {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use super::save::folder_of;
 use crate::error::{Error, Result};
 
 /// It is removed when dropped.
@@ -18,14 +19,13 @@ pub struct PartFile {
 impl PartFile {
     /// Named as `games.pgn.x7Qa.part` is.
     pub fn beside(output: &Path) -> Result<Self> {
-        let folder = output.parent().filter(|folder| *folder != Path::new(""));
         let mut prefix = output.file_name().unwrap_or_default().to_owned();
         prefix.push(".");
         tempfile::Builder::new()
             .prefix(&prefix)
             .rand_bytes(4)
             .suffix(".part")
-            .make_in(folder.unwrap_or(Path::new(".")), |path| File::create_new(path))
+            .make_in(folder_of(output), |path| File::create_new(path))
             .map(|file| {
                 let path = output.with_file_name(file.path().file_name().unwrap_or_default());
                 Self { file, path }

@@ -55,8 +55,7 @@ fn replace_with_permissions(
     let failed = |cause: io::Error| Error::file("write", path, &cause);
     let old = writable(path).map_err(failed)?;
     let target = end_of_links(path);
-    let folder = target.parent().filter(|folder| *folder != Path::new(""));
-    let mut draft = Draft::new_in(folder.unwrap_or(Path::new("."))).map_err(failed)?;
+    let mut draft = Draft::new_in(folder_of(&target)).map_err(failed)?;
     if let Some(permissions) = permissions.or(old.as_ref().map(Metadata::permissions)) {
         draft.file.as_file().set_permissions(permissions).map_err(failed)?;
     }
@@ -119,6 +118,10 @@ fn final_line_breaks(file: &mut File, wanted: usize) -> io::Result<usize> {
     file.read_to_end(&mut tail)?;
     let breaks = tail[tail.trim_ascii_end().len()..].iter().filter(|&&byte| byte == b'\n').count();
     Ok(if length == 0 { wanted } else { breaks })
+}
+
+pub(super) fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
 }
 
 /// What is known of the file, if it is there.

@@ -1,6 +1,7 @@
 //! A move with its glyphs, clock and evaluation, as a reader wants them.
 
 use crate::chess::{ClockEval, Color, Game, NodeId, Notation, Notes, Position};
+use crate::engine::Score;
 
 /// As `Nf3!? ±`.
 pub fn marked_move(game: &Game, node: NodeId, before: &Position, notation: Notation) -> String {
@@ -50,7 +51,7 @@ pub fn clock_and_eval(notes: &Notes, turn: Color) -> String {
 /// Only the comment itself says how far off a mate is.
 fn score(centipawns: i32, notes: &Notes) -> String {
     if centipawns.unsigned_abs() != ClockEval::MATE.unsigned_abs() {
-        return format!("{:+.2}", f64::from(centipawns) / 100.0);
+        return Score::Centipawns(centipawns.into()).to_string();
     }
     let moves = notes
         .arguments_of("eval")
@@ -58,7 +59,7 @@ fn score(centipawns: i32, notes: &Notes) -> String {
     let sign = if centipawns < 0 { "-" } else { "" };
     match moves {
         Some(0) => "mate".into(),
-        Some(moves) => format!("#{moves}"),
+        Some(moves) => Score::Mate(moves.into()).to_string(),
         None => format!("{sign}mate"),
     }
 }

@@ -33,7 +33,7 @@ impl State {
         }
         let before = &editor.timeline().positions()[editor.ply() - 1];
         let mut parts = vec![numbered_move(game, node, before, self.settings.notation)];
-        if editor.is_in_variation() {
+        if editor.innermost_variation().is_some() {
             parts.push("in a variation".into());
         }
         parts.push(clock_and_eval(game.notes(node), !before.turn()));

@@ -122,8 +122,9 @@ impl GameEditor {
         Ok((value, scratch.into_warnings()))
     }
 
-    pub fn is_in_variation(&self) -> bool {
-        !self.line.is_on_main_line(self.ply())
+    /// The first move of the innermost variation that the board is in.
+    pub fn innermost_variation(&self) -> Option<NodeId> {
+        self.path()[..=self.ply()].iter().copied().rfind(|&node| self.game.is_variation(node))
     }
 
     pub fn go_to(&mut self, node: NodeId) {

@@ -192,7 +192,7 @@ Examples:
     Merge(MergeArgs),
     /// Have an engine evaluate each move, and mark the bad ones
     #[command(after_help = "\
-Games are written as they are finished. After Ctrl-C or an engine's failure, the output has those.
+After Ctrl-C or an engine's failure, the finished games are kept, and the error says where.
 
 Example:
   tura annotate games.pgn --engine stockfish --where '@White contains \"morphy\"' --output notes.pgn")]

@@ -6,7 +6,7 @@ use super::caption::Caption;
 use super::graph::graph;
 use super::movetext::{Movetext, PositionData};
 use super::{CLOSING, opening, text};
-use crate::chess::{Color, Game, NodeId, Notation, Piece, Position};
+use crate::chess::{Color, Game, NodeId, Notation, Piece, Position, color_name};
 use crate::render::{on_one_line, svg};
 
 /// Its parts, in the order in which they are written.
@@ -52,7 +52,7 @@ impl GamePage {
         let article = html! {
             article data-name=(on_one_line(name.trim())) data-shown=(movetext.shown) data-flipped[is_flipped]
                 data-set=(start.changes) data-check=[start.check] data-draw=[start.drawings]
-                data-facts=(turn_of(game.start()))
+                data-facts={ (color_name(game.start().turn())) " to move" }
             {
                 header {
                     @if !caption.title.is_empty() { h1 { (text(&caption.title)) } }
@@ -79,10 +79,6 @@ impl GamePage {
             + &self.game(game, shown)
             + &Self::closing()
     }
-}
-
-fn turn_of(position: &Position) -> &'static str {
-    if position.turn() == Color::White { "White to move" } else { "Black to move" }
 }
 
 fn details(game: &Game, caption: &Caption) -> String {

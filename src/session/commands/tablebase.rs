@@ -27,8 +27,7 @@ impl Executor<'_> {
     }
 
     fn open_tablebase(&mut self, folders: &[Expr]) -> Result<()> {
-        let folders: Vec<_> =
-            folders.iter().map(|folder| self.path(folder, "tablebase")).collect::<Result<_>>()?;
+        let folders = self.paths(folders, "tablebase")?;
         let meter = self.out.meter("opening tables");
         let tablebase = Tablebase::open(&folders, self.interrupt)?;
         drop(meter);

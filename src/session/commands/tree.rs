@@ -119,13 +119,10 @@ impl Executor<'_> {
     fn variation(&mut self, number: Option<&Expr>, context: &str) -> Result<NodeId> {
         let editor = &self.state.editor;
         let Some(number) = number else {
-            let innermost = editor.path()[..=editor.ply()]
-                .iter()
-                .rfind(|&&node| editor.game().is_variation(node));
             let help =
                 format!("`variations` lists them, and `{context} N` takes one by its number");
-            return innermost
-                .copied()
+            return editor
+                .innermost_variation()
                 .ok_or_else(|| Error::value("the board is not in a variation").with_help(help));
         };
         let all = variations(editor.game());
@@ -145,8 +142,8 @@ impl Executor<'_> {
     pub fn record_place(&mut self) {
         let editor = &self.state.editor;
         let (game, ply) = (editor.game(), editor.ply());
-        let innermost = editor.path()[..=ply].iter().rfind(|&&node| game.is_variation(node));
-        let line = match game.variations().position(|first| Some(&first) == innermost) {
+        let innermost = editor.innermost_variation();
+        let line = match game.variations().position(|first| Some(first) == innermost) {
             Some(index) => format!("variation {}", index + 1),
             None => "goto 0".into(),
         };
