@@ -1,35 +1,12 @@
 //! Reading this process's arguments.
 
-use std::ffi::OsString;
-use std::path::Path;
-
 use clap::error::ErrorKind;
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
 use super::args::{Cli, Command, ExploreArgs, GroupArgs, TableArgs};
 
-/// The subcommands that the first release lacked, when these words were names of scripts.
-const LATER_SUBCOMMANDS: [&str; 6] = ["table", "stats", "explore", "index", "merge", "annotate"];
-
-/// Arguments that make no sense with a later subcommand may name a script.
 pub fn parse() -> Result<(Cli, ArgMatches), clap::Error> {
-    parse_from(std::env::args_os()).or_else(|error| {
-        let is_script = |name: &&str| Path::new(name).is_file();
-        let scripts: Vec<&str> = LATER_SUBCOMMANDS.into_iter().filter(is_script).collect();
-        if scripts.is_empty() || !error.use_stderr() {
-            return Err(error);
-        }
-        let as_path = |argument: OsString| match scripts.iter().find(|&&name| argument == name) {
-            Some(name) => Path::new(".").join(name).into_os_string(),
-            None => argument,
-        };
-        let reread = parse_from(std::env::args_os().map(as_path));
-        reread.ok().filter(|(cli, _)| cli.command.is_none()).ok_or(error)
-    })
-}
-
-fn parse_from(arguments: impl Iterator<Item = OsString>) -> Result<(Cli, ArgMatches), clap::Error> {
-    let matches = Cli::command().try_get_matches_from(arguments)?;
+    let matches = Cli::command().try_get_matches()?;
     let cli = Cli::from_arg_matches(&matches)?;
     let has_programs = !cli.programs(&matches).is_empty();
     if cli.command.is_some() && (cli.interactive || cli.json || has_programs) {
