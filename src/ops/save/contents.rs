@@ -34,18 +34,16 @@ fn beside_own_output(to: &Destination, text: &str) -> Result<Option<&'static str
             _ => "a script that `save` did not write",
         }));
     };
+    if remark.is_empty() {
+        return Ok(Some("no checksum to show that it is unchanged"));
+    }
     let rest = lines.collect::<Result<Vec<_>>>()?;
     let rest = || rest.iter().map(|line| line.text());
     let kept: HashSet<&str> = text.lines().collect();
-    let mut lost = rest().filter(|line| !line.is_empty() && !kept.contains(line));
-    let is_edited = if remark.is_empty() {
-        // Format version 1 has no checksum, but it wrote no comments either.
-        lost.any(|line| line.starts_with("# ") || line.contains("<!--"))
-    } else {
-        let expected = checksum::remark(rest(), to.format);
-        let has_added_words = remark.len() != expected.len();
-        has_added_words || remark != expected && lost.next().is_some()
-    };
+    let would_lose_lines = rest().any(|line| !line.is_empty() && !kept.contains(line));
+    let expected = checksum::remark(rest(), to.format);
+    let has_added_words = remark.len() != expected.len();
+    let is_edited = has_added_words || remark != expected && would_lose_lines;
     Ok(is_edited.then_some("changes that were made after it was saved"))
 }
 
