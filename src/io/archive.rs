@@ -1,9 +1,6 @@
 //! The kinds of compressed file.
 
-use std::io;
 use std::path::Path;
-
-use zstd::zstd_safe::{get_error_name, zstd_sys::ZSTD_ErrorCode};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Archive {
@@ -28,18 +25,4 @@ impl Archive {
             _ => return None,
         })
     }
-}
-
-/// The way out of an error in unpacking, where one is known.
-pub fn way_out(cause: &io::Error) -> Option<String> {
-    if cause.kind() == io::ErrorKind::UnexpectedEof {
-        return Some("the archive ends too soon: was its download cut short?".into());
-    }
-    // The library hands on only the name of its error, so that is what there is to compare.
-    let too_large =
-        (ZSTD_ErrorCode::ZSTD_error_frameParameter_windowTooLarge as usize).wrapping_neg();
-    (cause.to_string() == get_error_name(too_large)).then(|| {
-        "its window is past the limit of 128 MiB: unpack it with `zstd -d --long=31`, or pipe that into `-`"
-            .into()
-    })
 }

@@ -4,6 +4,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+#[derive(Clone)]
 pub(super) struct CountingReader<R> {
     pub raw: R,
     pub consumed: Arc<AtomicU64>,

@@ -10,7 +10,7 @@ use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use same_file::Handle;
 
-use super::archive::{self, Archive};
+use super::archive::Archive;
 use super::counting::CountingReader;
 use super::stream::Stream;
 use super::zip::Members;
@@ -21,6 +21,9 @@ use crate::words::{counted, quoted};
 
 /// So much is read and thrown away at a time. A shorter way is not worth a jump.
 const SKIPPED_BYTES: usize = 32 << 10;
+
+/// The longest window that `zstd --long` writes on a machine of this kind.
+const ZSTD_WINDOW_LOG: u32 = if usize::BITS < 64 { 30 } else { 31 };
 
 /// A file, or a member of an archive, and how far reading has come.
 #[derive(Debug, Default)]
@@ -137,12 +140,16 @@ impl Input {
         let stored = self.counted(Cursor::new(head).chain(stream));
         match archive {
             None => self.decode(stored),
-            Some(Archive::Zstandard) => self.decode(zstd::Decoder::new(stored)?),
+            Some(Archive::Zstandard) => {
+                let mut decoder = zstd::Decoder::new(stored)?;
+                decoder.window_log_max(ZSTD_WINDOW_LOG)?;
+                self.decode(decoder);
+            }
             Some(Archive::Gzip) => self.decode(flate2::read::MultiGzDecoder::new(stored)),
             Some(Archive::Bzip2) => self.decode(bzip2::read::MultiBzDecoder::new(stored)),
             Some(Archive::Zip) => {
                 let (head, stream) = stored.raw.into_inner();
-                self.members = Some(Members::of(self.counted(seekable(head, stream)?))?);
+                self.members = Some(Members::of(self.counted(Arc::new(seekable(head, stream)?)))?);
             }
             Some(Archive::Unsupported) => {
                 let cause = "unpack it first; only .zst, .gz, .bz2 and .zip are read as they are";
@@ -165,8 +172,9 @@ impl Input {
     }
 
     fn failure(&self, cause: &io::Error) -> Error {
-        Error::file("read", Path::new(&self.file.name), cause)
-            .with_any_help(archive::way_out(cause))
+        let help = (cause.kind() == io::ErrorKind::UnexpectedEof)
+            .then(|| "the archive ends too soon: was its download cut short?".into());
+        Error::file("read", Path::new(&self.file.name), cause).with_any_help(help)
     }
 
     /// Goes on to the next game file of a zip archive, if there is one.

@@ -2,19 +2,30 @@
 
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{self, PipeReader, Read};
+use std::io::{self, Read};
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
-use std::thread::{self, JoinHandle};
+use std::sync::Arc;
 
+use self_cell::{MutBorrow, self_cell};
 use zip::ZipArchive;
+use zip::read::ZipFile;
 
 use super::counting::CountingReader;
 
-type SharedZip = Arc<Mutex<ZipArchive<CountingReader<File>>>>;
+type SharedFile = CountingReader<Arc<File>>;
+type Unpacking<'a> = ZipFile<'a, SharedFile>;
+
+self_cell!(
+    /// A member, with the archive that it borrows.
+    struct Member {
+        owner: MutBorrow<ZipArchive<SharedFile>>,
+        #[not_covariant]
+        dependent: Unpacking,
+    }
+);
 
 pub struct Members {
-    archive: SharedZip,
+    archive: ZipArchive<SharedFile>,
     /// The index and the name of each that is still to be read.
     pending: VecDeque<(usize, String)>,
     /// The names of those that hold no games.
@@ -22,7 +33,7 @@ pub struct Members {
 }
 
 impl Members {
-    pub fn of(file: CountingReader<File>) -> io::Result<Self> {
+    pub fn of(file: SharedFile) -> io::Result<Self> {
         let mut archive = ZipArchive::new(file)?;
         let mut pending = VecDeque::new();
         let mut others = Vec::new();
@@ -40,37 +51,20 @@ impl Members {
                 others.push(name);
             }
         }
-        Ok(Self { archive: Arc::new(Mutex::new(archive)), pending, others })
+        Ok(Self { archive, pending, others })
     }
 
     /// The next one's name and its bytes.
     pub fn next(&mut self) -> io::Result<Option<(String, impl Read + Send + use<>)>> {
         let Some((index, name)) = self.pending.pop_front() else { return Ok(None) };
-        // A member borrows its archive, so a thread holds the two and passes the bytes on.
-        let archive = Arc::clone(&self.archive);
-        let (bytes, mut writer) = io::pipe()?;
-        let unpacking = thread::Builder::new().spawn(move || {
-            let mut archive = archive.lock().unwrap_or_else(PoisonError::into_inner);
-            io::copy(&mut archive.by_index(index)?, &mut writer).map(drop)
-        })?;
-        Ok(Some((name, Member { bytes, unpacking: Some(unpacking) })))
+        let archive = MutBorrow::new(self.archive.clone());
+        let member = Member::try_new(archive, |archive| archive.borrow_mut().by_index(index))?;
+        Ok(Some((name, member)))
     }
-}
-
-struct Member {
-    bytes: PipeReader,
-    unpacking: Option<JoinHandle<io::Result<()>>>,
 }
 
 impl Read for Member {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.bytes.read(buffer)?;
-        if count == 0
-            && !buffer.is_empty()
-            && let Some(unpacking) = self.unpacking.take()
-        {
-            unpacking.join().map_err(|_| io::Error::other("the archive is damaged"))??;
-        }
-        Ok(count)
+        self.with_dependent_mut(|_, member| member.read(buffer))
     }
 }
