@@ -55,16 +55,16 @@ pub fn tidy_up_on_termination(_: Prompt) {}
 /// The process still ends by the signal, but leaves no draft, and the terminal as it found it.
 #[cfg(unix)]
 pub fn tidy_up_on_termination(prompt: Prompt) {
-    use std::io::stdin;
+    use std::io::{IsTerminal, stderr, stdin, stdout};
 
     use rustix::termios::{OptionalActions, tcgetattr, tcsetattr};
     use signal_hook::consts::{SIGHUP, SIGQUIT, SIGTERM};
 
     const END_BRACKETED_PASTE: &[u8] = b"\x1b[?2004l\n";
 
-    let ignored = ignored_signals().unwrap_or(1 << (SIGHUP - 1));
-    let heeded =
-        [SIGTERM, SIGHUP, SIGQUIT].into_iter().filter(|signal| ignored >> (signal - 1) & 1 == 0);
+    // A handler would undo `nohup`, which leaves neither output on the terminal.
+    let hang_up = (stdout().is_terminal() || stderr().is_terminal()).then_some(SIGHUP);
+    let heeded = [SIGTERM, SIGQUIT].into_iter().chain(hang_up);
     let Ok(mut signals) = signal_hook::iterator::Signals::new(heeded) else { return };
     let terminal = if prompt == Prompt::Present { tcgetattr(stdin()).ok() } else { None };
     std::thread::spawn(move || {
@@ -77,13 +77,4 @@ pub fn tidy_up_on_termination(prompt: Prompt) {
         }
         let _ = signal_hook::low_level::emulate_default_handler(signal);
     });
-}
-
-/// One bit for each, the first lowest. A handler would undo `nohup`, and only Linux tells safe code
-/// whether that is in force.
-#[cfg(unix)]
-fn ignored_signals() -> Option<u64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?;
-    u64::from_str_radix(mask.trim(), 16).ok()
 }
