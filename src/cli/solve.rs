@@ -25,8 +25,8 @@ impl App {
         ops::solve_lines(input, &request, &self.session.workers(), |answer| {
             lines += 1;
             failed += u64::from(matches!(answer, LineAnswer::Failed(_)));
-            meter.set_message(|_| counted(lines, "line"));
-            meter.suspend(|| render::write_answer(answer, lines, args.format, &mut self.printer))
+            meter.set_message(&|_| counted(lines, "line"));
+            render::write_answer(answer, lines, args.format, &mut self.printer)
         })?;
         if failed > 0 {
             return Err(Error::syntax(format!(

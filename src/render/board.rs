@@ -69,12 +69,6 @@ impl Diagram {
         Self { position, last_move: None, marked, drawings, orientation, repetitions: 1 }
     }
 
-    /// What a script is shown depends on no comment.
-    #[must_use]
-    pub fn without_drawings(self) -> Self {
-        Self { drawings: Vec::new(), ..self }
-    }
-
     /// Any check, mate or draw, in words.
     pub fn news(&self) -> String {
         let status = Status::new(&self.position, self.repetitions);

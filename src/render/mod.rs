@@ -14,6 +14,7 @@ mod json;
 mod layout;
 mod listing;
 mod matches;
+#[cfg(feature = "cli")]
 mod meter;
 mod notes;
 mod output;
@@ -40,9 +41,8 @@ pub use faults::OnFault;
 pub use games::{GameFormat, GameWriter};
 pub use layout::Screen;
 pub use matches::{MatchFormat, MatchWriter};
-pub use meter::ProgressMeter;
 pub use notes::{clock_and_eval, numbered_move};
-pub use output::{Medium, Output, Sink};
+pub use output::{Medium, Meter, Output, Sink};
 pub use page::{GamePage, MatchPage, PageKind};
 #[cfg(feature = "cli")]
 pub use printer::{Audience, Printer};

@@ -1,9 +1,10 @@
 //! What a session has to say, before any choice of how to show it.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::layout::Screen;
-use super::{Console, Diagram, ProgressMeter, Theme};
+use super::{Console, Diagram, Theme};
 use crate::chess::Notation;
 use crate::engine::Announcer;
 use crate::error::{Error, Result};
@@ -54,9 +55,8 @@ pub trait Sink: Send {
         Medium::Pipe
     }
 
-    /// A gauge for long work. It shows nothing unless someone is watching.
-    fn meter(&mut self, _label: &str) -> ProgressMeter {
-        ProgressMeter::hidden()
+    fn meter(&mut self, _label: &str) -> Box<dyn Meter> {
+        Box::new(Unwatched)
     }
 
     /// If someone is at both the keyboard and the screen.
@@ -68,6 +68,21 @@ pub trait Sink: Send {
         Arc::new(|_| {})
     }
 }
+
+/// How far long work has come.
+pub trait Meter: Send + Sync {
+    /// Adds a share of the whole work, which is 1.
+    fn advance(&self, _share: f64) {}
+
+    fn set_position(&self, _done: u64, _total: u64) {}
+
+    /// The words are made from the time so far.
+    fn set_message(&self, _words: &dyn Fn(Duration) -> String) {}
+}
+
+pub(super) struct Unwatched;
+
+impl Meter for Unwatched {}
 
 impl Sink for Vec<Output> {
     fn emit(&mut self, output: Output) -> Result<()> {
@@ -84,11 +99,7 @@ impl Output {
             Self::Print(values, _) => values,
             Self::Text(text) | Self::Styled(text) => vec![Value::Text(text)],
             Self::Board(diagram) => {
-                vec![Value::Text(diagram.without_drawings().draw(
-                    Theme::PLAIN,
-                    "",
-                    Diagram::FULL_WIDTH,
-                ))]
+                vec![Value::Text(diagram.draw(Theme::PLAIN, "", Diagram::FULL_WIDTH))]
             }
             Self::Data(bytes) | Self::JsonLines(bytes) => {
                 vec![Value::Text(String::from_utf8_lossy(&bytes).into())]

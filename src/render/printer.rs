@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use annotate_snippets::Level;
 use anstream::{AutoStream, ColorChoice};
+use indicatif::WeakProgressBar;
 use terminal_size::{Height, Width, terminal_size_of};
 
 use super::layout::Screen;
-use super::{
-    Console, Diagram, Medium, Output, ProgressMeter, Sink, Theme, diagnostic, json, printable,
-};
+use super::meter::Bar;
+use super::output::Unwatched;
+use super::{Console, Diagram, Medium, Meter, Output, Sink, Theme, diagnostic, json, printable};
 use crate::chess::{BitBoard, Notation};
 use crate::engine::Announcer;
 use crate::error::{Error, ErrorKind, Result};
@@ -34,6 +35,8 @@ pub struct Printer {
     error_theme: Theme,
     /// The prompt draws the board again only when it differs from this.
     last_drawn: Option<Diagram>,
+    /// It is taken off the screen while something else is written.
+    bar: WeakProgressBar,
 }
 
 impl Printer {
@@ -48,6 +51,7 @@ impl Printer {
             theme: theme(AutoStream::choice(&io::stdout())),
             error_theme: theme(AutoStream::choice(&io::stderr())),
             last_drawn: None,
+            bar: WeakProgressBar::new(),
         }
     }
 
@@ -84,7 +88,6 @@ impl Printer {
     }
 
     fn draw(&mut self, diagram: Diagram, caption: &str) -> Result<()> {
-        let diagram = if self.is_interactive() { diagram } else { diagram.without_drawings() };
         self.assume_drawn(diagram.clone().marking(BitBoard::EMPTY));
         // A caption that is cut ends in three dots.
         let columns = match self.medium() {
@@ -172,7 +175,11 @@ fn write_line(line: &str) -> Result<()> {
 
 impl Sink for Printer {
     fn emit(&mut self, output: Output) -> Result<()> {
-        match self.show(output) {
+        let outcome = match self.bar.upgrade() {
+            Some(bar) => bar.suspend(|| self.show(output)),
+            None => self.show(output),
+        };
+        match outcome {
             Err(error) if error.kind() == ErrorKind::OutputClosed && self.outlives_reader => Ok(()),
             outcome => outcome,
         }
@@ -188,12 +195,13 @@ impl Sink for Printer {
         Medium::Screen(Screen::of_terminal(self.theme))
     }
 
-    fn meter(&mut self, label: &str) -> ProgressMeter {
-        if io::stderr().is_terminal() {
-            ProgressMeter::visible(label)
-        } else {
-            ProgressMeter::hidden()
+    fn meter(&mut self, label: &str) -> Box<dyn Meter> {
+        if !io::stderr().is_terminal() {
+            return Box::new(Unwatched);
         }
+        let bar = Bar::new(label);
+        self.bar = bar.downgrade();
+        Box::new(bar)
     }
 
     fn console(&self) -> Option<Arc<dyn Console>> {

@@ -2,7 +2,7 @@
 
 use super::advice::Advice;
 use super::faults::FaultCounter;
-use super::{OnFault, Output, ProgressMeter, Sink};
+use super::{Meter, OnFault, Output, Sink};
 use crate::error::{Error, Result};
 use crate::store::{Notice, Observer, Progress};
 use crate::words::counted;
@@ -10,10 +10,10 @@ use crate::words::counted;
 /// Lines are written in batches: a search can give millions.
 const BATCH_BYTES: usize = 32 << 10;
 
-/// The results go through it too, so that they and the progress bar keep out of each other's way.
+/// The results go through it too, so that they and the warnings stay in order.
 pub struct Reporter<'o> {
     out: &'o mut dyn Sink,
-    meter: ProgressMeter,
+    meter: Box<dyn Meter>,
     /// Results that are not written yet.
     pending: Vec<u8>,
     /// Whether they are lines of JSON.
@@ -57,7 +57,7 @@ impl<'o> Reporter<'o> {
 
     pub(super) fn styled(&mut self, lines: String) -> Result<()> {
         self.flush()?;
-        self.emit(Output::Styled(lines))
+        self.out.emit(Output::Styled(lines))
     }
 
     /// Fails if broken games should make it.
@@ -78,26 +78,24 @@ impl<'o> Reporter<'o> {
             return Ok(());
         }
         let data = std::mem::take(&mut self.pending);
-        self.emit(if self.is_json { Output::JsonLines(data) } else { Output::Data(data) })
+        self.out.emit(if self.is_json { Output::JsonLines(data) } else { Output::Data(data) })
     }
 
     pub fn remark(&mut self, remark: String) -> Result<()> {
         self.flush()?;
-        self.emit(Output::Remark(remark))
+        self.out.emit(Output::Remark(remark))
     }
 
     pub fn warn(&mut self, warning: Error) -> Result<()> {
         self.flush()?;
-        self.emit(Output::Warning(warning))
-    }
-
-    fn emit(&mut self, output: Output) -> Result<()> {
-        self.meter.suspend(|| self.out.emit(output))
+        self.out.emit(Output::Warning(warning))
     }
 
     fn progress(&mut self, Progress { games, bytes, total_bytes }: Progress) {
-        self.meter.set_position(bytes, total_bytes);
-        self.meter.set_message(|time| {
+        if let Some(total) = total_bytes {
+            self.meter.set_position(bytes, total);
+        }
+        self.meter.set_message(&|time| {
             let rate = games as f64 / time.as_secs_f64();
             let (rate, unit) = if rate < 10.0 { (60.0 * rate, "minute") } else { (rate, "second") };
             format!("{}, {rate:.0} a {unit}", counted(games, "game"))
@@ -108,7 +106,7 @@ impl<'o> Reporter<'o> {
 impl Observer for Reporter<'_> {
     fn notice(&mut self, notice: Notice) -> Result<()> {
         self.flush()?;
-        let show = |output| self.meter.suspend(|| self.out.emit(output));
+        let show = |output| self.out.emit(output);
         match notice {
             Notice::BrokenGame(faults) => self.faults.broken_game(faults, show)?,
             Notice::Warning(warning) | Notice::PassedOver(warning) => {
@@ -117,13 +115,13 @@ impl Observer for Reporter<'_> {
             Notice::Undecodable(warning)
             | Notice::UnknownTag(warning)
             | Notice::LeftOut(warning)
-            | Notice::DistrustedIndex(warning) => self.emit(Output::Warning(warning))?,
+            | Notice::DistrustedIndex(warning) => self.out.emit(Output::Warning(warning))?,
             Notice::Unindexed(path, options) => self.advice.unindexed.push((path, options)),
             Notice::UnsearchedVariations => self.advice.passed_over_variations = true,
             Notice::NoEvaluations => self.advice.found_no_evaluations = true,
             Notice::Progress(progress) => self.progress(progress),
             Notice::Annotating { game, ply, plies } => {
-                self.meter.set_message(|_| format!("game {game}, ply {ply} of {plies}"));
+                self.meter.set_message(&|_| format!("game {game}, ply {ply} of {plies}"));
             }
         }
         Ok(())

@@ -142,8 +142,8 @@ impl Executor<'_> {
         }
         let meter = self.out.meter("annotating");
         let review = Annotator { engine, effort, workers }.review(main_line, |ply, plies| {
-            meter.set_position(ply as u64, Some(plies as u64));
-            meter.set_message(|_| format!("ply {ply} of {plies}"));
+            meter.set_position(ply as u64, plies as u64);
+            meter.set_message(&|_| format!("ply {ply} of {plies}"));
             Ok(())
         })?;
         drop(meter);
@@ -161,7 +161,7 @@ impl Executor<'_> {
         let request = SearchRequest { subject: self.state.subject(), effort, lines: None };
         let meter = self.out.meter("thinking");
         let mv = self.state.engine()?.think(request, self.interrupt, &mut |line| {
-            meter.set_message(|_| format!("depth {}", line.depth));
+            meter.set_message(&|_| format!("depth {}", line.depth));
             Ok(())
         })?;
         drop(meter);
@@ -181,7 +181,7 @@ impl Executor<'_> {
         let outcome = engine.diff(&start, depth, self.interrupt, &mut |position, depth| {
             // The engine is given time in proportion to ours, and is unlikely to have a table.
             solve::divide(position, depth, Counting::Plain, &workers, |_| {
-                meter.set_message(|_| format!("at depth {depth}"))
+                meter.set_message(&|_| format!("at depth {depth}"))
             })
         })?;
         drop(meter);

@@ -68,7 +68,7 @@ impl Executor<'_> {
         let mut page = MatchPage::new(kind, self.state.settings.game_page());
         for (done, place) in (0..).zip(&latest.matches) {
             self.interrupt.check()?;
-            meter.set_position(done, Some(count as u64));
+            meter.set_position(done, count as u64);
             let game = &games[&place.address.number];
             let node = ops::matching_node(game, place.variation, place.ply)?;
             let side = place.sides.iter().next().unwrap_or(Color::White);

@@ -57,7 +57,7 @@ impl Executor<'_> {
         let solution = problem.solve(tries, &workers, |share| meter.advance(share))?;
         let set_play = options.set.then(|| problem.set_play(&workers.interrupt)).transpose()?;
         for paragraph in writer.paragraphs(&solution, set_play.as_deref()) {
-            meter.suspend(|| self.say(paragraph))?;
+            self.say(paragraph)?;
         }
         let Some(kept) = kept else { return Ok(()) };
         kept.add_forced(&solution, &workers.interrupt)?;
@@ -85,7 +85,7 @@ impl Executor<'_> {
         let meter = self.out.meter("solving");
         problem.help_lines(&workers, |share| meter.advance(share), &mut |line| {
             keep(line)?;
-            listing.add(line).map_or(Ok(()), |text| meter.suspend(|| self.say(text)))
+            listing.add(line).map_or(Ok(()), |text| self.say(text))
         })?;
         drop(meter);
         listing.ending().map_or(Ok(()), |ending| self.say(ending))
