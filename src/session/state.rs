@@ -91,7 +91,7 @@ impl State {
     pub fn use_notation(&mut self, notation: Notation) {
         self.settings.notation = notation;
         self.settings.file_letters = notation.letters;
-        self.transcript.record_text(format!("notation {notation}"));
+        self.transcript.record_text(format!("notation {notation} files"));
     }
 
     pub fn use_encoding(&mut self, encoding: &'static Encoding) {

@@ -31,7 +31,8 @@ impl Executor<'_> {
 
     pub fn notation(&mut self, words: &[Name]) -> Result<()> {
         let notation = &mut self.state.settings.notation;
-        for word in words {
+        let (files, codes): (Vec<_>, Vec<_>) = words.iter().partition(|word| word.node == "files");
+        for word in codes {
             *notation = notation.with(&word.node).ok_or_else(|| {
                 let known = alternatives(Notation::codes());
                 Error::value(format!("there is no notation `{}`", word.node))
@@ -40,6 +41,9 @@ impl Executor<'_> {
             })?;
         }
         let shown = notation.to_string();
+        if !files.is_empty() {
+            self.state.settings.file_letters = notation.letters;
+        }
         if words.is_empty() { self.say(shown) } else { Ok(()) }
     }
 }
