@@ -30,6 +30,17 @@ impl<'g> Line<'g> {
         }
     }
 
+    /// Those from a ply: the line's own move, and the first of each variation that is in sight.
+    pub fn moves_from(self, ply: usize) -> Vec<Move> {
+        match self {
+            Self::Only(_) => self.move_to(ply + 1).into_iter().collect(),
+            Self::InTree(tree, number) => {
+                let (game, node) = (tree.game(), tree.node(tree.index(number, ply)));
+                game.children(node).iter().map(|&child| game.move_to(child)).collect()
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn last_ply(self) -> usize {
         match self {

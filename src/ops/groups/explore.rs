@@ -1,15 +1,15 @@
-//! `explore`: the moves played from a position, the first time that each game reached it.
+//! `explore`: the moves played from a position, the first time that each line reached it.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::arrangement::{Arrangement, Sortable};
-use super::group_by::group;
+use super::group_by::{Summary, group};
 use super::scores::Scores;
 use crate::chess::{Move, Notation, Position};
 use crate::error::Result;
 use crate::ops::matcher::Match;
-use crate::ops::{Cell, Heading, Request, Scale, Search, Table};
+use crate::ops::{Cell, Heading, Request, Scale, Search, Select, Table, Variations};
 use crate::query::{Environment, Type, Value};
 use crate::store::{Observer, Scan};
 
@@ -25,8 +25,10 @@ impl Explore {
     pub fn new(request: &Request, position: Position, environment: Environment) -> Result<Self> {
         let mut columns = COLUMNS.map(Sortable::number);
         columns[0].type_of = Type::Text;
+        // Each line that reaches the position has its say.
+        let select = if request.variations == Variations::On { Select::All } else { Select::One };
         Ok(Self {
-            search: Search { position: Some(position), ..request.matches(environment)? },
+            search: Search { position: Some(position), select, ..request.matches(environment)? },
             position,
             arrangement: Arrangement::new(request, &columns)?,
         })
@@ -39,13 +41,16 @@ impl Explore {
         scan: Scan,
         observer: &mut impl Observer,
     ) -> Result<Table> {
-        let add = |Match { game, line, point, .. }: Match,
-                   groups: &mut HashMap<Option<Move>, Scores>| {
-            let next = line.move_to(point.ply + 1);
-            groups.entry(next).or_default().add(game.outcome(), None);
+        let add = |found: Match, groups: &mut HashMap<_, _>| {
+            for next in self.next_moves(&found) {
+                let Played { scores, latest_game } = groups.entry(next).or_default();
+                if latest_game.replace(found.game.offset()) != Some(found.game.offset()) {
+                    scores.add(found.game.outcome(), None);
+                }
+            }
         };
-        let named = |(next, scores): (Option<Move>, Scores)| {
-            (next.map_or("(end)".into(), |mv| notation.write(&self.position, mv)), scores)
+        let named = |(next, played): (Option<Move>, Played)| {
+            (next.map_or("(end)".into(), |mv| notation.write(&self.position, mv)), played.scores)
         };
         let mut groups: Vec<_> =
             group(&self.search, add, scan, observer)?.into_iter().map(named).collect();
@@ -63,5 +68,33 @@ impl Explore {
             row
         };
         Ok(self.arrangement.table(headings.into(), groups.into_iter().map(row).collect(), notation))
+    }
+
+    /// `None` is the end of the line.
+    fn next_moves(&self, Match { line, point, .. }: &Match) -> Vec<Option<Move>> {
+        if self.search.select == Select::One {
+            return vec![line.move_to(point.ply + 1)];
+        }
+        if (0..point.ply).any(|ply| self.position.repeats(line.position(ply))) {
+            return Vec::new();
+        }
+        match line.moves_from(point.ply)[..] {
+            [] => vec![None],
+            ref moves => moves.iter().copied().map(Some).collect(),
+        }
+    }
+}
+
+/// The games that have a move.
+#[derive(Default)]
+struct Played {
+    scores: Scores,
+    /// By its offset. A game counts once, however many of its lines have the move.
+    latest_game: Option<u64>,
+}
+
+impl Summary for Played {
+    fn merge(&mut self, other: Self) {
+        self.scores.merge(other.scores);
     }
 }
