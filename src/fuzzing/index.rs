@@ -7,6 +7,8 @@ use std::sync::{LazyLock, Mutex};
 
 use tempfile::TempDir;
 
+use crate::chess::Tags;
+use crate::error::Result;
 use crate::store::forged;
 use crate::{Database, Grouping, Match, Position, Query};
 
@@ -55,22 +57,28 @@ static SAMPLE: LazyLock<Mutex<Sample>> = LazyLock::new(|| {
 /// The first byte chooses a piece of work. Each three after it are a place in a small index, and the
 /// byte to put there. The work then gives some answer or an error.
 pub fn index(bytes: &[u8]) {
-    let Some((&choice, bytes)) = bytes.split_first() else { return };
+    let _ = answer(bytes);
+}
+
+pub(super) fn answer(bytes: &[u8]) -> Result<String> {
+    let Some((&choice, bytes)) = bytes.split_first() else { return Ok(String::new()) };
     let change = |&[high, low, byte]: &[u8; 3]| (u16::from_be_bytes([high, low]).into(), byte);
     let changes: Vec<(usize, u8)> = bytes.as_chunks().0.iter().map(change).collect();
     let sample = SAMPLE.lock().unwrap();
     fs::write(&sample.path, forged(&sample.sound, &changes)).unwrap();
+    let describe = |found: Result<Match>| {
+        let found = found?;
+        let values: Vec<_> = found.values().iter().map(ToString::to_string).collect();
+        let played = found.played().map(|mv| mv.san());
+        Ok(format!(
+            "{:?} {played:?} {values:?} {}\n",
+            Tags::USUAL.iter().map(|name| found.tag(name)).collect::<Vec<_>>(),
+            found.game()?
+        ))
+    };
     match usize::from(choice) % (CONDITIONS.len() + 2) {
-        0 => drop(sample.games.index()),
-        1 => drop(sample.games.group(&sample.explore)),
-        other => {
-            let matches: Vec<Match> =
-                sample.games.find(&sample.queries[other - 2]).flatten().collect();
-            for found in &matches {
-                drop((found.tag("White"), found.played().map(|mv| mv.san())));
-                found.values().iter().for_each(|value| drop(value.to_string()));
-            }
-            drop(matches.last().map(Match::game));
-        }
+        0 => sample.games.index().map(|_| String::new()),
+        1 => sample.games.group(&sample.explore).map(|table| format!("{table:?}")),
+        other => sample.games.find(&sample.queries[other - 2]).map(describe).collect(),
     }
 }

@@ -1,4 +1,4 @@
-//! What must hold for any bytes at all. Each function panics if it does not. `tests/fuzz/` gives them
+//! What must hold for any bytes at all. Each function panics if it does not. `.ci/fuzz/` gives them
 //! to libFuzzer, and the tests give them seeded inputs and those that once failed.
 
 mod book;

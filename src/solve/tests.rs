@@ -205,7 +205,8 @@ fn a_table_changes_no_count() {
     let diagrams: Vec<_> = (0..20).map(|_| (random_diagram(&mut rng, 4), 6)).collect();
     let opening = *random_game(&mut rng, 4).last();
     for (position, depth) in diagrams.into_iter().chain([(castling, 5), (opening, 5)]) {
-        let count = |counting| divide(&position, depth, counting, &workers, |_| ()).ok();
+        let count =
+            |counting| divide(&position, depth, counting, &workers, |_| ()).expect("a count");
         assert_eq!(count(Counting::WithTable), count(Counting::Plain), "{}", position.fen());
     }
 }
