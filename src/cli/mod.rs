@@ -120,7 +120,7 @@ impl App {
             Err(error) if has_prompt => self.printer.error(&error),
             other => return other.map(drop),
         }
-        self.printer.outlives_reader = false;
+        self.printer.outlive_reader_if(|| false);
         repl::run(std::mem::take(&mut self.session), &mut self.printer, games)
     }
 
@@ -135,7 +135,8 @@ impl App {
                 ScriptArgument::Inline(text) => Script::inline(Source::new("-e", *text)),
             };
             // A reader that has had enough, such as `head`, must not cost a later save.
-            self.printer.outlives_reader = script.may_save() || programs.peek().is_some();
+            let (is_last, running) = (programs.peek().is_none(), script.clone());
+            self.printer.outlive_reader_if(move || !is_last || running.may_save());
             if self.session.execute(&script, &mut self.printer)? == Flow::Quit {
                 return Ok(Flow::Quit);
             }

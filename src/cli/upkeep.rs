@@ -18,7 +18,7 @@ impl App {
             let indexed = update_index(file, options, &self.session.workers(), &mut reporter)?;
             reporter.finish()?;
             // A reader that has had enough, such as `head`, must not cost a later file its index.
-            self.printer.outlives_reader = true;
+            self.printer.outlive_reader_if(|| true);
             self.printer.emit(Output::Text(render::index_summary(&indexed)))?;
         }
         Ok(())

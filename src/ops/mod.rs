@@ -34,7 +34,7 @@ pub use merge::{MergeRequest, Merged};
 pub use output::{OutputFile, OutputRules};
 pub use request::{Column, Request};
 pub use rewrite::{GameCounts, Rewrite, RewriteRequest, TagSetting, Trimming, WriteGame};
-pub use save::{Destination, SaveFormat, save_copies, save_game, save_table, save_text};
+pub use save::{Destination, SaveFormat, SaveMode, save_copies, save_game, save_table, save_text};
 pub use search::{BothSides, Ranking, Search, Select, Variations};
 pub use solve::{
     Detail, FileRequest, KeptSolution, LineAnswer, SolvedKey, SolvedLine, own_stipulation,

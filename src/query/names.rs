@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Value;
 use super::types::Type;
 use crate::source::Source;
-use crate::syntax::ast::{Expr, Name};
+use crate::syntax::ast::{Expr, Name, Phrase};
 use crate::syntax::text_literal;
 
 /// Only ever added to, or cut back. So a `def` keeps the meaning of its names by remembering how
@@ -91,6 +91,12 @@ impl Names {
 }
 
 impl Definition {
+    /// That of a `def`.
+    pub fn of(def: &Phrase, source: &Arc<Source>) -> Self {
+        let parameters = def.parameters().cloned().collect();
+        Self { parameters, body: def.argument().clone(), source: Arc::clone(source) }
+    }
+
     pub fn signature(&self, name: &str) -> String {
         let parameters: Vec<&str> = self.parameters.iter().map(|name| name.node.as_str()).collect();
         if parameters.is_empty() {

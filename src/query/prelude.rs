@@ -1,11 +1,11 @@
 //! Names for what players look for, written in the language in `prelude.tura`.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use super::Names;
 use super::names::Definition;
 use crate::source::Source;
-use crate::syntax::ast::{Command, Statement};
+use crate::syntax::ast::Statement;
 use crate::syntax::{Statements, lexemes};
 
 const TEXT: &str = include_str!("prelude.tura");
@@ -46,14 +46,14 @@ impl Prelude {
         let mut statements = Statements::new(TEXT);
         while let Some(statement) = statements.next(|_| false) {
             let statement = statement.expect("the prelude parses");
-            let Statement::Command(Command::Def { name, parameters, body }) = statement.node else {
+            let Statement::Command(def) = statement.node else {
                 unreachable!("the prelude holds only definitions");
             };
+            let name = def.defined_name().expect("the prelude holds only definitions").clone();
             let mut above = TEXT[..statement.span.start].lines().rev();
             let mut note =
                 |label| above.next().and_then(|line| line.strip_prefix(label)).unwrap_or_default();
-            let definition = Definition { parameters, body, source: Arc::clone(&source) };
-            prelude.names.define(&name.node, definition);
+            prelude.names.define(&name.node, Definition::of(&def, &source));
             if !is_helper(&name.node) {
                 let (fails, holds, summary) = (note("# fails: "), note("# holds: "), note("# "));
                 prelude.entries.push(PreludeEntry { name: name.node, summary, holds, fails });

@@ -1,5 +1,6 @@
 //! Writing a session's output to standard output and standard error.
 
+use std::cell::LazyCell;
 use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
 
@@ -27,8 +28,8 @@ pub enum Audience {
 
 pub struct Printer {
     pub audience: Audience,
-    /// Whether work goes on when nobody reads the output any more.
-    pub outlives_reader: bool,
+    /// Whether work goes on when nobody reads the output any more. It is asked only then.
+    outlives_reader: LazyCell<bool, Box<dyn FnOnce() -> bool + Send>>,
     pub console: Option<Arc<dyn Console>>,
     json: bool,
     theme: Theme,
@@ -45,7 +46,7 @@ impl Printer {
         let theme = |choice| Theme { color: choice != ColorChoice::Never, ascii };
         Self {
             audience: Audience::Script,
-            outlives_reader: false,
+            outlives_reader: LazyCell::new(Box::new(|| false)),
             console: None,
             json: false,
             theme: theme(AutoStream::choice(&io::stdout())),
@@ -58,6 +59,10 @@ impl Printer {
     #[must_use]
     pub fn with_json(self, json: bool) -> Self {
         Self { json, ..self }
+    }
+
+    pub fn outlive_reader_if(&mut self, has_more_to_do: impl FnOnce() -> bool + Send + 'static) {
+        self.outlives_reader = LazyCell::new(Box::new(has_more_to_do));
     }
 
     pub fn theme(&self) -> Theme {
@@ -180,7 +185,9 @@ impl Sink for Printer {
             None => self.show(output),
         };
         match outcome {
-            Err(error) if error.kind() == ErrorKind::OutputClosed && self.outlives_reader => Ok(()),
+            Err(error) if error.kind() == ErrorKind::OutputClosed && *self.outlives_reader => {
+                Ok(())
+            }
             outcome => outcome,
         }
     }

@@ -1,47 +1,142 @@
-//! What rustyline asks while a line is typed. Completion, colour and hints have a file each.
+//! The session's assistant, as rustyline asks for it while a line is typed.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 
+use anstyle::{Ansi256Color, AnsiColor, Style};
+use rustyline::Context;
+use rustyline::completion::{Completer, FilenameCompleter, Pair};
+use rustyline::highlight::{CmdKind, Highlighter};
+use rustyline::hint::{Hint, Hinter, HistoryHinter};
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 
-use crate::pipeline::with_deep_stack;
-use crate::render::Theme;
-use crate::session::{Preview, Session};
-use crate::syntax::{Unfinished, unfinished};
+use crate::render::{Theme, on_one_line};
+use crate::session::assist::{Assistant, Completion, Highlight};
+use crate::source::Spanned;
+use crate::syntax::Unfinished;
+
+const GREY: Style = Ansi256Color(244).on_default();
+const LONGEST_HINT: usize = 80;
 
 pub struct Helper<'s> {
-    pub session: &'s RefCell<Session>,
+    pub assistant: RefCell<Assistant<'s>>,
     pub theme: Theme,
-    /// The hint and the colours of one keystroke share a preview.
-    latest: RefCell<Option<(String, Preview)>>,
 }
 
 impl rustyline::Helper for Helper<'_> {}
 
-impl<'s> Helper<'s> {
-    pub fn new(session: &'s RefCell<Session>, theme: Theme) -> Self {
-        Self { session, theme, latest: RefCell::default() }
+impl Completer for Helper<'_> {
+    type Candidate = Pair;
+
+    fn complete(
+        &self,
+        line: &str,
+        cursor: usize,
+        _: &Context,
+    ) -> rustyline::Result<(usize, Vec<Pair>)> {
+        match self.assistant.borrow_mut().complete(&line[..cursor]) {
+            Completion::Words { start, words } => {
+                let pair = |word: String| Pair { display: word.clone(), replacement: word };
+                Ok((start, words.into_iter().map(pair).collect()))
+            }
+            Completion::Path { start } => {
+                let (within, paths) =
+                    FilenameCompleter::new().complete_path(&line[start..cursor], cursor - start)?;
+                Ok((start + within, paths.into_iter().map(closed).collect()))
+            }
+        }
+    }
+}
+
+/// A file's name gets its closing quote; a folder's stays open for more.
+fn closed(path: Pair) -> Pair {
+    let quote = if path.replacement.ends_with(std::path::MAIN_SEPARATOR) { "" } else { "\"" };
+    Pair {
+        display: on_one_line(&path.display).into(),
+        replacement: on_one_line(&path.replacement).into_owned() + quote,
+    }
+}
+
+impl Highlighter for Helper<'_> {
+    fn highlight<'l>(&self, line: &'l str, _cursor: usize) -> Cow<'l, str> {
+        let (mut colored, mut end) = (String::new(), 0);
+        for Spanned { node, span } in self.assistant.borrow_mut().highlights(line) {
+            colored += &line[end..span.start];
+            colored += &self.theme.paint(style(node), &line[span.range()]);
+            end = span.end;
+        }
+        Cow::Owned(colored + &line[end..])
     }
 
-    pub fn preview(&self, text: &str) -> Preview {
-        let mut latest = self.latest.borrow_mut();
-        latest.take_if(|(previewed, _)| previewed != text);
-        latest
-            .get_or_insert_with(|| (text.into(), self.session.borrow_mut().preview(text)))
-            .1
-            .clone()
+    fn highlight_hint<'h>(&self, hint: &'h str) -> Cow<'h, str> {
+        Cow::Owned(self.theme.paint(GREY, hint))
     }
 
-    /// For when the session is about to change.
-    pub fn forget(&self) {
-        self.latest.take();
+    /// A redraw for each character is what makes the colour live.
+    fn highlight_char(&self, _line: &str, _cursor: usize, kind: CmdKind) -> bool {
+        kind != CmdKind::MoveCursor
+    }
+}
+
+/// The terminal's own sixteen colours are used, so that they suit its background.
+fn style(highlight: Highlight) -> Style {
+    match highlight {
+        Highlight::Move => Style::new().bold(),
+        Highlight::BadMove => AnsiColor::Red.on_default().bold().underline(),
+        Highlight::Keyword => AnsiColor::Magenta.on_default(),
+        Highlight::Text => AnsiColor::Green.on_default(),
+        Highlight::Comment => GREY,
+        Highlight::KnownName => AnsiColor::Cyan.on_default(),
+    }
+}
+
+pub enum Suggestion {
+    /// Only to be read.
+    Aside(String),
+    /// The rest of an earlier entry, which the right arrow accepts.
+    History(String),
+}
+
+impl Hint for Suggestion {
+    fn display(&self) -> &str {
+        match self {
+            Self::Aside(text) => text,
+            Self::History(rest) => rest.lines().next().unwrap_or_default(),
+        }
     }
 
-    pub fn unfinished(&self, text: &str) -> Option<Unfinished> {
-        let session = &*self.session.borrow();
-        let names = &session.state.names;
-        with_deep_stack(|| unfinished(text, |word| names.contains(word)))
+    fn completion(&self) -> Option<&str> {
+        if let Self::History(rest) = self { Some(rest) } else { None }
     }
+}
+
+impl Hinter for Helper<'_> {
+    type Hint = Suggestion;
+
+    fn hint(&self, line: &str, cursor: usize, context: &Context) -> Option<Suggestion> {
+        // Without colour, a hint could not be told from what was typed.
+        if !self.theme.color || cursor < line.len() || line.is_empty() {
+            return None;
+        }
+        let mut assistant = self.assistant.borrow_mut();
+        let aside = match line.ends_with('\n').then(|| assistant.unfinished(line)).flatten() {
+            Some(Unfinished::Statement) => {
+                Some("(go on; Enter ends it here, Ctrl-C drops it)".into())
+            }
+            Some(Unfinished::Game) => {
+                Some("(go on to the result; three blank lines end it too)".into())
+            }
+            None => assistant.hint(line),
+        };
+        let recalled = || HistoryHinter::new().hint(line, cursor, context).map(Suggestion::History);
+        aside.map(|text| Suggestion::Aside(format!("   {}", shortened(&text)))).or_else(recalled)
+    }
+}
+
+fn shortened(text: &str) -> String {
+    let shown: String = text.chars().take(LONGEST_HINT).collect();
+    let ellipsis = if shown.len() < text.len() { "..." } else { "" };
+    format!("{}{ellipsis}", on_one_line(&shown))
 }
 
 /// Never says "invalid": a faulty line is run, so that its error is shown in full.
@@ -49,7 +144,7 @@ impl Validator for Helper<'_> {
     fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
         let input = context.input();
         let blank_lines = input[input.trim_end().len()..].matches('\n').count();
-        let goes_on = match self.unfinished(input) {
+        let goes_on = match self.assistant.borrow().unfinished(input) {
             Some(Unfinished::Statement) => blank_lines == 0,
             Some(Unfinished::Game) => blank_lines < 3,
             None => false,

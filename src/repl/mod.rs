@@ -1,11 +1,8 @@
 //! The prompt.
 
-mod complete;
 mod console;
 mod folders;
 mod helper;
-mod highlight;
-mod hint;
 
 use std::cell::RefCell;
 use std::fmt::Display;
@@ -20,6 +17,7 @@ pub use console::{console, is_attended, leave_full_screen};
 use crate::chess::{Position, color_name};
 use crate::error::{Error, ErrorKind, Result};
 use crate::render::{Audience, Printer, Theme};
+use crate::session::assist::Assistant;
 use crate::session::{Flow, Script, Session, State};
 use crate::words::counted;
 use helper::Helper;
@@ -51,15 +49,16 @@ pub fn run(mut session: Session, printer: &mut Printer, games: Option<&Path>) ->
     if let Some(Err(error)) = games.map(|path| session.open_at_first_game(path, printer)) {
         printer.error(&error);
     }
-    let session = RefCell::new(session);
-    let mut editor = editor(Helper::new(&session, printer.theme())).map_err(unusable)?;
+    let helper =
+        Helper { assistant: RefCell::new(Assistant::new(&mut session)), theme: printer.theme() };
+    let mut editor = editor(helper).map_err(unusable)?;
     // History is a convenience: a folder that cannot be read or written only goes without.
     let history = folders::history_file();
     let _ = history.as_ref().map(|path| editor.load_history(path));
     loop {
-        printer
-            .draw_if_changed(session.borrow().state.diagram(), &session.borrow().state.caption())?;
-        let prompt = prompt(&session.borrow(), printer.theme());
+        let session = session_of(&mut editor);
+        printer.draw_if_changed(session.state.diagram(), &session.state.caption())?;
+        let prompt = prompt(session, printer.theme());
         let input = match editor.readline(&prompt) {
             Ok(input) => input,
             Err(ReadlineError::Eof) => return Ok(()),
@@ -73,8 +72,7 @@ pub fn run(mut session: Session, printer: &mut Printer, games: Option<&Path>) ->
         if editor.add_history_entry(input.trim_end()).unwrap_or(false) {
             let _ = history.as_ref().map(|path| editor.append_history(path));
         }
-        editor.helper().inspect(|helper| helper.forget());
-        let mut session = session.borrow_mut();
+        let session = session_of(&mut editor);
         session.interrupt().clear();
         match session.execute(&Script::typed(input), printer) {
             Ok(Flow::Quit) => return Ok(()),
@@ -95,6 +93,10 @@ fn editor(helper: Helper<'_>) -> rustyline::Result<Editor<Helper<'_>, FileHistor
     let mut editor = Editor::with_config(config)?;
     editor.set_helper(Some(helper));
     Ok(editor)
+}
+
+fn session_of<'e>(editor: &'e mut Editor<Helper<'_>, FileHistory>) -> &'e mut Session {
+    editor.helper_mut().expect("the editor has a helper").assistant.get_mut().session()
 }
 
 fn unusable(cause: impl Display) -> Error {

@@ -1,7 +1,7 @@
 //! Ways out that only the session can suggest, since it knows the commands and the user's names.
 
 use super::executor::Executor;
-use super::{Topic, vocabulary};
+use super::{Command, vocabulary};
 use crate::chess::{Piece, Square, Tags};
 use crate::error::{Error, ErrorKind};
 use crate::syntax::{sql_hint, word_hint};
@@ -16,8 +16,8 @@ impl Executor<'_> {
         let is_unknown =
             error.kind() == ErrorKind::Name && error.place().is_some_and(|at| at.text() == word);
         let is_misparsed = error.kind() == ErrorKind::Syntax && error.place().is_none();
-        if let Some(command) = Topic::commands().find(|command| command.name() == word) {
-            let usage = format!("write `{}`", command.usage);
+        if let Some(command) = Command::all().find(|command| command.name() == word) {
+            let usage = format!("write `{}`", command.topic.usage);
             return match (is_unknown, is_misparsed) {
                 (true, _) => {
                     Error::syntax(format!("`{word}` is a command, and this is not how it goes"))

@@ -1,23 +1,23 @@
 //! Running a script's statements on a session, and evaluating their arguments.
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::effects::Effects;
-use super::{Script, State};
+use super::commands::{Command, Effect};
+use super::open_games::OpenGames;
+use super::{Script, State, statements};
 use crate::chess::Color;
 use crate::error::{Error, ErrorKind, Result};
 use crate::interrupt::{Interrupt, Interrupted};
 use crate::limits;
 use crate::pipeline::Workers;
-use crate::query::{
-    Definition, Environment, Number, Query, Sourced, Type, Value, ValueType, suggest_quotes,
-};
-use crate::render::{Output, Sink};
+use crate::query::{Environment, Number, Query, Sourced, Type, Value, ValueType, suggest_quotes};
+use crate::render::{OnFault, Output, Reporter, Sink};
 use crate::source::{Place, Span, Spanned};
+use crate::store::{Collection, Scan};
 use crate::syntax::Statements;
-use crate::syntax::ast::{Command, Expr, Name, Statement};
+use crate::syntax::ast::{Expr, Phrase, Statement};
 use crate::trust::Trust;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +33,7 @@ pub(super) struct Executor<'e> {
     pub out: &'e mut dyn Sink,
     /// Whether it only finds out what a line would do, and so must leave the engine alone.
     pub is_preview: bool,
+    pub flow: Flow,
     /// How many `run`s this script is inside.
     depth: usize,
     /// The files that the running statement has named.
@@ -46,7 +47,16 @@ impl<'e> Executor<'e> {
         script: &'e Script,
         out: &'e mut dyn Sink,
     ) -> Self {
-        Self { state, interrupt, script, out, is_preview: false, depth: 0, paths: Vec::new() }
+        Self {
+            state,
+            interrupt,
+            script,
+            out,
+            is_preview: false,
+            flow: Flow::Continue,
+            depth: 0,
+            paths: Vec::new(),
+        }
     }
 
     pub fn workers(&self) -> Workers {
@@ -61,51 +71,32 @@ impl<'e> Executor<'e> {
     pub fn program(&mut self) -> Result<Flow> {
         let source = &self.script.source;
         let mut statements = self.statements();
-        while let Some(parsed) = statements.next(|word| self.state.names.contains(word)) {
-            let flow = parsed.and_then(|statement| self.transaction(&statement));
-            let advise = |error| self.advise(error, statements.first_word()).within(source);
-            if flow.map_err(advise)? == Flow::Quit {
-                return Ok(Flow::Quit);
-            }
+        while self.flow == Flow::Continue
+            && let Some(parsed) = statements.next(|word| self.state.names.contains(word))
+        {
+            let outcome = parsed.and_then(|statement| self.transaction(&statement));
+            outcome.map_err(|error| self.advise(error, statements.first_word()).within(source))?;
         }
-        Ok(Flow::Continue)
+        Ok(self.flow)
     }
 
-    fn transaction(&mut self, statement: &Spanned<Statement>) -> Result<Flow> {
+    fn transaction(&mut self, statement: &Spanned<Statement>) -> Result<()> {
         let checkpoint = self.state.checkpoint();
-        let outcome = self.statement(statement);
-        if outcome.is_err() {
+        if let Err(error) = self.statement(statement) {
             self.state.roll_back(checkpoint);
-            return outcome.map_err(|error| error.at(statement.span));
+            return Err(error.at(statement.span));
         }
         self.record(statement);
         if self.depth == 0 {
             self.state.editor.commit();
         }
-        outcome
+        Ok(())
     }
 
     fn record(&mut self, statement: &Spanned<Statement>) {
         let paths = std::mem::take(&mut self.paths);
         let ending = match &statement.node {
-            // `run`, `go`, `load`, `game` and `view` record what they did, and a replay should
-            // write no files and ask no questions.
-            Statement::Command(
-                Command::Run(_)
-                | Command::Save { .. }
-                | Command::SaveMatches(_)
-                | Command::SaveSheet(_)
-                | Command::SaveTable(_)
-                | Command::Index(_)
-                | Command::Go(_)
-                | Command::Load { .. }
-                | Command::Game(_)
-                | Command::View
-                | Command::Drill(_)
-                | Command::DrillMatches
-                | Command::Quit
-                | Command::Help(_),
-            ) => return,
+            Statement::Command(phrase) if !Command::of(phrase).is_recorded => return,
             Statement::Game(game) if game.result().is_none() => "\n*",
             _ => "",
         };
@@ -113,118 +104,36 @@ impl<'e> Executor<'e> {
         self.state.transcript.record(place, paths, ending);
     }
 
-    pub fn statement(&mut self, statement: &Spanned<Statement>) -> Result<Flow> {
+    pub fn statement(&mut self, statement: &Spanned<Statement>) -> Result<()> {
         self.interrupt.check()?;
         self.state.is_in_moves = false;
         match &statement.node {
-            Statement::Board(literal) => self.set_up(literal, statement.span)?,
-            Statement::Game(game) => self.paste(game)?,
-            Statement::Moves(items) => self.play(items)?,
-            Statement::MoreMoves(items) => self.play_on(items)?,
-            Statement::Expression(expr) => self.answer(expr)?,
-            Statement::Command(command) => return self.command(command),
+            Statement::Board(literal) => statements::set_up(self, literal, statement.span),
+            Statement::Game(game) => statements::paste(self, game),
+            Statement::Moves(items) => statements::play(self, items),
+            Statement::MoreMoves(items) => statements::play_on(self, items),
+            Statement::Expression(expr) => statements::answer(self, expr),
+            Statement::Command(phrase) => self.command(phrase),
         }
-        Ok(Flow::Continue)
     }
 
-    fn command(&mut self, command: &Command) -> Result<Flow> {
-        if self.state.settings.trust == Trust::Sandboxed && Effects::of(command).is_outside {
+    fn command(&mut self, phrase: &Phrase) -> Result<()> {
+        let command = Command::of(phrase);
+        if self.state.settings.trust == Trust::Sandboxed && command.has(Effect::Outside) {
             let message = "this session may touch no file and start no program";
             return Err(Error::new(ErrorKind::Forbidden, message));
         }
-        match command {
-            Command::Quit => return Ok(Flow::Quit),
-            Command::Run(path) => return self.run(path),
-            Command::Let { name, value } => self.bind(name, value),
-            Command::Def { name, parameters, body } => self.define(name, parameters, body),
-            Command::Print(values) => self.print(values),
-            Command::Assert { condition, reason } => self.assert(condition, reason.as_ref()),
-            Command::Show(marked) => self.show(marked.as_ref()),
-            Command::Map { squares, mark } => self.map(squares, mark.as_ref()),
-            Command::Flip => {
-                self.state.settings.orientation = !self.state.settings.orientation;
-                Ok(())
-            }
-            Command::Help(word) => self.help(word.as_ref()),
-            Command::New { chess960 } => self.new_game(chess960.as_ref()),
-            Command::Put { piece, squares } => self.put(*piece, squares),
-            Command::PutMen(men) => self.put_men(men),
-            Command::Clear(squares) => self.clear(squares.as_ref()),
-            Command::Turn(color) => self.turn(*color),
-            Command::Undo(count) => self.undo(count.as_ref()),
-            Command::Redo(count) => self.redo(count.as_ref()),
-            Command::Perft(depth, counting) => self.perft(depth, *counting),
-            Command::Back(count) => self.back(count.as_ref()),
-            Command::Forward(count) => self.forward(count.as_ref()),
-            Command::Goto(ply) => self.goto(ply),
-            Command::GotoMove(number, side) => self.goto_move(*number, *side),
-            Command::View => self.view(),
-            Command::Drill(side) => self.drill(*side),
-            Command::DrillMatches => self.drill_matches(),
-            Command::Variations => self.list_variations(),
-            Command::SearchVariations(is_on) => self.search_variations(*is_on),
-            Command::Variation(number) => self.enter(number),
-            Command::Promote(number) => self.promote(number.as_ref()),
-            Command::Delete(number) => self.delete(number.as_ref()),
-            Command::Comment(text) => self.comment(text.as_ref()),
-            Command::Tag { name, value } => self.tag(name, value),
-            Command::Notation(words) => self.notation(words),
-            Command::Encoding(name) => self.encoding(name.as_ref()),
-            Command::SaveMatches(file) => self.save_matches(file),
-            Command::SaveSheet(file) => self.save_sheet(file),
-            Command::Book(path) => self.book(path.as_ref()),
-            Command::Index(paths) => self.index(paths),
-            Command::Open(paths) => self.open(paths),
-            Command::SaveTable(file) => self.save_table(file),
-            Command::Filter(condition) => self.filter(condition.as_ref()),
-            Command::FilterMatches => self.filter_matches(),
-            Command::FilterUniqueBy(compared) => self.filter_unique(compared),
-            Command::Merge(clauses) => self.merge(clauses),
-            Command::Search(kind, clauses) => self.search(*kind, clauses),
-            Command::Game(number) => self.game(number),
-            Command::Divide(depth, counting) => self.divide(depth, *counting),
-            Command::Solve { stipulation, options } => self.solve(*stipulation, *options),
-            Command::Engine(words) => self.engine(words),
-            Command::Tablebase(folders) => self.tablebase(folders),
-            Command::Option { name, value } => self.option(name.as_ref(), value.as_ref()),
-            Command::Analyse { effort, lines } => self.analyse(effort.as_ref(), lines.as_ref()),
-            Command::Annotate(effort) => self.annotate(effort.as_ref()),
-            Command::Go(effort) => self.go(effort.as_ref()),
-            Command::Diff(depth) => self.diff(depth),
-            Command::Load { path, number } => self.load(path, number.as_ref()),
-            Command::Save { path, marked, caption, mode } => {
-                self.save(path, marked.as_ref(), caption.as_ref(), *mode)
-            }
-        }
-        .map(|()| Flow::Continue)
+        (command.run)(self, phrase)
     }
 
-    fn run(&mut self, path: &Expr) -> Result<Flow> {
-        let path = self.path(path, "run")?;
+    pub fn run_script(&mut self, path: &Path) -> Result<()> {
         if self.depth == limits::RUN_DEPTH {
             return Err(Error::limit("scripts are nested too deeply", limits::RUN_DEPTH)
                 .with_help(format!("does {} run itself?", path.display())));
         }
-        let script = &Script::read(&path, self.interrupt)?;
-        Executor {
-            depth: self.depth + 1,
-            ..Executor::new(self.state, self.interrupt, script, self.out)
-        }
-        .program()
-    }
-
-    fn bind(&mut self, name: &Name, value: &Expr) -> Result<()> {
-        let query = Query::any(&self.sourced(value), self.environment())?;
-        let value = self.ask(&query)?;
-        self.state.names.set(&name.node, query.type_of(), value);
-        Ok(())
-    }
-
-    fn define(&mut self, name: &Name, parameters: &[Name], body: &Expr) -> Result<()> {
-        let source = Arc::clone(&self.script.source);
-        let definition = Definition { parameters: parameters.to_vec(), body: body.clone(), source };
-        definition.check(&name.node, self.environment())?;
-        self.state.names.define(&name.node, definition);
+        let script = &Script::read(path, self.interrupt)?;
+        let inner = Executor::new(self.state, self.interrupt, script, self.out);
+        self.flow = Executor { depth: self.depth + 1, ..inner }.program()?;
         Ok(())
     }
 
@@ -242,7 +151,7 @@ impl<'e> Executor<'e> {
     }
 
     /// Evaluates a query where the board stands.
-    fn ask<T>(&mut self, query: &Query<T>) -> Result<T> {
+    pub fn ask<T>(&mut self, query: &Query<T>) -> Result<T> {
         if self.is_preview && query.uses().engine {
             return Err(Interrupted::Raised.into());
         }
@@ -295,7 +204,11 @@ impl<'e> Executor<'e> {
 
     /// How many times to do something; once, if the command does not say.
     pub fn times(&mut self, count: Option<&Expr>, context: &str) -> Result<usize> {
-        count.map_or(Ok(1), |count| self.number_in(0..=usize::MAX, count, context))
+        Ok(self.count(count, context)?.unwrap_or(1))
+    }
+
+    pub fn count(&mut self, count: Option<&Expr>, context: &str) -> Result<Option<usize>> {
+        count.map(|count| self.number_in(0..=usize::MAX, count, context)).transpose()
     }
 
     pub fn path(&mut self, expr: &Expr, context: &str) -> Result<PathBuf> {
@@ -318,5 +231,30 @@ impl<'e> Executor<'e> {
 
     pub fn note(&mut self, note: String) -> Result<()> {
         self.out.emit(Output::Note(note))
+    }
+
+    pub fn open_games(&mut self) -> Result<&mut OpenGames> {
+        let help = "`open \"games.pgn\"` first; for the game on the board, just type the condition";
+        let missing = || Error::value("no games are open").with_help(help);
+        self.state.open_games.as_mut().ok_or_else(missing)
+    }
+
+    pub fn scanning<T>(
+        &mut self,
+        work: impl FnOnce(Scan, &mut Reporter) -> Result<T>,
+    ) -> Result<T> {
+        let collection = Arc::clone(&self.open_games()?.collection);
+        self.scanning_in(&collection, work)
+    }
+
+    pub fn scanning_in<T>(
+        &mut self,
+        collection: &Collection,
+        work: impl FnOnce(Scan, &mut Reporter) -> Result<T>,
+    ) -> Result<T> {
+        let scan = Scan { collection, workers: &self.workers() };
+        let mut reporter = Reporter::new(self.out, "searching", OnFault::Warn);
+        let outcome = work(scan, &mut reporter)?;
+        reporter.finish().map(|()| outcome)
     }
 }

@@ -1,30 +1,27 @@
 //! The facade: statements applied to a board, each of them whole or not at all.
 
 mod advice;
+pub(crate) mod assist;
 mod caption;
 mod collector;
 mod commands;
 mod current_line;
 mod editor;
-mod effects;
 mod executor;
 mod open_games;
-mod preview;
-mod quiz;
-mod scanning;
 mod script;
 mod settings;
 mod snapshot;
 mod state;
+mod statements;
 mod tasks;
 #[cfg(test)]
 mod tests;
 mod topics;
 mod transcript;
 
-pub(crate) use commands::vocabulary;
+pub(crate) use commands::{Command, vocabulary};
 pub(crate) use executor::Flow;
-pub(crate) use preview::Preview;
 pub(crate) use script::Script;
 pub(crate) use snapshot::Snapshot;
 pub(crate) use state::State;
@@ -181,7 +178,7 @@ impl Session {
     pub(crate) fn open_at_first_game(&mut self, path: &Path, out: &mut dyn Sink) -> Result<()> {
         self.run_command("tura", "open", &[path.as_os_str()], out)?;
         let script = Script::inline(Source::new("tura", ""));
-        with_deep_stack(|| self.executor(&script, out).put_first_game_on_board())
+        with_deep_stack(|| commands::put_first_game_on_board(&mut self.executor(&script, out)))
     }
 
     fn executor<'e>(&'e mut self, script: &'e Script, out: &'e mut dyn Sink) -> Executor<'e> {

@@ -4,12 +4,17 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::commands::{Command, Effect};
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
 use crate::io::{Stream, name_of};
 use crate::limits;
-use crate::source::Source;
+use crate::pipeline::with_deep_stack;
+use crate::source::{Source, Spanned};
+use crate::syntax::Statements;
+use crate::syntax::ast::Statement;
 
+#[derive(Clone)]
 pub struct Script {
     pub source: Arc<Source>,
     /// The file, if it came from one. Paths in the script are relative to it.
@@ -35,9 +40,16 @@ impl Script {
         Ok(Self { source, path: (path != Path::new("-")).then(|| path.into()), is_typed: false })
     }
 
-    /// False only if it surely writes no file.
+    /// False only if it surely writes no file. What does not parse here may do so once the user's
+    /// names are known.
     pub fn may_save(&self) -> bool {
-        ["save", "index", "run"].iter().any(|command| self.source.text().contains(command))
+        let mut statements = Statements::new(self.source.text());
+        let writes =
+            |parsed: Result<Spanned<Statement>>| match parsed.map(|statement| statement.node) {
+                Ok(Statement::Command(phrase)) => Command::of(&phrase).has(Effect::Writes),
+                other => other.is_err(),
+            };
+        with_deep_stack(|| std::iter::from_fn(|| statements.next(|_| false)).any(writes))
     }
 
     /// The file that a path in this script means.

@@ -1,6 +1,7 @@
 //! The three contest tasks. Each sets the board from its input, then asks in the language.
 
 use super::executor::Executor;
+use super::statements::{begin, play, set_up};
 use super::{Script, Session};
 use crate::chess::{Color, Piece, Position, Role};
 use crate::error::{Error, Result};
@@ -40,15 +41,15 @@ impl Session {
 impl Executor<'_> {
     fn take(&mut self, input: &TaskInput, checking: Checking) -> Result<()> {
         let position = match (input, checking) {
-            (TaskInput::Board(literal), _) => return self.set_up(literal, Span::default()),
-            (TaskInput::Records(records), Checking::Rules) => return self.play(records),
+            (TaskInput::Board(literal), _) => return set_up(self, literal, Span::default()),
+            (TaskInput::Records(records), Checking::Rules) => return play(self, records),
             (TaskInput::Records(records), Checking::Unchecked) => self.after_unchecked(records)?,
             (TaskInput::Knights(squares), _) => {
                 let knight = Piece::new(Color::White, Role::Knight);
                 Position::EMPTY.with_pieces(knight, *squares).map_err(Error::value)?
             }
         };
-        self.begin(position);
+        begin(self, position);
         Ok(())
     }
 

@@ -15,7 +15,7 @@ mod tests;
 
 pub use doubts::impossible_check;
 pub use lines::TakeLine;
-pub use perft::divide;
+pub use perft::{Counting, divide};
 pub use problem::Problem;
 pub use solution::{Attack, Defence, Solution, Tries, Try};
 pub use solver::Solver;

@@ -6,6 +6,7 @@ use std::num::NonZeroUsize;
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
+use super::Counting;
 use super::Tries;
 use super::{Problem, Solver, divide};
 use crate::chess::testing::{random_diagram, random_game};
@@ -16,7 +17,6 @@ use crate::error::Error;
 use crate::interrupt::Interrupt;
 use crate::pgn::position_given;
 use crate::pipeline::Workers;
-use crate::syntax::ast::Counting;
 use crate::syntax::parse_stipulation;
 
 fn is_reached(goal: Goal, position: &Position) -> bool {

@@ -2,9 +2,10 @@
 
 use std::cmp::Ordering;
 
+use super::Rule;
 use crate::chess::{
-    BitBoard, CheckMark, Color, GameResult, Nag, Operation, Piece, PieceLetter, Setup, Square,
-    Stipulation, Written,
+    BitBoard, CheckMark, Color, GameResult, Nag, Operation, Piece, PieceLetter, Setup, Stipulation,
+    Written,
 };
 use crate::error::Error;
 use crate::source::{Span, Spanned};
@@ -16,7 +17,7 @@ pub enum Statement {
     Moves(Movetext),
     /// Notes, moves or a result that go on from the move just played.
     MoreMoves(Movetext),
-    Command(Command),
+    Command(Phrase),
     Expression(Expr),
 }
 
@@ -27,140 +28,67 @@ pub struct BoardLiteral {
     pub resembles_lone: bool,
 }
 
+/// A command, or a part of one such as `where C` or `append`. Its rule says what it has.
 #[derive(Clone, Debug)]
-pub enum Command {
-    Let {
-        name: Name,
-        value: Expr,
-    },
-    Def {
-        name: Name,
-        parameters: Vec<Name>,
-        body: Expr,
-    },
-    Print(Vec<Expr>),
-    Assert {
-        condition: Expr,
-        reason: Option<Expr>,
-    },
-    Show(Option<Expr>),
-    Map {
-        squares: Expr,
-        mark: Option<Expr>,
-    },
-    Flip,
-    New {
-        chess960: Option<Expr>,
-    },
-    Put {
-        piece: Piece,
-        squares: Expr,
-    },
-    PutMen(Vec<Spanned<(Piece, Square)>>),
-    Clear(Option<Expr>),
-    Turn(Color),
-    Undo(Option<Expr>),
-    Redo(Option<Expr>),
-    Run(Expr),
-    Help(Option<Name>),
-    Quit,
-    Perft(Expr, Counting),
-    Back(Option<Expr>),
-    Forward(Option<Expr>),
-    Goto(Expr),
-    /// The move with this number, by this side.
-    GotoMove(u32, Color),
-    View,
-    Drill(Color),
-    DrillMatches,
-    Variations,
-    /// Whether searches look into variations.
-    SearchVariations(bool),
-    Variation(Expr),
-    Promote(Option<Expr>),
-    Delete(Option<Expr>),
-    Comment(Option<Expr>),
-    Tag {
-        name: Name,
-        value: Expr,
-    },
-    Notation(Vec<Name>),
-    Encoding(Option<Name>),
-    Load {
-        path: Expr,
-        number: Option<Expr>,
-    },
-    Save {
-        path: Expr,
-        marked: Option<Expr>,
-        caption: Option<Expr>,
-        mode: SaveMode,
-    },
-    SaveMatches(Box<SaveTarget>),
-    SaveSheet(Box<SaveTarget>),
-    Open(Vec<Expr>),
-    Index(Vec<Expr>),
-    Book(Option<Expr>),
-    SaveTable(Box<SaveTarget>),
-    Filter(Option<Expr>),
-    FilterMatches,
-    FilterUniqueBy(Vec<Expr>),
-    Merge(Box<MergeClauses>),
-    Search(SearchKind, Box<Clauses>),
-    Game(Expr),
-    Divide(Expr, Counting),
-    Solve {
-        stipulation: Option<Stipulation>,
-        options: SolveOptions,
-    },
-    /// The program, and then its arguments.
-    Engine(Vec<Expr>),
-    Tablebase(Vec<Expr>),
-    Option {
-        name: Option<Expr>,
-        value: Option<Expr>,
-    },
-    Analyse {
-        effort: Option<(Unit, Expr)>,
-        lines: Option<Expr>,
-    },
-    Annotate(Option<(Unit, Expr)>),
-    Go(Option<(Unit, Expr)>),
-    Diff(Expr),
+pub struct Phrase {
+    pub rule: Rule,
+    /// As written, or what a text in quotes stands for.
+    pub text: Name,
+    pub arguments: Vec<Expr>,
+    pub parts: Vec<Phrase>,
 }
 
-/// What a search makes of its matches.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SearchKind {
-    Find,
-    List,
-    Table,
-    Tally,
-    Stats,
-    Explore,
-}
+impl Phrase {
+    /// The first, where the grammar requires one.
+    pub fn argument(&self) -> &Expr {
+        &self.arguments[0]
+    }
 
-#[derive(Clone, Debug)]
-pub struct Clauses {
-    pub all: bool,
-    /// What follows `find`.
-    pub condition: Option<Expr>,
-    pub columns: Vec<Column>,
-    /// What follows `where`.
-    pub restriction: Option<Expr>,
-    pub sort: Option<(Expr, Order)>,
-    pub limit: Option<Expr>,
-    /// What follows `min`.
-    pub least_matches: Option<Expr>,
-}
+    pub fn optional(&self, index: usize) -> Option<&Expr> {
+        self.arguments.get(index)
+    }
 
-#[derive(Clone, Debug)]
-pub struct MergeClauses {
-    /// With none, the matches are merged.
-    pub paths: Vec<Expr>,
-    pub restriction: Option<Expr>,
-    pub plies: Option<Expr>,
-    pub least_games: Option<Expr>,
+    pub fn all(&self, rule: Rule) -> impl Iterator<Item = &Self> {
+        self.parts.iter().filter(move |part| part.rule == rule)
+    }
+
+    pub fn part(&self, rule: Rule) -> Option<&Self> {
+        self.all(rule).next()
+    }
+
+    pub fn has(&self, rule: Rule) -> bool {
+        self.part(rule).is_some()
+    }
+
+    /// The argument of a part such as `where C`.
+    pub fn clause(&self, rule: Rule) -> Option<&Expr> {
+        self.part(rule).map(Self::argument)
+    }
+
+    pub fn word(&self, rule: Rule) -> Option<&str> {
+        self.part(rule).map(|part| part.text.node.as_str())
+    }
+
+    pub fn color(&self) -> Option<Color> {
+        let is_white = self.word(Rule::color)?.eq_ignore_ascii_case("white");
+        Some(if is_white { Color::White } else { Color::Black })
+    }
+
+    /// That of a `let` or a `def`.
+    pub fn defined_name(&self) -> Option<&Name> {
+        matches!(self.rule, Rule::let_command | Rule::def_command).then(|| &self.parts[0].text)
+    }
+
+    pub fn parameters(&self) -> impl Iterator<Item = &Name> {
+        self.all(Rule::parameters).flat_map(|list| list.all(Rule::binding)).map(|name| &name.text)
+    }
+
+    pub fn columns(&self) -> impl Iterator<Item = Column> {
+        self.all(Rule::column).map(|column| Column {
+            value: column.argument().clone(),
+            alias: column.part(Rule::alias).map(|alias| alias.parts[0].text.node.clone()),
+        })
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -173,31 +101,6 @@ pub struct Column {
 pub enum Order {
     Descending,
     Ascending,
-}
-
-/// Where the matches are saved, and how.
-#[derive(Clone, Debug)]
-pub struct SaveTarget {
-    pub path: Expr,
-    pub title: Option<Expr>,
-    pub solution: Option<Expr>,
-    pub mode: SaveMode,
-}
-
-/// Of an engine's effort.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unit {
-    Plies,
-    Seconds,
-    Milliseconds,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SaveMode {
-    /// Refuses to destroy other games.
-    Careful,
-    Append,
-    Overwrite,
 }
 
 pub type Name = Spanned<String>;
@@ -304,21 +207,6 @@ pub enum Arithmetic {
     Times,
     Divided,
     Remainder,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Counting {
-    WithTable,
-    Plain,
-}
-
-/// The words that may follow `solve` and its stipulation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct SolveOptions {
-    pub tries: bool,
-    pub set: bool,
-    pub keep: bool,
-    pub all: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -158,7 +158,6 @@ fn describe(rule: Rule) -> Option<Expected> {
         line_count => "`lines`",
         solve_option => "`tries`, `set`, `keep`, `all`",
         plain => "`plain`",
-        set_mark => return None,
         within => "`in`",
         otherwise => "`else`",
         close_paren => "`)`",
@@ -178,33 +177,6 @@ fn describe(rule: Rule) -> Option<Expected> {
         row | verdict_task => "a row of the board",
         tag_name => "a tag's name",
         epd_operation | epd_opcode => "an EPD operation",
-
-        command | let_command | def_command | print_command | assert_command | show_command
-        | map_command | flip_command | new_command | put_command | clear_command | turn_command
-        | undo_command | redo_command | run_command | help_command | quit_command
-        | perft_command | back_command | forward_command | goto_command | variations_command
-        | variation_command | promote_command | delete_command | comment_command | tag_command
-        | notation_command | load_command | save_command | save_matches_command | open_command
-        | index_command | book_command | merge_command | merge_file | merge_clause | unique_by
-        | search_command | plain_search | search_parts | search_word | all | alias | clause
-        | filter_command | game_command | save_table_command | pgn_word | ornament
-        | divide_command | solve_command | engine_command | option_command | save_sheet_command
-        | page_destination | view_command | drill_command | tablebase_command
-        | annotate_command | argument_list | analyse_command | go_command | diff_command
-        | one_space | parameters | argument | second_argument | expressions | topic | end
-        | between_statements | arguments | body | text_body | keyword | line_wrap
-        | wrapped_note | result_line | movetext_item | variation | variation_close
-        | brace_comment | comment_body | comment_close | move_boundary | full_start
-        | piece_start | pawn_start | joiner | short_joiner | castling | long_castling
-        | short_castling | castling_o | null_move | sign_tail | move_number | dot | nag
-        | move_mark | sign | result | score_dash | half | rows | lone | rows_opening | cell
-        | row_char | row_gap | fen_letter | pgn_file_game | pgn_game | movetext_opening
-        | pgn_item | comment | line_comment | stray_check | stray_bracket | unknown_text
-        | tag_pair | tag_opening | tag_value | tag_closing | broken_tag | rest_of_line
-        | pgn_gap | epd_operand | counted | task_count | task_gap | lexemes | open_text
-        | hash_comment | bracket | open_paren | word | word_char | dash | gap | sp | more
-        | blank | stray_stop | stray_brace | mended_tag | unclosed_value | tag_gap | epd_tail
-        | date | encoding_command | encoding_name | continuation | more_moves | move_line_rest
-        | note_opening | remark | space => return None,
+        _ => return None,
     }))
 }

@@ -14,6 +14,13 @@ use pest::Parser;
 #[grammar = "grammar/tokens.pest"]
 pub(super) struct Grammar;
 
+#[cfg(test)]
+impl Rule {
+    pub fn is_command(self) -> bool {
+        format!("{self:?}").ends_with("_command")
+    }
+}
+
 /// How many bytes at the start of a text a rule matches, if it does.
 pub(super) fn matched(rule: Rule, text: &str) -> Option<usize> {
     Some(Grammar::parse(rule, text).ok()?.next()?.as_span().end())

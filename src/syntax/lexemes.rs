@@ -1,7 +1,7 @@
 //! The tokens of a line that is still being typed, and whether it is finished.
 
 use super::Statements;
-use super::ast::{Command, MoveText, Statement};
+use super::ast::{MoveText, Statement};
 use super::grammar::Rule;
 use super::movetext::{first_fault, move_text};
 use super::parser::{Node, parse};
@@ -71,8 +71,8 @@ pub fn unfinished(text: &str, is_users: impl Fn(&str) -> bool) -> Option<Unfinis
                 let has_ended = game.result().is_some();
                 first_fault(&game.movetext).map_or(!has_ended, is_open).then_some(Unfinished::Game)
             }
-            Ok(Statement::Command(Command::Let { name, .. } | Command::Def { name, .. })) => {
-                defined.push(name.node);
+            Ok(Statement::Command(command)) => {
+                defined.extend(command.defined_name().map(|name| name.node.clone()));
                 None
             }
             Ok(_) => None,

@@ -2,7 +2,6 @@
 
 pub mod ast;
 mod board;
-mod clause;
 mod command;
 mod expectation;
 mod expression;
@@ -13,7 +12,6 @@ mod movetext;
 mod parser;
 mod pgn;
 mod resolve;
-mod search;
 mod statement;
 mod stipulation;
 mod task;
@@ -21,7 +19,9 @@ mod task;
 mod tests;
 
 pub use board::parse_fen;
+pub use command::parse_columns;
 pub use expression::{parse_expression, text_literal};
+pub use grammar::Rule;
 pub use hints::{sql_hint, word_hint};
 pub use lexemes::{Lexeme, Unfinished, lexemes, unfinished};
 pub use movetext::first_fault;
@@ -31,7 +31,6 @@ pub use pgn::{
     parse_tag_pair, parse_word, standard_value,
 };
 pub use resolve::refusal;
-pub use search::parse_columns;
 pub use statement::Statements;
 pub use stipulation::{is_stipulation, parse_stipulation};
 pub use task::{Task, TaskInput};

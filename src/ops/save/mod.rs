@@ -15,7 +15,14 @@ use crate::interrupt::Interrupt;
 use crate::io::{self, TextEncoding};
 use crate::pgn::{Copier, ReadOptions};
 use crate::store::{Address, Collection};
-use crate::syntax::ast::SaveMode;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SaveMode {
+    /// Refuses to destroy other games.
+    Careful,
+    Append,
+    Overwrite,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum SaveFormat {

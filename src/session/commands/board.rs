@@ -1,144 +1,177 @@
-//! Statements that change the board: moves, literals, edits, and taking them back.
+//! Commands that set up the board, take changes back, and show it.
 
-use crate::chess::{BitBoard, Color, Game, Move, Piece, Position, Rules, Square, Tags};
+use super::Effect::{Answers, Edits};
+use super::{Command, Takes};
+use crate::chess::{BitBoard, Game, Piece, Position, Square, Tags, geometry};
 use crate::error::{Error, Result};
-use crate::pgn::{Depth, ReadOptions, ResolvedGame, ResolvedMoves};
+use crate::render::Output;
 use crate::session::editor::GameEditor;
 use crate::session::executor::Executor;
-use crate::source::{Span, Spanned};
-use crate::syntax::ast::{BoardLiteral, Expr, Movetext, PgnGame};
-use crate::words::counted;
+use crate::session::statements::begin;
+use crate::source::Spanned;
+use crate::syntax::Rule;
+use crate::syntax::ast::{Expr, Phrase};
+use crate::words::{counted, quoted};
 
-impl Executor<'_> {
-    pub fn play(&mut self, items: &Movetext) -> Result<()> {
-        let moves = self.resolve(None, items, self.state.position())?;
-        self.state.editor.play(&moves.game, moves.result);
-        self.finish_moves(moves)
+pub const COMMANDS: &[Command] = &[
+    Command::new(Rule::new_command, new_game, &[Edits])
+        .help("new [960 N]", "Sets up the starting position, or Chess960 position N, from 0 to 959.")
+        .example("new 960 0; fen", "bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w HFhf - 0 1"),
+    Command::new(Rule::put_command, put, &[Edits])
+        .help("put PIECE SQUARES", "Puts a piece on each of a list of squares, or on any set. It also takes a list of men, with capitals for White's: `put Kc8 Ra1 ka8`.")
+        .example("clear; put N a1 c2 h7; N", "[a1 c2 h7]"),
+    Command::new(Rule::clear_command, clear, &[Edits])
+        .help("clear [S]", "Takes the pieces off S. Alone, it empties the board and gives White the move.")
+        .example("clear pawns; count(occupied)", "16"),
+    Command::new(Rule::turn_command, turn, &[Edits])
+        .help("turn white|black", "Gives a side the move.")
+        .example("turn black; status", "Black to move.")
+        .takes(Takes::Only(&["white", "black"])),
+    Command::new(Rule::undo_command, undo, &[Edits])
+        .help("undo [n]", "Takes back a move, or a whole edit, literal or load.")
+        .example("e4 e5 Nf3; undo 2; ply", "1"),
+    Command::new(Rule::redo_command, redo, &[Edits])
+        .help("redo [n]", "Does again what undo took back.")
+        .example("e4 e5; undo 2; redo; ply", "1"),
+    Command::new(Rule::show_command, show, &[Answers])
+        .help("show [S]", "Draws the board, with S marked."),
+    Command::new(Rule::flip_command, flip, &[Edits])
+        .help("flip", "Turns the drawn board round."),
+    Command::new(Rule::map_command, map, &[Answers])
+        .help("map S [, \"K\"]", "Prints a plain grid with a mark on S: x, unless another is given.")
+        .example("map between(a1, h8)", "........\n......x.\n.....x..\n....x...\n...x....\n..x.....\n.x......\n........"),
+];
+
+fn new_game(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let number = phrase
+        .optional(0)
+        .map(|number| executor.number_in(0..=959, number, "new 960"))
+        .transpose()?;
+    begin(
+        executor,
+        number.and_then(|number| Position::chess960(number as u32)).unwrap_or(Position::START),
+    );
+    Ok(())
+}
+
+/// An edited position begins a new game. Tags that were set for a diagram stay with it.
+fn amend(executor: &mut Executor, position: Position) -> Result<()> {
+    let editor = &mut executor.state.editor;
+    let mut tags =
+        if editor.path().len() == 1 { editor.game().tags().clone() } else { Tags::default() };
+    Tags::OF_START.into_iter().for_each(|of_old_start| tags.remove(of_old_start));
+    editor.replace(Game::new(position, tags));
+    Ok(())
+}
+
+fn put(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    if let Some(men) = phrase.part(Rule::men) {
+        return put_men(executor, men);
     }
+    let piece = phrase
+        .word(Rule::piece_set)
+        .and_then(piece_named)
+        .expect("the grammar has matched a piece");
+    let squares = executor.typed(phrase.argument(), "put")?;
+    let help = format!("to move the king, first say `clear {}`", piece.letter());
+    let edited = executor.state.position().with_pieces(piece, squares);
+    amend(executor, edited.map_err(|error| Error::value(error).with_help(help))?)
+}
 
-    /// Plays items that may begin with the notes and variations of the move just played.
-    pub fn play_on(&mut self, items: &Movetext) -> Result<()> {
-        let editor = &self.state.editor;
-        let Some(last) = editor.last_move() else { return self.play(items) };
-        let moves =
-            self.resolve(Some(last), items, &editor.timeline().positions()[editor.ply() - 1])?;
-        self.state.editor.play_on(&moves.game, moves.result);
-        self.finish_moves(moves)
-    }
-
-    fn resolve(
-        &self,
-        first: Option<Move>,
-        items: &Movetext,
-        start: &Position,
-    ) -> Result<ResolvedMoves> {
-        let text = self.script.source.text();
-        ResolvedMoves::of(first, items, start, text, self.state.settings.notation, Depth::Tree)
-            .sound()
-    }
-
-    fn finish_moves(&mut self, moves: ResolvedMoves) -> Result<()> {
-        self.state.editor.check_limits(moves.game.nesting())?;
-        self.state.is_in_moves = moves.result.is_none();
-        moves.warnings.into_iter().try_for_each(|warning| self.warn(warning))
-    }
-
-    pub fn paste(&mut self, written: &PgnGame) -> Result<()> {
-        let options = ReadOptions::new(None, &[self.state.settings.notation.letters]);
-        let text = self.script.source.text();
-        self.install_game(
-            ResolvedGame::of(written, text, options.alphabets(), Depth::Tree)?.whole()?,
-        )
-    }
-
-    pub fn set_up(&mut self, literal: &BoardLiteral, span: Span) -> Result<()> {
-        let (position, warnings) = literal.setup.build(Rules::Standard).map_err(Error::value)?;
-        warnings.into_iter().try_for_each(|warning| self.warn(Error::value(warning).at(span)))?;
-        if literal.resembles_lone {
-            let note = Error::value("these rows are read as a white king among black pieces");
-            self.warn(
-                note.at(span).with_help("put `lone` before them if `K` is the lone black king"),
-            )?;
+fn put_men(executor: &mut Executor, men: &Phrase) -> Result<()> {
+    let (mut position, mut taken) = (*executor.state.position(), BitBoard::EMPTY);
+    for Spanned { node: man, span } in men.parts.iter().map(|man| &man.text) {
+        let (letter, name) = man.split_at(man.len() - 2);
+        let Some(piece) = piece_named(letter) else {
+            let help = format!(
+                "the letters are KQRBNP for White and kqrbnp for Black, as in `N{name}` or `p{name}`"
+            );
+            let error = Error::syntax(format!("{} names no piece", quoted(man)));
+            return Err(error.at(*span).with_help(help));
+        };
+        let square: Square =
+            name.to_ascii_lowercase().parse().expect("the grammar has matched a square");
+        if taken.has(square) {
+            return Err(Error::value(format!("this list has two men on {name}")).at(*span));
         }
-        self.begin(position);
-        Ok(())
+        taken |= square.bitboard();
+        position = position.with_pieces(piece, square.bitboard()).map_err(|error| {
+            let help = "a small letter is Black's; for an empty board, first say `clear`";
+            Error::value(error).at(*span).with_help(help)
+        })?;
     }
+    amend(executor, position)
+}
 
-    pub fn begin(&mut self, position: Position) {
-        self.state.editor.replace(Game::new(position, Tags::default()));
-    }
+fn piece_named(letter: &str) -> Option<Piece> {
+    letter.chars().next().and_then(Piece::from_letter)
+}
 
-    pub fn new_game(&mut self, chess960: Option<&Expr>) -> Result<()> {
-        let number =
-            chess960.map(|number| self.number_in(0..=959, number, "new 960")).transpose()?;
-        self.begin(
-            number.and_then(|number| Position::chess960(number as u32)).unwrap_or(Position::START),
-        );
-        Ok(())
+fn clear(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    match executor.optional::<BitBoard>(phrase.optional(0), "clear")? {
+        Some(squares) => amend(executor, executor.state.position().without(squares)),
+        None => amend(executor, Position::EMPTY),
     }
+}
 
-    /// An edited position begins a new game. Tags that were set for a diagram stay with it.
-    fn amend(&mut self, position: Position) -> Result<()> {
-        let editor = &mut self.state.editor;
-        let mut tags =
-            if editor.path().len() == 1 { editor.game().tags().clone() } else { Tags::default() };
-        Tags::OF_START.into_iter().for_each(|of_old_start| tags.remove(of_old_start));
-        editor.replace(Game::new(position, tags));
-        Ok(())
-    }
+fn turn(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let color = phrase.color().expect("the grammar requires a side");
+    amend(executor, executor.state.position().with_turn(color))
+}
 
-    pub fn put(&mut self, piece: Piece, squares: &Expr) -> Result<()> {
-        let squares = self.typed(squares, "put")?;
-        let help = format!("to move the king, first say `clear {}`", piece.letter());
-        let edited = self.state.position().with_pieces(piece, squares);
-        self.amend(edited.map_err(|error| Error::value(error).with_help(help))?)
-    }
+fn undo(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    undo_or_redo(
+        executor,
+        phrase.optional(0),
+        "undo",
+        executor.state.editor.undoable(),
+        GameEditor::undo,
+    )
+}
 
-    pub fn put_men(&mut self, men: &[Spanned<(Piece, Square)>]) -> Result<()> {
-        let mut position = *self.state.position();
-        for &Spanned { node: (piece, square), span } in men {
-            position = position.with_pieces(piece, square.bitboard()).map_err(|error| {
-                let help = "a small letter is Black's; for an empty board, first say `clear`";
-                Error::value(error).at(span).with_help(help)
-            })?;
-        }
-        self.amend(position)
-    }
+fn redo(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    undo_or_redo(
+        executor,
+        phrase.optional(0),
+        "redo",
+        executor.state.editor.redoable(),
+        GameEditor::redo,
+    )
+}
 
-    pub fn clear(&mut self, squares: Option<&Expr>) -> Result<()> {
-        match self.optional::<BitBoard>(squares, "clear")? {
-            Some(squares) => self.amend(self.state.position().without(squares)),
-            None => self.amend(Position::EMPTY),
-        }
+fn undo_or_redo(
+    executor: &mut Executor,
+    count: Option<&Expr>,
+    word: &str,
+    available: usize,
+    step: fn(&mut GameEditor),
+) -> Result<()> {
+    let times = executor.times(count, word)?;
+    if times > available {
+        return Err(Error::value(match available {
+            0 => format!("there is nothing to {word}"),
+            _ => format!("there is no more than {} to {word}", counted(available, "change")),
+        }));
     }
+    (0..times).for_each(|_| step(&mut executor.state.editor));
+    Ok(())
+}
 
-    pub fn turn(&mut self, color: Color) -> Result<()> {
-        self.amend(self.state.position().with_turn(color))
-    }
+fn show(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let marked = executor.optional(phrase.optional(0), "show")?.unwrap_or(BitBoard::EMPTY);
+    executor.out.emit(Output::Board(executor.state.diagram().marking(marked)))
+}
 
-    pub fn undo(&mut self, count: Option<&Expr>) -> Result<()> {
-        self.undo_or_redo(count, "undo", self.state.editor.undoable(), GameEditor::undo)
-    }
+fn map(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let squares = executor.typed::<BitBoard>(phrase.argument(), "map")?;
+    let mark = phrase.optional(1).map_or(Ok('x'), |mark| {
+        let text = executor.typed::<String>(mark, "map")?;
+        text.parse().map_err(|_| Error::value("a mark is one character").at(mark.span))
+    })?;
+    executor.say(geometry::grid(|square| if squares.has(square) { mark } else { '.' }))
+}
 
-    pub fn redo(&mut self, count: Option<&Expr>) -> Result<()> {
-        self.undo_or_redo(count, "redo", self.state.editor.redoable(), GameEditor::redo)
-    }
-
-    fn undo_or_redo(
-        &mut self,
-        count: Option<&Expr>,
-        word: &str,
-        available: usize,
-        step: fn(&mut GameEditor),
-    ) -> Result<()> {
-        let times = self.times(count, word)?;
-        if times > available {
-            return Err(Error::value(match available {
-                0 => format!("there is nothing to {word}"),
-                _ => format!("there is no more than {} to {word}", counted(available, "change")),
-            }));
-        }
-        (0..times).for_each(|_| step(&mut self.state.editor));
-        Ok(())
-    }
+fn flip(executor: &mut Executor, _: &Phrase) -> Result<()> {
+    executor.state.settings.orientation = !executor.state.settings.orientation;
+    Ok(())
 }

@@ -1,75 +1,88 @@
 //! `drill`: having a person find the moves of a game's lines, or those after the matches. The
 //! session's game and board stay as they are.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
+use std::hash::Hash;
+use std::sync::Arc;
 
-use crate::chess::{Color, Game, NodeId, color_name};
+use super::Effect::Outside;
+use super::searching::{latest_matches, load_match};
+use super::view::console;
+use super::{Command, Takes};
+use crate::chess::{Color, Game, Move, NodeId, Notation, Position, color_name, role_name};
 use crate::error::{Error, Result};
-use crate::pgn::best_moves_given;
-use crate::render::{Output, Sink};
+use crate::pgn::{best_moves_given, move_given};
+use crate::render::{Console, Diagram, Medium, Output, Sink, numbered_move};
 use crate::session::executor::Executor;
-use crate::session::quiz::{Quiz, QuizQuestion, RULES, Reply, tell};
-use crate::words::counted;
+use crate::syntax::Rule;
+use crate::syntax::ast::Phrase;
+use crate::words::{counted, wrap};
+
+pub const COMMANDS: &[Command] = &[
+    Command::new(Rule::drill_command, drill, &[Outside])
+        .help("drill white|black|matches", "Has you find one side's moves from here on, through every branch, or the move after each match. Missed lines come round again. Type hint, answer or quit.")
+        .takes(Takes::Only(&["white", "black", "matches"]))
+        .unrecorded(),
+];
 
 const RECALLED_PLIES: usize = 8;
 
-impl Executor<'_> {
-    pub fn drill(&mut self, side: Color) -> Result<()> {
-        let quiz = Quiz::new(self.console("drill")?, self.state.settings.notation);
-        let editor = &self.state.editor;
-        let mut drill = LineDrill { game: editor.game(), side, quiz, pending: VecDeque::new() };
-        drill.pending = drill.lines_after(editor.cursor());
-        if drill.pending.is_empty() {
-            let message = format!("{} has no move to find from here on", color_name(side));
-            return Err(Error::value(message).with_help("`goto start` goes back to the beginning"));
-        }
-        self.out
-            .emit(Output::Text(format!("{}. {RULES}", counted(drill.pending.len(), "line"))))?;
-        // A study's task is often told there.
-        let introduction = editor.game().notes(editor.cursor()).prose();
-        if !introduction.is_empty() {
-            tell(&introduction, self.out)?;
-        }
-        while let Some(first) = drill.pending.pop_front() {
-            if drill.play_line(first, self.out)? == Ending::Left {
-                break;
-            }
-        }
-        self.out.emit(Output::Text(drill.quiz.score()))
+fn drill(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let Some(side) = phrase.color() else { return drill_matches(executor) };
+    let quiz = Quiz::new(console(executor, "drill")?, executor.state.settings.notation);
+    let editor = &executor.state.editor;
+    let mut drill = LineDrill { game: editor.game(), side, quiz, pending: VecDeque::new() };
+    drill.pending = drill.lines_after(editor.cursor());
+    if drill.pending.is_empty() {
+        let message = format!("{} has no move to find from here on", color_name(side));
+        return Err(Error::value(message).with_help("`goto start` goes back to the beginning"));
     }
+    executor
+        .out
+        .emit(Output::Text(format!("{}. {RULES}", counted(drill.pending.len(), "line"))))?;
+    // A study's task is often told there.
+    let introduction = editor.game().notes(editor.cursor()).prose();
+    if !introduction.is_empty() {
+        tell(&introduction, executor.out)?;
+    }
+    while let Some(first) = drill.pending.pop_front() {
+        if drill.play_line(first, executor.out)? == Ending::Left {
+            break;
+        }
+    }
+    executor.out.emit(Output::Text(drill.quiz.score()))
+}
 
-    pub fn drill_matches(&mut self) -> Result<()> {
-        let mut quiz = Quiz::new(self.console("drill")?, self.state.settings.notation);
-        let latest = self.latest_matches()?;
-        let count = latest.matches.len();
-        self.say(format!("{}. {RULES}", counted(count, "match")))?;
-        let mut pending: VecDeque<usize> = (0..count).collect();
-        let mut passed_over = 0_usize;
-        while let Some(index) = pending.pop_front() {
-            self.interrupt.check()?;
-            let (mut loaded, node) = self.load_match(latest.matches[index])?;
-            let best_moves = best_moves_given(&loaded.game).into_iter();
-            let others: &Vec<_> = &best_moves.map(|mv| loaded.game.add_child(node, mv)).collect();
-            let game = &loaded.game;
-            let Some(wanted) = game.move_to_find(node) else {
-                passed_over += 1;
-                continue;
-            };
-            self.say(format!("\nMatch {} of {count}: {}", index + 1, game.tags().headline()))?;
-            match quiz.ask(&QuizQuestion { game, wanted, others }, |_| index, self.out)? {
-                Some(reply) if reply.is_clean => {}
-                Some(_) => pending.push_back(index),
-                None => break,
-            }
+fn drill_matches(executor: &mut Executor) -> Result<()> {
+    let mut quiz = Quiz::new(console(executor, "drill")?, executor.state.settings.notation);
+    let latest = latest_matches(executor)?;
+    let count = latest.matches.len();
+    executor.say(format!("{}. {RULES}", counted(count, "match")))?;
+    let mut pending: VecDeque<usize> = (0..count).collect();
+    let mut passed_over = 0_usize;
+    while let Some(index) = pending.pop_front() {
+        executor.interrupt.check()?;
+        let (mut loaded, node) = load_match(executor, latest.matches[index])?;
+        let best_moves = best_moves_given(&loaded.game).into_iter();
+        let others: &Vec<_> = &best_moves.map(|mv| loaded.game.add_child(node, mv)).collect();
+        let game = &loaded.game;
+        let Some(wanted) = game.move_to_find(node) else {
+            passed_over += 1;
+            continue;
+        };
+        executor.say(format!("\nMatch {} of {count}: {}", index + 1, game.tags().headline()))?;
+        match quiz.ask(&QuizQuestion { game, wanted, others }, |_| index, executor.out)? {
+            Some(reply) if reply.is_clean => {}
+            Some(_) => pending.push_back(index),
+            None => break,
         }
-        if passed_over > 0 {
-            let matches = counted(passed_over, "match");
-            self.say(format!(
-                "No good move follows {matches}. `find next(C)` stops a move sooner."
-            ))?;
-        }
-        self.say(quiz.score())
     }
+    if passed_over > 0 {
+        let matches = counted(passed_over, "match");
+        executor
+            .say(format!("No good move follows {matches}. `find next(C)` stops a move sooner."))?;
+    }
+    executor.say(quiz.score())
 }
 
 #[derive(PartialEq, Eq)]
@@ -163,4 +176,150 @@ impl LineDrill<'_> {
         }
         Ok(Some(reply))
     }
+}
+
+const RULES: &str = "Type a move, or hint, answer or quit.";
+
+/// A `Q` tells one question from another.
+struct Quiz<Q> {
+    console: Arc<dyn Console>,
+    notation: Notation,
+    asked: HashSet<Q>,
+    right_at_once: usize,
+}
+
+/// The moves are nodes of the game, which all follow one position.
+struct QuizQuestion<'q> {
+    game: &'q Game,
+    /// The one that a hint or the answer gives.
+    wanted: NodeId,
+    /// As good as that.
+    others: &'q [NodeId],
+}
+
+struct Reply {
+    node: NodeId,
+    /// With no wrong guess and no help.
+    is_clean: bool,
+}
+
+impl<Q: Eq + Hash> Quiz<Q> {
+    fn new(console: Arc<dyn Console>, notation: Notation) -> Self {
+        Self { console, notation, asked: HashSet::new(), right_at_once: 0 }
+    }
+
+    /// `None` if the person leaves. The board has no arrows, which might give the move away. Each
+    /// question counts once, by what `identify` makes of the move that was found or wanted.
+    fn ask(
+        &mut self,
+        question: &QuizQuestion,
+        identify: impl Fn(NodeId) -> Q,
+        out: &mut dyn Sink,
+    ) -> Result<Option<Reply>> {
+        let QuizQuestion { game, wanted, .. } = *question;
+        let line = game.line_to(game.parent(wanted));
+        let position = line.last();
+        let diagram = Diagram {
+            last_move: line.moves().last().copied(),
+            ..Diagram::of(*position, position.turn())
+        };
+        out.emit(Output::Board(diagram))?;
+        let (reply, has_missed) = self.hear(question, position, out)?;
+        if reply.is_some() || has_missed {
+            let is_new = self.asked.insert(identify(reply.unwrap_or(wanted)));
+            self.right_at_once += usize::from(is_new && !has_missed);
+        }
+        Ok(reply.map(|node| Reply { node, is_clean: !has_missed }))
+    }
+
+    /// The move, and whether there was a wrong guess or any help. What is no legal move costs nothing.
+    fn hear(
+        &self,
+        question: &QuizQuestion,
+        position: &Position,
+        out: &mut dyn Sink,
+    ) -> Result<(Option<NodeId>, bool)> {
+        let QuizQuestion { game, wanted, .. } = *question;
+        let mut say = |text: String| tell(&text, out);
+        let mut has_missed = false;
+        while let Some(line) = self.console.ask_move(position, self.notation)? {
+            match line.trim().to_lowercase().as_str() {
+                "quit" | "exit" | "q" => break,
+                "" | "help" => say(RULES.into())?,
+                "hint" | "?" => {
+                    has_missed = true;
+                    say(hint(game.move_to(wanted), position.turn()))?;
+                }
+                "answer" => {
+                    say(format!("The move is {}", self.explained(game, wanted, position)))?;
+                    return Ok((Some(wanted), true));
+                }
+                _ => match move_given(&line, position, self.notation) {
+                    Err(fault) => say(fault.message().into())?,
+                    Ok(guess) if let Some(node) = question.accepting(guess, position) => {
+                        let is_same = game.move_to(node) == guess;
+                        let praise = if is_same { "Right:" } else { "That mates, as does" };
+                        say(format!("{praise} {}", self.explained(game, node, position)))?;
+                        return Ok((Some(node), has_missed));
+                    }
+                    Ok(guess) => match question.recorded(guess) {
+                        Some(node) if game.is_worth_finding(node) => {
+                            say("That is given too, but there is another move to find.".into())?;
+                        }
+                        recorded => {
+                            has_missed = true;
+                            let guess = recorded.map(|node| self.explained(game, node, position));
+                            let guess = guess.as_deref().unwrap_or("that.");
+                            say(format!("Not {guess} Try again, or type hint or answer."))?;
+                        }
+                    },
+                },
+            }
+        }
+        Ok((None, has_missed))
+    }
+
+    /// A move with its marks and comments.
+    fn explained(&self, game: &Game, node: NodeId, before: &Position) -> String {
+        let name = numbered_move(game, node, before, self.notation);
+        match game.notes(node).prose() {
+            prose if prose.is_empty() => name,
+            prose => format!("{name} {{{prose}}}"),
+        }
+    }
+
+    fn score(&self) -> String {
+        let asked = counted(self.asked.len(), "move");
+        format!("Score: {} of {asked} at the first try.", self.right_at_once)
+    }
+}
+
+impl QuizQuestion<'_> {
+    /// Where a mate is wanted, any mate will do.
+    fn accepting(&self, guess: Move, position: &Position) -> Option<NodeId> {
+        let mut nodes = std::iter::once(self.wanted).chain(self.others.iter().copied());
+        let mates = |mv| position.after(mv).is_mate();
+        let is_other_mate = mates(guess) && mates(self.game.move_to(self.wanted));
+        nodes
+            .find(|&node| self.game.move_to(node) == guess)
+            .or(is_other_mate.then_some(self.wanted))
+    }
+
+    /// The guess, if the game has it here.
+    fn recorded(&self, guess: Move) -> Option<NodeId> {
+        let siblings = self.game.children(self.game.parent(self.wanted));
+        siblings.iter().copied().find(|&node| self.game.move_to(node) == guess)
+    }
+}
+
+/// Comments may be long, so it is broken to fit the screen.
+fn tell(text: &str, out: &mut dyn Sink) -> Result<()> {
+    let columns =
+        if let Medium::Screen(screen) = out.medium() { screen.columns } else { usize::MAX };
+    out.emit(Output::Text(wrap(text, columns).join("\n")))
+}
+
+fn hint(mv: Move, side: Color) -> String {
+    let piece = mv.role().map_or("piece", role_name);
+    format!("{} moves the {piece} on {}.", color_name(side), mv.from())
 }

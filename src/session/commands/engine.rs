@@ -1,20 +1,46 @@
-//! Statements that use an engine: `engine`, `option`, `analyse`, `annotate`, `go` and `diff`.
+//! Commands that use an engine.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::Effect::{Edits, Outside};
+use super::problems::tree_depth;
+use super::{Command, Takes};
 use crate::chess::{Game, Move};
 use crate::engine::{
     AnalysisLine, Effort, Engine, EnginePosition, Program, SearchRequest, no_engine,
 };
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::ops::{Annotator, USUAL_EFFORT};
 use crate::render::{Medium, Output, analysis_row, diff_report, option_row, review_summary};
 use crate::session::State;
 use crate::session::executor::Executor;
-use crate::syntax::ast::{Counting, Expr, Unit};
-use crate::{limits, solve};
+use crate::solve::{self, Counting};
+use crate::syntax::Rule;
+use crate::syntax::ast::Phrase;
+
+pub const COMMANDS: &[Command] = &[
+    Command::new(Rule::engine_command, engine, &[Outside])
+        .help("engine [\"program\" [\"argument\" ...]]", "Starts a UCI engine, by its name on the PATH or by its path, for the commands here and for score, best and margin. Alone, it says which is running."),
+    Command::new(Rule::option_command, option, &[Outside])
+        .help("option [\"Name\" [E]]", "Sets an option of the engine, or presses one of its buttons. Alone, it lists them."),
+    Command::new(Rule::analyse_command, analyse, &[Outside])
+        .help("analyse [depth N|time SECONDS|movetime MS] [lines N]", "Shows the engine's best lines, with scores for White. It takes 3 seconds unless told otherwise. Where a tablebase has the position, it lists every move's true value.")
+        .takes(Takes::Name(&["depth", "time", "movetime", "lines"]))
+        .clauses(&["lines"])
+        .aliases(&["analyze"]),
+    Command::new(Rule::annotate_command, annotate, &[Edits, Outside])
+        .help("annotate [depth N|time SECONDS|movetime MS]", "Has the engine put an evaluation on each move of the main line, and mark the bad ones ?!, ? or ??, with a better line. It goes to depth 14 unless told otherwise.")
+        .takes(Takes::Name(&["depth", "time", "movetime"])),
+    Command::new(Rule::go_command, go, &[Edits, Outside])
+        .help("go [depth N|time SECONDS|movetime MS]", "Has the engine play a move. It takes 1 second unless told otherwise.")
+        .takes(Takes::Name(&["depth", "time", "movetime"]))
+        .unrecorded(),
+    Command::new(Rule::diff_command, diff, &[Outside])
+        .help("diff N", "Compares divide N with the engine's count, and finds the first position where their moves differ."),
+];
 
 const ANALYSIS_TIME: Duration = Duration::from_secs(3);
 const MOVE_TIME: Duration = Duration::from_secs(1);
@@ -38,153 +64,149 @@ impl State {
     }
 }
 
-impl Executor<'_> {
-    pub fn engine(&mut self, words: &[Expr]) -> Result<()> {
-        let Some((program, arguments)) = words.split_first() else {
-            return self.say(self.state.engine()?.name().into());
-        };
-        let written = self.typed::<String>(program, "engine")?;
-        let path = if written.contains(std::path::is_separator) {
-            self.path(program, "engine")?
-        } else {
-            PathBuf::from(written)
-        };
-        let text = |argument| self.typed::<String>(argument, "engine");
-        let arguments = arguments.iter().map(text).collect::<Result<_>>()?;
-        let engine =
-            Engine::start(Program { path, arguments }, self.out.announcer(), self.interrupt)?;
-        let note = format!("{} is ready: analyse, annotate, go, option.", engine.name());
-        self.state.settings.engine = Some(engine);
-        self.note(note)
-    }
+fn engine(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let Some((program, arguments)) = phrase.arguments.split_first() else {
+        return executor.say(executor.state.engine()?.name().into());
+    };
+    let written = executor.typed::<String>(program, "engine")?;
+    let path = if written.contains(std::path::is_separator) {
+        executor.path(program, "engine")?
+    } else {
+        PathBuf::from(written)
+    };
+    let text = |argument| executor.typed::<String>(argument, "engine");
+    let arguments = arguments.iter().map(text).collect::<Result<_>>()?;
+    let engine =
+        Engine::start(Program { path, arguments }, executor.out.announcer(), executor.interrupt)?;
+    let note = format!("{} is ready: analyse, annotate, go, option.", engine.name());
+    executor.state.settings.engine = Some(engine);
+    executor.note(note)
+}
 
-    pub fn option(&mut self, name: Option<&Expr>, value: Option<&Expr>) -> Result<()> {
-        let mut engine = self.state.engine()?;
-        let Some(name) = self.optional::<String>(name, "option")? else {
-            let options = engine.options(self.interrupt)?;
-            return options.iter().try_for_each(|option| self.say(option_row(option)));
-        };
-        let value =
-            value.map(|value| self.value(value)).transpose()?.map(|value| value.to_string());
-        engine.set_option(&name, value.as_deref(), self.interrupt)?;
-        self.state.settings.engine = Some(engine);
+fn option(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let mut engine = executor.state.engine()?;
+    let Some(name) = executor.optional::<String>(phrase.optional(0), "option")? else {
+        let options = engine.options(executor.interrupt)?;
+        return options.iter().try_for_each(|option| executor.say(option_row(option)));
+    };
+    let value = phrase
+        .optional(1)
+        .map(|value| executor.value(value))
+        .transpose()?
+        .map(|value| value.to_string());
+    engine.set_option(&name, value.as_deref(), executor.interrupt)?;
+    executor.state.settings.engine = Some(engine);
+    Ok(())
+}
+
+fn effort(executor: &mut Executor, command: &Phrase, usual: Effort) -> Result<Effort> {
+    let Some(effort) = command.part(Rule::effort) else { return Ok(usual) };
+    let unit = effort.parts[0].text.node.as_str();
+    let mut up_to = |most| executor.number_in(1..=most, effort.argument(), unit);
+    Ok(match unit {
+        "depth" => Effort::Depth(up_to(limits::ENGINE_DEPTH)?),
+        "time" => Effort::Time(Duration::from_secs(up_to(limits::ENGINE_SECONDS)? as u64)),
+        _ => Effort::Time(Duration::from_millis(up_to(1000 * limits::ENGINE_SECONDS)? as u64)),
+    })
+}
+
+/// Where the tables know the truth, the engine is heard only if it was asked for by an effort or
+/// a number of lines.
+fn analyse(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let lines = phrase.clause(Rule::line_count);
+    let is_engine_wanted = phrase.has(Rule::effort) || lines.is_some();
+    let effort = effort(executor, phrase, Effort::Time(ANALYSIS_TIME))?;
+    let lines = lines.map(|lines| executor.number_in(1..=500, lines, "lines")).transpose()?;
+    let Some((best, values)) = executor.state.move_values()? else {
+        let settings = &executor.state.settings;
+        if let (Some(tablebase), None) = (&settings.tablebase, &settings.engine) {
+            return Err(executor.state.lack_of_table(tablebase.most_men()));
+        }
+        return show_best_lines(executor, effort, lines);
+    };
+    if is_engine_wanted && executor.state.settings.engine.is_some() {
+        show_best_lines(executor, effort, lines)?;
+    } else {
+        executor.say(executor.state.best_move_heading(best))?;
+    }
+    executor.say(values)
+}
+
+/// A person sees each line as it comes. In the end, everyone gets the latest of each rank.
+fn show_best_lines(executor: &mut Executor, effort: Effort, lines: Option<usize>) -> Result<()> {
+    let Executor { state, interrupt, out, .. } = executor;
+    let row = |line: &AnalysisLine, plies| {
+        analysis_row(line, state.position(), plies, state.settings.notation)
+    };
+    let mut latest = BTreeMap::new();
+    let mut hear = |line: AnalysisLine| {
+        if out.medium().is_screen() && line.rank == 1 {
+            out.emit(Output::Text(row(&line, LIVE_PLIES)))?;
+        }
+        latest.insert(line.rank.min(500), line);
         Ok(())
-    }
+    };
+    let request = SearchRequest { subject: state.subject(), effort, lines };
+    let best = state.engine()?.think(request, interrupt, &mut hear)?;
+    let heading = state.best_move_heading(best);
+    out.emit(Output::Text(
+        latest.values().fold(heading, |text, line| text + "\n" + &row(line, usize::MAX)),
+    ))
+}
 
-    fn effort(&mut self, effort: Option<&(Unit, Expr)>, usual: Effort) -> Result<Effort> {
-        Ok(match effort {
-            None => usual,
-            Some((Unit::Plies, depth)) => {
-                Effort::Depth(self.number_in(1..=limits::ENGINE_DEPTH, depth, "depth")?)
-            }
-            Some((Unit::Seconds, time)) => {
-                let seconds = self.number_in(1..=limits::ENGINE_SECONDS, time, "time")?;
-                Effort::Time(Duration::from_secs(seconds as u64))
-            }
-            Some((Unit::Milliseconds, time)) => {
-                let millis = self.number_in(1..=1000 * limits::ENGINE_SECONDS, time, "movetime")?;
-                Effort::Time(Duration::from_millis(millis as u64))
-            }
+fn annotate(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let effort = effort(executor, phrase, USUAL_EFFORT)?;
+    let engine = &executor.state.engine()?;
+    let workers = &executor.workers();
+    let main_line = executor.state.editor.game().main_line();
+    if main_line.moves().is_empty() {
+        return Err(Error::value("the game has no moves to annotate")
+            .with_help("play or `load` some; `analyse` looks at one position"));
+    }
+    let meter = executor.out.meter("annotating");
+    let review = Annotator { engine, effort, workers }.review(main_line, |ply, plies| {
+        meter.set_position(ply as u64, plies as u64);
+        meter.set_message(&|_| format!("ply {ply} of {plies}"));
+        Ok(())
+    })?;
+    drop(meter);
+    executor.state.editor.add(|game, edits| review.write_into(game, edits))?;
+    match executor.out.medium() {
+        Medium::Screen(screen) => {
+            executor.note(review_summary(&review, executor.state.settings.notation, screen))
+        }
+        Medium::Pipe | Medium::Json => Ok(()),
+    }
+}
+
+fn go(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let effort = effort(executor, phrase, Effort::Time(MOVE_TIME))?;
+    let request = SearchRequest { subject: executor.state.subject(), effort, lines: None };
+    let meter = executor.out.meter("thinking");
+    let mv = executor.state.engine()?.think(request, executor.interrupt, &mut |line| {
+        meter.set_message(&|_| format!("depth {}", line.depth));
+        Ok(())
+    })?;
+    drop(meter);
+    let played = executor.state.settings.notation.write(executor.state.position(), mv);
+    executor.state.editor.play(&Game::of_moves(*executor.state.position(), [mv]), None);
+    executor.state.editor.check_limits(0)?;
+    executor.state.transcript.record_text(played.clone());
+    executor.say(played)
+}
+
+fn diff(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let depth = tree_depth(executor, 1, phrase.argument(), "diff")?;
+    let start = *executor.state.position();
+    let engine = executor.state.engine()?;
+    let workers = executor.workers();
+    let meter = executor.out.meter("comparing");
+    let outcome = engine.diff(&start, depth, executor.interrupt, &mut |position, depth| {
+        // The engine is given time in proportion to ours, and is unlikely to have a table.
+        solve::divide(position, depth, Counting::Plain, &workers, |_| {
+            meter.set_message(&|_| format!("at depth {depth}"))
         })
-    }
-
-    /// Where the tables know the truth, the engine is heard only if it was asked for by an effort or
-    /// a number of lines.
-    pub fn analyse(&mut self, effort: Option<&(Unit, Expr)>, lines: Option<&Expr>) -> Result<()> {
-        let is_engine_wanted = effort.is_some() || lines.is_some();
-        let effort = self.effort(effort, Effort::Time(ANALYSIS_TIME))?;
-        let lines = lines.map(|lines| self.number_in(1..=500, lines, "lines")).transpose()?;
-        let Some((best, values)) = self.state.move_values()? else {
-            let settings = &self.state.settings;
-            if let (Some(tablebase), None) = (&settings.tablebase, &settings.engine) {
-                return Err(self.state.lack_of_table(tablebase.most_men()));
-            }
-            return self.show_best_lines(effort, lines);
-        };
-        if is_engine_wanted && self.state.settings.engine.is_some() {
-            self.show_best_lines(effort, lines)?;
-        } else {
-            self.say(self.state.best_move_heading(best))?;
-        }
-        self.say(values)
-    }
-
-    /// A person sees each line as it comes. In the end, everyone gets the latest of each rank.
-    fn show_best_lines(&mut self, effort: Effort, lines: Option<usize>) -> Result<()> {
-        let Self { state, interrupt, out, .. } = self;
-        let row = |line: &AnalysisLine, plies| {
-            analysis_row(line, state.position(), plies, state.settings.notation)
-        };
-        let mut latest = BTreeMap::new();
-        let mut hear = |line: AnalysisLine| {
-            if out.medium().is_screen() && line.rank == 1 {
-                out.emit(Output::Text(row(&line, LIVE_PLIES)))?;
-            }
-            latest.insert(line.rank.min(500), line);
-            Ok(())
-        };
-        let request = SearchRequest { subject: state.subject(), effort, lines };
-        let best = state.engine()?.think(request, interrupt, &mut hear)?;
-        let heading = state.best_move_heading(best);
-        out.emit(Output::Text(
-            latest.values().fold(heading, |text, line| text + "\n" + &row(line, usize::MAX)),
-        ))
-    }
-
-    pub fn annotate(&mut self, effort: Option<&(Unit, Expr)>) -> Result<()> {
-        let effort = self.effort(effort, USUAL_EFFORT)?;
-        let engine = &self.state.engine()?;
-        let workers = &self.workers();
-        let main_line = self.state.editor.game().main_line();
-        if main_line.moves().is_empty() {
-            return Err(Error::value("the game has no moves to annotate")
-                .with_help("play or `load` some; `analyse` looks at one position"));
-        }
-        let meter = self.out.meter("annotating");
-        let review = Annotator { engine, effort, workers }.review(main_line, |ply, plies| {
-            meter.set_position(ply as u64, plies as u64);
-            meter.set_message(&|_| format!("ply {ply} of {plies}"));
-            Ok(())
-        })?;
-        drop(meter);
-        self.state.editor.add(|game, edits| review.write_into(game, edits))?;
-        match self.out.medium() {
-            Medium::Screen(screen) => {
-                self.note(review_summary(&review, self.state.settings.notation, screen))
-            }
-            Medium::Pipe | Medium::Json => Ok(()),
-        }
-    }
-
-    pub fn go(&mut self, effort: Option<&(Unit, Expr)>) -> Result<()> {
-        let effort = self.effort(effort, Effort::Time(MOVE_TIME))?;
-        let request = SearchRequest { subject: self.state.subject(), effort, lines: None };
-        let meter = self.out.meter("thinking");
-        let mv = self.state.engine()?.think(request, self.interrupt, &mut |line| {
-            meter.set_message(&|_| format!("depth {}", line.depth));
-            Ok(())
-        })?;
-        drop(meter);
-        let played = self.state.settings.notation.write(self.state.position(), mv);
-        self.state.editor.play(&Game::of_moves(*self.state.position(), [mv]), None);
-        self.state.editor.check_limits(0)?;
-        self.state.transcript.record_text(played.clone());
-        self.say(played)
-    }
-
-    pub fn diff(&mut self, depth: &Expr) -> Result<()> {
-        let depth = self.tree_depth(1, depth, "diff")?;
-        let start = *self.state.position();
-        let engine = self.state.engine()?;
-        let workers = self.workers();
-        let meter = self.out.meter("comparing");
-        let outcome = engine.diff(&start, depth, self.interrupt, &mut |position, depth| {
-            // The engine is given time in proportion to ours, and is unlikely to have a table.
-            solve::divide(position, depth, Counting::Plain, &workers, |_| {
-                meter.set_message(&|_| format!("at depth {depth}"))
-            })
-        })?;
-        drop(meter);
-        self.say(diff_report(&outcome, &start, depth))
-    }
+    })?;
+    drop(meter);
+    executor.say(diff_report(&outcome, &start, depth))
 }

@@ -2,138 +2,146 @@
 
 use std::path::{Path, PathBuf};
 
+use super::Effect::{Edits, Outside, Writes};
+use super::{Command, Takes};
 use crate::chess::{BitBoard, NodeId};
 use crate::error::{Error, Result};
-use crate::ops::{self, Destination, SaveFormat};
+use crate::ops::{self, Destination, SaveFormat, SaveMode};
 use crate::pgn::{Loaded, epd};
 use crate::render::{OnFault, Reporter, TableFormat};
 use crate::session::executor::Executor;
+use crate::session::statements::install_game;
 use crate::store::{Collection, Scan};
-use crate::syntax::ast::{Expr, SaveMode};
+use crate::syntax::Rule;
+use crate::syntax::ast::Phrase;
 
-impl Executor<'_> {
-    pub fn load(&mut self, path: &Expr, number: Option<&Expr>) -> Result<()> {
-        let path = self.path(path, "load")?;
-        let number =
-            number.map_or(Ok(1), |number| self.number_in(1..=usize::MAX, number, "load"))?;
-        match SaveFormat::of(&path) {
-            Some(SaveFormat::Script) => {
-                return Err(Error::value("this is a script").with_help("`run` runs one"));
-            }
-            Some(SaveFormat::Svg) => return Err(Error::value("a picture cannot be loaded")),
-            Some(SaveFormat::Html) => return Err(Error::value("a page cannot be loaded")),
-            _ => {}
-        }
-        let options = self.state.settings.read_options();
-        let collection = Collection::indexed(&[&path], options, self.interrupt)?;
-        let scan = Scan { collection: &collection, workers: &self.workers() };
-        let loaded =
-            ops::load(scan, number, &mut Reporter::new(self.out, "loading", OnFault::Warn))?;
-        self.state.own_files.push(path);
-        self.install_from_file(loaded)
-    }
+pub const COMMANDS: &[Command] = &[
+    Command::new(Rule::load_command, load, &[Edits, Outside])
+        .help("load \"f.pgn\" [N]", "Loads game N of a file, or position N of a .fen or .epd file.")
+        .unrecorded(),
+    Command::new(Rule::save_command, save, &[Outside, Writes])
+        .help("save \"f.pgn\" [append|overwrite]", "Saves the game as .pgn or as an .html page, the position as .fen, .epd or .svg, or the session as a .tura script. `save \"f.svg\", S caption T` marks S and writes T under the board. A further ending .zst, .gz, .bz2 or .zip compresses the file.")
+        .takes(Takes::Name(&["matches", "table", "sheet"]))
+        .clauses(&["append", "overwrite", "caption"])
+        .unrecorded(),
+];
 
-    /// The transcript gets the game itself, since its file may change.
-    pub fn install_from_file(&mut self, loaded: Loaded) -> Result<()> {
-        let statement = loaded.game.pgn_statement(self.state.settings.notation.letters);
-        self.state.transcript.record_text(statement);
-        self.install_game(loaded)
+fn load(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let path = executor.path(phrase.argument(), "load")?;
+    let number = phrase
+        .optional(1)
+        .map_or(Ok(1), |number| executor.number_in(1..=usize::MAX, number, "load"))?;
+    match SaveFormat::of(&path) {
+        Some(SaveFormat::Script) => {
+            return Err(Error::value("this is a script").with_help("`run` runs one"));
+        }
+        Some(SaveFormat::Svg) => return Err(Error::value("a picture cannot be loaded")),
+        Some(SaveFormat::Html) => return Err(Error::value("a page cannot be loaded")),
+        _ => {}
     }
+    let options = executor.state.settings.read_options();
+    let collection = Collection::indexed(&[&path], options, executor.interrupt)?;
+    let scan = Scan { collection: &collection, workers: &executor.workers() };
+    let loaded =
+        ops::load(scan, number, &mut Reporter::new(executor.out, "loading", OnFault::Warn))?;
+    executor.state.own_files.push(path);
+    install_from_file(executor, loaded)
+}
 
-    pub fn install_game(&mut self, Loaded { game, warnings }: Loaded) -> Result<()> {
-        warnings.into_iter().try_for_each(|warning| self.warn(warning))?;
-        self.state.editor.replace(game);
-        self.note(self.state.editor.game().tags().headline())
-    }
+/// The transcript gets the game itself, since its file may change.
+pub fn install_from_file(executor: &mut Executor, loaded: Loaded) -> Result<()> {
+    let statement = loaded.game.pgn_statement(executor.state.settings.notation.letters);
+    executor.state.transcript.record_text(statement);
+    install_game(executor, loaded)
+}
 
-    pub fn save(
-        &mut self,
-        path: &Expr,
-        marked: Option<&Expr>,
-        caption: Option<&Expr>,
-        mode: SaveMode,
-    ) -> Result<()> {
-        let span = path.span;
-        let path = self.path(path, "save")?;
-        let endings = match TableFormat::of(&path) {
-            Some(_) => {
-                ".pgn, .fen, .epd, .svg, .html or .tura; `save table` saves the latest table"
-            }
-            None => ".pgn, .fen, .epd, .svg, .html or .tura",
-        };
-        let format =
-            SaveFormat::of(&path).ok_or_else(|| unknown_ending(&path, endings).at(span))?;
-        if let Some(marked) = marked
-            && format != SaveFormat::Svg
-        {
-            return Err(Error::value("only a picture has marked squares").at(marked.span));
-        }
-        if let Some(caption) = caption
-            && format != SaveFormat::Svg
-        {
-            return Err(Error::value("only a picture has a caption").at(caption.span));
-        }
-        let caption: String = self.optional(caption, "caption")?.unwrap_or_default();
-        let marked = self.optional(marked, "save")?.unwrap_or(BitBoard::EMPTY);
-        if format == SaveFormat::Pgn && mode == SaveMode::Careful && self.script.is_typed {
-            self.refuse_others_file(&path)?;
-        }
-        let to = &self.destination(&path, format, mode);
-        let state = &*self.state;
-        let game = state.editor.game();
-        match format {
-            SaveFormat::Pgn => ops::save_game(game, to),
-            SaveFormat::Fen => ops::save_text(&(state.position().fen() + "\n"), to),
-            SaveFormat::Epd => ops::save_text(&(epd::write(state.position(), game) + "\n"), to),
-            SaveFormat::Svg => ops::save_text(
-                &state.diagram().marking(marked).svg(&game.tags().headline(), &caption),
-                to,
-            ),
-            SaveFormat::Html => {
-                // The end is where a game stands once it is loaded or typed, not where a reader begins.
-                let cursor = state.editor.cursor();
-                let is_at_end = game.line_from(NodeId::ROOT).last() == Some(cursor);
-                let shown = if is_at_end { NodeId::ROOT } else { cursor };
-                ops::save_text(&state.settings.game_page().whole(game, shown), to)
-            }
-            SaveFormat::Script => ops::save_text(&state.transcript.script(&path), to),
-            SaveFormat::Table => unreachable!("no name is taken for a table's"),
-        }?;
-        self.note(format!("Saved {}.", path.display()))?;
-        self.state.own_files.push(path);
-        Ok(())
+fn save(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let (path, marked) = (phrase.argument(), phrase.optional(1));
+    let (caption, mode) = (phrase.clause(Rule::caption_clause), save_mode(phrase));
+    let span = path.span;
+    let path = executor.path(path, "save")?;
+    let endings = match TableFormat::of(&path) {
+        Some(_) => ".pgn, .fen, .epd, .svg, .html or .tura; `save table` saves the latest table",
+        None => ".pgn, .fen, .epd, .svg, .html or .tura",
+    };
+    let format = SaveFormat::of(&path).ok_or_else(|| unknown_ending(&path, endings).at(span))?;
+    if let Some(marked) = marked
+        && format != SaveFormat::Svg
+    {
+        return Err(Error::value("only a picture has marked squares").at(marked.span));
     }
+    if let Some(caption) = caption
+        && format != SaveFormat::Svg
+    {
+        return Err(Error::value("only a picture has a caption").at(caption.span));
+    }
+    let caption: String = executor.optional(caption, "caption")?.unwrap_or_default();
+    let marked = executor.optional(marked, "save")?.unwrap_or(BitBoard::EMPTY);
+    if format == SaveFormat::Pgn && mode == SaveMode::Careful && executor.script.is_typed {
+        refuse_others_file(executor, &path)?;
+    }
+    let to = &destination(executor, &path, format, mode);
+    let state = &*executor.state;
+    let game = state.editor.game();
+    match format {
+        SaveFormat::Pgn => ops::save_game(game, to),
+        SaveFormat::Fen => ops::save_text(&(state.position().fen() + "\n"), to),
+        SaveFormat::Epd => ops::save_text(&(epd::write(state.position(), game) + "\n"), to),
+        SaveFormat::Svg => ops::save_text(
+            &state.diagram().marking(marked).svg(&game.tags().headline(), &caption),
+            to,
+        ),
+        SaveFormat::Html => {
+            // The end is where a game stands once it is loaded or typed, not where a reader begins.
+            let cursor = state.editor.cursor();
+            let is_at_end = game.line_from(NodeId::ROOT).last() == Some(cursor);
+            let shown = if is_at_end { NodeId::ROOT } else { cursor };
+            ops::save_text(&state.settings.game_page().whole(game, shown), to)
+        }
+        SaveFormat::Script => ops::save_text(&state.transcript.script(&path), to),
+        SaveFormat::Table => unreachable!("no name is taken for a table's"),
+    }?;
+    executor.note(format!("Saved {}.", path.display()))?;
+    executor.state.own_files.push(path);
+    Ok(())
+}
 
-    /// A script may replace a file of one game, so that it can be run again. A person who types the
-    /// name of one that the session has not seen has more likely forgotten it.
-    fn refuse_others_file(&self, path: &Path) -> Result<()> {
-        let is_own = |own: &PathBuf| same_file::is_same_file(own, path).unwrap_or(false);
-        let has_text = path.metadata().is_ok_and(|about| about.is_file() && about.len() > 0);
-        if !has_text || self.state.own_files.iter().any(is_own) {
-            return Ok(());
-        }
-        let message =
-            format!("{} is there already, and was not loaded or saved here", path.display());
-        Err(Error::value(message).with_help(
-            "end the command with `append` to keep its games, or with `overwrite` to replace them",
-        ))
+/// A script may replace a file of one game, so that it can be run again. A person who types the
+/// name of one that the session has not seen has more likely forgotten it.
+fn refuse_others_file(executor: &Executor, path: &Path) -> Result<()> {
+    let is_own = |own: &PathBuf| same_file::is_same_file(own, path).unwrap_or(false);
+    let has_text = path.metadata().is_ok_and(|about| about.is_file() && about.len() > 0);
+    if !has_text || executor.state.own_files.iter().any(is_own) {
+        return Ok(());
     }
+    let message = format!("{} is there already, and was not loaded or saved here", path.display());
+    Err(Error::value(message).with_help(
+        "end the command with `append` to keep its games, or with `overwrite` to replace them",
+    ))
+}
 
-    pub fn destination<'d>(
-        &'d self,
-        path: &'d Path,
-        format: SaveFormat,
-        mode: SaveMode,
-    ) -> Destination<'d> {
-        let mut options = self.state.settings.read_options();
-        if matches!(format, SaveFormat::Script | SaveFormat::Html | SaveFormat::Table) {
-            options.encoding = None;
-        }
-        Destination { path, format, mode, options, interrupt: self.interrupt }
+pub fn destination<'d>(
+    executor: &'d Executor,
+    path: &'d Path,
+    format: SaveFormat,
+    mode: SaveMode,
+) -> Destination<'d> {
+    let mut options = executor.state.settings.read_options();
+    if matches!(format, SaveFormat::Script | SaveFormat::Html | SaveFormat::Table) {
+        options.encoding = None;
     }
+    Destination { path, format, mode, options, interrupt: executor.interrupt }
 }
 
 pub fn unknown_ending(path: &Path, endings: &str) -> Error {
     Error::value(format!("the name {} does not say what to write", path.display()))
         .with_help(format!("end it with {endings}"))
+}
+
+pub fn save_mode(save: &Phrase) -> SaveMode {
+    match save.word(Rule::save_mode) {
+        None => SaveMode::Careful,
+        Some("append") => SaveMode::Append,
+        Some(_) => SaveMode::Overwrite,
+    }
 }

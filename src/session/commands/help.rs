@@ -1,12 +1,23 @@
 //! `help`.
 
+use super::Effect::Answers;
+use super::{Command, SECTIONS, Takes};
 use crate::chess::Piece;
 use crate::error::{Error, ErrorKind, Result};
 use crate::query::{BUILTINS, Builtin, PRELUDE};
 use crate::session::executor::Executor;
-use crate::session::topics::{CLAUSES, COMMANDS, FORMS, Topic};
-use crate::syntax::ast::Name;
+use crate::session::topics::{CLAUSES, FORMS, Topic};
+use crate::syntax::Rule;
+use crate::syntax::ast::Phrase;
 use crate::words::{nearest, quoted, wrap};
+
+pub const COMMANDS: &[Command] = &[Command::new(Rule::help_command, help, &[Answers])
+    .help(
+        "help [WORD]",
+        "Gives a tour, or explains a word. `help commands` and `help names` list them.",
+    )
+    .takes(Takes::Topic)
+    .unrecorded()];
 
 const TOUR: &str = include_str!("tour.txt");
 
@@ -25,21 +36,21 @@ pub fn vocabulary() -> impl Iterator<Item = &'static str> {
     Topic::all().map(Topic::name).chain(builtins).chain(PRELUDE.words())
 }
 
-impl Executor<'_> {
-    pub fn help(&mut self, word: Option<&Name>) -> Result<()> {
-        let Some(word) = word else { return self.say(TOUR.trim_end().into()) };
-        let asked = word.node.trim_matches('"');
-        let text =
-            self.state.names.describe(asked).or_else(|| explain(asked)).ok_or_else(|| {
-                let suggestion =
-                    nearest(asked, vocabulary()).map(|name| format!("did you mean `{name}`?"));
-                Error::new(ErrorKind::Name, format!("there is no help on {}", quoted(asked)))
-                    .at(word.span)
-                    .with_any_help(suggestion)
-                    .with_help("`help commands` and `help names` list what there is")
-            })?;
-        self.say(text)
-    }
+fn help(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let Some(word) = phrase.parts.first().map(|topic| &topic.text) else {
+        return executor.say(TOUR.trim_end().into());
+    };
+    let asked = word.node.trim_matches('"');
+    let text =
+        executor.state.names.describe(asked).or_else(|| explain(asked)).ok_or_else(|| {
+            let suggestion =
+                nearest(asked, vocabulary()).map(|name| format!("did you mean `{name}`?"));
+            Error::new(ErrorKind::Name, format!("there is no help on {}", quoted(asked)))
+                .at(word.span)
+                .with_any_help(suggestion)
+                .with_help("`help commands` and `help names` list what there is")
+        })?;
+    executor.say(text)
 }
 
 fn explain(word: &str) -> Option<String> {
@@ -48,17 +59,10 @@ fn explain(word: &str) -> Option<String> {
         "patterns" => return Some(listing("Patterns", PRELUDE.words())),
         "names" => return Some(name_list()),
         "and" | "or" | "not" | "operators" => return Some(OPERATORS.into()),
-        "exit" => "quit",
         "else" => "if",
-        "analyze" => "analyse",
         "by" | "ascending" => "sort",
-        "on" => "variations",
         "off" => "filter",
         "move" => "which",
-        "helpmate" | "selfmate" | "series" | "stipulation" | "problems" | "tries" | "set"
-        | "keep" => "solve",
-        "plain" => "perft",
-        "arrow" | "arrows" | "cal" | "csl" => "comment",
         "pin" | "pins" => "pinned",
         _ if word.starts_with('@') => "@",
         _ if word.chars().all(|letter| "=!<>|&+-*/%~".contains(letter)) => {
@@ -67,9 +71,11 @@ fn explain(word: &str) -> Option<String> {
         _ if Piece::is_letter(word) => return Some(PIECES.into()),
         other => other,
     };
-    let topic = || {
-        let topic = Topic::all().find(|topic| topic.name() == word)?;
-        Some(page(topic.usage, topic.summary, topic.example))
+    let topic_page = |topic: &Topic| page(topic.usage, topic.summary, topic.example);
+    let topics = || {
+        let pages: Vec<_> =
+            Topic::all().filter(|topic| topic.name() == word).map(topic_page).collect();
+        (!pages.is_empty()).then(|| pages.join("\n\n"))
     };
     let builtin = || {
         Builtin::named(word)
@@ -92,7 +98,8 @@ fn explain(word: &str) -> Option<String> {
             None => definition,
         })
     };
-    topic().or_else(builtin).or_else(defined)
+    let owner = || Command::all().find(|command| command.has_word(word));
+    topics().or_else(builtin).or_else(defined).or_else(|| Some(topic_page(&owner()?.topic)))
 }
 
 fn page(signature: &str, summary: &str, example: Option<(&str, &str)>) -> String {
@@ -105,9 +112,12 @@ fn page(signature: &str, summary: &str, example: Option<(&str, &str)>) -> String
 }
 
 fn command_list() -> String {
-    let section =
-        |(heading, topics): &(&str, &[Topic])| listing(heading, topics.iter().map(Topic::name));
-    COMMANDS.iter().map(section).collect::<Vec<_>>().join("\n")
+    let section = |(heading, tables): &(&str, &[&[Command]])| {
+        let mut names: Vec<_> = tables.iter().copied().flatten().map(Command::name).collect();
+        names.dedup();
+        listing(heading, names.into_iter())
+    };
+    SECTIONS.iter().map(section).collect::<Vec<_>>().join("\n")
 }
 
 fn name_list() -> String {

@@ -1,24 +1,160 @@
-//! What each statement does. A command evaluates its arguments, and leaves the work to others.
+//! The commands, a row for each. Whatever must know about commands reads the rows. A command's
+//! function evaluates its arguments, and leaves the work to others.
 
 mod board;
-mod book;
 mod drill;
 mod engine;
 mod files;
+mod game;
 mod help;
-mod merge;
-mod navigation;
-mod notes;
-mod perft;
-mod printing;
-mod saving_matches;
+mod lookups;
+mod problems;
+mod programs;
+mod saving;
 mod searching;
-mod settings;
-mod solving;
-mod tablebase;
 mod tables;
 mod variations;
 mod view;
 mod working_set;
 
 pub use help::vocabulary;
+pub(super) use searching::put_first_game_on_board;
+
+use super::Topic;
+use super::executor::Executor;
+use crate::error::Result;
+use crate::syntax::Rule;
+use crate::syntax::ast::Phrase;
+
+/// The rows under the headings of `help`.
+pub static SECTIONS: &[(&str, &[&[Command]])] = &[
+    ("The board", &[board::COMMANDS]),
+    (
+        "The game",
+        &[game::COMMANDS, variations::COMMANDS, view::COMMANDS, drill::COMMANDS, files::COMMANDS],
+    ),
+    (
+        "Searching",
+        &[working_set::COMMANDS, searching::COMMANDS, tables::COMMANDS, saving::COMMANDS],
+    ),
+    ("Programs", &[programs::COMMANDS, help::COMMANDS]),
+    ("Problems", &[problems::COMMANDS]),
+    ("Engines, books and tablebases", &[engine::COMMANDS, lookups::COMMANDS]),
+];
+
+type Function = fn(&mut Executor, &Phrase) -> Result<()>;
+
+pub struct Command {
+    pub rule: Rule,
+    pub(super) run: Function,
+    effects: &'static [Effect],
+    pub topic: Topic,
+    /// Whether a saved session has it as it was written.
+    pub is_recorded: bool,
+    pub takes: Takes,
+    /// The words that may follow its arguments.
+    pub clauses: &'static [&'static str],
+    /// Its other spellings, and words for which `help` shows it.
+    aliases: &'static [&'static str],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effect {
+    /// It changes the board, the game or what an expression may consult.
+    Edits,
+    /// It is run for what it prints, which may take long. A preview passes over it.
+    Answers,
+    /// It reaches files, an engine or the keyboard. A preview passes over it, and a sandbox refuses it.
+    Outside,
+    /// It may write a file, so a script that has it goes on when nobody reads its output.
+    Writes,
+}
+
+/// What completion offers after a command's name.
+#[derive(Clone, Copy)]
+pub enum Takes {
+    /// Any expression, or one of these words.
+    Value(&'static [&'static str]),
+    /// One of the user's names, or of these words.
+    Name(&'static [&'static str]),
+    /// Nothing but these words, to the end of the statement.
+    Only(&'static [&'static str]),
+    Notation,
+    Tag,
+    Topic,
+}
+
+impl Command {
+    const fn new(rule: Rule, run: Function, effects: &'static [Effect]) -> Self {
+        Self {
+            rule,
+            run,
+            effects,
+            topic: Topic { usage: "", summary: "", example: None },
+            is_recorded: true,
+            takes: Takes::Value(&[]),
+            clauses: &[],
+            aliases: &[],
+        }
+    }
+
+    const fn help(self, usage: &'static str, summary: &'static str) -> Self {
+        Self { topic: Topic { usage, summary, ..self.topic }, ..self }
+    }
+
+    const fn example(self, program: &'static str, printed: &'static str) -> Self {
+        Self { topic: Topic { example: Some((program, printed)), ..self.topic }, ..self }
+    }
+
+    /// A replay should write no file and ask no question. A command whose outcome may differ next
+    /// time, such as `load`, records that outcome itself.
+    const fn unrecorded(self) -> Self {
+        Self { is_recorded: false, ..self }
+    }
+
+    const fn takes(self, takes: Takes) -> Self {
+        Self { takes, ..self }
+    }
+
+    const fn clauses(self, clauses: &'static [&'static str]) -> Self {
+        Self { clauses, ..self }
+    }
+
+    const fn aliases(self, aliases: &'static [&'static str]) -> Self {
+        Self { aliases, ..self }
+    }
+
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        SECTIONS.iter().flat_map(|(_, tables)| tables.iter().copied().flatten())
+    }
+
+    pub fn of(phrase: &Phrase) -> &'static Self {
+        Self::all().find(|command| command.rule == phrase.rule).expect("each rule has a row")
+    }
+
+    /// Several for `save`.
+    pub fn named(word: &str) -> impl Iterator<Item = &'static Self> {
+        Self::all().filter(move |command| command.name() == word || command.aliases.contains(&word))
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.topic.name()
+    }
+
+    pub fn has(&self, effect: Effect) -> bool {
+        self.effects.contains(&effect)
+    }
+
+    fn has_word(&self, word: &str) -> bool {
+        [self.takes.words(), self.clauses, self.aliases].concat().contains(&word)
+    }
+}
+
+impl Takes {
+    pub fn words(self) -> &'static [&'static str] {
+        match self {
+            Self::Value(words) | Self::Name(words) | Self::Only(words) => words,
+            Self::Notation | Self::Tag | Self::Topic => &[],
+        }
+    }
+}

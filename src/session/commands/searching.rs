@@ -2,6 +2,10 @@
 
 use std::sync::Arc;
 
+use super::Command;
+use super::Effect::{Edits, Outside};
+use super::files::install_from_file;
+use super::game::{go_to_ply, record_place};
 use crate::chess::{NodeId, Position};
 use crate::error::{Error, ErrorKind, Result};
 use crate::ops::{self, BothSides, Column, Request, Row, Search, Select};
@@ -10,206 +14,237 @@ use crate::render::{MatchFormat, MatchWriter, Reporter};
 use crate::session::executor::Executor;
 use crate::session::open_games::{LatestSearch, MatchPlace, ShownMatch};
 use crate::store::{Fetcher, Scan};
-use crate::syntax::ast::{self, Clauses, Expr, SearchKind};
+use crate::syntax::Rule;
+use crate::syntax::ast::{self, Order, Phrase};
 use crate::words::counted;
+
+pub const COMMANDS: &[Command] = &[
+    Command::new(Rule::find_command, find, &[Outside])
+        .help("find [all] C [sort by E] [limit N]", "Lists the games in which C holds at some position.")
+        .clauses(&["where", "sort", "limit"]),
+    Command::new(Rule::list_command, list, &[Outside])
+        .help("list [all] [E, ...] [where C] [sort by E] [limit N]", "Lists matches with those values as columns. Without `where`, it lists all of the latest search, or else of the games.")
+        .clauses(&["where", "sort", "limit"]),
+    Command::new(Rule::game_command, game, &[Edits, Outside])
+        .help("game N", "Puts match N on the board, at its ply. `save matches \"f.pgn\"` saves all their games, and `save matches \"f.html\"` a page of them.")
+        .unrecorded(),
+];
 
 /// Matches that a new search lists on a screen.
 const SCREENFUL: usize = 20;
 
-impl Executor<'_> {
-    pub fn search(&mut self, kind: SearchKind, clauses: &Clauses) -> Result<()> {
-        let request = &self.request(clauses)?;
-        match kind {
-            SearchKind::List if request.conditions.is_empty() => self.list_again(request),
-            SearchKind::Find | SearchKind::List => self.find(request),
-            SearchKind::Table => self.table(request),
-            SearchKind::Tally => self.tally(request),
-            SearchKind::Stats => self.stats(request),
-            SearchKind::Explore => self.explore(request),
+/// The grammar lets every search have every part.
+pub fn refuse(part: Option<&Phrase>, complaint: &str) -> Result<()> {
+    part.map_or(Ok(()), |part| Err(Error::syntax(complaint).at(part.text.span)))
+}
+
+pub fn refuse_min(search: &Phrase) -> Result<()> {
+    refuse(
+        search.part(Rule::min_clause),
+        "`min` is for the groups of `tally`, `stats` and `explore`",
+    )
+}
+
+pub fn request(executor: &mut Executor, search: &Phrase) -> Result<Request> {
+    let limit = executor.count(search.clause(Rule::limit_clause), "limit")?;
+    let least_matches = executor.count(search.clause(Rule::min_clause), "min")?.unwrap_or(0);
+    let column = |ast::Column { value, alias }| Column { value: executor.sourced(&value), alias };
+    let condition = search.clause(Rule::where_clause).map(|test| ("where", executor.sourced(test)));
+    let sort = search.part(Rule::sort_clause).map(|sort| {
+        let order = if sort.has(Rule::ascending) { Order::Ascending } else { Order::Descending };
+        (executor.sourced(sort.argument()), order)
+    });
+    Ok(Request {
+        within: executor.state.working_set(),
+        select: if search.has(Rule::all) { Select::All } else { Select::One },
+        variations: executor.state.settings.variations,
+        columns: search.columns().map(column).collect(),
+        conditions: condition.into_iter().collect(),
+        sort,
+        limit,
+        least_matches,
+        is_thorough: false,
+    })
+}
+
+fn find(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    refuse_min(phrase)?;
+    let first =
+        phrase.part(Rule::column).ok_or_else(|| Error::syntax("`find` needs a condition"))?;
+    let surplus = first.part(Rule::alias).or(phrase.all(Rule::column).nth(1));
+    refuse(surplus, "`find` takes one condition, and `list` takes columns")?;
+    let mut request = request(executor, phrase)?;
+    request.conditions.insert(0, ("find", request.columns.remove(0).value));
+    list_anew(executor, &request)
+}
+
+fn list(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    refuse_min(phrase)?;
+    let request = &request(executor, phrase)?;
+    if request.conditions.is_empty() {
+        list_again(executor, request)
+    } else {
+        list_anew(executor, request)
+    }
+}
+
+fn list_anew(executor: &mut Executor, request: &Request) -> Result<()> {
+    let search = request.listing(executor.environment())?;
+    let room = request.limit.unwrap_or(SCREENFUL);
+    let matches = list_matches(executor, &search, request, room)?;
+    remember_new(executor, search, matches)
+}
+
+/// Lists the latest search, or else the working set. Its own clauses hold for it alone.
+fn list_again(executor: &mut Executor, request: &Request) -> Result<()> {
+    let own = request.listing(executor.environment())?;
+    let latest = match &executor.open_games()?.latest {
+        Some(latest) => latest.search.clone(),
+        None => whole_set(executor),
+    };
+    let search = Search {
+        columns: own.columns,
+        ranking: own.ranking.or_else(|| latest.ranking.clone()),
+        select: if own.select == Select::All { Select::All } else { latest.select },
+        limit: own.limit.or(latest.limit),
+        variations: own.variations,
+        both_sides: BothSides::Once,
+        ..latest.clone()
+    };
+    let matches = list_matches(executor, &search, request, usize::MAX)?;
+    remember(executor, LatestSearch { search: latest, matches })
+}
+
+fn whole_set(executor: &Executor) -> Search {
+    Search { within: executor.state.working_set(), ..Search::default() }
+}
+
+/// `room` is how many a screen shows. A pipe gets them all.
+fn list_matches(
+    executor: &mut Executor,
+    search: &Search,
+    request: &Request,
+    room: usize,
+) -> Result<Vec<MatchPlace>> {
+    let room = if executor.out.medium().is_screen() { room } else { usize::MAX };
+    let collection = Arc::clone(&executor.open_games()?.collection);
+    let notation = executor.state.settings.notation;
+    let mut writer = MatchWriter::new(
+        MatchFormat::List,
+        request.column_names(),
+        request.variations,
+        &collection,
+        notation,
+        executor.out.medium(),
+    );
+    let (matches, games) = executor.scanning(|scan, reporter| {
+        let found =
+            find_places(search, scan, reporter, |reporter, number, row| match number <= room {
+                true => writer.list(number.to_string(), &row.hit, reporter),
+                false => Ok(()),
+            });
+        writer.finish(reporter).and(found)
+    })?;
+    let summary = match matches.len() {
+        count if Some(count) == search.limit => {
+            format!("The first {}.", counted(count, "match"))
         }
-    }
-
-    fn request(&mut self, clauses: &Clauses) -> Result<Request> {
-        let limit =
-            clauses.limit.as_ref().map(|limit| self.number_in(0..=usize::MAX, limit, "limit"));
-        let least_matches = clauses
-            .least_matches
-            .as_ref()
-            .map(|least| self.number_in(0..=usize::MAX, least, "min"));
-        let column = |ast::Column { value, alias }: &ast::Column| Column {
-            value: self.sourced(value),
-            alias: alias.clone(),
-        };
-        let conditions = [("find", &clauses.condition), ("where", &clauses.restriction)];
-        let given =
-            |(word, condition): (_, &Option<Expr>)| Some((word, self.sourced(condition.as_ref()?)));
-        Ok(Request {
-            within: self.state.working_set(),
-            select: if clauses.all { Select::All } else { Select::One },
-            variations: self.state.settings.variations,
-            columns: clauses.columns.iter().map(column).collect(),
-            conditions: conditions.into_iter().filter_map(given).collect(),
-            sort: clauses.sort.as_ref().map(|(key, order)| (self.sourced(key), *order)),
-            limit: limit.transpose()?,
-            least_matches: least_matches.transpose()?.unwrap_or(0),
-            is_thorough: false,
-        })
-    }
-
-    fn find(&mut self, request: &Request) -> Result<()> {
-        let search = request.listing(self.environment())?;
-        let room = request.limit.unwrap_or(SCREENFUL);
-        let matches = self.list_matches(&search, request, room)?;
-        self.remember_new(search, matches)
-    }
-
-    /// Lists the latest search, or else the working set. Its own clauses hold for it alone.
-    fn list_again(&mut self, request: &Request) -> Result<()> {
-        let own = request.listing(self.environment())?;
-        let latest = match &self.open_games()?.latest {
-            Some(latest) => latest.search.clone(),
-            None => self.whole_set(),
-        };
-        let search = Search {
-            columns: own.columns,
-            ranking: own.ranking.or_else(|| latest.ranking.clone()),
-            select: if own.select == Select::All { Select::All } else { latest.select },
-            limit: own.limit.or(latest.limit),
-            variations: own.variations,
-            both_sides: BothSides::Once,
-            ..latest.clone()
-        };
-        let matches = self.list_matches(&search, request, usize::MAX)?;
-        self.remember(LatestSearch { search: latest, matches })
-    }
-
-    fn whole_set(&self) -> Search {
-        Search { within: self.state.working_set(), ..Search::default() }
-    }
-
-    /// `room` is how many a screen shows. A pipe gets them all.
-    fn list_matches(
-        &mut self,
-        search: &Search,
-        request: &Request,
-        room: usize,
-    ) -> Result<Vec<MatchPlace>> {
-        let room = if self.out.medium().is_screen() { room } else { usize::MAX };
-        let collection = Arc::clone(&self.open_games()?.collection);
-        let notation = self.state.settings.notation;
-        let mut writer = MatchWriter::new(
-            MatchFormat::List,
-            request.column_names(),
-            request.variations,
-            &collection,
-            notation,
-            self.out.medium(),
-        );
-        let (matches, games) = self.scanning(|scan, reporter| {
-            let found =
-                find_places(search, scan, reporter, |reporter, number, row| match number <= room {
-                    true => writer.list(number.to_string(), &row.hit, reporter),
-                    false => Ok(()),
-                });
-            writer.finish(reporter).and(found)
-        })?;
-        let summary = match matches.len() {
-            count if Some(count) == search.limit => {
-                format!("The first {}.", counted(count, "match"))
-            }
-            count => format!("{} in {}.", counted(count, "match"), counted(games, "game")),
-        };
-        match matches.len() {
-            0 => self.note(summary),
-            // A script on a screen is told too, since rows are missing.
-            count if count > room => {
-                self.say(summary + " game N puts one on the board; list shows them all.")
-            }
-            _ => self.note(summary + " game N puts one on the board."),
-        }?;
-        Ok(matches)
-    }
-
-    /// What a limit has left out stays out, however `list` sorts the rest.
-    pub fn remember_new(&mut self, search: Search, matches: Vec<MatchPlace>) -> Result<()> {
-        let mut latest = LatestSearch { search, matches };
-        if latest.search.limit.is_some() {
-            latest.search.within = Some(Arc::new(latest.games()));
+        count => format!("{} in {}.", counted(count, "match"), counted(games, "game")),
+    };
+    match matches.len() {
+        0 => executor.note(summary),
+        // A script on a screen is told too, since rows are missing.
+        count if count > room => {
+            executor.say(summary + " game N puts one on the board; list shows them all.")
         }
-        self.remember(latest)
-    }
+        _ => executor.note(summary + " game N puts one on the board."),
+    }?;
+    Ok(matches)
+}
 
-    fn remember(&mut self, latest: LatestSearch) -> Result<()> {
-        let open = self.open_games()?;
-        open.latest = Some(Arc::new(latest));
-        open.shown_match = None;
-        Ok(())
+/// What a limit has left out stays out, however `list` sorts the rest.
+pub fn remember_new(
+    executor: &mut Executor,
+    search: Search,
+    matches: Vec<MatchPlace>,
+) -> Result<()> {
+    let mut latest = LatestSearch { search, matches };
+    if latest.search.limit.is_some() {
+        latest.search.within = Some(Arc::new(latest.games()));
     }
+    remember(executor, latest)
+}
 
-    /// With no search since the last `open` or `filter`, each game of the working set is a match.
-    pub fn latest_search(&mut self) -> Result<Arc<LatestSearch>> {
-        if let Some(latest) = &self.open_games()?.latest {
-            return Ok(Arc::clone(latest));
-        }
-        let search = self.whole_set();
-        let (matches, _) =
-            self.scanning(|scan, reporter| find_places(&search, scan, reporter, |_, _, _| Ok(())))?;
-        self.remember(LatestSearch { search, matches })?;
-        self.latest_search()
-    }
+fn remember(executor: &mut Executor, latest: LatestSearch) -> Result<()> {
+    let open = executor.open_games()?;
+    open.latest = Some(Arc::new(latest));
+    open.shown_match = None;
+    Ok(())
+}
 
-    /// It has at least one.
-    pub fn latest_matches(&mut self) -> Result<Arc<LatestSearch>> {
-        let latest = self.latest_search()?;
-        if latest.matches.is_empty() {
-            return Err(Error::value("there are no matches"));
-        }
-        Ok(latest)
+/// With no search since the last `open` or `filter`, each game of the working set is a match.
+pub fn latest_search(executor: &mut Executor) -> Result<Arc<LatestSearch>> {
+    if let Some(latest) = &executor.open_games()?.latest {
+        return Ok(Arc::clone(latest));
     }
+    let search = whole_set(executor);
+    let (matches, _) = executor
+        .scanning(|scan, reporter| find_places(&search, scan, reporter, |_, _, _| Ok(())))?;
+    remember(executor, LatestSearch { search, matches })?;
+    latest_search(executor)
+}
 
-    pub fn game(&mut self, number: &Expr) -> Result<()> {
-        let count = self.latest_matches()?.matches.len();
-        let numbering = |error: Error| match error.kind() {
-            ErrorKind::Value => error.with_help("the games are numbered as `list` shows them"),
-            _ => error,
-        };
-        let number = self.number_in(1..=count, number, "game").map_err(numbering)?;
-        self.put_match_on_board(number)
+/// It has at least one.
+pub fn latest_matches(executor: &mut Executor) -> Result<Arc<LatestSearch>> {
+    let latest = latest_search(executor)?;
+    if latest.matches.is_empty() {
+        return Err(Error::value("there are no matches"));
     }
+    Ok(latest)
+}
 
-    /// There must be a match with this number.
-    pub fn put_match_on_board(&mut self, number: usize) -> Result<()> {
-        let place = self.latest_matches()?.matches[number - 1];
-        let (loaded, node) = self.load_match(place)?;
-        let file = self.open_games()?.collection.files()[place.address.number.file].path.clone();
-        self.state.own_files.push(file);
-        self.install_from_file(loaded)?;
-        self.state.editor.go_to(node);
-        self.record_place();
-        let editor = &self.state.editor;
-        let shown = ShownMatch { number, game: editor.game_number(), changes: editor.undoable() };
-        self.open_games()?.shown_match = Some(shown);
-        Ok(())
-    }
+fn game(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let count = latest_matches(executor)?.matches.len();
+    let numbering = |error: Error| match error.kind() {
+        ErrorKind::Value => error.with_help("the games are numbered as `list` shows them"),
+        _ => error,
+    };
+    let number = executor.number_in(1..=count, phrase.argument(), "game").map_err(numbering)?;
+    put_match_on_board(executor, number)
+}
 
-    pub fn put_first_game_on_board(&mut self) -> Result<()> {
-        self.put_match_on_board(1)?;
-        let editor = &self.state.editor;
-        if *editor.game().start() == Position::START {
-            self.go_to_ply(editor.path().len() - 1)?;
-            self.record_place();
-        }
-        self.note("view steps through the game, and on to the next; list shows them all.".into())
-    }
+/// There must be a match with this number.
+pub fn put_match_on_board(executor: &mut Executor, number: usize) -> Result<()> {
+    let place = latest_matches(executor)?.matches[number - 1];
+    let (loaded, node) = load_match(executor, place)?;
+    let file = executor.open_games()?.collection.files()[place.address.number.file].path.clone();
+    executor.state.own_files.push(file);
+    install_from_file(executor, loaded)?;
+    executor.state.editor.go_to(node);
+    record_place(executor);
+    let editor = &executor.state.editor;
+    let shown = ShownMatch { number, game: editor.game_number(), changes: editor.undoable() };
+    executor.open_games()?.shown_match = Some(shown);
+    Ok(())
+}
 
-    /// Its game, and its position in that.
-    pub fn load_match(&mut self, place: MatchPlace) -> Result<(Loaded, NodeId)> {
-        let collection = Arc::clone(&self.open_games()?.collection);
-        let fetcher = &mut Fetcher::default();
-        let loaded = ops::load_at(&collection, place.address, fetcher, self.interrupt)?;
-        let node = ops::matching_node(&loaded.game, place.variation, place.ply)?;
-        Ok((loaded, node))
+pub fn put_first_game_on_board(executor: &mut Executor) -> Result<()> {
+    put_match_on_board(executor, 1)?;
+    let editor = &executor.state.editor;
+    if *editor.game().start() == Position::START {
+        go_to_ply(executor, editor.path().len() - 1)?;
+        record_place(executor);
     }
+    executor.note("view steps through the game, and on to the next; list shows them all.".into())
+}
+
+/// Its game, and its position in that.
+pub fn load_match(executor: &mut Executor, place: MatchPlace) -> Result<(Loaded, NodeId)> {
+    let collection = Arc::clone(&executor.open_games()?.collection);
+    let fetcher = &mut Fetcher::default();
+    let loaded = ops::load_at(&collection, place.address, fetcher, executor.interrupt)?;
+    let node = ops::matching_node(&loaded.game, place.variation, place.ply)?;
+    Ok((loaded, node))
 }
 
 /// Hands `show` each row with its number, and gives the rows' places and the number of games.

@@ -2,12 +2,24 @@
 
 use std::sync::Arc;
 
+use super::Command;
+use super::Effect::{Edits, Outside};
+use super::game::record_place;
+use super::searching::{latest_matches, put_match_on_board};
 use crate::chess::NodeId;
 use crate::error::{Error, Result};
 use crate::render::{Console, Key, Output, ViewerFrame};
 use crate::session::State;
 use crate::session::executor::Executor;
 use crate::session::open_games::ShownMatch;
+use crate::syntax::Rule;
+use crate::syntax::ast::Phrase;
+
+pub const COMMANDS: &[Command] = &[
+    Command::new(Rule::view_command, view, &[Edits, Outside])
+        .help("view", "Steps through the game with the arrow keys, with its comments and branches beside the board. n and p go through the matches, f flips, and q returns.")
+        .unrecorded(),
+];
 
 /// What the viewer keeps beside the session's board. It starts afresh at each position.
 #[derive(Default)]
@@ -17,107 +29,107 @@ struct Viewer {
     message: Option<String>,
 }
 
-impl Executor<'_> {
-    pub fn console(&self, command: &str) -> Result<Arc<dyn Console>> {
-        self.out.console().ok_or_else(|| {
-            Error::value(format!("`{command}` needs a terminal"))
-                .with_help("use it at the prompt; `save \"game.html\"` makes a page for a browser")
-        })
-    }
+pub fn console(executor: &Executor, command: &str) -> Result<Arc<dyn Console>> {
+    executor.out.console().ok_or_else(|| {
+        Error::value(format!("`{command}` needs a terminal"))
+            .with_help("use it at the prompt; `save \"game.html\"` makes a page for a browser")
+    })
+}
 
-    pub fn view(&mut self) -> Result<()> {
-        let mut terminal = self.console("view")?.full_screen()?;
-        let mut viewer = Viewer::default();
-        let mut drawn_on = None;
-        while !self.interrupt.is_raised() {
-            let screen = terminal.screen();
-            if drawn_on.replace(screen) != Some(screen) {
-                let frame = self.state.frame(viewer.branch, viewer.message.as_deref());
-                terminal.draw(&frame.lines(screen, &mut viewer.comment_page))?;
-            }
-            match terminal.key()? {
-                Some(Key::Escape | Key::Letter('q')) => break,
-                Some(key) => {
-                    viewer = self.after_key(key, Viewer { message: None, ..viewer });
-                    drawn_on = None;
-                }
-                None => {}
-            }
+fn view(executor: &mut Executor, _: &Phrase) -> Result<()> {
+    let mut terminal = console(executor, "view")?.full_screen()?;
+    let mut viewer = Viewer::default();
+    let mut drawn_on = None;
+    while !executor.interrupt.is_raised() {
+        let screen = terminal.screen();
+        if drawn_on.replace(screen) != Some(screen) {
+            let frame = executor.state.frame(viewer.branch, viewer.message.as_deref());
+            terminal.draw(&frame.lines(screen, &mut viewer.comment_page))?;
         }
-        self.record_place();
-        Ok(())
-    }
-
-    fn after_key(&mut self, key: Key, viewer: Viewer) -> Viewer {
-        let editor = &self.state.editor;
-        let (game, cursor) = (editor.game(), editor.cursor());
-        let branches = game.children(cursor);
-        let siblings = game.children(game.parent(cursor));
-        let place = siblings.iter().position(|&node| node == cursor).unwrap_or_default();
-        let (node, branch) = match key {
-            Key::Right | Key::Letter(' ') => (branches.get(viewer.branch).copied(), 0),
-            Key::Left if cursor != NodeId::ROOT => (Some(game.parent(cursor)), place),
-            Key::Home => (Some(NodeId::ROOT), 0),
-            Key::End => {
-                let next = branches.get(viewer.branch);
-                (next.and_then(|&next| game.line_from(next).last()), 0)
+        match terminal.key()? {
+            Some(Key::Escape | Key::Letter('q')) => break,
+            Some(key) => {
+                viewer = after_key(executor, key, Viewer { message: None, ..viewer });
+                drawn_on = None;
             }
-            Key::Up | Key::Down if branches.len() > 1 => {
-                return Viewer { branch: cycled(viewer.branch, key, branches.len()), ..viewer };
-            }
-            // With no choice ahead, the choice is among the alternatives to this move.
-            Key::Up | Key::Down if cursor != NodeId::ROOT => {
-                (Some(siblings[cycled(place, key, siblings.len())]), 0)
-            }
-            Key::PageDown => return Viewer { comment_page: viewer.comment_page + 1, ..viewer },
-            Key::PageUp => {
-                return Viewer { comment_page: viewer.comment_page.saturating_sub(1), ..viewer };
-            }
-            Key::Letter('f') => {
-                self.state.settings.orientation = !self.state.settings.orientation;
-                self.state.transcript.record_text("flip".into());
-                return viewer;
-            }
-            Key::Letter('n') => return self.after_change_of_match(1),
-            Key::Letter('p') => return self.after_change_of_match(-1),
-            _ => (None, 0),
-        };
-        let Some(node) = node else { return viewer };
-        self.state.editor.go_to(node);
-        Viewer { branch, ..Viewer::default() }
-    }
-
-    /// What would be printed becomes the message, since it would spoil the screen.
-    fn after_change_of_match(&mut self, step: isize) -> Viewer {
-        let has_own_work = self.state.has_own_work();
-        let mut outputs = Vec::new();
-        let outcome =
-            Executor::new(self.state, self.interrupt, self.script, &mut outputs).step_match(step);
-        let warning = outputs.into_iter().find_map(|output| match output {
-            Output::Warning(warning) => Some(warning),
-            _ => None,
-        });
-        let message = match (outcome, warning) {
-            (Ok(()), _) if has_own_work => {
-                Some("Your game is put aside; `undo` brings it back.".into())
-            }
-            (Err(fault), _) | (_, Some(fault)) => Some(fault.message().into()),
-            (Ok(()), None) => None,
-        };
-        Viewer { message, ..Viewer::default() }
-    }
-
-    fn step_match(&mut self, step: isize) -> Result<()> {
-        let count = self.latest_matches()?.matches.len();
-        match self
-            .open_games()?
-            .shown_match
-            .map_or(1, |shown| shown.number.saturating_add_signed(step))
-        {
-            0 => Err(Error::value("this is the first match")),
-            number if number > count => Err(Error::value("this is the last match")),
-            number => self.put_match_on_board(number),
+            None => {}
         }
+    }
+    record_place(executor);
+    Ok(())
+}
+
+fn after_key(executor: &mut Executor, key: Key, viewer: Viewer) -> Viewer {
+    let editor = &executor.state.editor;
+    let (game, cursor) = (editor.game(), editor.cursor());
+    let branches = game.children(cursor);
+    let siblings = game.children(game.parent(cursor));
+    let place = siblings.iter().position(|&node| node == cursor).unwrap_or_default();
+    let (node, branch) = match key {
+        Key::Right | Key::Letter(' ') => (branches.get(viewer.branch).copied(), 0),
+        Key::Left if cursor != NodeId::ROOT => (Some(game.parent(cursor)), place),
+        Key::Home => (Some(NodeId::ROOT), 0),
+        Key::End => {
+            let next = branches.get(viewer.branch);
+            (next.and_then(|&next| game.line_from(next).last()), 0)
+        }
+        Key::Up | Key::Down if branches.len() > 1 => {
+            return Viewer { branch: cycled(viewer.branch, key, branches.len()), ..viewer };
+        }
+        // With no choice ahead, the choice is among the alternatives to this move.
+        Key::Up | Key::Down if cursor != NodeId::ROOT => {
+            (Some(siblings[cycled(place, key, siblings.len())]), 0)
+        }
+        Key::PageDown => return Viewer { comment_page: viewer.comment_page + 1, ..viewer },
+        Key::PageUp => {
+            return Viewer { comment_page: viewer.comment_page.saturating_sub(1), ..viewer };
+        }
+        Key::Letter('f') => {
+            executor.state.settings.orientation = !executor.state.settings.orientation;
+            executor.state.transcript.record_text("flip".into());
+            return viewer;
+        }
+        Key::Letter('n') => return after_change_of_match(executor, 1),
+        Key::Letter('p') => return after_change_of_match(executor, -1),
+        _ => (None, 0),
+    };
+    let Some(node) = node else { return viewer };
+    executor.state.editor.go_to(node);
+    Viewer { branch, ..Viewer::default() }
+}
+
+/// What would be printed becomes the message, since it would spoil the screen.
+fn after_change_of_match(executor: &mut Executor, step: isize) -> Viewer {
+    let has_own_work = executor.state.has_own_work();
+    let mut outputs = Vec::new();
+    let outcome = step_match(
+        &mut Executor::new(executor.state, executor.interrupt, executor.script, &mut outputs),
+        step,
+    );
+    let warning = outputs.into_iter().find_map(|output| match output {
+        Output::Warning(warning) => Some(warning),
+        _ => None,
+    });
+    let message = match (outcome, warning) {
+        (Ok(()), _) if has_own_work => {
+            Some("Your game is put aside; `undo` brings it back.".into())
+        }
+        (Err(fault), _) | (_, Some(fault)) => Some(fault.message().into()),
+        (Ok(()), None) => None,
+    };
+    Viewer { message, ..Viewer::default() }
+}
+
+fn step_match(executor: &mut Executor, step: isize) -> Result<()> {
+    let count = latest_matches(executor)?.matches.len();
+    match executor
+        .open_games()?
+        .shown_match
+        .map_or(1, |shown| shown.number.saturating_add_signed(step))
+    {
+        0 => Err(Error::value("this is the first match")),
+        number if number > count => Err(Error::value("this is the last match")),
+        number => put_match_on_board(executor, number),
     }
 }
 

@@ -1,133 +1,193 @@
-//! `open`, `index` and `filter`: which games are searched.
+//! `open`, `index` and `filter`, which say what games are searched, and `merge`.
 
 use std::sync::Arc;
 
+use super::Effect::{Edits, Outside, Writes};
+use super::searching::latest_search;
+use super::{Command, Takes};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::ops::{self, Column, Request};
-use crate::render::{OnFault, Reporter, index_summary, on_one_line};
+use crate::ops::{self, Column, MergeRequest, Request};
+use crate::render::{OnFault, Reporter, index_summary, merge_summary, on_one_line};
 use crate::session::executor::Executor;
 use crate::session::open_games::{AppliedFilter, OpenGames};
 use crate::store::{Collection, Selection, update_index};
-use crate::syntax::ast::Expr;
+use crate::syntax::Rule;
+use crate::syntax::ast::{Expr, Phrase};
 use crate::words::counted;
 
-impl Executor<'_> {
-    pub fn open(&mut self, paths: &[Expr]) -> Result<()> {
-        let paths = self.paths(paths, "open")?;
-        let options = self.state.settings.read_options();
-        let collection = Collection::indexed(&paths, options, self.interrupt)?;
-        let workers = self.workers();
-        let mut reporter = Reporter::new(self.out, "opening", OnFault::Warn);
-        let collection = collection.opened(limits::OPEN_BYTES, &workers, &mut reporter)?;
+pub const COMMANDS: &[Command] = &[
+    Command::new(Rule::open_command, open, &[Outside])
+        .help("open \"a.pgn\" ...", "Opens game files for searching: at once if they have an index, and otherwise by building one in memory. They may be PGN, EPD or FEN, and .zst, .gz, .bz2 or .zip."),
+    Command::new(Rule::index_command, index, &[Outside, Writes])
+        .help("index [\"a.pgn\" ...]", "Writes an index beside each file, or each open file, which every command then uses. If a file has only grown, it adds the new games.")
+        .unrecorded(),
+    Command::new(Rule::filter_command, filter, &[Outside])
+        .help("filter [C|matches|unique [by E, ...]|off]", "Keeps only the games in which C holds somewhere, those of the latest search, or the first of each set of duplicates, for every search from now on. Filters stack. `off` clears them; alone, it lists them.")
+        .takes(Takes::Value(&["off", "unique"])),
+    Command::new(Rule::merge_command, merge, &[Edits, Outside])
+        .help("merge \"a.pgn\" ...|matches [where C] [plies N] [min N]", "Adds games to this game's tree, with their variations and comments, and the games and score of each branch. `plies` cuts every line, and `min` keeps the moves that so many games have.")
+        .takes(Takes::Name(&["matches"]))
+        .clauses(&["where", "plies", "min"]),
+];
+
+fn open(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let paths = executor.paths(&phrase.arguments, "open")?;
+    let options = executor.state.settings.read_options();
+    let collection = Collection::indexed(&paths, options, executor.interrupt)?;
+    let workers = executor.workers();
+    let mut reporter = Reporter::new(executor.out, "opening", OnFault::Warn);
+    let collection = collection.opened(limits::OPEN_BYTES, &workers, &mut reporter)?;
+    reporter.finish()?;
+    let note = match collection.files().iter().find(|file| !file.is_opened()) {
+        None => format!(
+            "{}. Ask with find, filter, tally, stats or explore.",
+            counted(collection.indexed_games(), "game")
+        ),
+        Some(first) => format!(
+            "From {} on, the games do not fit in memory, and each search will read them.",
+            first.name()
+        ),
+    };
+    executor.state.open_games = Some(OpenGames::new(collection));
+    executor.note(note)
+}
+
+/// With no paths, the open files.
+fn index(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let paths = &phrase.arguments;
+    let (paths, options) = if paths.is_empty() {
+        let name_one =
+            |error: Error| error.with_better_help("name a file: `index \"games.pgn\"`".into());
+        let open = &executor.open_games().map_err(name_one)?.collection;
+        (open.files().iter().map(|file| file.path.clone()).collect(), open.options().clone())
+    } else {
+        (executor.paths(paths, "index")?, executor.state.settings.read_options())
+    };
+    let workers = executor.workers();
+    for path in paths {
+        let mut reporter = Reporter::new(executor.out, "indexing", OnFault::Warn);
+        let indexed = update_index(&path, &options, &workers, &mut reporter)?;
         reporter.finish()?;
-        let note = match collection.files().iter().find(|file| !file.is_opened()) {
-            None => format!(
-                "{}. Ask with find, filter, tally, stats or explore.",
-                counted(collection.indexed_games(), "game")
-            ),
-            Some(first) => format!(
-                "From {} on, the games do not fit in memory, and each search will read them.",
-                first.name()
-            ),
-        };
-        self.state.open_games = Some(OpenGames::new(collection));
-        self.note(note)
+        executor.note(index_summary(&indexed))?;
     }
+    Ok(())
+}
 
-    /// With no paths, the open files.
-    pub fn index(&mut self, paths: &[Expr]) -> Result<()> {
-        let (paths, options) = if paths.is_empty() {
-            let name_one =
-                |error: Error| error.with_better_help("name a file: `index \"games.pgn\"`".into());
-            let open = &self.open_games().map_err(name_one)?.collection;
-            (open.files().iter().map(|file| file.path.clone()).collect(), open.options().clone())
-        } else {
-            (self.paths(paths, "index")?, self.state.settings.read_options())
-        };
-        let workers = self.workers();
-        for path in paths {
-            let mut reporter = Reporter::new(self.out, "indexing", OnFault::Warn);
-            let indexed = update_index(&path, &options, &workers, &mut reporter)?;
-            reporter.finish()?;
-            self.note(index_summary(&indexed))?;
-        }
-        Ok(())
+fn filter(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    if phrase.has(Rule::matches) {
+        return filter_matches(executor);
     }
-
-    pub fn filter(&mut self, condition: Option<&Expr>) -> Result<()> {
-        let Some(condition) = condition else { return self.list_filters() };
-        if self.is_own_word(condition, "off") {
-            let open = self.open_games()?;
-            open.filters.clear();
-            open.latest = None;
-            return self.note("All the open games are searched.".into());
-        }
-        if self.is_own_word(condition, "unique") {
-            return self.filter_unique(&[]);
-        }
-        let condition = self.sourced(condition);
-        let written = condition.text().to_owned();
-        let request = Request {
-            within: self.state.working_set(),
-            variations: self.state.settings.variations,
-            conditions: vec![("filter", condition)],
-            ..Request::default()
-        };
-        let search = request.listing(self.environment())?;
-        let games = self.scanning(|scan, reporter| ops::filter(&search, scan, reporter))?;
-        self.keep_only(games, written)
+    if let Some(unique) = phrase.part(Rule::unique_by) {
+        return filter_unique(executor, &unique.arguments);
     }
-
-    /// With nothing to compare, the players are.
-    pub fn filter_unique(&mut self, compared: &[Expr]) -> Result<()> {
-        let column = |value| Column { value: self.sourced(value), alias: None };
-        let columns = compared.iter().map(column).collect();
-        let request = Request { within: self.state.working_set(), columns, ..Request::default() };
-        let search = request.listing(self.environment())?;
-        let (games, duplicates) =
-            self.scanning(|scan, reporter| ops::unique(&search, scan, reporter))?;
-        self.note(format!("{} dropped.", counted(duplicates, "duplicate")))?;
-        let written = match compared {
-            [] => "unique".into(),
-            _ => format!("unique by {}", request.column_names().join(", ")),
-        };
-        self.keep_only(games, written)
-    }
-
-    pub fn filter_matches(&mut self) -> Result<()> {
-        let latest = self.open_games()?.latest.clone().ok_or_else(|| {
-            Error::value("nothing has been found since the last `open` or `filter`").with_help(
-                "`find`, `list` and `table` leave matches, but `tally` and `stats` do not",
-            )
-        })?;
-        self.keep_only(latest.games(), "matches".into())
-    }
-
-    fn keep_only(&mut self, games: Selection, written: String) -> Result<()> {
-        let note = match games.len() {
-            0 => "No game is left. filter off brings them all back.".into(),
-            kept => format!(
-                "{} kept. list shows them; filter off clears the filters.",
-                counted(kept, "game")
-            ),
-        };
-        let open = self.open_games()?;
-        open.filters.push(Arc::new(AppliedFilter { written, games: Arc::new(games) }));
+    let Some(condition) = phrase.optional(0) else { return list_filters(executor) };
+    if executor.is_own_word(condition, "off") {
+        let open = executor.open_games()?;
+        open.filters.clear();
         open.latest = None;
-        self.note(note)
+        return executor.note("All the open games are searched.".into());
     }
+    if executor.is_own_word(condition, "unique") {
+        return filter_unique(executor, &[]);
+    }
+    let condition = executor.sourced(condition);
+    let written = condition.text().to_owned();
+    let request = Request {
+        within: executor.state.working_set(),
+        variations: executor.state.settings.variations,
+        conditions: vec![("filter", condition)],
+        ..Request::default()
+    };
+    let search = request.listing(executor.environment())?;
+    let games = executor.scanning(|scan, reporter| ops::filter(&search, scan, reporter))?;
+    keep_only(executor, games, written)
+}
 
-    fn list_filters(&mut self) -> Result<()> {
-        let line = |filter: &Arc<AppliedFilter>| {
-            let written = filter.written.split_whitespace().collect::<Vec<_>>().join(" ");
-            format!("{:>7}  {}", filter.games.len(), on_one_line(&written))
-        };
-        let lines: Vec<String> = self.open_games()?.filters.iter().map(line).collect();
-        if lines.is_empty() {
-            return self
-                .note("There are no filters. filter C keeps the games in which C holds.".into());
-        }
-        self.say(lines.join("\n"))
+/// With nothing to compare, the players are.
+fn filter_unique(executor: &mut Executor, compared: &[Expr]) -> Result<()> {
+    let column = |value| Column { value: executor.sourced(value), alias: None };
+    let columns = compared.iter().map(column).collect();
+    let request = Request { within: executor.state.working_set(), columns, ..Request::default() };
+    let search = request.listing(executor.environment())?;
+    let (games, duplicates) =
+        executor.scanning(|scan, reporter| ops::unique(&search, scan, reporter))?;
+    executor.note(format!("{} dropped.", counted(duplicates, "duplicate")))?;
+    let written = match compared {
+        [] => "unique".into(),
+        _ => format!("unique by {}", request.column_names().join(", ")),
+    };
+    keep_only(executor, games, written)
+}
+
+fn filter_matches(executor: &mut Executor) -> Result<()> {
+    let latest = executor.open_games()?.latest.clone().ok_or_else(|| {
+        Error::value("nothing has been found since the last `open` or `filter`")
+            .with_help("`find`, `list` and `table` leave matches, but `tally` and `stats` do not")
+    })?;
+    keep_only(executor, latest.games(), "matches".into())
+}
+
+fn keep_only(executor: &mut Executor, games: Selection, written: String) -> Result<()> {
+    let note = match games.len() {
+        0 => "No game is left. filter off brings them all back.".into(),
+        kept => format!(
+            "{} kept. list shows them; filter off clears the filters.",
+            counted(kept, "game")
+        ),
+    };
+    let open = executor.open_games()?;
+    open.filters.push(Arc::new(AppliedFilter { written, games: Arc::new(games) }));
+    open.latest = None;
+    executor.note(note)
+}
+
+fn list_filters(executor: &mut Executor) -> Result<()> {
+    let line = |filter: &Arc<AppliedFilter>| {
+        let written = filter.written.split_whitespace().collect::<Vec<_>>().join(" ");
+        format!("{:>7}  {}", filter.games.len(), on_one_line(&written))
+    };
+    let lines: Vec<String> = executor.open_games()?.filters.iter().map(line).collect();
+    if lines.is_empty() {
+        return executor
+            .note("There are no filters. filter C keeps the games in which C holds.".into());
     }
+    executor.say(lines.join("\n"))
+}
+
+fn merge(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let plies = executor.count(phrase.clause(Rule::plies_clause), "plies")?;
+    let least_games = executor.count(phrase.clause(Rule::min_clause), "min")?.unwrap_or(1);
+    let (collection, within) = if phrase.arguments.is_empty() {
+        let matches = latest_search(executor)?.games();
+        (Arc::clone(&executor.open_games()?.collection), Some(Arc::new(matches)))
+    } else {
+        let paths = executor.paths(&phrase.arguments, "merge")?;
+        let options = executor.state.settings.read_options();
+        (Arc::new(Collection::indexed(&paths, options, executor.interrupt)?), None)
+    };
+    let request = Request {
+        is_thorough: within.is_none(),
+        within,
+        variations: executor.state.settings.variations,
+        conditions: phrase
+            .clause(Rule::where_clause)
+            .into_iter()
+            .map(|test| ("where", executor.sourced(test)))
+            .collect(),
+        ..Request::default()
+    };
+    let request = MergeRequest {
+        games: request.listing(executor.environment())?,
+        start: Some(*executor.state.editor.game().start()),
+        plies,
+        least_games,
+    };
+    let merged =
+        executor.scanning_in(&collection, |scan, reporter| request.tree(scan, reporter))?;
+    executor.state.editor.merge(&merged.product)?;
+    executor.note(format!(
+        "{} variations lists the branches; undo takes it back.",
+        merge_summary(&merged)
+    ))
 }

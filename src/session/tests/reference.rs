@@ -1,8 +1,10 @@
 //! `docs/reference.md` is written from the tables. `TURA_BLESS=1 cargo test` writes it anew.
 
 use crate::query::{BUILTINS, PRELUDE};
-use crate::session::Topic;
-use crate::session::topics::{CLAUSES, COMMANDS, FORMS};
+use crate::session::commands::SECTIONS;
+use crate::session::topics::{CLAUSES, FORMS};
+use crate::session::{Command, Topic};
+use crate::syntax::Rule;
 
 const OPENING: &str = "\
 # Reference
@@ -32,17 +34,14 @@ fn section(heading: &str, rows: impl Iterator<Item = String>) -> String {
 }
 
 fn reference() -> String {
-    let topics = |heading: &str, topics: &[Topic]| {
-        section(heading, topics.iter().map(|topic| row(topic.usage, topic.summary, topic.example)))
-    };
+    let topic = |topic: &Topic| row(topic.usage, topic.summary, topic.example);
     let mut page = OPENING.to_owned();
-    page.extend(
-        COMMANDS.iter().map(|(heading, table)| {
-            topics(&format!("Commands: {}", heading.to_lowercase()), table)
-        }),
-    );
-    page += &topics("Forms", FORMS);
-    page += &topics("In searches", CLAUSES);
+    for (heading, tables) in SECTIONS {
+        let rows = tables.iter().copied().flatten().map(|command| topic(&command.topic));
+        page += &section(&format!("Commands: {}", heading.to_lowercase()), rows);
+    }
+    page += &section("Forms", FORMS.iter().map(topic));
+    page += &section("In searches", CLAUSES.iter().map(topic));
     for (heading, table) in BUILTINS {
         let rows = table
             .iter()
@@ -67,4 +66,18 @@ fn the_reference_is_not_stale() {
         std::fs::write(path, reference()).unwrap();
     }
     assert!(std::fs::read_to_string(path).unwrap() == reference(), "run `TURA_BLESS=1 cargo test`");
+}
+
+#[test]
+fn each_command_has_one_rule_and_one_row() {
+    let mut rules: Vec<_> =
+        Rule::all_rules().iter().copied().filter(|rule| rule.is_command()).collect();
+    let mut rows: Vec<_> = Command::all().map(|command| command.rule).collect();
+    rules.sort();
+    rows.sort();
+    assert_eq!(rules, rows);
+    for command in Command::all() {
+        let words = format!("{:?}", command.rule).replace("_command", "").replace('_', " ");
+        assert!(command.topic.usage.starts_with(&words), "the usage of `{words}`");
+    }
 }

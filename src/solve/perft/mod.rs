@@ -9,7 +9,12 @@ use crate::chess::{Move, Position};
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
 use crate::pipeline::Workers;
-use crate::syntax::ast::Counting;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Counting {
+    WithTable,
+    Plain,
+}
 
 /// Shallower trees are counted sooner than a thread starts.
 const WORTH_THREADS: u32 = 4;

@@ -95,7 +95,7 @@ pub const CASES: &[(Rule, &[&str], &[&str])] = &[
     (title_clause, &["title \"Forks\""], &["title"]),
     (solution_clause, &["solution best(9)"], &["solutions"]),
     (caption_clause, &["caption @White"], &["caption"]),
-    (search_command, &["find mate", "find all (check) and capture", "list", "list all", "list ply, @White where mate", "explore where true", "tally all each(to) where capture sort by count ascending limit 3"], &["list ply where", "tally ply order by ply", "finder"]),
+    (search, &["find mate", "find all (check) and capture", "list", "list all", "list ply, @White where mate", "explore where true", "tally all each(to) where capture sort by count ascending limit 3"], &["list ply where", "tally ply order by ply", "finder"]),
     (plain_search, &["list all where check", "find all(e4)"], &["find all mate"]),
     (search_parts, &["", "limit", "limit 5", "limit limit limit", "sort by sort"], &["limit 5 ply"]),
     (search_word, &["table", "stats"], &["tables"]),

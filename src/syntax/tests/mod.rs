@@ -51,7 +51,9 @@ fn no_rule_goes_unexercised() {
     let has_row = |rule: &&Rule| {
         CASES.iter().any(|(row, yes, no)| row == *rule && !yes.is_empty() && !no.is_empty())
     };
-    let missing: Vec<_> = Rule::all_rules().iter().filter(|rule| !has_row(rule)).collect();
+    // A command is tried whole, by its transcript.
+    let needs_row = |rule: &&Rule| !rule.is_command() && !has_row(rule);
+    let missing: Vec<_> = Rule::all_rules().iter().filter(needs_row).collect();
     // The closers match only while a bracket is open, as in the rows of `group` and `square_list`.
     assert_eq!(
         missing,

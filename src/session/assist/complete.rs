@@ -1,59 +1,19 @@
 //! Tab completion that knows its place in the line.
 
-use rustyline::Context;
-use rustyline::completion::{Completer, FilenameCompleter, Pair};
-
-use super::helper::Helper;
+use super::Assistant;
 use crate::chess::{Letters, Notation, PieceLetter, Position, Style, Tags, Written};
-use crate::io::USUAL_ENCODINGS;
-use crate::render::on_one_line;
-use crate::session::{Topic, vocabulary};
+use crate::session::commands::{Command, Takes, vocabulary};
 use crate::source::Spanned;
 use crate::syntax::{Lexeme, lexemes};
 
 const JOINING_WORDS: &str = "and or not else move by ascending true false none";
 const OWN_COLUMNS: &str = "games wins draws losses points score performance";
 
-impl Completer for Helper<'_> {
-    type Candidate = Pair;
-
-    fn complete(
-        &self,
-        line: &str,
-        cursor: usize,
-        _: &Context,
-    ) -> rustyline::Result<(usize, Vec<Pair>)> {
-        let typed = &line[..cursor];
-        if let Some(Spanned { node: Lexeme::Text { is_closed: false }, span }) =
-            lexemes(typed).last()
-        {
-            let (start, paths) = FilenameCompleter::new()
-                .complete_path(&typed[span.start..], cursor - span.start)?;
-            return Ok((span.start + start, paths.into_iter().map(closed).collect()));
-        }
-        let start_of = |extra: &str| {
-            typed.trim_end_matches(|c: char| c.is_alphanumeric() || extra.contains(c)).len()
-        };
-        let (move_start, name_start) = (start_of("-=♔♕♖♗♘♙♚♛♜♝♞♟"), start_of("_"));
-        let (start, mut words) = match self.moves(&typed[..move_start], &typed[move_start..]) {
-            MoveCandidates::Only(moves) => (move_start, moves),
-            MoveCandidates::Too(mut moves) if move_start == name_start && move_start < cursor => {
-                moves.extend(self.names(&typed[..name_start], &typed[name_start..]));
-                (move_start, moves)
-            }
-            MoveCandidates::Too(moves) if !moves.is_empty() => (move_start, moves),
-            _ => (name_start, self.names(&typed[..name_start], &typed[name_start..])),
-        };
-        words.sort_unstable();
-        words.dedup();
-        Ok((
-            start,
-            words
-                .into_iter()
-                .map(|word| Pair { display: word.clone(), replacement: word })
-                .collect(),
-        ))
-    }
+pub enum Completion {
+    /// Each would replace the text from `start` on.
+    Words { start: usize, words: Vec<String> },
+    /// A text in quotes opens at `start`, and may be a file's name.
+    Path { start: usize },
 }
 
 /// The moves that fit at a place, and whether anything else does.
@@ -63,8 +23,35 @@ enum MoveCandidates {
     None,
 }
 
-impl Helper<'_> {
-    fn moves(&self, before: &str, prefix: &str) -> MoveCandidates {
+impl Assistant<'_> {
+    /// `typed` is the line up to the cursor.
+    pub fn complete(&mut self, typed: &str) -> Completion {
+        if let Some(Spanned { node: Lexeme::Text { is_closed: false }, span }) =
+            lexemes(typed).last()
+        {
+            return Completion::Path { start: span.start };
+        }
+        let start_of = |extra: &str| {
+            typed.trim_end_matches(|c: char| c.is_alphanumeric() || extra.contains(c)).len()
+        };
+        let (move_start, name_start) = (start_of("-=♔♕♖♗♘♙♚♛♜♝♞♟"), start_of("_"));
+        let (start, mut words) = match self.moves(&typed[..move_start], &typed[move_start..]) {
+            MoveCandidates::Only(moves) => (move_start, moves),
+            MoveCandidates::Too(mut moves)
+                if move_start == name_start && move_start < typed.len() =>
+            {
+                moves.extend(self.names(&typed[..name_start], &typed[name_start..]));
+                (move_start, moves)
+            }
+            MoveCandidates::Too(moves) if !moves.is_empty() => (move_start, moves),
+            _ => (name_start, self.names(&typed[..name_start], &typed[name_start..])),
+        };
+        words.sort_unstable();
+        words.dedup();
+        Completion::Words { start, words }
+    }
+
+    fn moves(&mut self, before: &str, prefix: &str) -> MoveCandidates {
         let preview = self.preview(before);
         let statement = &before[preview.last_start..];
         let lexemes = lexemes(statement);
@@ -89,62 +76,41 @@ impl Helper<'_> {
         }
     }
 
-    fn names(&self, before: &str, prefix: &str) -> Vec<String> {
+    fn names(&mut self, before: &str, prefix: &str) -> Vec<String> {
         let statement = before[self.preview(before).last_start..].trim();
-        let session = self.session.borrow();
-        let tags = || session.state.tag_names().chain(Tags::USUAL.iter().copied()).collect();
+        let state = &self.session.state;
+        let first_word = statement.split_whitespace().next().unwrap_or_default();
+        let commands = || Command::named(first_word).filter(|_| !state.names.contains(first_word));
+        let is_at_first_argument = statement == first_word;
+
+        let tags = || state.tag_names().chain(Tags::USUAL.iter().copied()).collect();
         let all = || {
-            vocabulary()
-                .map(|word| -> &str { word })
-                .filter(|&word| word != "@")
-                .chain(session.state.names.iter())
+            let known = vocabulary().map(|word| -> &str { word });
+            known.filter(|&word| word != "@").chain(state.names.iter())
         };
-        let candidates: Vec<&str> = match statement {
+        let in_expression = || {
+            let is_command =
+                |word: &str| word != "let" && Command::all().any(|command| command.name() == word);
+            all()
+                .filter(move |word| !is_command(word) || state.names.contains(word))
+                .chain(JOINING_WORDS.split(' '))
+                .chain(OWN_COLUMNS.split(' ').filter(|_| statement.ends_with("sort by")))
+                .chain(commands().flat_map(|command| command.clauses).copied())
+        };
+        let candidates: Vec<&str> = match commands().next().map(|command| command.takes) {
             _ if before.ends_with('@') => tags(),
-            "tag" => tags(),
-            "encoding" => USUAL_ENCODINGS.to_vec(),
-            "save" => ["matches", "table", "sheet"]
-                .into_iter()
-                .chain(session.state.names.iter())
-                .collect(),
-            "merge" => ["matches"].into_iter().chain(session.state.names.iter()).collect(),
-            "book" | "tablebase" => ["off"].into_iter().chain(session.state.names.iter()).collect(),
-            "analyse" | "analyze" => vec!["depth", "time", "movetime", "lines"],
-            "annotate" | "go" => vec!["depth", "time", "movetime"],
-            "variations" => vec!["on", "off"],
-            "goto" => ["start", "end"].into_iter().chain(session.state.names.iter()).collect(),
-            "drill" => vec!["white", "black", "matches"],
-            "turn" => vec!["white", "black"],
-            "help" => all().chain(["commands", "names"]).collect(),
-            "" => all().collect(),
-            _ if statement.split_whitespace().next() == Some("solve") => {
-                vec!["tries", "set", "keep", "all"]
-            }
-            _ if statement.starts_with("notation") => Notation::codes().collect(),
-            _ => {
-                let is_command = |word: &str| {
-                    word != "let" && Topic::commands().any(|topic| topic.name() == word)
-                };
-                all()
-                    .filter(|word| !is_command(word) || session.state.names.contains(word))
-                    .chain(JOINING_WORDS.split(' '))
-                    .chain(OWN_COLUMNS.split(' ').filter(|_| statement.ends_with("sort by")))
-                    .chain(clause_words(statement).iter().copied())
-                    .chain(["off", "unique"].into_iter().filter(|_| statement == "filter"))
-                    .collect()
-            }
+            _ if statement.is_empty() => all().collect(),
+            Some(Takes::Only(words)) => words.into(),
+            Some(Takes::Notation) => Notation::codes().chain(["files"]).collect(),
+            Some(takes) if is_at_first_argument => match takes {
+                Takes::Tag => tags(),
+                Takes::Topic => all().chain(["commands", "names"]).collect(),
+                Takes::Name(words) => words.iter().copied().chain(state.names.iter()).collect(),
+                _ => in_expression().chain(takes.words().iter().copied()).collect(),
+            },
+            _ => in_expression().collect(),
         };
         candidates.into_iter().filter(|word| word.starts_with(prefix)).map(String::from).collect()
-    }
-}
-
-/// Those that may follow a command's first arguments.
-fn clause_words(statement: &str) -> &'static [&'static str] {
-    match statement.split_whitespace().next() {
-        Some("analyse" | "analyze") => &["lines"],
-        Some("perft" | "divide") => &["plain"],
-        Some("save") => &["append", "overwrite", "caption", "title", "solution"],
-        _ => &[],
     }
 }
 
@@ -210,13 +176,4 @@ fn imagined(position: Position, lexemes: &[Spanned<Lexeme>], text: &str) -> Opti
         }
         _ => Some(position),
     })
-}
-
-/// A file's name gets its closing quote; a folder's stays open for more.
-fn closed(path: Pair) -> Pair {
-    let quote = if path.replacement.ends_with(std::path::MAIN_SEPARATOR) { "" } else { "\"" };
-    Pair {
-        display: on_one_line(&path.display).into(),
-        replacement: on_one_line(&path.replacement).into_owned() + quote,
-    }
 }

@@ -2,15 +2,15 @@
 
 use std::time::Duration;
 
-use super::effects::Effects;
-use super::executor::Executor;
-use super::{Script, Session};
 use crate::chess::{Notation, Position};
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
 use crate::pgn::{Depth, ResolvedMoves, Start};
 use crate::pipeline::with_deep_stack;
 use crate::query::Value;
+use crate::session::commands::{Command, Effect};
+use crate::session::executor::Executor;
+use crate::session::{Script, Session};
 use crate::source::{Source, Spanned};
 use crate::syntax::ast::{Movetext, Statement};
 
@@ -107,10 +107,10 @@ impl Executor<'_> {
                 follow(&game.movetext, &Start::of_tags(&game.tags, text)?.position, preview)?
             }
             Statement::Board(_) | Statement::MoreMoves(_) => {}
-            Statement::Command(command) => {
-                let effects = Effects::of(command);
-                if effects.is_outside || effects.answers {
-                    if effects.edits {
+            Statement::Command(phrase) => {
+                let command = Command::of(phrase);
+                if command.has(Effect::Outside) || command.has(Effect::Answers) {
+                    if command.has(Effect::Edits) {
                         preview.position = None;
                     }
                     return Ok(());

@@ -1,0 +1,43 @@
+//! Help with a line that is still being typed: completion, colour and hints. It knows no terminal.
+
+mod complete;
+mod highlight;
+mod hint;
+mod preview;
+
+pub use complete::{Completion, spellings};
+pub use highlight::Highlight;
+
+use super::Session;
+use crate::pipeline::with_deep_stack;
+use crate::syntax::{Unfinished, unfinished};
+use preview::Preview;
+
+/// It leaves the session as it found it.
+pub struct Assistant<'s> {
+    session: &'s mut Session,
+    /// The hint and the colours of one keystroke share a preview.
+    latest: Option<(String, Preview)>,
+}
+
+impl<'s> Assistant<'s> {
+    pub fn new(session: &'s mut Session) -> Self {
+        Self { session, latest: None }
+    }
+
+    /// For running a line, after which no preview holds.
+    pub fn session(&mut self) -> &mut Session {
+        self.latest = None;
+        self.session
+    }
+
+    pub fn unfinished(&self, text: &str) -> Option<Unfinished> {
+        let names = &self.session.state.names;
+        with_deep_stack(|| unfinished(text, |word| names.contains(word)))
+    }
+
+    fn preview(&mut self, text: &str) -> Preview {
+        self.latest.take_if(|(previewed, _)| previewed != text);
+        self.latest.get_or_insert_with(|| (text.into(), self.session.preview(text))).1.clone()
+    }
+}

@@ -1,0 +1,193 @@
+//! Commands that move along the game, add notes to it, and say how games are written.
+
+use encoding_rs::UTF_8;
+
+use super::Effect::Edits;
+use super::{Command, Takes};
+use crate::chess::{Color, Comment, Date, Edit, Notation, Notes, Position, color_name};
+use crate::error::{Error, Result};
+use crate::io::{USUAL_ENCODINGS, encoding_named, unless_utf8};
+use crate::pgn::{check_tag_name, rules_of, tag_value};
+use crate::query::unquoted_date;
+use crate::session::executor::Executor;
+use crate::syntax::Rule;
+use crate::syntax::ast::{Name, Phrase};
+use crate::words::{alternatives, counted};
+
+pub const COMMANDS: &[Command] = &[
+    Command::new(Rule::back_command, back, &[Edits])
+        .help("back [n]", "Walks back along the game. A new move played there starts a variation.")
+        .example("e4 e5 Nf3; back 2; c5; variations", "  1  1... c5"),
+    Command::new(Rule::forward_command, forward, &[Edits])
+        .help("forward [n]", "Walks on along the main continuation.")
+        .example("e4 e5; back 2; forward; to", "[e4]"),
+    Command::new(Rule::goto_command, goto, &[Edits])
+        .help("goto 12.|12...|PLY|start|end", "Goes along the present line: to White's or Black's move of that number, or to a ply, where 0 is the start.")
+        .example("e4 e5 Nf3; goto 1...; san; goto 1; san; goto end; ply", "e5\ne4\n3")
+        .takes(Takes::Name(&["start", "end"])),
+    Command::new(Rule::comment_command, comment, &[Edits])
+        .help("comment [\"text\"]", "Adds a comment to the move just played. \"\" removes its comments, and no text prints them. In a comment, [%cal Ge2e4] draws an arrow and [%csl Rd5] colours a square, in G, R, Y or B.")
+        .example("e4; comment \"best by test\"; comment", "best by test")
+        .aliases(&["arrow", "arrows", "cal", "csl"]),
+    Command::new(Rule::tag_command, tag, &[Edits])
+        .help("tag NAME \"text\"", "Sets a tag of the game. \"\" removes it.")
+        .example("tag White \"Morphy\"; @White", "Morphy")
+        .takes(Takes::Tag),
+    Command::new(Rule::notation_command, notation, &[Edits])
+        .help("notation [NAME ...]", "Sets the piece letters (en uk de fr es figurine) and how moves are shown (san long record uci). With `files`, game files are tried in those letters first.")
+        .example("notation de long; e4 e5; which move: to & f3", "Dd1-f3 Sg1-f3 f2-f3")
+        .takes(Takes::Notation),
+    Command::new(Rule::encoding_command, encoding, &[Edits])
+        .help("encoding [NAME]", "Sets the encoding in which game files are read from now on, such as latin1 or windows-1251.")
+        .example("encoding cp1251; encoding", "windows-1251")
+        .takes(Takes::Only(&USUAL_ENCODINGS)),
+];
+
+fn back(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let (times, ply) = (executor.times(phrase.optional(0), "back")?, executor.state.editor.ply());
+    let too_far = || {
+        Error::value(format!(
+            "cannot go back {times}: the start is {} behind",
+            counted(ply, "half-move")
+        ))
+    };
+    go_to_ply(executor, ply.checked_sub(times).ok_or_else(too_far)?)
+}
+
+fn forward(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let times = executor.times(phrase.optional(0), "forward")?;
+    go_to_ply(executor, executor.state.editor.ply().saturating_add(times))
+}
+
+fn goto(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    if let Some(label) = phrase.part(Rule::move_label) {
+        return goto_move(executor, &label.text);
+    }
+    let ply = phrase.argument();
+    let ply = if executor.is_own_word(ply, "start") {
+        0
+    } else if executor.is_own_word(ply, "end") {
+        executor.state.editor.path().len() - 1
+    } else {
+        executor.number_in(0..=usize::MAX, ply, "goto")?
+    };
+    go_to_ply(executor, ply)
+}
+
+/// To the position after the move.
+fn goto_move(executor: &mut Executor, label: &Name) -> Result<()> {
+    let digits = label.node.trim_end_matches(['.', '…']);
+    let side = if &label.node[digits.len()..] == "." { Color::White } else { Color::Black };
+    let too_large = |_| Error::limit("this number is too large", u32::MAX).at(label.span);
+    let number: u32 = digits.parse().map_err(too_large)?;
+    let timeline = executor.state.editor.timeline();
+    let before_each = &timeline.positions()[..timeline.moves().len()];
+    let is_wanted = |before: &Position| (before.move_number(), before.turn()) == (number, side);
+    if let Some(ply) = before_each.iter().position(is_wanted) {
+        return go_to_ply(executor, ply + 1);
+    }
+    let extent = match before_each.first().zip(before_each.last()) {
+        Some((first, last)) => {
+            format!("runs from {} to {}", first.move_label(), last.move_label())
+        }
+        None => "has no moves".into(),
+    };
+    let message = format!("{} has no move {number} in this line, which {extent}", color_name(side));
+    Err(Error::value(message).with_help("`goto start` and `goto end` go to its ends"))
+}
+
+pub fn go_to_ply(executor: &mut Executor, ply: usize) -> Result<()> {
+    let editor = &mut executor.state.editor;
+    let Some(&node) = editor.path().get(ply) else {
+        let message =
+            format!("there is no ply {ply}: this line ends at ply {}", editor.path().len() - 1);
+        return Err(Error::value(message).with_help("`goto end` goes there"));
+    };
+    editor.go_to(node);
+    Ok(())
+}
+
+/// For when the board has been moved by something that a script cannot repeat.
+pub fn record_place(executor: &mut Executor) {
+    let editor = &executor.state.editor;
+    let (game, ply) = (editor.game(), editor.ply());
+    let innermost = editor.innermost_variation();
+    let line = match game.variations().position(|first| Some(first) == innermost) {
+        Some(index) => format!("variation {}", index + 1),
+        None => "goto 0".into(),
+    };
+    executor.state.transcript.record_text(line);
+    executor.state.transcript.record_text(format!("goto {ply}"));
+}
+
+fn comment(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let text = executor.optional::<String>(phrase.optional(0), "comment")?;
+    let editor = &mut executor.state.editor;
+    let cursor = editor.cursor();
+    let notes = editor.game().notes(cursor);
+    let edit = match text.as_deref().map(Comment::reflow) {
+        None => {
+            let texts = notes.comment_texts().collect::<Vec<_>>().join("\n");
+            return executor.say(texts);
+        }
+        Some(text) if text.is_empty() => {
+            Edit::Notes(cursor, Some(Box::new(Notes { comments: Vec::new(), ..notes.clone() })))
+        }
+        Some(text) => Edit::LastComment(cursor, Some(Box::new(notes.next_comment(text)))),
+    };
+    editor.edit(edit, cursor);
+    editor.check_limits(0)
+}
+
+fn tag(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let (name, value) = (&phrase.parts[0].text, phrase.argument());
+    let written = executor.script.source.slice(value.span);
+    let date = if Date::is_tag(&name.node) { unquoted_date(written)? } else { None };
+    let text = match date {
+        Some(date) => date.to_string(),
+        None => executor.value(value)?.to_string(),
+    };
+    let editor = &mut executor.state.editor;
+    let repeats_rules = name.node.eq_ignore_ascii_case("Variant")
+        && rules_of(&text)? == editor.game().start().rules();
+    if !repeats_rules {
+        check_tag_name(&name.node).map_err(|error| {
+            error.at(name.span).with_help("type a FEN, or `new 960 N`, to set that")
+        })?;
+    }
+    let text = tag_value(&name.node, &text).map_err(|error| error.at(value.span))?;
+    editor.set_tag(&name.node, text);
+    editor.check_limits(0)
+}
+
+fn encoding(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let Some(name) = phrase.parts.first().map(|name| &name.text) else {
+        return executor.say(executor.state.settings.encoding.unwrap_or(UTF_8).name().into());
+    };
+    let encoding = encoding_named(&name.node).map_err(|error| error.at(name.span))?;
+    executor.state.settings.encoding = unless_utf8(encoding);
+    if executor.state.open_games.is_some() {
+        executor
+            .note("The open games stay as they were read, until you open them again.".into())?;
+    }
+    Ok(())
+}
+
+fn notation(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let words = phrase.parts.iter().map(|word| &word.text);
+    let notation = &mut executor.state.settings.notation;
+    let (files, codes): (Vec<_>, Vec<_>) = words.partition(|word| word.node == "files");
+    for word in codes {
+        *notation = notation.with(&word.node).ok_or_else(|| {
+            let known = alternatives(Notation::codes());
+            Error::value(format!("there is no notation `{}`", word.node))
+                .at(word.span)
+                .with_help(format!("choose {known}"))
+        })?;
+    }
+    let shown = notation.to_string();
+    if !files.is_empty() {
+        executor.state.settings.file_letters = notation.letters;
+    }
+    if phrase.parts.is_empty() { executor.say(shown) } else { Ok(()) }
+}

@@ -1,0 +1,217 @@
+//! Counting the move tree, and solving the problem on the board.
+
+use std::time::Instant;
+
+use super::Effect::{Answers, Edits};
+use super::{Command, Takes};
+use crate::chess::{Move, Notation, Play, Stipulation};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::ops::{KeptSolution, own_stipulation};
+use crate::query::Value;
+use crate::render::{HelpListing, NO_SET_PLAY, Output, SolutionWriter};
+use crate::session::executor::Executor;
+use crate::solve::{self, Counting, Problem, TakeLine, Tries};
+use crate::syntax::Rule;
+use crate::syntax::ast::{Expr, ExprKind, Phrase};
+use crate::words::counted;
+
+pub const COMMANDS: &[Command] = &[
+    Command::new(Rule::perft_command, perft, &[Answers])
+        .help("perft N [plain]", "Counts the ways to play N more half-moves. `plain` uses no table of positions met before.")
+        .example("perft 3", "8902")
+        .clauses(&["plain"]),
+    Command::new(Rule::divide_command, divide, &[Answers])
+        .help("divide N [plain]", "Counts as perft does, under each legal move, and prints the total last.")
+        .example("k7/8/8/8/8/8/8/K7; divide 2", "a1a2: 3\na1b1: 3\na1b2: 3\n9")
+        .clauses(&["plain"]),
+    Command::new(Rule::solve_command, solve, &[Answers, Edits])
+        .help("solve [STIPULATION] [tries] [set] [keep] [all]", "Solves a mate #N, selfmate s#N, helpmate h#N or h#N.5, or series ser-#N or ser-h#N, within N moves. With = for #, the goal is stalemate. An EPD record may give its own stipulation. `tries` adds the moves that only one defence refutes, and `set` the set play. `keep` puts the solution into the game. A terminal shows 20 solutions unless you say `all`.")
+        .example("k7/8/1K6/8/8/8/8/7R; solve #1", "1. Rh8#")
+        .takes(Takes::Only(&["tries", "set", "keep", "all"]))
+        .aliases(&["helpmate", "selfmate", "series", "stipulation", "problems"]),
+];
+
+fn perft(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let depth = tree_depth(executor, 0, phrase.argument(), "perft")?;
+    let start = Instant::now();
+    let leaves = match depth {
+        0 => 1,
+        _ => count_tree(executor, depth, phrase)?.iter().map(|(_, count)| count).sum(),
+    };
+    total(executor, leaves, start)
+}
+
+fn divide(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let depth = tree_depth(executor, 1, phrase.argument(), "divide")?;
+    let position = *executor.state.position();
+    let start = Instant::now();
+    let counts = count_tree(executor, depth, phrase)?;
+    let mut lines: Vec<_> = counts
+        .iter()
+        .map(|&(mv, count)| format!("{}: {count}", Notation::UCI.write(&position, mv)))
+        .collect();
+    lines.sort_unstable();
+    lines.into_iter().try_for_each(|line| executor.say(line))?;
+    total(executor, counts.iter().map(|(_, count)| count).sum(), start)
+}
+
+fn total(executor: &mut Executor, leaves: u64, start: Instant) -> Result<()> {
+    let seconds = start.elapsed().as_secs_f64();
+    executor.out.emit(Output::Print(
+        vec![Value::Number(leaves.try_into().ok())],
+        executor.state.settings.notation,
+    ))?;
+    if executor.out.medium().is_screen() {
+        executor.say(format!(
+            "in {seconds:.3} s, {:.1} million a second",
+            leaves as f64 / seconds / 1e6
+        ))?;
+    }
+    Ok(())
+}
+
+pub fn tree_depth(
+    executor: &mut Executor,
+    least: usize,
+    depth: &Expr,
+    context: &str,
+) -> Result<u32> {
+    let plies = executor.number_in(least..=usize::MAX, depth, context)?;
+    let too_deep = || {
+        Error::limit("this tree is too deep", format!("{} plies", limits::PERFT_DEPTH))
+            .at(depth.span)
+    };
+    plies.try_into().ok().filter(|&plies| plies <= limits::PERFT_DEPTH).ok_or_else(too_deep)
+}
+
+fn count_tree(executor: &mut Executor, depth: u32, phrase: &Phrase) -> Result<Vec<(Move, u64)>> {
+    let counting = if phrase.has(Rule::plain) { Counting::Plain } else { Counting::WithTable };
+    let meter = executor.out.meter("counting");
+    solve::divide(executor.state.position(), depth, counting, &executor.workers(), |share| {
+        meter.advance(share)
+    })
+}
+
+/// How many solutions a terminal shows, unless all are asked for.
+const SHOWN: u64 = 20;
+
+#[derive(Clone, Copy)]
+struct SolveOptions {
+    tries: bool,
+    set: bool,
+    keep: bool,
+    all: bool,
+}
+
+impl SolveOptions {
+    fn of(solve: &Phrase) -> Self {
+        let has = |word| solve.all(Rule::solve_option).any(|option| option.text.node == word);
+        let set = has("set") || solve.has(Rule::set_mark);
+        Self { tries: has("tries"), set, keep: has("keep"), all: has("all") }
+    }
+}
+
+fn solve(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let mut options = SolveOptions::of(phrase);
+    let stipulation = match phrase.optional(0).map(|given| &given.node) {
+        Some(ExprKind::Stipulation(given)) => *given,
+        _ => board_stipulation(executor)?,
+    };
+    let notation = executor.state.settings.notation;
+    let problem = Problem { position: *executor.state.position(), stipulation, notation };
+    check_options(stipulation.play, options)?;
+    problem.doubts().into_iter().try_for_each(|doubt| executor.warn(doubt))?;
+    if options.set && problem.position.is_check() {
+        executor.warn(Error::value("there is no set play, since a side in check cannot pass"))?;
+        options.set = false;
+    }
+    let most = if executor.out.medium().is_screen() && !options.all { SHOWN } else { u64::MAX };
+    let writer = SolutionWriter { problem: &problem, most };
+    let mut kept = options.keep.then(|| KeptSolution::new(&problem));
+    if stipulation.play.is_forced() {
+        solve_forced(executor, &writer, options, kept.as_mut())?;
+    } else {
+        solve_help(executor, &writer, options, kept.as_mut())?;
+    }
+    kept.map_or(Ok(()), |kept| keep(executor, kept))
+}
+
+/// That of the record or game whose first position is on the board.
+fn board_stipulation(executor: &Executor) -> Result<Stipulation> {
+    let editor = &executor.state.editor;
+    let help = match own_stipulation(editor.game().tags()) {
+        Some(own) if editor.ply() == 0 => return own,
+        Some(_) => "the game's is for its first position: say `goto start` first",
+        None => "give one, as in `solve #2`",
+    };
+    Err(Error::value("this position has no stipulation of its own").with_help(help))
+}
+
+fn solve_forced(
+    executor: &mut Executor,
+    writer: &SolutionWriter,
+    options: SolveOptions,
+    kept: Option<&mut KeptSolution>,
+) -> Result<()> {
+    let (problem, workers) = (writer.problem, executor.workers());
+    let meter = executor.out.meter("solving");
+    let tries = if options.tries { Tries::With } else { Tries::Without };
+    let solution = problem.solve(tries, &workers, |share| meter.advance(share))?;
+    let set_play = options.set.then(|| problem.set_play(&workers.interrupt)).transpose()?;
+    for paragraph in writer.paragraphs(&solution, set_play.as_deref()) {
+        executor.say(paragraph)?;
+    }
+    let Some(kept) = kept else { return Ok(()) };
+    kept.add_forced(&solution, &workers.interrupt)?;
+    if options.set { kept.add_forced_set_play(&workers.interrupt) } else { Ok(()) }
+}
+
+fn solve_help(
+    executor: &mut Executor,
+    writer: &SolutionWriter,
+    options: SolveOptions,
+    mut kept: Option<&mut KeptSolution>,
+) -> Result<()> {
+    let mut keep = |line: &[Move]| kept.as_mut().map_or(Ok(()), |kept| kept.add_line(line));
+    list(executor, HelpListing::of_solutions(*writer), &mut keep)?;
+    if !options.set {
+        return Ok(());
+    }
+    let Some(set) = writer.problem.set_help() else { return executor.say(NO_SET_PLAY.into()) };
+    let listing = HelpListing::of_set_play(SolutionWriter { problem: &set, ..*writer });
+    list(executor, listing, &mut |line| keep(&[&[Move::NULL], line].concat()))
+}
+
+fn list(executor: &mut Executor, mut listing: HelpListing, keep: &mut TakeLine) -> Result<()> {
+    let (problem, workers) = (*listing.problem(), executor.workers());
+    let meter = executor.out.meter("solving");
+    problem.help_lines(&workers, |share| meter.advance(share), &mut |line| {
+        keep(line)?;
+        listing.add(line).map_or(Ok(()), |text| executor.say(text))
+    })?;
+    drop(meter);
+    listing.ending().map_or(Ok(()), |ending| executor.say(ending))
+}
+
+fn keep(executor: &mut Executor, kept: KeptSolution) -> Result<()> {
+    let (lines, diagram) = (kept.lines(), executor.state.editor.cursor());
+    if lines == 0 {
+        return Ok(());
+    }
+    executor.state.editor.add(|game, edits| kept.graft(game, diagram, edits))?;
+    let note = format!("Kept {} in the game, for `view` or `save`.", counted(lines, "line"));
+    executor.out.emit(Output::Note(note))
+}
+
+fn check_options(play: Play, options: SolveOptions) -> Result<()> {
+    let refusal = match play {
+        Play::Help if options.tries => "a helpmate has no tries, since nobody defends",
+        _ if options.tries && play.is_series() => "a series has no tries, since nobody defends",
+        Play::Series if options.set => {
+            "this series has no set play, since the other side never moves"
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::value(refusal))
+}

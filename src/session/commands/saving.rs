@@ -1,0 +1,189 @@
+//! Saving what was found: `save matches`, `save sheet` and `save table`.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::Command;
+use super::Effect::{Outside, Writes};
+use super::files::{destination, save_mode, unknown_ending};
+use super::searching::{latest_matches, latest_search};
+use crate::chess::{Color, Game, NodeId, Notation};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::ops::{self, SaveFormat, SaveMode};
+use crate::query::{Query, Value};
+use crate::render::{MatchPage, PageKind, RowWriter, TableFormat};
+use crate::session::editor::GameEditor;
+use crate::session::executor::Executor;
+use crate::session::open_games::LatestTable;
+use crate::store::Address;
+use crate::syntax::Rule;
+use crate::syntax::ast::{Expr, Phrase};
+use crate::words::counted;
+
+pub const COMMANDS: &[Command] = &[
+    Command::new(Rule::save_matches_command, save_matches, &[Outside, Writes])
+        .help("save matches \"f.pgn\"|\"f.html\" [title T] [append|overwrite]", "Saves the games of the latest search as they stand in their files, or a page of them.")
+        .clauses(&["title"])
+        .unrecorded(),
+    Command::new(Rule::save_sheet_command, save_sheet, &[Outside, Writes])
+        .help("save sheet \"f.html\" [title T] [solution E]", "Writes the matches as puzzles to print, six to a page. The solutions follow: the next moves played, or E asked at each match.")
+        .clauses(&["solution"])
+        .aliases(&["sheet"])
+        .unrecorded(),
+    Command::new(Rule::save_table_command, save_table, &[Outside, Writes])
+        .help("save table \"f.csv\" [title T] [append|overwrite]", "Saves the latest table as .csv, .tsv, .json or .html.")
+        .unrecorded(),
+];
+
+fn save_matches(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let name = file_name(phrase, "matches", "found.pgn")?;
+    executor.open_games()?;
+    let path = executor.path(name, "save")?;
+    refuse_solution(phrase)?;
+    match SaveFormat::of(&path) {
+        Some(SaveFormat::Html) => save_page(executor, PageKind::Games, &path, phrase),
+        Some(SaveFormat::Pgn) => {
+            refuse_title(phrase)?;
+            save_copies(executor, &path, save_mode(phrase))
+        }
+        _ => Err(Error::value("matches are saved as PGN, or as a page")
+            .with_help("end the name with .pgn or .html, or make a `table` and `save table`")),
+    }
+}
+
+fn save_sheet(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let name = file_name(phrase, "sheet", "puzzles.html")?;
+    let path = executor.path(name, "save")?;
+    if SaveFormat::of(&path) != Some(SaveFormat::Html) {
+        return Err(unknown_ending(&path, ".html; a browser prints that").at(name.span));
+    }
+    save_page(executor, PageKind::Sheet, &path, phrase)
+}
+
+/// Copies the matching games as they stand in their files, each once.
+fn save_copies(executor: &mut Executor, path: &Path, mode: SaveMode) -> Result<()> {
+    let collection = Arc::clone(&executor.open_games()?.collection);
+    let mut seen = HashSet::new();
+    let mut games: Vec<Address> =
+        latest_search(executor)?.matches.iter().map(|found| found.address).collect();
+    games.retain(|game| seen.insert(game.number));
+    ops::save_copies(&collection, &games, &destination(executor, path, SaveFormat::Pgn, mode))?;
+    executor.note(format!("Saved {} to {}.", counted(games.len(), "game"), path.display()))
+}
+
+fn save_page(executor: &mut Executor, kind: PageKind, path: &Path, phrase: &Phrase) -> Result<()> {
+    let title = executor.optional::<String>(phrase.clause(Rule::title_clause), "title")?;
+    let check = |solution| Query::any(&executor.sourced(solution), executor.environment());
+    let solution = phrase.clause(Rule::solution_clause).map(check).transpose()?;
+    let latest = latest_matches(executor)?;
+    let count = latest.matches.len();
+    if count > limits::PAGE_GAMES {
+        return Err(Error::too_many_for_page());
+    }
+    let collection = Arc::clone(&executor.open_games()?.collection);
+    let meter = executor.out.meter("saving");
+    let addresses = latest.matches.iter().map(|found| found.address).collect();
+    let games = ops::load_all(&collection, addresses, executor.interrupt)?;
+    let mut page = MatchPage::new(kind, executor.state.settings.game_page());
+    for (done, place) in (0..).zip(&latest.matches) {
+        executor.interrupt.check()?;
+        meter.set_position(done, count as u64);
+        let game = &games[&place.address.number];
+        let node = ops::matching_node(game, place.variation, place.ply)?;
+        let side = place.sides.iter().next().unwrap_or(Color::White);
+        let solution = solution.as_ref().map(|query| ask_in(executor, game, node, side, query));
+        page.add(game, node, solution.transpose()?.as_ref())?;
+    }
+    drop(meter);
+    let to = &destination(executor, path, SaveFormat::Html, save_mode(phrase));
+    ops::save_text(&page.html(title.as_deref()), to)?;
+    page.warning().map_or(Ok(()), |warning| executor.warn(warning))?;
+    executor.note(format!("Saved {} to {}.", counted(count, "match"), path.display()))
+}
+
+/// In another game than the session's.
+fn ask_in(
+    executor: &Executor,
+    game: &Game,
+    node: NodeId,
+    side: Color,
+    query: &Query<Value>,
+) -> Result<Value> {
+    let mut editor = GameEditor::default();
+    editor.replace(game.clone());
+    editor.go_to(node);
+    editor.ask(query, side, executor.interrupt).map(|(value, _)| value)
+}
+
+fn save_table(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let (path, mode) = (file_name(phrase, "table", "table.csv")?, save_mode(phrase));
+    refuse_solution(phrase)?;
+    let table = executor.state.latest_table.clone().ok_or_else(|| {
+        Error::value("there has been no table yet")
+            .with_help("`table`, `tally`, `stats` and `explore` make one")
+    })?;
+    let span = path.span;
+    let path = executor.path(path, "save")?;
+    let format = TableFormat::of(&path)
+        .ok_or_else(|| unknown_ending(&path, ".csv, .tsv, .json or .html").at(span))?;
+    if format != TableFormat::Html {
+        refuse_title(phrase)?;
+    }
+    let title = executor.optional(phrase.clause(Rule::title_clause), "title")?;
+    let names = match &*table {
+        LatestTable::Groups { table, .. } => table.names(),
+        LatestTable::Matches { names, .. } => names.clone(),
+    };
+    let writer = RowWriter::new(format, names, executor.state.settings.notation).titled(title);
+    let mut rows = String::new();
+    match &*table {
+        LatestTable::Groups { notation, grouping, collection, .. }
+            if format == TableFormat::Json && *notation != Notation::SAN =>
+        {
+            let english = executor.scanning_in(collection, |scan, reporter| {
+                grouping.run(Notation::SAN, scan, reporter)
+            })?;
+            english.rows.iter().for_each(|row| writer.append(row, &mut rows));
+        }
+        LatestTable::Groups { table, .. } => {
+            table.rows.iter().for_each(|row| writer.append(row, &mut rows))
+        }
+        LatestTable::Matches { search, collection, .. } => {
+            executor.scanning_in(collection, |scan, reporter| {
+                let write = |row: &[Value], text: &mut String| writer.append(row, text);
+                ops::table_text(search, write, scan, reporter, |_, text| {
+                    rows += &text;
+                    Ok(())
+                })
+            })?;
+        }
+    }
+    if format == TableFormat::Html {
+        let page = writer.header() + &rows + &writer.footer();
+        ops::save_text(&page, &destination(executor, &path, SaveFormat::Html, mode))?;
+    } else {
+        let to = &destination(executor, &path, SaveFormat::Table, mode);
+        ops::save_table(&writer.header(), &rows, to)?;
+    }
+    executor.note(format!("Saved {}.", path.display()))
+}
+
+/// The grammar lets it go without, so that `matches` is not taken for the operator.
+fn file_name<'p>(save: &'p Phrase, what: &str, example: &str) -> Result<&'p Expr> {
+    save.optional(0).ok_or_else(|| {
+        Error::syntax(format!("`save {what}` needs the name of a file"))
+            .with_help(format!("write `save {what} \"{example}\"`"))
+    })
+}
+
+fn refuse_solution(save: &Phrase) -> Result<()> {
+    let Some(solution) = save.clause(Rule::solution_clause) else { return Ok(()) };
+    Err(Error::value("only `save sheet` takes a solution").at(solution.span))
+}
+
+fn refuse_title(save: &Phrase) -> Result<()> {
+    let Some(title) = save.clause(Rule::title_clause) else { return Ok(()) };
+    Err(Error::value("only a page has a title").at(title.span))
+}
