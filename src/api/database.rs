@@ -206,7 +206,10 @@ impl Database {
     pub fn group(&self, grouping: &Grouping) -> Result<Table, Error> {
         self.wait_for(|workers, listener| {
             let collection = &self.collection(workers)?;
-            grouping.0.run(Notation::SAN, Scan { collection, workers }, listener).map(Table::of)
+            grouping
+                .0
+                .run(Notation::SAN, Scan { collection, workers }, listener)
+                .map(ops::Table::into_values)
         })
     }
 

@@ -12,16 +12,16 @@ mod problem;
 mod query;
 mod results;
 mod session;
-mod table;
+mod snapshot;
 #[cfg(test)]
 mod tests;
 
+pub use crate::query::{Cell, Square, Table};
 pub use database::Database;
 pub use game::{Game, Node, NodeId, Outcome};
 pub use matches::Match;
-pub use piece::{Color, Piece, Role, Square};
+pub use piece::{Color, Piece, Role};
 pub use position::{Move, Position};
 pub use problem::{Problem, Solution};
 pub use query::{Grouping, Query, QueryBuilder};
 pub use results::Results;
-pub use table::{Cell, Table};

@@ -96,7 +96,8 @@ impl Problem {
     pub fn solve(&self) -> Result<Solution, Error> {
         let (problem, workers) = (self.inner(), self.budget.workers());
         with_deep_stack(|| {
-            let keys = ops::whole_keys(&problem, &mut Solver::new(&workers.interrupt), &workers)?;
+            let solver = &mut Solver::new(&workers.interrupt);
+            let keys = ops::WholeSolution::of(&problem, solver, &workers)?.keys;
             let mut tree = KeptSolution::new(&problem);
             let mut threats = Vec::new();
             for key in keys {

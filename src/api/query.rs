@@ -4,10 +4,10 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::Position;
+use super::snapshot::Snapshot;
 use crate::ops::{self, BothSides, Column, Request, Search, Select, Variations};
 use crate::pipeline::with_deep_stack;
 use crate::query::{Environment, Sourced};
-use crate::session::Snapshot;
 use crate::syntax::ast::Order;
 use crate::{Error, Session};
 

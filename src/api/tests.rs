@@ -346,3 +346,20 @@ fn a_sandbox_ends_what_would_take_too_long_or_too_much() {
         assert_eq!(kind(query.tally()), ErrorKind::Limit);
     }
 }
+
+#[test]
+fn a_run_gives_tables_as_values() {
+    let program = format!("open {CLUB:?}; stats @Result limit 1; find mate limit 1; divide 1");
+    let values = Session::new().run(&program).unwrap();
+    let [Value::Table(stats), Value::Table(found), Value::Table(counts), total] = &values[..]
+    else {
+        panic!("{values:?}");
+    };
+    let cell = |table: &crate::Table, name| {
+        table.rows()[0][table.column_names().iter().position(|own| own == name).unwrap()].clone()
+    };
+    assert_eq!(cell(stats, "score"), Cell::Decimal(Some(100.0)));
+    assert!(matches!(cell(found, "ply"), Cell::Value(Value::Number(Some(1..)))));
+    assert_eq!(cell(counts, "move"), Cell::Value(Value::Text("a2a3".into())));
+    assert_eq!(*total, Value::Number(Some(20)));
+}

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use super::App;
 use super::args::AnnotateArgs;
-use super::rewriting::names_no_games;
 use crate::engine::Effort;
 use crate::error::{Error, Result};
+use crate::io::Format;
 use crate::ops::{Annotator, OutputFile, Request, USUAL_EFFORT};
-use crate::render::{GameFormat, OnFault, Reporter};
+use crate::render::{OnFault, Reporter};
 
 impl App {
     pub(super) fn annotate(&mut self, args: &AnnotateArgs) -> Result<()> {
@@ -45,15 +45,13 @@ impl AnnotateArgs {
         }
     }
 
-    fn output_file(&self, path: &Path) -> Result<OutputFile<'_>> {
+    fn output_file(&self, path: &Path) -> Result<OutputFile> {
         let name = path.display();
-        let is_other_form =
-            GameFormat::of_name(path).is_some_and(|format| format != GameFormat::Pgn);
-        if is_other_form || names_no_games(path) {
+        if Format::of(path).is_some_and(|format| format != Format::Pgn) {
             return Err(Error::value(format!("annotated games cannot be written as {name}"))
                 .with_help("they are PGN, which may be compressed"));
         }
-        let file = self.output.rules(&self.games.files, GameFormat::Pgn).file(path)?;
+        let file = self.output.rules(&self.games.files, Format::Pgn).file(path)?;
         self.games.refuse_loss(&file, path)?;
         Ok(file)
     }

@@ -1,47 +1,66 @@
 //! The words that choose a form of output.
 
 use clap::ValueEnum;
-use clap::builder::PossibleValue;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::chess::Annotation;
-use crate::ops::Detail;
-use crate::render::{GameFormat, MatchFormat, PageKind, TableFormat};
+use crate::io::Format;
 
-impl ValueEnum for GameFormat {
-    fn value_variants<'a>() -> &'a [Self] {
-        &[
-            Self::Pgn,
-            Self::San,
-            Self::Long,
-            Self::Uci,
-            Self::Records,
-            Self::Fen,
-            Self::Epd,
-            Self::Html,
-        ]
-    }
+/// A format, the words that choose it, and what it holds. The first word is the one to show.
+type Choice = (Format, &'static [&'static str], &'static str);
 
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(match self {
-            Self::Pgn => {
-                PossibleValue::new("pgn").help("PGN's export format, with variations and comments")
-            }
-            Self::San => PossibleValue::new("san")
-                .help("The main line in standard algebraic notation, a game a line"),
-            Self::Long => {
-                PossibleValue::new("long").help("The main line in long algebraic notation")
-            }
-            Self::Uci => PossibleValue::new("uci").help("The main line as engines write it"),
-            Self::Records => PossibleValue::new("records")
-                .aliases(["record", "replay"])
-                .help("A count and the records, as `tura replay` reads them"),
-            Self::Fen => PossibleValue::new("fen").help("The final position"),
-            Self::Epd => {
-                PossibleValue::new("epd").help("The final position, with the tags as operations")
-            }
-            Self::Html => PossibleValue::new("html").help("A page for a browser, with a board"),
-        })
-    }
+const JSON: Choice = (Format::Json, &["json"], "One object a line");
+const CSV: Choice = (Format::Csv, &["csv"], "With a header row");
+
+pub const GAMES: &[Choice] = &[
+    (Format::Pgn, &["pgn"], "PGN's export format, with variations and comments"),
+    (Format::San, &["san"], "The main line in standard algebraic notation, a game a line"),
+    (Format::Long, &["long"], "The main line in long algebraic notation"),
+    (Format::Uci, &["uci"], "The main line as engines write it"),
+    (
+        Format::Records,
+        &["records", "record", "replay"],
+        "A count and the records, as `tura replay` reads them",
+    ),
+    (Format::Fen, &["fen"], "The final position"),
+    (Format::Epd, &["epd"], "The final position, with the tags as operations"),
+    (Format::Html, &["html"], "A page for a browser, with a board"),
+];
+
+pub const MATCHES: &[Choice] = &[
+    (
+        Format::List,
+        &["list"],
+        "Game number, players, event, date, result, and the move that matched",
+    ),
+    (Format::Pgn, &["pgn"], "The games, byte for byte"),
+    (Format::Fen, &["fen"], "The matching position"),
+    JSON,
+    CSV,
+    (Format::Tsv, &["tsv"], "The columns of csv, with tabs and no header"),
+    (Format::Html, &["html"], "A page for a browser, with each game at its match"),
+    (Format::Sheet, &["sheet"], "A page of puzzles to print, with solutions"),
+];
+
+pub const ROWS: &[Choice] = &[
+    (Format::Tsv, &["tsv"], "With tabs and no header"),
+    CSV,
+    JSON,
+    (Format::Html, &["html"], "A page for a browser"),
+];
+
+pub const SOLUTIONS: &[Choice] = &[
+    (Format::Keys, &["keys"], "The keys, `-` for none, or `?`"),
+    (Format::Json, &["json"], "The whole solution, one object a line"),
+];
+
+pub fn one_of(choices: &'static [Choice]) -> impl TypedValueParser<Value = Format> {
+    let value =
+        |&(_, words, help): &Choice| PossibleValue::new(words[0]).aliases(&words[1..]).help(help);
+    PossibleValuesParser::new(choices.iter().map(value)).map(|word| {
+        let chosen = choices.iter().find(|(_, words, _)| words.contains(&word.as_str()));
+        chosen.expect("clap has checked the word").0
+    })
 }
 
 impl ValueEnum for Annotation {
@@ -57,72 +76,5 @@ impl ValueEnum for Annotation {
             Self::Clocks => "clocks",
             Self::Evals => "evals",
         }))
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum FindFormat {
-    Rows(MatchFormat),
-    Page(PageKind),
-}
-
-impl ValueEnum for FindFormat {
-    fn value_variants<'a>() -> &'a [Self] {
-        &[
-            Self::Rows(MatchFormat::List),
-            Self::Rows(MatchFormat::Pgn),
-            Self::Rows(MatchFormat::Fen),
-            Self::Rows(MatchFormat::Json),
-            Self::Rows(MatchFormat::Csv),
-            Self::Rows(MatchFormat::Tsv),
-            Self::Page(PageKind::Games),
-            Self::Page(PageKind::Sheet),
-        ]
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        let (name, help) = match self {
-            Self::Rows(MatchFormat::List) => {
-                ("list", "Game number, players, event, date, result, and the move that matched")
-            }
-            Self::Rows(MatchFormat::Pgn) => ("pgn", "The games, byte for byte"),
-            Self::Rows(MatchFormat::Fen) => ("fen", "The matching position"),
-            Self::Rows(MatchFormat::Json) => ("json", "One object a line"),
-            Self::Rows(MatchFormat::Csv) => ("csv", "With a header row"),
-            Self::Rows(MatchFormat::Tsv) => ("tsv", "The columns of csv, with tabs and no header"),
-            Self::Page(PageKind::Games) => {
-                ("html", "A page for a browser, with each game at its match")
-            }
-            Self::Page(PageKind::Sheet) => ("sheet", "A page of puzzles to print, with solutions"),
-        };
-        Some(PossibleValue::new(name).help(help))
-    }
-}
-
-impl ValueEnum for TableFormat {
-    fn value_variants<'a>() -> &'a [Self] {
-        &[Self::Tsv, Self::Csv, Self::Json, Self::Html]
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(match self {
-            Self::Tsv => PossibleValue::new("tsv").help("With tabs and no header"),
-            Self::Csv => PossibleValue::new("csv").help("With a header row"),
-            Self::Json => PossibleValue::new("json").help("One object a line"),
-            Self::Html => PossibleValue::new("html").help("A page for a browser"),
-        })
-    }
-}
-
-impl ValueEnum for Detail {
-    fn value_variants<'a>() -> &'a [Self] {
-        &[Self::Keys, Self::Whole]
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(match self {
-            Self::Keys => PossibleValue::new("keys").help("The keys, `-` for none, or `?`"),
-            Self::Whole => PossibleValue::new("json").help("The whole solution, one object a line"),
-        })
     }
 }

@@ -5,7 +5,6 @@ mod args;
 mod expressions;
 mod formats;
 mod inputs;
-mod pages;
 mod parsing;
 mod rewriting;
 mod searches;
@@ -24,8 +23,8 @@ use clap::ColorChoice;
 
 use crate::chess::Notation;
 use crate::error::{ErrorKind, Result};
-use crate::io::is_zip;
-use crate::render::{GameFormat, Printer};
+use crate::io::{Format, is_zip};
+use crate::render::Printer;
 use crate::repl;
 use crate::session::{Flow, Script, Session};
 use crate::source::Source;
@@ -148,8 +147,7 @@ impl App {
 /// On a terminal, `tura games.pgn` opens the prompt. Anywhere else the file is a script.
 fn lone_game_file<'p>(programs: &[ScriptArgument<'p>], cli: &Cli) -> Option<&'p Path> {
     let [ScriptArgument::File(path)] = *programs else { return None };
-    let holds_games =
-        GameFormat::of_name(path).is_some_and(|format| format != GameFormat::Html) || is_zip(path);
+    let holds_games = Format::of(path).is_some_and(Format::holds_games) || is_zip(path);
     let is_alone = !cli.interactive && !cli.json;
     (holds_games && is_alone && path.is_file() && repl::is_attended()).then_some(path)
 }

@@ -4,20 +4,18 @@ use std::path::{Path, PathBuf};
 
 use super::args::{Chosen, ConvertArgs, MergeArgs, OutputArgs};
 use super::expressions::{columns, expression, sort_key};
+use super::formats::GAMES;
 use super::tag_settings::tag_setting;
 use super::{App, signals};
 use crate::chess::{Game, Letters};
 use crate::error::{Error, Result};
-use crate::io::unpacked_name;
+use crate::io::{Format, is_compressed};
 use crate::limits;
-use crate::lookup::Polyglot;
 use crate::ops::{
     self, GameCounts, MergeRequest, OutputFile, OutputRules, Request, Rewrite, RewriteRequest,
-    SaveFormat, Trimming, WriteGame,
+    Trimming, WriteGame,
 };
-use crate::render::{
-    GameFormat, GamePage, GameWriter, OnFault, Reporter, TableFormat, merge_summary, unique_summary,
-};
+use crate::render::{GamePage, GameWriter, OnFault, Reporter, merge_summary, unique_summary};
 use crate::store::{Collection, Scan};
 
 /// Adds text to the output, which may be the reporter's.
@@ -28,7 +26,8 @@ impl App {
         let format = args.format()?;
         let request = self.rewrite_request(args, format)?;
         let rewrite = self.checked(&request, Rewrite::new)?;
-        let write = &|game: &Game| GameWriter { format, letters: args.letters }.write(game);
+        let writer = &GameWriter { format, letters: args.letters };
+        let write = &|game: &Game| writer.write(game);
         let rules = args.output.rules(&args.games.files, format);
         // With --set, --where is easily taken to say which games are changed, not which are kept.
         if let (Some(path), [_, ..]) = (args.only_file(), &args.settings[..]) {
@@ -41,7 +40,7 @@ impl App {
         let mut reporter = Reporter::new(&mut self.printer, "converting", OnFault::FailAtEnd);
         let counts = if let (Some(folder), Some(_)) = (&args.output.path, &args.split) {
             let folder = rules.folder(folder)?;
-            let frame = |value: &str| format.frame(args.title.as_deref().unwrap_or(value));
+            let frame = |value: &str| writer.frame(args.title.as_deref().unwrap_or(value));
             folder.write(rewrite.hold(scan, write, &mut reporter)?, frame, &mut reporter)?
         } else {
             let games = |reporter: &mut Reporter, put: Put| match args.game {
@@ -51,7 +50,12 @@ impl App {
                 None => rewrite.run(scan, write, reporter, put),
             };
             write_out(&args.output, rules, &mut reporter, |reporter, put| match format {
-                GameFormat::Html => write_page(args.title.as_deref(), games, reporter, put),
+                Format::Html => write_page(
+                    writer.frame(args.title.as_deref().unwrap_or(GamePage::USUAL_TITLE)),
+                    games,
+                    reporter,
+                    put,
+                ),
                 _ => games(reporter, put),
             })?
         };
@@ -61,11 +65,7 @@ impl App {
         reporter.finish()
     }
 
-    fn rewrite_request(
-        &mut self,
-        args: &ConvertArgs,
-        format: GameFormat,
-    ) -> Result<RewriteRequest> {
+    fn rewrite_request(&mut self, args: &ConvertArgs, format: Format) -> Result<RewriteRequest> {
         let games = self.chosen(&args.games, &args.output)?;
         let compared =
             args.unique_by.as_deref().map(|text| columns("--unique-by", text)).transpose()?;
@@ -82,7 +82,7 @@ impl App {
             settings: args.settings.iter().map(check).collect::<Result<_>>()?,
             trimming: Trimming { plies: args.plies, stripped: args.strip.clone() },
             split: args.split.as_deref().map(|text| expression("--split", text)).transpose()?,
-            is_for_page: format == GameFormat::Html,
+            is_for_page: format == Format::Html,
         })
     }
 
@@ -95,7 +95,7 @@ impl App {
             least_games: args.least_games,
         };
         let is_book = args.is_book()?;
-        let rules = args.output.rules(&args.games.files, GameFormat::Pgn);
+        let rules = args.output.rules(&args.games.files, Format::Pgn);
         let scan = Scan {
             collection: &self.collection(&args.games.files)?,
             workers: &self.session.workers(),
@@ -109,7 +109,7 @@ impl App {
                 return Ok(book.counts);
             }
             let tree = request.tree(scan, reporter)?;
-            let writer = GameWriter { format: GameFormat::Pgn, letters: Letters::English };
+            let writer = GameWriter { format: Format::Pgn, letters: Letters::English };
             let text = writer.write(&tree.product)?;
             put(reporter, text.as_bytes())?;
             if text.len() > limits::GAME_BYTES {
@@ -141,58 +141,48 @@ impl Chosen {
     }
 }
 
-/// Whether the name is that of a table, a picture or a script.
-pub(super) fn names_no_games(path: &Path) -> bool {
-    GameFormat::of_name(path).is_none()
-        && (TableFormat::of(unpacked_name(path)).is_some() || SaveFormat::of(path).is_some())
-}
-
 impl ConvertArgs {
     /// The one file that is written, unless there are several or none.
     fn only_file(&self) -> Option<&Path> {
         if self.split.is_some() { None } else { self.output.file() }
     }
 
-    fn named_format(&self) -> GameFormat {
-        self.to.or(self.only_file().and_then(GameFormat::of_name)).unwrap_or(GameFormat::Pgn)
+    fn named_format(&self) -> Format {
+        self.to.or(self.only_file().and_then(Format::of)).unwrap_or(Format::Pgn)
     }
 
     pub(super) fn check_page_flags(&self) -> Result<(), &'static str> {
-        if self.title.is_some() && self.named_format() != GameFormat::Html {
+        if self.title.is_some() && self.named_format() != Format::Html {
             return Err("--title is for --to html");
         }
         Ok(())
     }
 
-    fn format(&self) -> Result<GameFormat> {
-        if let Some(book) = self.only_file().filter(|path| Polyglot::is_named(unpacked_name(path)))
-        {
+    fn format(&self) -> Result<Format> {
+        if let Some(book) = self.only_file().filter(|path| Format::of(path) == Some(Format::Book)) {
             return Err(Error::value(format!("{} is the name of a book", book.display()))
                 .with_help("`tura merge` writes one"));
         }
-        if let (Some(path), None) = (self.only_file(), self.to)
-            && names_no_games(path)
+        let format = self.named_format();
+        if let Some(path) = self.only_file()
+            && !GAMES.iter().any(|(known, ..)| *known == format)
         {
             return Err(Error::value(format!("games cannot be written as {}", path.display()))
                 .with_help("`tura table` makes rows of them; or name a form with --to"));
         }
-        Ok(self.named_format())
+        Ok(format)
     }
 }
 
 impl MergeArgs {
     fn is_book(&self) -> Result<bool> {
         let Some(path) = self.output.file() else { return Ok(false) };
-        let is_book = Polyglot::is_named(path);
-        let is_packed_book = !is_book && Polyglot::is_named(unpacked_name(path));
-        if is_packed_book
-            || names_no_games(path)
-            || GameFormat::of_name(path).is_some_and(|form| form != GameFormat::Pgn)
-        {
-            return Err(Error::value(format!("a merge cannot be written as {}", path.display()))
-                .with_help("it is PGN, which may be compressed, or a book in a plain .bin file"));
+        match Format::of(path) {
+            None | Some(Format::Pgn) => Ok(false),
+            Some(Format::Book) if !is_compressed(path) => Ok(true),
+            _ => Err(Error::value(format!("a merge cannot be written as {}", path.display()))
+                .with_help("it is PGN, which may be compressed, or a book in a plain .bin file")),
         }
-        Ok(is_book)
     }
 }
 
@@ -202,8 +192,8 @@ impl OutputArgs {
         self.path.as_deref().filter(|&path| path != "-")
     }
 
-    pub(super) fn rules<'r>(&self, inputs: &'r [PathBuf], format: GameFormat) -> OutputRules<'r> {
-        OutputRules { inputs, may_overwrite: self.overwrite, extension: format.extension() }
+    pub(super) fn rules<'r>(&self, inputs: &'r [PathBuf], format: Format) -> OutputRules<'r> {
+        OutputRules { inputs, may_overwrite: self.overwrite, format }
     }
 }
 
@@ -221,12 +211,11 @@ fn write_out(
 
 /// Nothing is written until all the games have come, so that too many leave no half of a page.
 fn write_page(
-    title: Option<&str>,
+    [opening, closing]: [String; 2],
     games: impl FnOnce(&mut Reporter, Put) -> Result<GameCounts>,
     reporter: &mut Reporter,
     put: Put,
 ) -> Result<GameCounts> {
-    let [opening, closing] = GameFormat::Html.frame(title.unwrap_or(GamePage::USUAL_TITLE));
     let mut page = opening.into_bytes();
     let counts = games(reporter, &mut |_, game| {
         page.extend(game);

@@ -1,16 +1,15 @@
 //! The subcommands that search. Each spells a request in flags, as the prompt does in clauses.
 
 use super::App;
-use super::args::{ClauseArgs, ExploreArgs, FindArgs, GameFiles, GroupArgs, RowArgs, TableArgs};
+use super::args::{ClauseArgs, ExploreArgs, FindArgs, GameFiles, GroupArgs, TableArgs};
 use super::expressions::{columns, expression, sort_key};
-use super::formats::FindFormat;
 use crate::error::Result;
-use crate::ops::{self, Grouping, Request, Search, Select};
+use crate::io::Format;
+use crate::limits;
+use crate::ops::{self, Column, Grouping, Request, Search, Select};
 use crate::pgn::position_given;
 use crate::query::{Environment, Value};
-use crate::render::{
-    MatchFormat, MatchWriter, OnFault, Reporter, Sink, TablePrinter, TableView, TextTable,
-};
+use crate::render::{MatchPage, MatchPrinter, OnFault, Reporter, Sink, TablePrinter, TableView};
 use crate::store::Scan;
 
 impl App {
@@ -25,42 +24,51 @@ impl App {
             }
             request.columns.extend(given);
         }
-        let format = match args.format {
-            FindFormat::Rows(format) => format,
-            FindFormat::Page(kind) => return self.find_for_page(kind, request, args),
-        };
+        if args.is_for_page() {
+            return self.find_for_page(request, args);
+        }
         let mut search = self.checked(&request, Request::listing)?;
-        if format == MatchFormat::Pgn && !args.count {
+        if args.format == Format::Pgn && !args.count {
             // A game is copied once, however many of its positions match.
             search = Search { with_text: true, select: Select::One, ..search };
         }
-        let notation = self.session.state.settings.notation;
-        let medium = self.printer.medium();
+        let view = self.table_view(Some(args.format), None, &request);
         self.scanning(&args.games, |scan, reporter| {
             if args.count {
                 let count = ops::count(&search, scan, reporter)?;
                 return reporter.line(&count.to_string());
             }
-            let names = request.column_names();
-            let mut writer = MatchWriter::new(
-                format,
-                names,
-                request.variations,
-                scan.collection,
-                notation,
-                medium,
-            );
-            writer.begin(reporter)?;
-            let found =
-                ops::find(&search, scan, reporter, |reporter, row| writer.write(&row, reporter));
-            writer.finish(reporter).and(found).map(drop)
+            let mut printer = MatchPrinter::begin(&view, &request, scan.collection, reporter)?;
+            let write = |reporter: &mut Reporter, row| printer.write(None, &row, reporter);
+            let found = ops::find(&search, scan, reporter, write);
+            printer.finish(reporter).and(found).map(drop)
+        })
+    }
+
+    fn find_for_page(&mut self, mut request: Request, args: &FindArgs) -> Result<()> {
+        if let Some(solution) = &args.solution {
+            request
+                .columns
+                .push(Column { value: expression("--solution", solution)?, alias: None });
+        }
+        // One more than fits is enough to know that they do not.
+        let limit = Some(request.limit.unwrap_or(usize::MAX).min(limits::PAGE_GAMES + 1));
+        let search = Search { with_text: true, limit, ..self.checked(&request, Request::listing)? };
+        let mut page = MatchPage::new(args.format, self.session.state.settings.game_page());
+        self.scanning(&args.games, |scan, reporter| {
+            ops::find(&search, scan, reporter, |_, row| {
+                let (game, node) = ops::game_of(&row.hit, scan.collection.options())?;
+                page.add(&game, node, row.hit.columns.last())
+            })?;
+            reporter.write_text(page.html(args.title.as_deref()))?;
+            page.warning().map_or(Ok(()), |warning| reporter.warn(warning))
         })
     }
 
     pub(super) fn table(&mut self, args: &TableArgs) -> Result<()> {
         let request = self.table_request("table", args)?;
         let search = self.checked(&request, Request::table)?;
-        let view = self.table_view(&args.rows, &request);
+        let view = self.table_view(args.rows.format, args.rows.title.clone(), &request);
         self.scanning(&args.games, |scan, reporter| {
             let mut printer = view.begin(request.column_names(), reporter)?;
             if let TablePrinter::Text(writer) = &printer {
@@ -75,20 +83,20 @@ impl App {
         })
     }
 
-    pub(super) fn tally(&mut self, group: &GroupArgs) -> Result<()> {
-        let args = &group.table;
-        let request =
-            Request { least_matches: group.least_matches, ..self.table_request("tally", args)? };
-        let grouping = self.checked(&request, Grouping::tally)?;
-        self.groups(&grouping, self.table_view(&args.rows, &request), &args.games)
-    }
-
-    pub(super) fn stats(&mut self, group: &GroupArgs) -> Result<()> {
-        let args = &group.table;
-        let request =
-            Request { least_matches: group.least_matches, ..self.table_request("stats", args)? };
-        let grouping = self.checked(&request, Grouping::stats)?;
-        self.groups(&grouping, self.table_view(&args.rows, &request), &args.games)
+    /// `name` is the subcommand's.
+    pub(super) fn group(
+        &mut self,
+        name: &str,
+        GroupArgs { table: args, least_matches }: &GroupArgs,
+        grouping: fn(&Request, Environment) -> Result<Grouping>,
+    ) -> Result<()> {
+        let request = Request { least_matches: *least_matches, ..self.table_request(name, args)? };
+        let grouping = self.checked(&request, grouping)?;
+        self.groups(
+            &grouping,
+            self.table_view(args.rows.format, args.rows.title.clone(), &request),
+            &args.games,
+        )
     }
 
     pub(super) fn explore(&mut self, args: &ExploreArgs) -> Result<()> {
@@ -102,7 +110,11 @@ impl App {
             Grouping::explore(request, position, environment)
         };
         let grouping = self.checked(&request, explore)?;
-        self.groups(&grouping, self.table_view(&args.rows, &request), &args.games)
+        self.groups(
+            &grouping,
+            self.table_view(args.rows.format, args.rows.title.clone(), &request),
+            &args.games,
+        )
     }
 
     fn groups(&mut self, grouping: &Grouping, view: TableView, games: &GameFiles) -> Result<()> {
@@ -112,16 +124,14 @@ impl App {
         })
     }
 
-    fn table_view(&self, rows: &RowArgs, request: &Request) -> TableView {
+    fn table_view(
+        &self,
+        format: Option<Format>,
+        title: Option<String>,
+        request: &Request,
+    ) -> TableView {
         let settings = &self.session.state.settings;
-        match rows.format {
-            Some(format) => TableView::Text(TextTable {
-                format,
-                notation: settings.notation,
-                title: rows.title.clone(),
-            }),
-            None => settings.table_view(self.printer.medium(), request),
-        }
+        TableView { format, title, ..settings.table_view(self.printer.medium(), request.limit) }
     }
 
     fn table_request(&mut self, name: &str, args: &TableArgs) -> Result<Request> {
@@ -151,5 +161,25 @@ impl App {
         let mut reporter = Reporter::new(&mut self.printer, "searching", on_fault);
         work(scan, &mut reporter)?;
         reporter.finish()
+    }
+}
+
+impl FindArgs {
+    fn is_for_page(&self) -> bool {
+        matches!(self.format, Format::Html | Format::Sheet)
+    }
+
+    pub(super) fn check_page_flags(&self) -> Result<(), &'static str> {
+        let is_page = self.is_for_page();
+        let complaint = if self.solution.is_some() && self.format != Format::Sheet {
+            "--solution is for --format sheet"
+        } else if self.title.is_some() && !is_page {
+            "--title is for --format html or sheet"
+        } else if is_page && !self.columns.is_empty() {
+            "a page has no columns; a sheet takes --solution"
+        } else {
+            return Ok(());
+        };
+        Err(complaint)
     }
 }

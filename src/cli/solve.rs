@@ -5,8 +5,8 @@ use super::args::SolveArgs;
 use super::inputs::refuse_output_as_input;
 use crate::chess::Notation;
 use crate::error::{Error, Result};
-use crate::io::Input;
-use crate::ops::{self, Detail, FileRequest, LineAnswer};
+use crate::io::{Format, Input};
+use crate::ops::{self, FileRequest, LineAnswer};
 use crate::render::{self, Sink};
 use crate::words::counted;
 
@@ -17,8 +17,9 @@ impl App {
         let settings = &self.session.state.settings;
         let input = Input::open(file, settings.encoding, &self.session.interrupt())?;
         // JSON is for programs, and stays English.
-        let notation = if args.format == Detail::Whole { Notation::SAN } else { settings.notation };
-        let request = FileRequest { stipulation, detail: args.format, notation };
+        let is_whole = args.format == Format::Json;
+        let notation = if is_whole { Notation::SAN } else { settings.notation };
+        let request = FileRequest { stipulation, is_whole, notation };
         let meter = self.printer.meter("solving");
         let mut lines = 0_u64;
         let mut failed = 0_u64;

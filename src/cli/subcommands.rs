@@ -5,6 +5,7 @@ use clap::CommandFactory;
 use super::App;
 use super::args::{Cli, Command, TaskFile};
 use crate::error::{Error, Result};
+use crate::ops::Grouping;
 use crate::pipeline::with_deep_stack;
 use crate::render::{Output, Sink};
 use crate::session::{Checking, Script};
@@ -34,8 +35,8 @@ impl App {
             Command::Verdict(input) => self.task(Task::Verdict, Checking::Rules, input),
             Command::Find(args) => self.find(args),
             Command::Table(args) => self.table(args),
-            Command::Tally(args) => self.tally(args),
-            Command::Stats(args) => self.stats(args),
+            Command::Tally(args) => self.group("tally", args, Grouping::tally),
+            Command::Stats(args) => self.group("stats", args, Grouping::stats),
             Command::Explore(args) => self.explore(args),
             Command::Index { files } => self.index(files),
             Command::Check { files } => self.check(files),

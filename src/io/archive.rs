@@ -1,6 +1,14 @@
-//! The kinds of compressed file.
+//! Compressed files: telling their kinds apart, and writing them.
 
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
+
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use super::format::{Format, ending, unpacked_name};
+use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Archive {
@@ -13,16 +21,98 @@ pub enum Archive {
 }
 
 impl Archive {
-    /// By extension, so that a damaged archive is an error, or by its first four bytes, for a pipe.
-    pub fn of(path: &Path, head: &[u8]) -> Option<Self> {
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        Some(match (extension.to_str(), head) {
-            (_, b"\x28\xB5\x2F\xFD" | b"\x50\x2A\x4D\x18") | (Some("zst"), _) => Self::Zstandard,
-            (_, [0x1F, 0x8B, ..]) | (Some("gz"), _) => Self::Gzip,
-            (_, [b'B', b'Z', b'h', b'1'..=b'9']) | (Some("bz2"), _) => Self::Bzip2,
-            (_, b"PK\x03\x04" | b"PK\x05\x06") | (Some("zip"), _) => Self::Zip,
-            (_, b"7z\xBC\xAF" | b"\xFD7zX" | b"Rar!") => Self::Unsupported,
+    pub fn named(path: &Path) -> Option<Self> {
+        Some(match &*ending(path) {
+            "zst" => Self::Zstandard,
+            "gz" => Self::Gzip,
+            "bz2" => Self::Bzip2,
+            "zip" => Self::Zip,
+            "7z" | "xz" | "rar" => Self::Unsupported,
             _ => return None,
         })
     }
+
+    /// By its first four bytes, or else by its name, so that a damaged archive is an error.
+    pub fn of(path: &Path, head: &[u8]) -> Option<Self> {
+        match head {
+            b"\x28\xB5\x2F\xFD" | b"\x50\x2A\x4D\x18" => Some(Self::Zstandard),
+            [0x1F, 0x8B, ..] => Some(Self::Gzip),
+            [b'B', b'Z', b'h', b'1'..=b'9'] => Some(Self::Bzip2),
+            b"PK\x03\x04" | b"PK\x05\x06" => Some(Self::Zip),
+            b"7z\xBC\xAF" | b"\xFD7zX" | b"Rar!" => Some(Self::Unsupported),
+            _ => Self::named(path).filter(|&archive| archive != Self::Unsupported),
+        }
+    }
+}
+
+/// Fails if the name asks for a compression that tura lacks.
+pub fn check_compression(path: &Path) -> Result<()> {
+    if Archive::named(path) == Some(Archive::Unsupported) {
+        return Err(Error::value(format!("tura cannot compress {}", path.display()))
+            .with_help("it writes .zst, .gz, .bz2 and .zip"));
+    }
+    Ok(())
+}
+
+/// Passes what is written on to `file`, compressed if `path` says so. A zip archive gets one member.
+pub fn compressing(
+    path: &Path,
+    format: Format,
+    file: &mut dyn Write,
+    write: impl FnOnce(&mut dyn Write) -> Result<()>,
+) -> Result<()> {
+    let failed = |cause: io::Error| Error::file("write", path, &cause);
+    let fill = |encoder: &mut dyn Write| {
+        let mut buffered = BufWriter::new(encoder);
+        write(&mut buffered)?;
+        buffered.into_inner().map(drop).map_err(|cause| failed(cause.into_error()))
+    };
+    match Archive::named(path) {
+        None | Some(Archive::Unsupported) => fill(file),
+        Some(Archive::Zstandard) => {
+            let mut encoder =
+                zstd::Encoder::new(file, zstd::DEFAULT_COMPRESSION_LEVEL).map_err(failed)?;
+            encoder.include_checksum(true).map_err(failed)?;
+            fill(&mut encoder)?;
+            encoder.finish().map(drop).map_err(failed)
+        }
+        Some(Archive::Gzip) => {
+            let mut encoder = flate2::write::GzEncoder::new(file, flate2::Compression::default());
+            fill(&mut encoder)?;
+            encoder.finish().map(drop).map_err(failed)
+        }
+        Some(Archive::Bzip2) => {
+            let mut encoder = bzip2::write::BzEncoder::new(file, bzip2::Compression::default());
+            fill(&mut encoder)?;
+            encoder.finish().map(drop).map_err(failed)
+        }
+        Some(Archive::Zip) => {
+            let mut archive = ZipWriter::new_stream(file);
+            let options = SimpleFileOptions::default().large_file(true);
+            let member = unpacked_name(path).with_extension(format.ending());
+            archive
+                .start_file(member.to_string_lossy(), options)
+                .map_err(|cause| failed(cause.into()))?;
+            fill(&mut archive)?;
+            archive.finish().map(drop).map_err(|cause| failed(cause.into()))
+        }
+    }
+}
+
+/// Whether a file is compressed, whatever its name says.
+pub fn is_archive(path: &Path) -> bool {
+    Archive::of(path, &head_of(path)).is_some()
+}
+
+pub fn is_zip(path: &Path) -> bool {
+    Archive::of(path, &head_of(path)) == Some(Archive::Zip)
+}
+
+/// Empty unless it is an ordinary file that can be read.
+pub(super) fn head_of(path: &Path) -> Vec<u8> {
+    let mut head = Vec::new();
+    if path.is_file() {
+        let _ = File::open(path).and_then(|file| file.take(4).read_to_end(&mut head));
+    }
+    head
 }

@@ -1,13 +1,12 @@
 //! Naming an encoding, and writing text in the one that a file has.
 
 use std::borrow::Cow;
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
 use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use super::archive::Archive;
+use super::archive::head_of;
 use crate::error::{Error, Result};
 use crate::words::{alternatives, quoted};
 
@@ -84,24 +83,6 @@ impl TextEncoding {
         }
         Ok(bytes.into_owned().into())
     }
-}
-
-/// Whether a file is compressed, whatever its name says.
-pub fn is_archive(path: &Path) -> bool {
-    Archive::of(path, &head_of(path)).is_some()
-}
-
-pub fn is_zip(path: &Path) -> bool {
-    Archive::of(path, &head_of(path)) == Some(Archive::Zip)
-}
-
-/// Empty unless it is an ordinary file that can be read.
-fn head_of(path: &Path) -> Vec<u8> {
-    let mut head = Vec::new();
-    if path.is_file() {
-        let _ = File::open(path).and_then(|file| file.take(4).read_to_end(&mut head));
-    }
-    head
 }
 
 /// As much as bytes tell of their own encoding.

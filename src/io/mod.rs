@@ -1,11 +1,11 @@
 //! Files as bytes: unpacking, decoding, and saving that loses nothing.
 
 mod archive;
-mod compress;
 mod counting;
 mod drafts;
 mod encoding;
 mod file_names;
+mod format;
 mod input;
 mod lines;
 mod part_file;
@@ -14,12 +14,11 @@ mod spool;
 mod stream;
 mod zip;
 
-pub use compress::{compressing, is_unsupported_archive, unpacked_name};
+pub use archive::{check_compression, compressing, is_archive, is_zip};
 pub use drafts::discard_drafts;
-pub use encoding::{
-    TextEncoding, USUAL_ENCODINGS, encoding_named, is_archive, is_zip, unless_utf8,
-};
+pub use encoding::{TextEncoding, USUAL_ENCODINGS, encoding_named, unless_utf8};
 pub use file_names::FileNames;
+pub use format::{Format, ending, is_compressed};
 pub use input::{Input, InputFile, find_among, name_of, undecodable};
 pub use lines::LineReader;
 pub use part_file::PartFile;

@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
 use std::sync::Arc;
 
 use self_cell::{MutBorrow, self_cell};
@@ -11,6 +10,7 @@ use zip::ZipArchive;
 use zip::read::ZipFile;
 
 use super::counting::CountingReader;
+use super::{Format, is_compressed};
 
 type SharedFile = CountingReader<Arc<File>>;
 type Unpacking<'a> = ZipFile<'a, SharedFile>;
@@ -44,8 +44,7 @@ impl Members {
             if member.is_dir() || name.starts_with("__MACOSX/") {
                 continue;
             }
-            let extension = Path::new(&name).extension().unwrap_or_default().to_ascii_lowercase();
-            if matches!(extension.to_str(), Some("pgn" | "epd" | "fen")) {
+            if Format::of(&name).is_some_and(Format::holds_games) && !is_compressed(name.as_ref()) {
                 pending.push_back((index, name));
             } else {
                 others.push(name);

@@ -7,9 +7,9 @@ use std::path::Path;
 
 use crate::chess::{Move, PositionKey, Visit};
 use crate::error::{Error, ErrorKind, Result};
-use crate::io::name_of;
+use crate::io::{Format, is_compressed, name_of};
 use crate::limits;
-use crate::lookup::{Book, BookLines, Polyglot};
+use crate::lookup::{Book, BookLines};
 use crate::pgn::{Depth, FileGame, Needs, ReadOptions};
 use crate::pipeline::Workers;
 use crate::store::{ChunkResults, Collection, Notice, Observer, Scan, Wanted, Worker};
@@ -22,7 +22,7 @@ pub fn load_book(
     observer: &mut impl Observer,
 ) -> Result<Book> {
     let name = name_of(path);
-    let book = if Polyglot::is_named(path) {
+    let book = if Format::of(path) == Some(Format::Book) && !is_compressed(path) {
         Book::of_polyglot(name, read_bytes(path)?)?
     } else {
         let collection = &Collection::streamed(&[path], options)?;

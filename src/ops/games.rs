@@ -6,7 +6,7 @@ use std::path::Path;
 use super::{GameCounts, OutputRules};
 use crate::chess::Game;
 use crate::error::{Error, ErrorKind, Result};
-use crate::io::Input;
+use crate::io::{Format, Input};
 use crate::pgn::{
     Chunks, Cursor, Depth, FileFormat, FileGame, Loaded, Needs, ReadOptions, Reader, Segment,
 };
@@ -91,7 +91,7 @@ pub fn create_pgn(path: &Path, games: impl Iterator<Item = Result<String>>) -> R
     if FileFormat::of_name(path) == Some(FileFormat::Positions) {
         return Err(Error::value(format!("games cannot be written as {}", path.display())));
     }
-    let rules = OutputRules { inputs: &[], may_overwrite: false, extension: "pgn" };
+    let rules = OutputRules { inputs: &[], may_overwrite: false, format: Format::Pgn };
     let written = rules.file(path)?.write(|put| {
         for game in games {
             put((game? + "\n\n").as_bytes())?;

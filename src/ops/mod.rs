@@ -34,11 +34,11 @@ pub use merge::{MergeRequest, Merged};
 pub use output::{OutputFile, OutputRules};
 pub use request::{Column, Request};
 pub use rewrite::{GameCounts, Rewrite, RewriteRequest, TagSetting, Trimming, WriteGame};
-pub use save::{Destination, SaveFormat, SaveMode, save_copies, save_game, save_table, save_text};
+pub use save::{Destination, SaveMode, save_copies, save_game, save_table, save_text};
 pub use search::{BothSides, Ranking, Search, Select, Variations};
 pub use solve::{
-    Detail, FileRequest, KeptSolution, LineAnswer, SolvedKey, SolvedLine, own_stipulation,
-    solve_lines, whole_keys,
+    FileRequest, KeptSolution, LineAnswer, SolvedKey, SolvedLine, WholeSolution, own_stipulation,
+    solve_lines,
 };
-pub use table::{Cell, Heading, Scale, Table};
+pub use table::{Heading, Scale, Table, distinct};
 pub use unique::unique;

@@ -8,7 +8,7 @@ use same_file::Handle;
 
 use super::rewrite::{GameCounts, HeldGames};
 use crate::error::{Error, Result};
-use crate::io::{self, FileNames, PartFile};
+use crate::io::{self, FileNames, Format, PartFile};
 use crate::store::Observer;
 use crate::words::counted;
 
@@ -17,13 +17,13 @@ use crate::words::counted;
 pub struct OutputRules<'o> {
     pub inputs: &'o [PathBuf],
     pub may_overwrite: bool,
-    /// The ending for a file whose name is not given.
-    pub extension: &'o str,
+    /// It gives the ending to a file whose name is not given.
+    pub format: Format,
 }
 
-pub struct OutputFile<'o> {
+pub struct OutputFile {
     path: PathBuf,
-    extension: &'o str,
+    format: Format,
     is_input: bool,
 }
 
@@ -37,16 +37,13 @@ type Put<'p> = &'p mut dyn FnMut(&[u8]) -> Result<()>;
 
 impl<'o> OutputRules<'o> {
     /// Fails if a file is there that must stay.
-    pub fn file(self, path: &Path) -> Result<OutputFile<'o>> {
+    pub fn file(self, path: &Path) -> Result<OutputFile> {
         let name = path.display();
         if path.is_dir() {
             return Err(Error::value(format!("{name} is a folder"))
                 .with_help("name a file; only --split writes into a folder"));
         }
-        if io::is_unsupported_archive(path) {
-            return Err(Error::value(format!("tura cannot compress {name}"))
-                .with_help("it writes .zst, .gz, .bz2 and .zip"));
-        }
+        io::check_compression(path)?;
         if !self.may_overwrite && path.symlink_metadata().is_ok() {
             return Err(Error::value(format!("{name} is there already"))
                 .with_help("pass --overwrite to replace it"));
@@ -57,7 +54,7 @@ impl<'o> OutputRules<'o> {
             return Err(left_alone(path, "it may hold other files than games")
                 .with_help("write to another file"));
         }
-        Ok(OutputFile { path: path.into(), extension: self.extension, is_input })
+        Ok(OutputFile { path: path.into(), format: self.format, is_input })
     }
 
     pub fn folder(self, path: &'o Path) -> Result<OutputFolder<'o>> {
@@ -82,8 +79,11 @@ impl OutputFolder<'_> {
         let mut names = FileNames::default();
         let mut files = Vec::new();
         for part in &parts {
-            let path =
-                self.path.join(format!("{}.{}", names.next(&part.value), self.rules.extension));
+            let path = self.path.join(format!(
+                "{}.{}",
+                names.next(&part.value),
+                self.rules.format.ending()
+            ));
             if path.is_symlink() {
                 let message =
                     format!("{} is a link, which may lead out of the folder", path.display());
@@ -106,7 +106,7 @@ impl OutputFolder<'_> {
     }
 }
 
-impl OutputFile<'_> {
+impl OutputFile {
     /// An input is replaced only if the counts that `write` gives show that nothing would be lost.
     pub fn write(&self, write: impl FnOnce(Put) -> Result<GameCounts>) -> Result<GameCounts> {
         let mut counts = GameCounts::default();
@@ -115,10 +115,7 @@ impl OutputFile<'_> {
             counts = write(&mut |bytes| out.write_all(bytes).map_err(failed))?;
             self.check_loss(counts)
         };
-        let member = io::unpacked_name(&self.path).with_extension(self.extension);
-        io::replace(&self.path, |file| {
-            io::compressing(&self.path, &member.to_string_lossy(), file, fill)
-        })?;
+        io::replace(&self.path, |file| io::compressing(&self.path, self.format, file, fill))?;
         Ok(counts)
     }
 

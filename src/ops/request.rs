@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{BothSides, Ranking, Search, Select, Variations};
+use super::{BothSides, Ranking, Search, Select, Variations, distinct};
 use crate::error::Result;
 use crate::query::{Environment, Query, Sourced};
 use crate::source::Source;
@@ -66,7 +66,7 @@ impl Request {
     }
 
     pub fn column_names(&self) -> Vec<String> {
-        self.columns.iter().map(|column| column.name().to_owned()).collect()
+        distinct(self.columns.iter().map(|column| column.name().to_owned()))
     }
 
     /// The matches alone: in file order, without limit, and with nothing asked of them.

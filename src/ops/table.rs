@@ -1,35 +1,7 @@
 //! Rows of typed cells under named columns.
 
-use crate::chess::{Notation, Square};
-use crate::query::Value;
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Cell {
-    Value(Value),
-    /// A mean, a percentage or points.
-    Decimal(Option<f64>),
-    /// One of `each(S)`.
-    Square(Square),
-}
-
-impl Cell {
-    pub fn count(count: u64) -> Self {
-        Self::Value(Value::Number(count.try_into().ok()))
-    }
-
-    pub fn is_none(&self) -> bool {
-        matches!(self, Self::Value(Value::Number(None)) | Self::Decimal(None))
-    }
-
-    pub fn shown(&self, notation: Notation) -> String {
-        match self {
-            Self::Value(value) => value.shown(notation),
-            Self::Decimal(Some(number)) => format!("{number:.1}"),
-            Self::Decimal(None) => Value::Number(None).to_string(),
-            Self::Square(square) => square.to_string(),
-        }
-    }
-}
+use crate::chess::Square;
+use crate::query::{self, Cell};
 
 #[derive(Clone)]
 pub struct Heading {
@@ -55,6 +27,7 @@ impl Heading {
     }
 }
 
+#[derive(Clone)]
 pub struct Table {
     pub headings: Vec<Heading>,
     pub rows: Vec<Vec<Cell>>,
@@ -65,7 +38,29 @@ pub struct Table {
 }
 
 impl Table {
+    pub fn new(mut headings: Vec<Heading>, rows: Vec<Vec<Cell>>) -> Self {
+        let names = distinct(headings.iter().map(|heading| heading.name.clone()));
+        headings.iter_mut().zip(names).for_each(|(heading, name)| heading.name = name);
+        Self { headings, total_rows: rows.len(), rows, heat: None }
+    }
+
+    pub fn into_values(self) -> query::Table {
+        query::Table { names: self.names(), rows: self.rows }
+    }
+
     pub fn names(&self) -> Vec<String> {
         self.headings.iter().map(|heading| heading.name.clone()).collect()
     }
+}
+
+/// A name that is taken gets a number, or an object or a data frame would lose a column.
+pub fn distinct(names: impl IntoIterator<Item = String>) -> Vec<String> {
+    let mut distinct = Vec::new();
+    for name in names {
+        let numbered = (2..).map(|number| format!("{name}_{number}"));
+        let mut candidates = std::iter::once(name.clone()).chain(numbered);
+        let free = candidates.find(|candidate| !distinct.contains(candidate));
+        distinct.extend(free);
+    }
+    distinct
 }

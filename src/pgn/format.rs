@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use crate::io::Format;
 use crate::syntax::opens_with_fen;
 
 /// Enough of a line to tell whether it begins with a FEN.
@@ -18,14 +19,12 @@ pub enum FileFormat {
 }
 
 impl FileFormat {
-    /// Looks past `.gz` and its like.
     pub fn of_name(name: impl AsRef<Path>) -> Option<Self> {
-        let of = |path: &Path| match path.extension()?.to_ascii_lowercase().to_str()? {
-            "pgn" => Some(Self::Pgn),
-            "fen" | "epd" => Some(Self::Positions),
+        match Format::of(name)? {
+            Format::Pgn => Some(Self::Pgn),
+            Format::Fen | Format::Epd => Some(Self::Positions),
             _ => None,
-        };
-        of(name.as_ref()).or_else(|| of(&name.as_ref().with_extension("")))
+        }
     }
 
     /// By the first line that is neither blank nor a `#` comment.

@@ -1,9 +1,14 @@
 //! The values of the language.
 
+use std::borrow::Cow;
 use std::fmt;
+use std::str::FromStr;
 
+use super::{Cell, Table};
 use crate::chess::geometry::by_name;
-use crate::chess::{BitBoard, MoveList, Notation, Position};
+use crate::chess::{self, BitBoard, MoveList, Notation, Position};
+use crate::error::Error;
+use crate::words::{is_plain_ascii, on_one_line, quoted};
 
 /// A number of the language, which may be `none`.
 pub type Number = Option<i64>;
@@ -25,6 +30,59 @@ pub enum Value {
     Text(String),
     /// Legal moves of one position.
     Moves(Box<Moves>),
+    /// What a search or `divide` gives. No expression has it as its value.
+    Table(Box<Table>),
+}
+
+/// One of the 64 squares. It parses and displays as its name.
+///
+/// ```
+/// let square: tura::Square = "e4".parse()?;
+/// assert_eq!((square.file(), square.rank()), (4, 3));
+/// assert_eq!(tura::Square::new(4, 3), Some(square));
+/// # Ok::<(), tura::Error>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Square(pub(crate) chess::Square);
+
+impl Square {
+    /// `None` unless both are below 8.
+    pub fn new(file: u8, rank: u8) -> Option<Self> {
+        let file = chess::File::try_index(file.into())?;
+        let rank = chess::Rank::try_index(rank.into())?;
+        Some(Self(chess::Square::new(file, rank)))
+    }
+
+    /// From 0 for the a-file to 7.
+    pub fn file(self) -> u8 {
+        self.0.file() as u8
+    }
+
+    /// From 0 for the first rank to 7.
+    pub fn rank(self) -> u8 {
+        self.0.rank() as u8
+    }
+}
+
+impl FromStr for Square {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let unknown = |_| Error::syntax(format!("{} is not a square", quoted(name)));
+        name.parse().map(Self).map_err(unknown)
+    }
+}
+
+impl fmt::Display for Square {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0.to_string())
+    }
+}
+
+impl fmt::Debug for Square {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
 }
 
 /// A set of squares.
@@ -32,6 +90,11 @@ pub enum Value {
 pub struct Squares(pub(crate) BitBoard);
 
 impl Squares {
+    /// The squares, sorted by name.
+    pub fn iter(&self) -> impl Iterator<Item = Square> + use<> {
+        by_name(self.0).map(Square)
+    }
+
     /// The squares' names, sorted.
     pub fn names(&self) -> Vec<String> {
         by_name(self.0).map(|square| square.to_string()).collect()
@@ -67,6 +130,14 @@ impl Moves {
 }
 
 impl Value {
+    /// For a cell of a table.
+    pub(crate) fn on_one_line(&self, notation: Notation) -> Cow<'_, str> {
+        match self {
+            Self::Text(text) if is_plain_ascii(text) => text.into(),
+            _ => on_one_line(&self.shown(notation).replace('\n', " ")).into_owned().into(),
+        }
+    }
+
     pub(crate) fn shown(&self, notation: Notation) -> String {
         match self {
             Self::Squares(squares) => format!("[{}]", squares.names().join(" ")),
@@ -75,6 +146,13 @@ impl Value {
             Self::Truth(truth) => truth.to_string(),
             Self::Text(text) => text.clone(),
             Self::Moves(moves) => moves.written(notation).join(" "),
+            Self::Table(table) => {
+                let line = |row: &Vec<Cell>| {
+                    row.iter().map(|cell| cell.on_one_line(notation)).collect::<Vec<_>>().join("\t")
+                        + "\n"
+                };
+                table.rows.iter().map(line).collect()
+            }
         }
     }
 }

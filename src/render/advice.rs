@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::on_one_line;
 use crate::pgn::ReadOptions;
+use crate::words::on_one_line;
 
 /// Work that takes longer than this is worth an index.
 const SLOW: Duration = Duration::from_secs(1);

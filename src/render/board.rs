@@ -3,11 +3,11 @@
 use anstyle::{Ansi256Color, Style};
 
 use super::overlay::{Stroke, StrokeKind, overlay};
-use super::printable;
+
 use crate::chess::{
     BitBoard, Color, Drawing, DrawingColor, File, Move, Piece, Position, Rank, Role, Square, Status,
 };
-use crate::words::wrap;
+use crate::words::{printable, wrap};
 
 /// Between the board and the words beside it.
 pub(super) const GAP: usize = 3;

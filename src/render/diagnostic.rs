@@ -3,9 +3,10 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::Theme;
-use super::text::on_one_line;
+
 use crate::error::Error;
 use crate::source::Place;
+use crate::words::on_one_line;
 
 /// The most characters shown of the fault, and after it. A line can be megabytes.
 const CONTEXT: usize = 72;

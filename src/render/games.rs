@@ -1,77 +1,40 @@
 //! A game in each of the forms that `tura convert` writes.
 
-use std::path::Path;
-
 use super::GamePage;
 use crate::chess::{Color, Game, Letters, NodeId, Notation, Position, Style, Timeline};
 use crate::error::{Error, Result};
-use crate::io::unpacked_name;
+use crate::io::Format;
 use crate::pgn::epd;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum GameFormat {
-    Pgn,
-    San,
-    Long,
-    Uci,
-    Records,
-    Fen,
-    Epd,
-    Html,
-}
-
-impl GameFormat {
-    /// The one that a file's name asks for, whatever it is packed in.
-    pub fn of_name(path: &Path) -> Option<Self> {
-        Some(match unpacked_name(path).extension()?.to_ascii_lowercase().to_str()? {
-            "pgn" => Self::Pgn,
-            "fen" => Self::Fen,
-            "epd" => Self::Epd,
-            "html" | "htm" => Self::Html,
-            _ => return None,
-        })
-    }
-
-    pub fn extension(self) -> &'static str {
-        match self {
-            Self::Pgn => "pgn",
-            Self::Fen => "fen",
-            Self::Epd => "epd",
-            Self::Html => "html",
-            Self::San | Self::Long | Self::Uci | Self::Records => "txt",
-        }
-    }
-
-    /// What stands before a file's games, and what after them.
-    pub fn frame(self, title: &str) -> [String; 2] {
-        match self {
-            Self::Html => [GamePage::opening(title), GamePage::closing()],
-            _ => Default::default(),
-        }
-    }
-}
-
 pub struct GameWriter {
-    pub format: GameFormat,
+    pub format: Format,
     pub letters: Letters,
 }
 
 impl GameWriter {
+    /// What stands before a file's games, and what after them.
+    pub fn frame(&self, title: &str) -> [String; 2] {
+        match self.format {
+            Format::Html => [GamePage::opening(title), GamePage::closing()],
+            _ => Default::default(),
+        }
+    }
+
     /// With its line end.
     pub fn write(&self, game: &Game) -> Result<String> {
         let text = match self.format {
-            GameFormat::Pgn => game.pgn(self.notation(Style::San)) + "\n",
-            GameFormat::San => self.program(game, Style::San),
-            GameFormat::Long => self.program(game, Style::Long),
-            GameFormat::Uci => self.program(game, Style::Uci),
-            GameFormat::Records => self.records(game)?,
-            GameFormat::Fen => game.main_line().last().fen(),
-            GameFormat::Epd => epd::write(game.main_line().last(), game),
-            GameFormat::Html => {
+            Format::San => self.program(game, Style::San),
+            Format::Long => self.program(game, Style::Long),
+            Format::Uci => self.program(game, Style::Uci),
+            Format::Records => self.records(game)?,
+            Format::Fen => game.main_line().last().fen(),
+            Format::Epd => epd::write(game.main_line().last(), game),
+            Format::Html => {
                 let page =
                     GamePage { notation: self.notation(Style::San), orientation: Color::White };
                 page.game(game, NodeId::ROOT)
             }
+            _ => game.pgn(self.notation(Style::San)) + "\n",
         };
         Ok(text + "\n")
     }

@@ -3,11 +3,12 @@
 use std::time::{Duration, Instant};
 
 use super::layout::{Field, Layout, Screen};
-use super::{Reporter, on_one_line, value_on_one_line};
+use super::{Output, Reporter};
 use crate::chess::Notation;
 use crate::error::Result;
 use crate::ops::Hit;
 use crate::query::Value;
+use crate::words::on_one_line;
 
 /// The widths are taken from the first rows: so many, or those found in this time.
 const SAMPLE_ROWS: usize = 100_000;
@@ -84,7 +85,7 @@ impl Listing {
         }
         let layout = self.layout.insert(Layout::fitting(&self.fields, &rows, self.screen));
         if has_header {
-            out.styled(layout.header(&rows.remove(0)))?;
+            out.emit(Output::Styled(layout.header(&rows.remove(0))))?;
         }
         rows.iter().try_for_each(|row| out.line(&layout.line(row)))
     }
@@ -107,9 +108,7 @@ impl Listing {
         let mut row = vec![label];
         row.extend(names);
         row.extend([tag("Date"), tag("Result"), hit.numbered_move(self.notation)]);
-        row.extend(
-            hit.columns.iter().map(|value| value_on_one_line(value, self.notation).into_owned()),
-        );
+        row.extend(hit.columns.iter().map(|value| value.on_one_line(self.notation).into_owned()));
         row
     }
 }

@@ -1,126 +1,109 @@
-//! Matches as a list, games, FENs, JSON, CSV or TSV.
+//! Matches as a list, games, FENs, JSON or the rows of a table.
 
 use std::fmt::Write;
 
 use encoding_rs::Encoding;
-use serde_json::{Map, Value as Json, json};
+use serde_json::{Map, json};
 
 use super::listing::Listing;
-use super::{Medium, Reporter, RowWriter, TableFormat, json, on_one_line, value_on_one_line};
+use super::rows::{json_line, json_object};
+use super::{Medium, Reporter, TablePrinter, TableView};
 use crate::chess::Notation;
 use crate::error::Result;
-use crate::ops::{Hit, Row, Variations};
+use crate::io::Format;
+use crate::ops::{Hit, Request, Row, Variations};
 use crate::pgn::Copier;
 use crate::query::Value;
 use crate::store::{Collection, GameFile, GameNumber};
+use crate::words::on_one_line;
 
-const CSV_TAGS: [&str; 5] = ["White", "Black", "Event", "Date", "Result"];
+const ROW_TAGS: [&str; 5] = ["White", "Black", "Event", "Date", "Result"];
 /// Each with its least width.
 const LISTED_TAGS: [(&str, usize); 5] =
     [("White", 14), ("Black", 14), ("Event", 12), ("Date", 10), ("Result", 7)];
 const MOVE_WIDTH: usize = 11;
 const USUAL_LINE_BYTES: usize = 128;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MatchFormat {
-    List,
-    Pgn,
-    Fen,
-    Json,
-    Csv,
-    Tsv,
-}
-
-/// What the rows of one search have in common.
-pub struct MatchWriter {
-    pub format: MatchFormat,
+pub struct MatchPrinter<'v> {
+    form: Form<'v>,
     /// Their names.
     columns: Vec<String>,
-    /// Whether JSON, CSV and TSV have the variation's number.
+    /// Whether JSON and rows have the variation's number.
     with_variation: bool,
-    /// For a list on a screen.
-    listing: Option<Listing>,
-    /// For CSV and TSV.
-    rows: RowWriter,
     notation: Notation,
     files: Vec<String>,
-    copier: Copier,
-    /// Games are copied in the one that they were read in.
-    encoding: Option<&'static Encoding>,
 }
 
-impl MatchWriter {
-    pub fn new(
-        format: MatchFormat,
-        columns: Vec<String>,
-        variations: Variations,
-        collection: &Collection,
-        notation: Notation,
-        medium: Medium,
-    ) -> Self {
-        let usual = ["file", "game"].into_iter().chain(CSV_TAGS).chain(["ply", "move", "fen"]);
-        let with_variation = variations == Variations::On;
-        let usual = usual.chain(with_variation.then_some("variation"));
-        let names = usual.map(String::from).chain(columns.iter().cloned()).collect();
-        let separated =
-            if format == MatchFormat::Csv { TableFormat::Csv } else { TableFormat::Tsv };
-        Self {
-            format,
-            listing: match medium {
-                Medium::Screen(screen) => Some(Listing::new(&columns, notation, screen)),
-                Medium::Pipe | Medium::Json => None,
-            },
-            columns,
-            rows: RowWriter::new(separated, names, notation),
-            with_variation,
-            copier: Copier::default(),
-            notation,
-            files: collection.files().iter().map(GameFile::name).collect(),
-            encoding: collection.options().encoding,
-        }
-    }
+enum Form<'v> {
+    Screen(Listing),
+    List,
+    /// Games are copied in the encoding that they were read in.
+    Pgn(Copier, Option<&'static Encoding>),
+    Fen,
+    Json,
+    Rows(TablePrinter<'v>),
+}
 
-    pub fn begin(&self, out: &mut Reporter) -> Result<()> {
-        self.rows.begin(out)
+impl<'v> MatchPrinter<'v> {
+    pub fn begin(
+        view: &'v TableView,
+        request: &Request,
+        collection: &Collection,
+        out: &mut Reporter,
+    ) -> Result<Self> {
+        let (columns, notation) = (request.column_names(), view.notation());
+        let with_variation = request.variations == Variations::On;
+        let form = match (view.format_or(Format::List), view.medium) {
+            (Some(Format::List) | None, Medium::Screen(screen)) => {
+                Form::Screen(Listing::new(&columns, notation, screen))
+            }
+            (Some(Format::List), _) => Form::List,
+            (Some(Format::Pgn), _) => Form::Pgn(Copier::default(), collection.options().encoding),
+            (Some(Format::Fen), _) => Form::Fen,
+            (Some(Format::Json), _) => Form::Json,
+            _ => {
+                let usual =
+                    ["file", "game"].into_iter().chain(ROW_TAGS).chain(["ply", "move", "fen"]);
+                let usual = usual.chain(with_variation.then_some("variation")).map(String::from);
+                Form::Rows(view.begin(usual.chain(columns.iter().cloned()).collect(), out)?)
+            }
+        };
+        let files = collection.files().iter().map(GameFile::name).collect();
+        Ok(Self { form, columns, with_variation, notation, files })
     }
 
     /// Comes after a failure too, since rows may be waiting.
-    pub fn finish(&mut self, out: &mut Reporter) -> Result<()> {
-        self.listing.as_mut().map_or(Ok(()), |listing| listing.finish(out))?;
+    pub fn finish(self, out: &mut Reporter) -> Result<()> {
+        match self.form {
+            Form::Screen(mut listing) => listing.finish(out)?,
+            Form::Rows(rows) => rows.finish(out)?,
+            _ => {}
+        }
         out.flush()
     }
 
-    pub fn write(&mut self, row: &Row, out: &mut Reporter) -> Result<()> {
-        match self.format {
-            MatchFormat::List => self.list(self.game_label(row.number), &row.hit, out),
-            MatchFormat::Pgn => {
-                let copy = self.copier.copy(&row.hit.text)?;
-                match self.encoding {
-                    Some(encoding) => {
-                        out.write(&encoding.encode(&String::from_utf8_lossy(&copy)).0)
-                    }
-                    None => out.write(&copy),
-                }
+    /// A list shows the match's number if it has one, and otherwise the game's.
+    pub fn write(&mut self, number: Option<usize>, row: &Row, out: &mut Reporter) -> Result<()> {
+        let label =
+            || number.map_or_else(|| game_label(row.number, &self.files), |n| n.to_string());
+        match &mut self.form {
+            Form::Screen(listing) => listing.write(label(), &row.hit, out),
+            Form::List => out.line(self.listed(&label(), &row.hit).trim_end()),
+            Form::Pgn(copier, None) => out.write(&copier.copy(&row.hit.text)?),
+            Form::Pgn(copier, Some(encoding)) => out
+                .write(&encoding.encode(&String::from_utf8_lossy(&copier.copy(&row.hit.text)?)).0),
+            Form::Fen => {
+                out.line(&(row.hit.position().fen() + &self.columns_after("\t", &row.hit)))
             }
-            MatchFormat::Fen => out.line(&self.fen(&row.hit)),
-            MatchFormat::Json => out.line(&self.json(row)),
-            MatchFormat::Csv | MatchFormat::Tsv => self.rows.write(&self.cells(row), out),
+            Form::Json => out.line(&self.json(row)),
+            Form::Rows(rows) => {
+                let file = &self.files[row.number.file];
+                rows.write(cells(row, file, self.notation, self.with_variation), out)
+            }
         }
     }
 
-    /// The game's number, and its file if there are several.
-    fn game_label(&self, GameNumber { file, in_file }: GameNumber) -> String {
-        match &self.files[..] {
-            [_] => in_file.to_string(),
-            files => format!("{}:{in_file}", on_one_line(&files[file])),
-        }
-    }
-
-    /// A line of a list, which begins with the label.
-    pub fn list(&mut self, label: String, hit: &Hit, out: &mut Reporter) -> Result<()> {
-        if let Some(listing) = &mut self.listing {
-            return listing.write(label, hit, out);
-        }
+    fn listed(&self, label: &str, hit: &Hit) -> String {
         let mut line = String::with_capacity(USUAL_LINE_BYTES);
         let _ = write!(line, "{label:>5}");
         for (name, width) in LISTED_TAGS {
@@ -132,16 +115,11 @@ impl MatchWriter {
             );
         }
         add_cell(&mut line, &hit.numbered_move(self.notation), MOVE_WIDTH);
-        line += &self.columns_after("  ", hit);
-        out.line(line.trim_end())
-    }
-
-    fn fen(&self, hit: &Hit) -> String {
-        hit.position().fen() + &self.columns_after("\t", hit)
+        line + &self.columns_after("  ", hit)
     }
 
     fn columns_after(&self, separator: &str, hit: &Hit) -> String {
-        let cell = |value| format!("{separator}{}", value_on_one_line(value, self.notation));
+        let cell = |value: &Value| format!("{separator}{}", value.on_one_line(self.notation));
         hit.columns.iter().map(cell).collect()
     }
 
@@ -150,8 +128,6 @@ impl MatchWriter {
         for (name, value) in hit.header().pairs() {
             tags.entry(name).or_insert(value.into());
         }
-        let columns: Map<String, Json> =
-            self.columns.iter().cloned().zip(hit.columns.iter().map(json::of)).collect();
         let mut object = json!({
             "file": self.files[number.file],
             "game": number.in_file,
@@ -159,24 +135,37 @@ impl MatchWriter {
             "move": hit.played().map(|(before, mv)| Notation::SAN.write(before, mv)),
             "fen": hit.position().fen(),
             "tags": tags,
-            "columns": columns,
+            "columns": json_object(&self.columns, &hit.columns),
         });
         if self.with_variation {
             object["variation"] = hit.variation.into();
         }
-        json::line(&object)
+        json_line(&object)
     }
+}
 
-    fn cells(&self, Row { number, hit }: &Row) -> Vec<Value> {
-        let played =
-            hit.played().map(|(before, mv)| self.notation.write(before, mv)).unwrap_or_default();
-        let usual = [self.files[number.file].clone(), number.in_file.to_string()]
-            .into_iter()
-            .chain(CSV_TAGS.map(|name| hit.tag(name).into_owned()))
-            .chain([hit.ply.to_string(), played, hit.position().fen()])
-            .chain(self.with_variation.then(|| hit.variation.to_string()));
-        usual.map(Value::Text).chain(hit.columns.iter().cloned()).collect()
+/// The game's number, and its file if there are several.
+fn game_label(GameNumber { file, in_file }: GameNumber, files: &[String]) -> String {
+    match files {
+        [_] => in_file.to_string(),
+        _ => format!("{}:{in_file}", on_one_line(&files[file])),
     }
+}
+
+fn cells(
+    Row { number, hit }: &Row,
+    file: &str,
+    notation: Notation,
+    with_variation: bool,
+) -> Vec<Value> {
+    let count = |count: usize| Value::Number(count.try_into().ok());
+    let played = hit.played().map(|(before, mv)| notation.write(before, mv)).unwrap_or_default();
+    let mut cells = vec![Value::Text(file.into()), count(number.in_file)];
+    cells.extend(ROW_TAGS.map(|name| Value::Text(hit.tag(name).into())));
+    cells.extend([count(hit.ply), Value::Text(played), Value::Text(hit.position().fen())]);
+    cells.extend(with_variation.then(|| count(hit.variation)));
+    cells.extend(hit.columns.iter().cloned());
+    cells
 }
 
 fn add_cell(line: &mut String, text: &str, width: usize) {

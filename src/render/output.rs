@@ -8,7 +8,7 @@ use super::{Console, Diagram, Theme};
 use crate::chess::Notation;
 use crate::engine::Announcer;
 use crate::error::{Error, Result};
-use crate::query::Value;
+use crate::query::{Table, Value};
 
 pub enum Output {
     /// The value of an expression that stood as a statement, and the board that it was asked of.
@@ -18,8 +18,8 @@ pub enum Output {
     Text(String),
     /// The contents of a file, line ends and all, to be passed on unchanged.
     Data(Vec<u8>),
-    /// As `Data`, for lines that are JSON already.
-    JsonLines(Vec<u8>),
+    /// For [`Medium::Values`].
+    Table(Table),
     /// Lines for a screen, whose colours are ours and whose text is safe to print.
     Styled(String),
     Board(Diagram),
@@ -39,6 +39,8 @@ pub enum Medium {
     /// Under `--json`.
     Json,
     Screen(Screen),
+    /// A program that embeds the library.
+    Values,
 }
 
 impl Medium {
@@ -101,7 +103,8 @@ impl Output {
             Self::Board(diagram) => {
                 vec![Value::Text(diagram.draw(Theme::PLAIN, "", Diagram::FULL_WIDTH))]
             }
-            Self::Data(bytes) | Self::JsonLines(bytes) => {
+            Self::Table(table) => vec![Value::Table(Box::new(table))],
+            Self::Data(bytes) => {
                 vec![Value::Text(String::from_utf8_lossy(&bytes).into())]
             }
             Self::Note(_) | Self::Remark(_) | Self::Warning(_) | Self::Fault(_) => Vec::new(),

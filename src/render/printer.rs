@@ -12,11 +12,13 @@ use terminal_size::{Height, Width, terminal_size_of};
 use super::layout::Screen;
 use super::meter::Bar;
 use super::output::Unwatched;
-use super::{Console, Diagram, Medium, Meter, Output, Sink, Theme, diagnostic, json, printable};
+use super::rows::{Content, json_line};
+use super::{Console, Diagram, Medium, Meter, Output, Sink, Theme, diagnostic};
 use crate::chess::{BitBoard, Notation};
 use crate::engine::Announcer;
 use crate::error::{Error, ErrorKind, Result};
 use crate::query::Value;
+use crate::words::printable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Audience {
@@ -115,12 +117,12 @@ impl Printer {
     }
 
     fn text(&self, text: &str) -> Result<()> {
-        if self.json { write_line(&json::line(&text.into())) } else { write_line(&printable(text)) }
+        if self.json { write_line(&json_line(&text.into())) } else { write_line(&printable(text)) }
     }
 
     fn values(&self, values: &[Value], notation: Notation) -> Result<()> {
         if self.json {
-            return values.iter().try_for_each(|value| write_line(&json::line(&json::of(value))));
+            return values.iter().try_for_each(|value| write_line(&json_line(&value.json())));
         }
         self.text(&values.iter().map(|value| value.shown(notation)).collect::<Vec<_>>().join(" "))
     }
@@ -139,13 +141,12 @@ impl Printer {
             Output::Answer(value, notation, _) => self.values(&[value], notation),
             Output::Print(values, notation) => self.values(&values, notation),
             Output::Text(text) => self.text(&text),
-            Output::Data(bytes) if self.json || io::stdout().is_terminal() => {
-                String::from_utf8_lossy(&bytes).lines().try_for_each(|line| self.text(line))
-            }
+            Output::Data(bytes) if io::stdout().is_terminal() => String::from_utf8_lossy(&bytes)
+                .lines()
+                .try_for_each(|line| write_line(&printable(line))),
             Output::Styled(text) => write_line(&text),
-            Output::Data(bytes) | Output::JsonLines(bytes) => {
-                io::stdout().write_all(&bytes).map_err(Error::output)
-            }
+            Output::Table(table) => self.values(&[Value::Table(Box::new(table))], Notation::SAN),
+            Output::Data(bytes) => io::stdout().write_all(&bytes).map_err(Error::output),
             Output::Fault(fault) => {
                 self.error(&fault);
                 Ok(())

@@ -16,8 +16,6 @@ pub struct Reporter<'o> {
     meter: Box<dyn Meter>,
     /// Results that are not written yet.
     pending: Vec<u8>,
-    /// Whether they are lines of JSON.
-    pub(super) is_json: bool,
     faults: FaultCounter,
     advice: Advice,
 }
@@ -29,7 +27,6 @@ impl<'o> Reporter<'o> {
             out,
             meter,
             pending: Vec::new(),
-            is_json: false,
             faults: FaultCounter::new(on_fault),
             advice: Advice::new(),
         }
@@ -55,9 +52,9 @@ impl<'o> Reporter<'o> {
         self.flush()
     }
 
-    pub(super) fn styled(&mut self, lines: String) -> Result<()> {
+    pub fn emit(&mut self, output: Output) -> Result<()> {
         self.flush()?;
-        self.out.emit(Output::Styled(lines))
+        self.out.emit(output)
     }
 
     /// Fails if broken games should make it.
@@ -78,17 +75,15 @@ impl<'o> Reporter<'o> {
             return Ok(());
         }
         let data = std::mem::take(&mut self.pending);
-        self.out.emit(if self.is_json { Output::JsonLines(data) } else { Output::Data(data) })
+        self.out.emit(Output::Data(data))
     }
 
     pub fn remark(&mut self, remark: String) -> Result<()> {
-        self.flush()?;
-        self.out.emit(Output::Remark(remark))
+        self.emit(Output::Remark(remark))
     }
 
     pub fn warn(&mut self, warning: Error) -> Result<()> {
-        self.flush()?;
-        self.out.emit(Output::Warning(warning))
+        self.emit(Output::Warning(warning))
     }
 
     fn progress(&mut self, Progress { games, bytes, total_bytes }: Progress) {

@@ -4,13 +4,12 @@ use std::collections::BTreeSet;
 
 use anstyle::AnsiColor;
 
-use super::content::Content;
 use super::layout::{Field, Layout, Screen};
-use super::{Theme, heat_map, on_one_line};
+use super::{Theme, heat_map};
 use crate::chess::{Color, Notation};
-use crate::ops::{Cell, Heading, Scale, Table};
-use crate::query::Value;
-use crate::words::counted;
+use crate::ops::{Heading, Scale, Table};
+use crate::query::{Cell, Value};
+use crate::words::{counted, on_one_line};
 
 const BAR_WIDTH: usize = 10;
 const BAR: Field = Field::WHOLE.optional().styled(AnsiColor::Cyan.on_default());

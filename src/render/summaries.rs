@@ -1,9 +1,8 @@
 //! What came of work on files, in words.
 
-use super::on_one_line;
 use crate::ops::{GameCounts, Merged};
 use crate::store::Indexed;
-use crate::words::counted;
+use crate::words::{counted, on_one_line};
 
 pub fn index_summary(Indexed { path, games, games_before }: &Indexed) -> String {
     let news = match games_before.map(|before| games.saturating_sub(before)) {

@@ -8,9 +8,9 @@ use unicode_width::UnicodeWidthStr;
 use super::board::GAP;
 use super::layout::clipped;
 use super::notes::{clock_and_eval, marked_line, marked_move, numbered_move};
-use super::{Diagram, Screen, on_one_line};
+use super::{Diagram, Screen};
 use crate::chess::{Color, Comment, Game, NodeId, Notation, Timeline};
-use crate::words::wrap;
+use crate::words::{on_one_line, wrap};
 
 /// Where there is less room beside the board, the text goes under it.
 const NARROWEST_TEXT: usize = 30;

@@ -10,10 +10,11 @@ use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::hint::{Hint, Hinter, HistoryHinter};
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 
-use crate::render::{Theme, on_one_line};
+use crate::render::Theme;
 use crate::session::assist::{Assistant, Completion, Highlight};
 use crate::source::Spanned;
 use crate::syntax::Unfinished;
+use crate::words::on_one_line;
 
 const GREY: Style = Ansi256Color(244).on_default();
 const LONGEST_HINT: usize = 80;

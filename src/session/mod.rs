@@ -3,7 +3,6 @@
 mod advice;
 pub(crate) mod assist;
 mod caption;
-mod collector;
 mod commands;
 mod current_line;
 mod editor;
@@ -11,7 +10,6 @@ mod executor;
 mod open_games;
 mod script;
 mod settings;
-mod snapshot;
 mod state;
 mod statements;
 mod tasks;
@@ -23,7 +21,7 @@ mod transcript;
 pub(crate) use commands::{Command, vocabulary};
 pub(crate) use executor::Flow;
 pub(crate) use script::Script;
-pub(crate) use snapshot::Snapshot;
+pub(crate) use settings::Settings;
 pub(crate) use state::State;
 pub(crate) use tasks::Checking;
 pub(crate) use topics::Topic;
@@ -42,7 +40,6 @@ use crate::render::Sink;
 use crate::source::Source;
 use crate::syntax::text_literal;
 use crate::trust::Trust;
-use collector::Collector;
 use executor::Executor;
 
 /// A board, the game that led to it, and the user's names.
@@ -59,8 +56,10 @@ use executor::Executor;
 pub struct Session {
     pub(crate) state: State,
     interrupt: Interrupt,
-    time_limit: Option<Duration>,
-    warnings: Vec<Error>,
+    pub(crate) time_limit: Option<Duration>,
+    /// Those of the latest run.
+    pub(crate) warnings: Vec<Error>,
+    pub(crate) printed_before_error: Vec<Value>,
 }
 
 impl Session {
@@ -100,38 +99,6 @@ impl Session {
     pub fn with_threads(mut self, threads: NonZeroUsize) -> Self {
         self.state.settings.threads = Some(threads);
         self
-    }
-
-    /// Runs statements, and gives what `tura` would print for them: each value, and as
-    /// [`Value::Text`] whatever else was asked for. Unless the session is
-    /// [sandboxed](Self::sandboxed), a program can read and write files and start other programs.
-    ///
-    /// # Errors
-    ///
-    /// The first statement that fails ends the run. It changes nothing; those before it stand.
-    ///
-    /// ```
-    /// let mut session = tura::Session::new();
-    /// let error = session.run("e4; e5 Ke3").unwrap_err();
-    /// assert_eq!(error.kind(), tura::ErrorKind::IllegalMove);
-    /// assert_eq!(error.location(), Some((1, 8)));
-    /// assert_eq!(session.run("ply")?, [tura::Value::Number(Some(1))]);
-    /// # Ok::<(), tura::Error>(())
-    /// ```
-    pub fn run(&mut self, program: &str) -> Result<Vec<Value>, Error> {
-        self.warnings.clear();
-        self.state.settings.trust.check_program(program.len())?;
-        let script = Script::inline(Source::new("program", program));
-        let mut collector = Collector::new(self.state.settings.trust.output_bytes());
-        let outcome = self.execute(&script, &mut collector);
-        self.interrupt.clear();
-        self.warnings = collector.warnings;
-        outcome.map(|_| collector.values)
-    }
-
-    /// The warnings of the latest [`run`](Self::run).
-    pub fn warnings(&self) -> &[Error] {
-        &self.warnings
     }
 
     /// The position on the board, as FEN.

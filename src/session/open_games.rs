@@ -47,7 +47,7 @@ pub struct MatchPlace {
 
 /// What `save table` saves.
 pub enum LatestTable {
-    /// Moves are grouped as text, so for JSON, which is English, they may be grouped again.
+    /// Moves are grouped as text, so for another notation they are grouped again.
     Groups {
         table: Table,
         notation: Notation,
@@ -56,6 +56,15 @@ pub enum LatestTable {
     },
     /// These may be millions, so they are found again rather than kept.
     Matches { names: Vec<String>, search: Search, collection: Arc<Collection> },
+}
+
+impl LatestTable {
+    pub fn names(&self) -> Vec<String> {
+        match self {
+            Self::Groups { table, .. } => table.names(),
+            Self::Matches { names, .. } => names.clone(),
+        }
+    }
 }
 
 impl LatestSearch {

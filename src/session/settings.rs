@@ -9,7 +9,7 @@ use crate::chess::{Color, Letters, Notation, Position};
 use crate::engine::Engine;
 use crate::interrupt::Interrupt;
 use crate::lookup::{Book, Tablebase};
-use crate::ops::{Request, Variations};
+use crate::ops::Variations;
 use crate::pgn::ReadOptions;
 use crate::pipeline::Workers;
 use crate::query::{Environment, Names};
@@ -73,8 +73,9 @@ impl Settings {
         }
     }
 
-    pub fn table_view(&self, medium: Medium, request: &Request) -> TableView {
-        TableView::of(medium, self.notation, self.orientation, request.limit)
+    pub fn table_view(&self, medium: Medium, limit: Option<usize>) -> TableView {
+        let Self { notation, orientation, .. } = *self;
+        TableView { medium, format: None, notation, orientation, limit, title: None }
     }
 
     pub fn game_page(&self) -> GamePage {

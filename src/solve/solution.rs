@@ -46,6 +46,7 @@ pub struct Defence {
 }
 
 /// A first move that exactly one defence refutes.
+#[derive(Clone)]
 pub struct Try {
     pub mv: Move,
     pub refutation: Move,

@@ -13,7 +13,7 @@ use clap::{ArgMatches, Args, ColorChoice, Parser, Subcommand};
 use encoding_rs::Encoding;
 
 pub use rewriting::{AnnotateArgs, Chosen, ConvertArgs, MergeArgs, OutputArgs, TagAssignment};
-pub use searches::{ClauseArgs, ExploreArgs, FindArgs, GameFiles, GroupArgs, RowArgs, TableArgs};
+pub use searches::{ClauseArgs, ExploreArgs, FindArgs, GameFiles, GroupArgs, TableArgs};
 pub use solving::SolveArgs;
 
 use crate::chess::Notation;

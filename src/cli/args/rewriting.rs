@@ -7,8 +7,9 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 
 use crate::chess::{Annotation, Letters, Notation};
+use crate::cli::formats::{GAMES, one_of};
+use crate::io::Format;
 use crate::limits;
-use crate::render::GameFormat;
 use crate::syntax::is_tag_name;
 use crate::words::quoted;
 
@@ -45,8 +46,8 @@ pub struct ConvertArgs {
     #[arg(long, value_name = "PARTS", value_delimiter = ',')]
     pub strip: Vec<Annotation>,
     /// The form to write [default: pgn, or as the name of the output says]
-    #[arg(long, visible_alias = "format", value_name = "FORM")]
-    pub to: Option<GameFormat>,
+    #[arg(long, visible_alias = "format", value_name = "FORM", value_parser = one_of(GAMES))]
+    pub to: Option<Format>,
     /// The title of a page
     #[arg(long, value_name = "TEXT")]
     pub title: Option<String>,

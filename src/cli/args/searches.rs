@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::{Arg, Args, CommandFactory};
 
 use super::Cli;
-use crate::cli::formats::FindFormat;
-use crate::render::TableFormat;
+use crate::cli::formats::{MATCHES, ROWS, one_of};
+use crate::io::Format;
 
 #[derive(Args)]
 pub struct FindArgs {
@@ -18,8 +18,8 @@ pub struct FindArgs {
     #[arg(long, conflicts_with_all = ["format", "columns"])]
     pub count: bool,
     /// How to print each match
-    #[arg(long, default_value = "list")]
-    pub format: FindFormat,
+    #[arg(long, default_value = "list", value_parser = one_of(MATCHES))]
+    pub format: Format,
     /// Every matching position, not only the first of each game
     #[arg(long)]
     pub all: bool,
@@ -64,8 +64,8 @@ pub struct GroupArgs {
 #[derive(Args)]
 pub struct RowArgs {
     /// How to print the rows [default: aligned on a terminal, and otherwise tsv]
-    #[arg(long)]
-    pub format: Option<TableFormat>,
+    #[arg(long, value_parser = one_of(ROWS))]
+    pub format: Option<Format>,
     /// The heading of a page
     #[arg(long, value_name = "TEXT")]
     pub title: Option<String>,
@@ -73,7 +73,7 @@ pub struct RowArgs {
 
 impl RowArgs {
     pub fn check_page_flags(&self) -> Result<(), &'static str> {
-        if self.title.is_some() && self.format != Some(TableFormat::Html) {
+        if self.title.is_some() && self.format != Some(Format::Html) {
             return Err("--title is for --format html");
         }
         Ok(())

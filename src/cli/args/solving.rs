@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use crate::chess::Stipulation;
-use crate::ops::Detail;
-use crate::render::on_one_line;
+use crate::cli::formats::{SOLUTIONS, one_of};
+use crate::io::Format;
+
 use crate::syntax::{is_stipulation, parse_stipulation};
+use crate::words::on_one_line;
 
 #[derive(Args)]
 pub struct SolveArgs {
@@ -17,8 +19,8 @@ pub struct SolveArgs {
     /// A FEN or an EPD record on each line; `-` is standard input [default: -]
     file: Option<PathBuf>,
     /// What to print for each problem
-    #[arg(long, default_value = "keys")]
-    pub format: Detail,
+    #[arg(long, default_value = "keys", value_parser = one_of(SOLUTIONS))]
+    pub format: Format,
 }
 
 impl SolveArgs {

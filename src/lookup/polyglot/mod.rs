@@ -4,8 +4,6 @@ mod builder;
 mod key;
 mod numbers;
 
-use std::path::Path;
-
 use crate::chess::{Move, MoveList, Position, Square};
 pub use builder::PolyglotBuilder;
 use key::key;
@@ -65,10 +63,6 @@ fn move_code(mv: Move, to: Square) -> u16 {
 pub struct Polyglot(Vec<u8>);
 
 impl Polyglot {
-    pub fn is_named(path: &Path) -> bool {
-        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("bin"))
-    }
-
     pub fn of_bytes(bytes: Vec<u8>) -> Result<Self, Damage> {
         if !bytes.len().is_multiple_of(ENTRY_BYTES) {
             return Err(Damage::Size);

@@ -8,6 +8,7 @@ use super::fields::Fields;
 use super::numbering::{MOST_MEN, PositionEncoding, outermost_file};
 use super::{Fault, Wdl};
 use crate::chess::{Color, File, Piece, PieceCounts, Position, Role};
+use crate::io::ending;
 
 const BLOCK_ALIGNMENT: u64 = 64;
 const CHECKSUM_BYTES: u64 = 16;
@@ -31,7 +32,7 @@ pub enum Metric {
 
 impl Metric {
     pub fn of_name(path: &Path) -> Option<Self> {
-        match path.extension()?.to_str()? {
+        match &*ending(path) {
             "rtbw" => Some(Self::Wdl),
             "rtbz" => Some(Self::Dtz),
             _ => None,

@@ -3,8 +3,8 @@
 use crate::chess::Notation;
 use crate::error::{Error, ErrorKind, Result};
 use crate::ops::request::names;
-use crate::ops::{Cell, Heading, Request, Table};
-use crate::query::{SortKey, Type, Value};
+use crate::ops::{Heading, Request, Table};
+use crate::query::{Cell, SortKey, Type, Value};
 use crate::syntax::ast::Order;
 use crate::words::{alternatives, quoted};
 
@@ -71,7 +71,7 @@ impl Arrangement {
         }
         let total_rows = rows.len();
         rows.truncate(self.limit.unwrap_or(usize::MAX));
-        Table { headings, rows, total_rows, heat: None }
+        Table { total_rows, ..Table::new(headings, rows) }
     }
 }
 

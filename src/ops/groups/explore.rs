@@ -9,8 +9,8 @@ use super::scores::Scores;
 use crate::chess::{Move, Notation, Position};
 use crate::error::Result;
 use crate::ops::matcher::Match;
-use crate::ops::{Cell, Heading, Request, Scale, Search, Select, Table, Variations};
-use crate::query::{Environment, Type, Value};
+use crate::ops::{Heading, Request, Scale, Search, Select, Table, Variations};
+use crate::query::{Cell, Environment, Type, Value};
 use crate::store::{Observer, Scan};
 
 const COLUMNS: [&str; 6] = ["move", "games", "1-0", "draw", "0-1", "White"];

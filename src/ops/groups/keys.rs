@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use crate::chess::{BitBoard, Notation};
 use crate::error::{Error, ErrorKind, Result};
-use crate::ops::Cell;
-use crate::query::{EACH, Environment, Query, Sourced, Squares, Value};
+use crate::query::{Cell, EACH, Environment, Query, Sourced, Square, Squares, Value};
 use crate::syntax::ast::ExprKind;
 
 /// They are the first columns of their search.
@@ -84,7 +83,7 @@ impl Keys {
     pub fn cells(&self, key: Vec<Value>) -> Vec<Cell> {
         let cell = |(index, value)| match value {
             Value::Squares(Squares(one)) if self.each.contains(&index) => {
-                one.next_square().map_or(Cell::Value(value), Cell::Square)
+                one.next_square().map(Square).map_or(Cell::Value(value), Cell::Square)
             }
             other => Cell::Value(other),
         };

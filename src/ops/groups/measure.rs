@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use crate::chess::Date;
 use crate::error::{Error, Result};
-use crate::ops::Cell;
-use crate::query::{Aggregate, Environment, Number, Query, Sourced, TagKind, Type, Value};
+use crate::query::{Aggregate, Cell, Environment, Number, Query, Sourced, TagKind, Type, Value};
 use crate::source::Place;
 
 const DATE: Type = Type::Tag(TagKind::Date);

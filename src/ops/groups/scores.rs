@@ -2,8 +2,7 @@
 
 use super::group_by::Summary;
 use crate::chess::GameResult;
-use crate::ops::Cell;
-use crate::query::Number;
+use crate::query::{Cell, Number};
 
 /// From White's side. A game that is seen from Black's is added with its result flipped.
 #[derive(Default)]

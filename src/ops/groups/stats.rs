@@ -10,8 +10,8 @@ use super::scores::Scores;
 use crate::chess::Notation;
 use crate::error::Result;
 use crate::ops::matcher::Match;
-use crate::ops::{BothSides, Cell, Heading, Request, Scale, Search, Table};
-use crate::query::{Environment, GameMeta, Value};
+use crate::ops::{BothSides, Heading, Request, Scale, Search, Table};
+use crate::query::{Cell, Environment, GameMeta, Value};
 use crate::store::{Observer, Scan};
 
 const SCORE: &str = "score";

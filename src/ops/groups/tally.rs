@@ -11,8 +11,8 @@ use super::measure::{Measure, Sample};
 use crate::chess::{Notation, Square};
 use crate::error::{Error, ErrorKind, Result};
 use crate::ops::matcher::Match;
-use crate::ops::{BothSides, Cell, Heading, Request, Scale, Search, Table};
-use crate::query::{Aggregate, Environment, Sourced};
+use crate::ops::{BothSides, Heading, Request, Scale, Search, Table};
+use crate::query::{self, Aggregate, Cell, Environment, Sourced};
 use crate::store::{Observer, Scan};
 
 const COUNT: &str = "count";
@@ -140,7 +140,7 @@ impl Tally {
         let [column] = self.keys.each[..] else { return None };
         let mut heat = Box::new([0; Square::NUM]);
         for (keys, counts) in groups {
-            if let Cell::Square(square) = keys[column] {
+            if let Cell::Square(query::Square(square)) = keys[column] {
                 heat[square as usize] += counts.matches;
             }
         }

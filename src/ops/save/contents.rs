@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::{Destination, SaveFormat, checksum};
+use super::{Destination, checksum};
 use crate::chess::Letters;
 use crate::error::{ErrorKind, Result};
-use crate::io::{Input, LineReader};
+use crate::io::{Format, Input, LineReader};
 use crate::pgn::{Chunk, Chunks, Cursor, Depth, FileGame, Needs, ReadOptions, Reader, Segment};
 
 const NO_POSITION: &str = "text that is no position";
@@ -15,8 +15,8 @@ const UNDECODED: &str = "bytes that did not decode";
 /// picture, a page or a session. `text` is what would replace it.
 pub fn worth_keeping(to: &Destination, text: &str) -> Result<Option<&'static str>> {
     match to.format {
-        SaveFormat::Script | SaveFormat::Svg | SaveFormat::Html => beside_own_output(to, text),
-        SaveFormat::Table => beside_same_rows(to, text),
+        Format::Script | Format::Svg | Format::Html => beside_own_output(to, text),
+        format if format.holds_rows() => beside_same_rows(to, text),
         // The game on the board was garbled as it was read, though the file may read well by now.
         _ if text.contains(char::REPLACEMENT_CHARACTER) => Ok(Some(UNDECODED)),
         _ => beside_one_game(to),
@@ -29,8 +29,8 @@ fn beside_own_output(to: &Destination, text: &str) -> Result<Option<&'static str
     let opening = text.lines().next().unwrap_or_default();
     let Some(remark) = remark_in(first.text(), opening, to.format) else {
         return Ok(Some(match to.format {
-            SaveFormat::Svg => "a picture that `save` did not draw",
-            SaveFormat::Html => "a page that `save` did not write",
+            Format::Svg => "a picture that `save` did not draw",
+            Format::Html => "a page that `save` did not write",
             _ => "a script that `save` did not write",
         }));
     };
@@ -48,17 +48,17 @@ fn beside_own_output(to: &Destination, text: &str) -> Result<Option<&'static str
 }
 
 /// What follows the opening in a file's first line, if that is an opening as `save` writes it.
-fn remark_in<'l>(line: &'l str, opening: &str, format: SaveFormat) -> Option<&'l str> {
+fn remark_in<'l>(line: &'l str, opening: &str, format: Format) -> Option<&'l str> {
     match format {
         // A caption changes the height, and nothing else.
-        SaveFormat::Svg => {
+        Format::Svg => {
             let without_numbers =
                 |tag: &str| tag.replace(|letter: char| letter.is_ascii_digit(), "");
             let (tag, remark) = line.split_at(line.find('>')? + 1);
             (without_numbers(tag) == without_numbers(opening)).then_some(remark)
         }
         // Anyone's page begins so.
-        SaveFormat::Html => line.strip_prefix(opening).filter(|remark| !remark.is_empty()),
+        Format::Html => line.strip_prefix(opening).filter(|remark| !remark.is_empty()),
         _ => line.strip_prefix(opening),
     }
 }
@@ -88,7 +88,7 @@ fn chunks(to: &Destination) -> Result<Chunks> {
 
 fn beside_one_game(to: &Destination) -> Result<Option<&'static str>> {
     let (several, other_text) = match to.format {
-        SaveFormat::Pgn => ("several games", "text that is no part of a game"),
+        Format::Pgn => ("several games", "text that is no part of a game"),
         _ => ("several positions", NO_POSITION),
     };
     let mut reader = Reader::new(&to.options, Needs::of(Depth::Tree));
@@ -115,14 +115,14 @@ fn beside_one_game(to: &Destination) -> Result<Option<&'static str>> {
     Ok(loss)
 }
 
-fn loss_in(game: &FileGame, format: SaveFormat) -> Option<&'static str> {
+fn loss_in(game: &FileGame, format: Format) -> Option<&'static str> {
     let Some(tree) = game.whole_tree() else {
         return Some(match format {
-            SaveFormat::Pgn => "a game that cannot be read to its end",
+            Format::Pgn => "a game that cannot be read to its end",
             _ => NO_POSITION,
         });
     };
-    if format == SaveFormat::Fen && !tree.tags().operations.is_empty() {
+    if format == Format::Fen && !tree.tags().operations.is_empty() {
         return Some("more than a FEN");
     }
     // Warnings of other kinds are about what the text means, and all of it is kept.

@@ -12,7 +12,7 @@ use std::path::Path;
 use crate::chess::Game;
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
-use crate::io::{self, TextEncoding};
+use crate::io::{self, Format, TextEncoding};
 use crate::pgn::{Copier, ReadOptions};
 use crate::store::{Address, Collection};
 
@@ -24,36 +24,10 @@ pub enum SaveMode {
     Overwrite,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum SaveFormat {
-    Pgn,
-    Fen,
-    Epd,
-    Svg,
-    Html,
-    Script,
-    /// CSV, TSV or JSON, which tura does not read.
-    Table,
-}
-
-impl SaveFormat {
-    pub fn of(path: &Path) -> Option<Self> {
-        Some(match path.extension()?.to_ascii_lowercase().to_str()? {
-            "pgn" => Self::Pgn,
-            "fen" => Self::Fen,
-            "epd" => Self::Epd,
-            "svg" => Self::Svg,
-            "html" | "htm" => Self::Html,
-            "tura" => Self::Script,
-            _ => return None,
-        })
-    }
-}
-
 /// Where to save, and how the file is read.
 pub struct Destination<'d> {
     pub path: &'d Path,
-    pub format: SaveFormat,
+    pub format: Format,
     pub mode: SaveMode,
     pub options: ReadOptions,
     pub interrupt: &'d Interrupt,
@@ -76,7 +50,7 @@ pub fn save_text(text: &str, to: &Destination) -> Result<()> {
 
 /// A file that is added to gets no second header, and must have the same.
 pub fn save_table(header: &str, rows: &str, to: &Destination) -> Result<()> {
-    if !to.is_adding() {
+    if !to.is_adding() || !to.format.holds_rows() || io::is_archive(to.path) {
         return save_text(&format!("{header}{rows}"), to);
     }
     if !header.is_empty() && !contents::begins_with(to, header)? {
@@ -118,12 +92,7 @@ impl Destination<'_> {
     /// That of the file, and otherwise UTF-8, marked if it would be misread without.
     fn encoding_for(&self, text: &str) -> TextEncoding {
         let utf8 = TextEncoding::unmarked(None);
-        if !self.is_adding()
-            && matches!(
-                self.format,
-                SaveFormat::Svg | SaveFormat::Html | SaveFormat::Script | SaveFormat::Table
-            )
-        {
+        if !self.is_adding() && !self.format.holds_games() {
             return utf8;
         }
         let fits = |encoding: &TextEncoding| {
@@ -138,23 +107,32 @@ impl Destination<'_> {
     /// Fails if saving this text would lose something.
     fn protect(&self, text: &str) -> Result<()> {
         let name = self.path.display();
+        io::check_compression(self.path)?;
+        if self.format == Format::Script && io::is_compressed(self.path) {
+            return Err(Error::value("a compressed script could not be run")
+                .with_help("end the name with .tura"));
+        }
+        // Other members of a zip archive would be lost, and so would a compression that the name hides.
+        let can_be_checked = self.mode == SaveMode::Careful
+            && io::is_compressed(self.path)
+            && !io::is_zip(self.path);
+        let is_opaque = self.path.is_file() && io::is_archive(self.path) && !can_be_checked;
         match self.mode {
             SaveMode::Overwrite => Ok(()),
-            _ if io::is_archive(self.path) => Err(Error::value(format!("{name} is compressed"))
-                .with_help(
-                    "save to another file, or end the command with `overwrite` to replace it",
-                )),
-            SaveMode::Append if self.format == SaveFormat::Svg => {
+            _ if is_opaque => Err(Error::value(format!("{name} is compressed")).with_help(
+                "save to another file, or end the command with `overwrite` to replace it",
+            )),
+            SaveMode::Append if self.format == Format::Svg => {
                 Err(Error::value("a picture cannot be appended to"))
             }
-            SaveMode::Append if self.format == SaveFormat::Html => {
+            SaveMode::Append if self.format == Format::Html => {
                 Err(Error::value("a page cannot be appended to"))
             }
             SaveMode::Append => Ok(()),
             SaveMode::Careful if !self.path.is_file() => Ok(()),
             SaveMode::Careful => {
                 let help = match self.format {
-                    SaveFormat::Html => "end the command with `overwrite` to replace it",
+                    Format::Html => "end the command with `overwrite` to replace it",
                     _ => {
                         "end the command with `append` to keep that, or with `overwrite` to replace it"
                     }
@@ -179,7 +157,10 @@ impl Destination<'_> {
         let mark = if self.is_adding() { Cow::default() } else { encoding.mark() };
         let write = |file: &mut dyn Write| self.put(file, &mark).and_then(|()| write(file));
         match (self.mode, self.format) {
-            (SaveMode::Append, SaveFormat::Pgn) => io::append(self.path, encoding, 2, write),
+            _ if io::is_compressed(self.path) => {
+                io::replace(self.path, |file| io::compressing(self.path, self.format, file, write))
+            }
+            (SaveMode::Append, Format::Pgn) => io::append(self.path, encoding, 2, write),
             (SaveMode::Append, _) => io::append(self.path, encoding, 1, write),
             _ => io::replace(self.path, write),
         }

@@ -1,8 +1,9 @@
 //! Reading text back before it is saved.
 
-use super::{Destination, SaveFormat, contents};
+use super::{Destination, contents};
 use crate::chess::{Game, Letters, Move, Notation, Visit};
 use crate::error::{Error, Result};
+use crate::io::Format;
 use crate::limits;
 use crate::pgn::{Chunk, Depth, Needs, Reader};
 
@@ -32,18 +33,14 @@ fn moves_of(game: &Game) -> impl Iterator<Item = Option<Move>> {
 
 pub fn check_loadable(text: &str, to: &Destination) -> Result<()> {
     match to.format {
-        SaveFormat::Fen | SaveFormat::Epd => {
+        Format::Fen | Format::Epd => {
             let mut reader = Reader::new(&to.options, Needs::of(Depth::Tree));
             reader.only_game(&Chunk::of_text(text.trim_end())).map(drop).map_err(unloadable)
         }
-        SaveFormat::Script if text.len() > limits::SCRIPT_BYTES => {
+        Format::Script if text.len() > limits::SCRIPT_BYTES => {
             Err(unloadable(Error::size_limit("the script is too large", limits::SCRIPT_BYTES)))
         }
-        SaveFormat::Script
-        | SaveFormat::Pgn
-        | SaveFormat::Svg
-        | SaveFormat::Html
-        | SaveFormat::Table => Ok(()),
+        _ => Ok(()),
     }
 }
 

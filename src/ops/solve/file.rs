@@ -4,7 +4,7 @@ use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
 use super::own_stipulation;
-use super::whole::{SolvedKey, whole_keys};
+use super::whole::WholeSolution;
 use crate::chess::{Notation, Stipulation};
 use crate::error::{Error, Result};
 use crate::io::{Input, LineReader};
@@ -16,14 +16,9 @@ use crate::source::{Source, Span};
 pub struct FileRequest {
     /// Without one, each record names its own.
     pub stipulation: Option<Stipulation>,
-    pub detail: Detail,
+    /// Whether more than the keys is wanted.
+    pub is_whole: bool,
     pub notation: Notation,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Detail {
-    Keys,
-    Whole,
 }
 
 pub enum LineAnswer {
@@ -36,7 +31,7 @@ pub enum LineAnswer {
 pub struct SolvedLine {
     pub problem: Problem,
     pub id: Option<String>,
-    pub keys: Vec<SolvedKey>,
+    pub solution: WholeSolution,
     pub warnings: Vec<Error>,
 }
 
@@ -77,14 +72,13 @@ fn solve_line(
     });
     let doubts = unnamed_turn.into_iter().chain(impossible_check(&problem.position));
     warnings.extend(doubts.map(|doubt| doubt.at(board).within(line)));
-    let keys = match request.detail {
-        Detail::Keys => {
-            solver.keys(&problem.position, stipulation).into_iter().map(SolvedKey::bare).collect()
-        }
-        Detail::Whole => whole_keys(&problem, solver, &workers.on_one_thread())
-            .map_err(|error| error.at(board))?,
+    let solution = if request.is_whole {
+        WholeSolution::of(&problem, solver, &workers.on_one_thread())
+            .map_err(|error| error.at(board))?
+    } else {
+        WholeSolution::of_keys(solver.keys(&problem.position, stipulation))
     };
-    Ok(SolvedLine { problem, id: game.tags().get("id").map(String::from), keys, warnings })
+    Ok(SolvedLine { problem, id: game.tags().get("id").map(String::from), solution, warnings })
 }
 
 fn no_stipulation() -> Error {

@@ -5,8 +5,8 @@ mod kept;
 mod tags;
 mod whole;
 
-pub use file::{Detail, FileRequest, LineAnswer, SolvedLine, solve_lines};
+pub use file::{FileRequest, LineAnswer, SolvedLine, solve_lines};
 pub use kept::KeptSolution;
 pub use tags::own_stipulation;
 
-pub use whole::{SolvedKey, whole_keys};
+pub use whole::{SolvedKey, WholeSolution};

@@ -7,7 +7,8 @@ use super::graph::graph;
 use super::movetext::{Movetext, PositionData};
 use super::{CLOSING, opening, text};
 use crate::chess::{Color, Game, NodeId, Notation, Piece, Position, color_name};
-use crate::render::{on_one_line, svg};
+use crate::render::svg;
+use crate::words::on_one_line;
 
 /// Its parts, in the order in which they are written.
 #[derive(Clone, Copy)]

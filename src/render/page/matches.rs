@@ -4,27 +4,22 @@ use super::GamePage;
 use super::sheet::{Puzzle, sheet};
 use crate::chess::{Game, NodeId};
 use crate::error::{Error, Result};
+use crate::io::Format;
 use crate::limits;
 use crate::query::Value;
 use crate::words::counted;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PageKind {
-    Games,
-    Sheet,
-}
-
 /// Nothing is written until all the matches have come, so that too many leave no half of a page.
 pub struct MatchPage {
-    kind: PageKind,
+    is_sheet: bool,
     setting: GamePage,
     games: Vec<String>,
     puzzles: Vec<Puzzle>,
 }
 
 impl MatchPage {
-    pub fn new(kind: PageKind, setting: GamePage) -> Self {
-        Self { kind, setting, games: Vec::new(), puzzles: Vec::new() }
+    pub fn new(format: Format, setting: GamePage) -> Self {
+        Self { is_sheet: format == Format::Sheet, setting, games: Vec::new(), puzzles: Vec::new() }
     }
 
     /// Only a sheet has a use for a solution.
@@ -32,9 +27,9 @@ impl MatchPage {
         if self.games.len() + self.puzzles.len() == limits::PAGE_GAMES {
             return Err(Error::too_many_for_page());
         }
-        match self.kind {
-            PageKind::Games => self.games.push(self.setting.game(game, node)),
-            PageKind::Sheet => {
+        match self.is_sheet {
+            false => self.games.push(self.setting.game(game, node)),
+            true => {
                 self.puzzles.push(Puzzle::of(game, node, solution, self.setting.notation));
             }
         }
@@ -55,12 +50,12 @@ impl MatchPage {
     }
 
     pub fn html(&self, title: Option<&str>) -> String {
-        match self.kind {
-            PageKind::Games => {
+        match self.is_sheet {
+            false => {
                 let opening = GamePage::opening(title.unwrap_or(GamePage::USUAL_TITLE));
                 opening + &self.games.concat() + &GamePage::closing()
             }
-            PageKind::Sheet => sheet(title.unwrap_or("Puzzles"), &self.puzzles),
+            true => sheet(title.unwrap_or("Puzzles"), &self.puzzles),
         }
     }
 }

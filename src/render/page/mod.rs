@@ -8,12 +8,11 @@ mod movetext;
 mod sheet;
 pub(super) mod table;
 
+use crate::words::on_one_line;
 use maud::{Markup, PreEscaped, html};
 
 pub use games::GamePage;
-pub use matches::{MatchPage, PageKind};
-
-use super::on_one_line;
+pub use matches::MatchPage;
 
 /// Should some text ever get past the escaping, it could still fetch nothing.
 const POLICY: &str =

@@ -1,30 +1,164 @@
-//! What `tura solve` prints for each line of its file.
+//! Solutions and counts, as each medium takes them.
+
+use std::time::Duration;
 
 use serde_json::{Value as Json, json};
 
-use crate::chess::{Move, Position};
+use super::{HelpListing, NO_SET_PLAY, SolutionWriter};
+use crate::chess::{Move, Notation, Position};
 use crate::error::Result;
-use crate::ops::{Detail, LineAnswer, SolvedKey, SolvedLine};
-use crate::render::{Output, Sink, json};
-use crate::solve::Problem;
+use crate::interrupt::Interrupt;
+use crate::io::Format;
+use crate::ops::{LineAnswer, SolvedKey, SolvedLine, WholeSolution};
+use crate::query::{Cell, Table, Value};
+use crate::render::rows::{json_line, json_object};
+use crate::render::{Medium, Output, Sink};
+use crate::solve::{Defence, Problem, Solution, Solver, TakeLine, Try};
 
-/// As keys: those, `-` for none, or `?` for a fault. Whole: one line of JSON, or none for a blank.
+/// How many solutions a terminal shows, unless all are asked for.
+const SHOWN: u64 = 20;
+
+/// Text is printed as it comes. JSON is one object, printed at the end.
+pub struct SolutionPrinter<'p> {
+    writer: SolutionWriter<'p>,
+    whole: Option<WholeSolution>,
+    out: &'p mut dyn Sink,
+}
+
+impl<'p> SolutionPrinter<'p> {
+    pub fn new(problem: &'p Problem, shows_all: bool, out: &'p mut dyn Sink) -> Self {
+        let most = if out.medium().is_screen() && !shows_all { SHOWN } else { u64::MAX };
+        let whole = matches!(out.medium(), Medium::Json).then(WholeSolution::default);
+        Self { writer: SolutionWriter { problem, most }, whole, out }
+    }
+
+    pub fn forced(
+        &mut self,
+        solution: &Solution,
+        set_play: Option<&[Defence]>,
+        interrupt: &Interrupt,
+    ) -> Result<()> {
+        let Some(whole) = &mut self.whole else {
+            let paragraphs = self.writer.paragraphs(solution, set_play);
+            return paragraphs.into_iter().try_for_each(|text| self.out.emit(Output::Text(text)));
+        };
+        whole.add_forced(self.writer.problem, &mut Solver::new(interrupt), solution)?;
+        whole.set_play = set_play.map(|_| Vec::new());
+        for Defence { mv, answer, .. } in set_play.unwrap_or_default() {
+            // Nothing answers the mate of a selfmate.
+            if answer.moves.is_empty() {
+                whole.add_set_line(&[*mv])?;
+            }
+            answer.moves.iter().try_for_each(|&answer| whole.add_set_line(&[*mv, answer]))?;
+        }
+        Ok(())
+    }
+
+    /// Of help or series play. `find` hands them over.
+    pub fn lines(&mut self, find: impl FnOnce(&mut TakeLine) -> Result<()>) -> Result<()> {
+        match &mut self.whole {
+            Some(whole) => find(&mut |line| whole.add_line(line)),
+            None => self.list(HelpListing::of_solutions(self.writer), find),
+        }
+    }
+
+    /// `set` is the problem that the set play solves, if there can be one.
+    pub fn set_lines(
+        &mut self,
+        set: Option<&Problem>,
+        find: impl FnOnce(&Problem, &mut TakeLine) -> Result<()>,
+    ) -> Result<()> {
+        match (&mut self.whole, set) {
+            (Some(whole), _) => {
+                whole.set_play = Some(Vec::new());
+                set.map_or(Ok(()), |set| find(set, &mut |line| whole.add_set_line(line)))
+            }
+            (None, Some(problem)) => {
+                let listing = HelpListing::of_set_play(SolutionWriter { problem, ..self.writer });
+                self.list(listing, |take| find(problem, take))
+            }
+            (None, None) => self.out.emit(Output::Text(NO_SET_PLAY.into())),
+        }
+    }
+
+    fn list(
+        &mut self,
+        mut listing: HelpListing,
+        find: impl FnOnce(&mut TakeLine) -> Result<()>,
+    ) -> Result<()> {
+        let mut say =
+            |text: Option<String>| text.map_or(Ok(()), |text| self.out.emit(Output::Text(text)));
+        find(&mut |line| say(listing.add(line)))?;
+        say(listing.ending())
+    }
+
+    /// `line` is where the problem was asked.
+    pub fn finish(self, line: impl FnOnce() -> u64, id: Option<&str>) -> Result<()> {
+        let Some(solution) = self.whole else { return Ok(()) };
+        let problem = Problem { notation: Notation::SAN, ..*self.writer.problem };
+        let solved =
+            SolvedLine { problem, id: id.map(String::from), solution, warnings: Vec::new() };
+        self.out.emit(object_line(&whole(&solved, line())))
+    }
+}
+
+/// What `perft` and `divide` found, and in how long. Only `divide` has counts for each move.
+pub fn write_counts(
+    counts: Option<&[(String, u64)]>,
+    total: u64,
+    time: Duration,
+    out: &mut dyn Sink,
+) -> Result<()> {
+    if let Some(counts) = counts {
+        let names = vec!["move".into(), "count".into()];
+        let row = |(mv, count): &(String, u64)| {
+            vec![Cell::Value(Value::Text(mv.clone())), Cell::count(*count)]
+        };
+        let mut rows = counts.iter().map(row);
+        match out.medium() {
+            Medium::Json => {
+                return rows.try_for_each(|row| out.emit(object_line(&json_object(&names, &row))));
+            }
+            Medium::Values => out.emit(Output::Table(Table { names, rows: rows.collect() }))?,
+            Medium::Pipe | Medium::Screen(_) => {
+                counts
+                    .iter()
+                    .try_for_each(|(mv, count)| out.emit(Output::Text(format!("{mv}: {count}"))))?;
+            }
+        }
+    }
+    out.emit(Output::Print(vec![Value::Number(total.try_into().ok())], Notation::SAN))?;
+    if !out.medium().is_screen() {
+        return Ok(());
+    }
+    let seconds = time.as_secs_f64();
+    let millions = total as f64 / seconds / 1e6;
+    out.emit(Output::Text(format!("in {seconds:.3} s, {millions:.1} million a second")))
+}
+
+fn object_line(object: &Json) -> Output {
+    Output::Data((json_line(object) + "\n").into_bytes())
+}
+
+/// For a line of a file. As keys: those, `-` for none, or `?` for a fault. JSON has nothing for a blank.
 pub fn write_answer(
     answer: LineAnswer,
     number: u64,
-    detail: Detail,
+    format: Format,
     out: &mut dyn Sink,
 ) -> Result<()> {
-    let text = match (&answer, detail) {
-        (LineAnswer::Blank, Detail::Keys) => String::new(),
-        (LineAnswer::Blank, Detail::Whole) => return Ok(()),
-        (LineAnswer::Failed(_), Detail::Keys) => "?".into(),
-        (LineAnswer::Failed(fault), Detail::Whole) => {
-            json::line(&json!({ "line": number, "error": fault.message() }))
+    let output = match (&answer, format) {
+        (LineAnswer::Blank, Format::Json) => return Ok(()),
+        (LineAnswer::Failed(fault), Format::Json) => {
+            object_line(&json!({ "line": number, "error": fault.message() }))
         }
-        (LineAnswer::Solved(solved), Detail::Keys) if solved.keys.is_empty() => "-".into(),
-        (LineAnswer::Solved(solved), Detail::Keys) => key_names(solved).join(" "),
-        (LineAnswer::Solved(solved), Detail::Whole) => json::line(&whole(solved, number)),
+        (LineAnswer::Solved(solved), Format::Json) => object_line(&whole(solved, number)),
+        (LineAnswer::Blank, _) => Output::Text(String::new()),
+        (LineAnswer::Failed(_), _) => Output::Text("?".into()),
+        (LineAnswer::Solved(solved), _) if solved.solution.keys.is_empty() => {
+            Output::Text("-".into())
+        }
+        (LineAnswer::Solved(solved), _) => Output::Text(key_names(solved).join(" ")),
     };
     match answer {
         LineAnswer::Blank => {}
@@ -36,11 +170,11 @@ pub fn write_answer(
                 .try_for_each(|warning| out.emit(Output::Warning(warning)))?;
         }
     }
-    out.emit(Output::Text(text))
+    out.emit(output)
 }
 
-fn key_names(SolvedLine { problem, keys, .. }: &SolvedLine) -> Vec<String> {
-    let moves: Vec<Move> = keys.iter().map(|key| key.mv).collect();
+fn key_names(SolvedLine { problem, solution, .. }: &SolvedLine) -> Vec<String> {
+    let moves: Vec<Move> = solution.keys.iter().map(|key| key.mv).collect();
     problem.notation.sorted(&problem.position, &moves)
 }
 
@@ -58,12 +192,20 @@ fn whole(solved: &SolvedLine, number: u64) -> Json {
             "lines": lines.iter().map(names).collect::<Vec<_>>(),
         })
     };
-    json!({
+    let mut object = json!({
         "line": number,
         "id": solved.id,
         "fen": position.fen(),
         "stipulation": stipulation.to_string(),
         "keys": key_names(solved),
-        "solutions": solved.keys.iter().map(solution).collect::<Vec<_>>(),
-    })
+        "solutions": solved.solution.keys.iter().map(solution).collect::<Vec<_>>(),
+    });
+    if let Some(tries) = &solved.solution.tries {
+        object["tries"] =
+            tries.iter().map(|&Try { mv, refutation }| names(&vec![mv, refutation])).collect();
+    }
+    if let Some(lines) = &solved.solution.set_play {
+        object["set"] = lines.iter().map(names).collect();
+    }
+    object
 }

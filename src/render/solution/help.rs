@@ -4,7 +4,7 @@ use super::{INDENT, NO_SET_PLAY, SET_PLAY, SolutionWriter};
 use crate::chess::Move;
 use crate::solve::Problem;
 
-pub struct HelpListing<'p> {
+pub(super) struct HelpListing<'p> {
     writer: SolutionWriter<'p>,
     is_set_play: bool,
     count: u64,
@@ -20,14 +20,10 @@ impl<'p> HelpListing<'p> {
         Self { writer, is_set_play: true, count: 0, short: 0 }
     }
 
-    pub fn problem(&self) -> &'p Problem {
-        self.writer.problem
-    }
-
     /// Counts a line, and gives what is shown of it.
     pub fn add(&mut self, line: &[Move]) -> Option<String> {
         self.count += 1;
-        self.short += u64::from(own_moves(line) < self.problem().stipulation.own_moves());
+        self.short += u64::from(own_moves(line) < self.writer.problem.stipulation.own_moves());
         (self.count <= self.writer.most).then(|| match (self.is_set_play, self.count) {
             (false, _) => self.line(line),
             (true, 1) => format!("{SET_PLAY}\n{INDENT}{}", self.line(line)),
@@ -51,7 +47,7 @@ impl<'p> HelpListing<'p> {
 
     /// By custom the side that helps takes the move number, even if it is Black.
     fn line(&self, moves: &[Move]) -> String {
-        let Problem { mut position, stipulation, notation } = *self.problem();
+        let Problem { mut position, stipulation, notation } = *self.writer.problem;
         let skipped = usize::from(stipulation.length.has_half);
         let mut words = Vec::new();
         for (ply, &mv) in (skipped..).zip(moves) {

@@ -3,8 +3,8 @@
 mod answers;
 mod help;
 
-pub use answers::write_answer;
-pub use help::HelpListing;
+pub use answers::{SolutionPrinter, write_answer, write_counts};
+use help::HelpListing;
 
 use crate::chess::{Length, Move, Play, Position};
 use crate::solve::{Attack, Defence, Problem, Solution, Try};
@@ -12,10 +12,10 @@ use crate::words::counted;
 
 const INDENT: &str = "   ";
 const SET_PLAY: &str = "Set play:";
-pub const NO_SET_PLAY: &str = "No set play.";
+const NO_SET_PLAY: &str = "No set play.";
 
 #[derive(Clone, Copy)]
-pub struct SolutionWriter<'p> {
+struct SolutionWriter<'p> {
     pub problem: &'p Problem,
     /// How many keys or lines to show.
     pub most: u64,

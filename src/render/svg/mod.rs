@@ -6,10 +6,10 @@ use std::fmt::Write;
 
 pub(super) use shapes::piece;
 
+use super::Diagram;
 use super::board::{Highlight, files_seen_by, ranks_seen_by};
-use super::{Diagram, on_one_line};
 use crate::chess::{BitBoard, Color, Drawing, DrawingColor, Square};
-use crate::words::wrap;
+use crate::words::{on_one_line, wrap};
 use shapes::{FILE_GLYPHS, RANK_GLYPHS};
 
 const SQUARE: usize = 100;

@@ -175,7 +175,7 @@ fn annotate(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
         Medium::Screen(screen) => {
             executor.note(review_summary(&review, executor.state.settings.notation, screen))
         }
-        Medium::Pipe | Medium::Json => Ok(()),
+        _ => Ok(()),
     }
 }
 

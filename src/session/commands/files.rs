@@ -6,9 +6,10 @@ use super::Effect::{Edits, Outside, Writes};
 use super::{Command, Takes};
 use crate::chess::{BitBoard, NodeId};
 use crate::error::{Error, Result};
-use crate::ops::{self, Destination, SaveFormat, SaveMode};
+use crate::io::Format;
+use crate::ops::{self, Destination, SaveMode};
 use crate::pgn::{Loaded, epd};
-use crate::render::{OnFault, Reporter, TableFormat};
+use crate::render::{OnFault, Reporter};
 use crate::session::executor::Executor;
 use crate::session::statements::install_game;
 use crate::store::{Collection, Scan};
@@ -31,12 +32,12 @@ fn load(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let number = phrase
         .optional(1)
         .map_or(Ok(1), |number| executor.number_in(1..=usize::MAX, number, "load"))?;
-    match SaveFormat::of(&path) {
-        Some(SaveFormat::Script) => {
+    match Format::of(&path) {
+        Some(Format::Script) => {
             return Err(Error::value("this is a script").with_help("`run` runs one"));
         }
-        Some(SaveFormat::Svg) => return Err(Error::value("a picture cannot be loaded")),
-        Some(SaveFormat::Html) => return Err(Error::value("a page cannot be loaded")),
+        Some(Format::Svg) => return Err(Error::value("a picture cannot be loaded")),
+        Some(Format::Html) => return Err(Error::value("a page cannot be loaded")),
         _ => {}
     }
     let options = executor.state.settings.read_options();
@@ -60,46 +61,50 @@ fn save(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let (caption, mode) = (phrase.clause(Rule::caption_clause), save_mode(phrase));
     let span = path.span;
     let path = executor.path(path, "save")?;
-    let endings = match TableFormat::of(&path) {
-        Some(_) => ".pgn, .fen, .epd, .svg, .html or .tura; `save table` saves the latest table",
-        None => ".pgn, .fen, .epd, .svg, .html or .tura",
+    let named = Format::to_save(&path);
+    let endings = match named {
+        Some(format) if format.holds_rows() => {
+            ".pgn, .fen, .epd, .svg, .html or .tura; `save table` saves the latest table"
+        }
+        _ => ".pgn, .fen, .epd, .svg, .html or .tura",
     };
-    let format = SaveFormat::of(&path).ok_or_else(|| unknown_ending(&path, endings).at(span))?;
+    let unknown = || unknown_ending(&path, endings).at(span);
+    let format = named.ok_or_else(unknown)?;
     if let Some(marked) = marked
-        && format != SaveFormat::Svg
+        && format != Format::Svg
     {
         return Err(Error::value("only a picture has marked squares").at(marked.span));
     }
     if let Some(caption) = caption
-        && format != SaveFormat::Svg
+        && format != Format::Svg
     {
         return Err(Error::value("only a picture has a caption").at(caption.span));
     }
     let caption: String = executor.optional(caption, "caption")?.unwrap_or_default();
     let marked = executor.optional(marked, "save")?.unwrap_or(BitBoard::EMPTY);
-    if format == SaveFormat::Pgn && mode == SaveMode::Careful && executor.script.is_typed {
+    if format == Format::Pgn && mode == SaveMode::Careful && executor.script.is_typed {
         refuse_others_file(executor, &path)?;
     }
     let to = &destination(executor, &path, format, mode);
     let state = &*executor.state;
     let game = state.editor.game();
     match format {
-        SaveFormat::Pgn => ops::save_game(game, to),
-        SaveFormat::Fen => ops::save_text(&(state.position().fen() + "\n"), to),
-        SaveFormat::Epd => ops::save_text(&(epd::write(state.position(), game) + "\n"), to),
-        SaveFormat::Svg => ops::save_text(
+        Format::Pgn => ops::save_game(game, to),
+        Format::Fen => ops::save_text(&(state.position().fen() + "\n"), to),
+        Format::Epd => ops::save_text(&(epd::write(state.position(), game) + "\n"), to),
+        Format::Svg => ops::save_text(
             &state.diagram().marking(marked).svg(&game.tags().headline(), &caption),
             to,
         ),
-        SaveFormat::Html => {
+        Format::Html => {
             // The end is where a game stands once it is loaded or typed, not where a reader begins.
             let cursor = state.editor.cursor();
             let is_at_end = game.line_from(NodeId::ROOT).last() == Some(cursor);
             let shown = if is_at_end { NodeId::ROOT } else { cursor };
             ops::save_text(&state.settings.game_page().whole(game, shown), to)
         }
-        SaveFormat::Script => ops::save_text(&state.transcript.script(&path), to),
-        SaveFormat::Table => unreachable!("no name is taken for a table's"),
+        Format::Script => ops::save_text(&state.transcript.script(&path), to),
+        _ => Err(unknown()),
     }?;
     executor.note(format!("Saved {}.", path.display()))?;
     executor.state.own_files.push(path);
@@ -123,11 +128,11 @@ fn refuse_others_file(executor: &Executor, path: &Path) -> Result<()> {
 pub fn destination<'d>(
     executor: &'d Executor,
     path: &'d Path,
-    format: SaveFormat,
+    format: Format,
     mode: SaveMode,
 ) -> Destination<'d> {
     let mut options = executor.state.settings.read_options();
-    if matches!(format, SaveFormat::Script | SaveFormat::Html | SaveFormat::Table) {
+    if !format.holds_games() && format != Format::Svg {
         options.encoding = None;
     }
     Destination { path, format, mode, options, interrupt: executor.interrupt }

@@ -8,8 +8,7 @@ use crate::chess::{Move, Notation, Play, Stipulation};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::ops::{KeptSolution, own_stipulation};
-use crate::query::Value;
-use crate::render::{HelpListing, NO_SET_PLAY, Output, SolutionWriter};
+use crate::render::{SolutionPrinter, write_counts};
 use crate::session::executor::Executor;
 use crate::solve::{self, Counting, Problem, TakeLine, Tries};
 use crate::syntax::Rule;
@@ -39,7 +38,7 @@ fn perft(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
         0 => 1,
         _ => count_tree(executor, depth, phrase)?.iter().map(|(_, count)| count).sum(),
     };
-    total(executor, leaves, start)
+    write_counts(None, leaves, start.elapsed(), executor.out)
 }
 
 fn divide(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
@@ -47,28 +46,11 @@ fn divide(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let position = *executor.state.position();
     let start = Instant::now();
     let counts = count_tree(executor, depth, phrase)?;
-    let mut lines: Vec<_> = counts
-        .iter()
-        .map(|&(mv, count)| format!("{}: {count}", Notation::UCI.write(&position, mv)))
-        .collect();
-    lines.sort_unstable();
-    lines.into_iter().try_for_each(|line| executor.say(line))?;
-    total(executor, counts.iter().map(|(_, count)| count).sum(), start)
-}
-
-fn total(executor: &mut Executor, leaves: u64, start: Instant) -> Result<()> {
-    let seconds = start.elapsed().as_secs_f64();
-    executor.out.emit(Output::Print(
-        vec![Value::Number(leaves.try_into().ok())],
-        executor.state.settings.notation,
-    ))?;
-    if executor.out.medium().is_screen() {
-        executor.say(format!(
-            "in {seconds:.3} s, {:.1} million a second",
-            leaves as f64 / seconds / 1e6
-        ))?;
-    }
-    Ok(())
+    let name = |(mv, count)| (Notation::UCI.write(&position, mv), count);
+    let mut counts: Vec<_> = counts.into_iter().map(name).collect();
+    counts.sort_unstable();
+    let leaves = counts.iter().map(|(_, count)| count).sum();
+    write_counts(Some(&counts), leaves, start.elapsed(), executor.out)
 }
 
 pub fn tree_depth(
@@ -92,9 +74,6 @@ fn count_tree(executor: &mut Executor, depth: u32, phrase: &Phrase) -> Result<Ve
         meter.advance(share)
     })
 }
-
-/// How many solutions a terminal shows, unless all are asked for.
-const SHOWN: u64 = 20;
 
 #[derive(Clone, Copy)]
 struct SolveOptions {
@@ -126,14 +105,38 @@ fn solve(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
         executor.warn(Error::value("there is no set play, since a side in check cannot pass"))?;
         options.set = false;
     }
-    let most = if executor.out.medium().is_screen() && !options.all { SHOWN } else { u64::MAX };
-    let writer = SolutionWriter { problem: &problem, most };
+    let (workers, meter) = (&executor.workers(), executor.out.meter("solving"));
+    let advance = |share| meter.advance(share);
+    let mut printer = SolutionPrinter::new(&problem, options.all, executor.out);
     let mut kept = options.keep.then(|| KeptSolution::new(&problem));
     if stipulation.play.is_forced() {
-        solve_forced(executor, &writer, options, kept.as_mut())?;
+        let tries = if options.tries { Tries::With } else { Tries::Without };
+        let solution = problem.solve(tries, workers, advance)?;
+        let set_play = options.set.then(|| problem.set_play(&workers.interrupt)).transpose()?;
+        printer.forced(&solution, set_play.as_deref(), &workers.interrupt)?;
+        if let Some(kept) = &mut kept {
+            kept.add_forced(&solution, &workers.interrupt)?;
+            if options.set {
+                kept.add_forced_set_play(&workers.interrupt)?;
+            }
+        }
     } else {
-        solve_help(executor, &writer, options, kept.as_mut())?;
+        let mut find = |problem: &Problem, opening: &[Move], take: &mut TakeLine| {
+            problem.help_lines(workers, advance, &mut |line| {
+                kept.as_mut().map_or(Ok(()), |kept| kept.add_line(&[opening, line].concat()))?;
+                take(line)
+            })
+        };
+        printer.lines(|take| find(&problem, &[], take))?;
+        if options.set {
+            printer.set_lines(problem.set_help().as_ref(), |set, take| {
+                find(set, &[Move::NULL], take)
+            })?;
+        }
     }
+    drop(meter);
+    let line = || executor.script.source.line_at(phrase.text.span.start).number as u64;
+    printer.finish(line, executor.state.game().tags().get("id"))?;
     kept.map_or(Ok(()), |kept| keep(executor, kept))
 }
 
@@ -148,52 +151,6 @@ fn board_stipulation(executor: &Executor) -> Result<Stipulation> {
     Err(Error::value("this position has no stipulation of its own").with_help(help))
 }
 
-fn solve_forced(
-    executor: &mut Executor,
-    writer: &SolutionWriter,
-    options: SolveOptions,
-    kept: Option<&mut KeptSolution>,
-) -> Result<()> {
-    let (problem, workers) = (writer.problem, executor.workers());
-    let meter = executor.out.meter("solving");
-    let tries = if options.tries { Tries::With } else { Tries::Without };
-    let solution = problem.solve(tries, &workers, |share| meter.advance(share))?;
-    let set_play = options.set.then(|| problem.set_play(&workers.interrupt)).transpose()?;
-    for paragraph in writer.paragraphs(&solution, set_play.as_deref()) {
-        executor.say(paragraph)?;
-    }
-    let Some(kept) = kept else { return Ok(()) };
-    kept.add_forced(&solution, &workers.interrupt)?;
-    if options.set { kept.add_forced_set_play(&workers.interrupt) } else { Ok(()) }
-}
-
-fn solve_help(
-    executor: &mut Executor,
-    writer: &SolutionWriter,
-    options: SolveOptions,
-    mut kept: Option<&mut KeptSolution>,
-) -> Result<()> {
-    let mut keep = |line: &[Move]| kept.as_mut().map_or(Ok(()), |kept| kept.add_line(line));
-    list(executor, HelpListing::of_solutions(*writer), &mut keep)?;
-    if !options.set {
-        return Ok(());
-    }
-    let Some(set) = writer.problem.set_help() else { return executor.say(NO_SET_PLAY.into()) };
-    let listing = HelpListing::of_set_play(SolutionWriter { problem: &set, ..*writer });
-    list(executor, listing, &mut |line| keep(&[&[Move::NULL], line].concat()))
-}
-
-fn list(executor: &mut Executor, mut listing: HelpListing, keep: &mut TakeLine) -> Result<()> {
-    let (problem, workers) = (*listing.problem(), executor.workers());
-    let meter = executor.out.meter("solving");
-    problem.help_lines(&workers, |share| meter.advance(share), &mut |line| {
-        keep(line)?;
-        listing.add(line).map_or(Ok(()), |text| executor.say(text))
-    })?;
-    drop(meter);
-    listing.ending().map_or(Ok(()), |ending| executor.say(ending))
-}
-
 fn keep(executor: &mut Executor, kept: KeptSolution) -> Result<()> {
     let (lines, diagram) = (kept.lines(), executor.state.editor.cursor());
     if lines == 0 {
@@ -201,7 +158,7 @@ fn keep(executor: &mut Executor, kept: KeptSolution) -> Result<()> {
     }
     executor.state.editor.add(|game, edits| kept.graft(game, diagram, edits))?;
     let note = format!("Kept {} in the game, for `view` or `save`.", counted(lines, "line"));
-    executor.out.emit(Output::Note(note))
+    executor.note(note)
 }
 
 fn check_options(play: Play, options: SolveOptions) -> Result<()> {

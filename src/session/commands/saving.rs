@@ -8,12 +8,13 @@ use super::Command;
 use super::Effect::{Outside, Writes};
 use super::files::{destination, save_mode, unknown_ending};
 use super::searching::{latest_matches, latest_search};
-use crate::chess::{Color, Game, NodeId, Notation};
+use crate::chess::{Color, Game, NodeId};
 use crate::error::{Error, Result};
+use crate::io::Format;
 use crate::limits;
-use crate::ops::{self, SaveFormat, SaveMode};
+use crate::ops::{self, SaveMode};
 use crate::query::{Query, Value};
-use crate::render::{MatchPage, PageKind, RowWriter, TableFormat};
+use crate::render::{MatchPage, Medium, TableView};
 use crate::session::editor::GameEditor;
 use crate::session::executor::Executor;
 use crate::session::open_games::LatestTable;
@@ -42,9 +43,9 @@ fn save_matches(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     executor.open_games()?;
     let path = executor.path(name, "save")?;
     refuse_solution(phrase)?;
-    match SaveFormat::of(&path) {
-        Some(SaveFormat::Html) => save_page(executor, PageKind::Games, &path, phrase),
-        Some(SaveFormat::Pgn) => {
+    match Format::to_save(&path) {
+        Some(Format::Html) => save_page(executor, Format::Html, &path, phrase),
+        Some(Format::Pgn) => {
             refuse_title(phrase)?;
             save_copies(executor, &path, save_mode(phrase))
         }
@@ -56,10 +57,10 @@ fn save_matches(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
 fn save_sheet(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let name = file_name(phrase, "sheet", "puzzles.html")?;
     let path = executor.path(name, "save")?;
-    if SaveFormat::of(&path) != Some(SaveFormat::Html) {
+    if Format::of(&path) != Some(Format::Html) {
         return Err(unknown_ending(&path, ".html; a browser prints that").at(name.span));
     }
-    save_page(executor, PageKind::Sheet, &path, phrase)
+    save_page(executor, Format::Sheet, &path, phrase)
 }
 
 /// Copies the matching games as they stand in their files, each once.
@@ -69,11 +70,11 @@ fn save_copies(executor: &mut Executor, path: &Path, mode: SaveMode) -> Result<(
     let mut games: Vec<Address> =
         latest_search(executor)?.matches.iter().map(|found| found.address).collect();
     games.retain(|game| seen.insert(game.number));
-    ops::save_copies(&collection, &games, &destination(executor, path, SaveFormat::Pgn, mode))?;
+    ops::save_copies(&collection, &games, &destination(executor, path, Format::Pgn, mode))?;
     executor.note(format!("Saved {} to {}.", counted(games.len(), "game"), path.display()))
 }
 
-fn save_page(executor: &mut Executor, kind: PageKind, path: &Path, phrase: &Phrase) -> Result<()> {
+fn save_page(executor: &mut Executor, format: Format, path: &Path, phrase: &Phrase) -> Result<()> {
     let title = executor.optional::<String>(phrase.clause(Rule::title_clause), "title")?;
     let check = |solution| Query::any(&executor.sourced(solution), executor.environment());
     let solution = phrase.clause(Rule::solution_clause).map(check).transpose()?;
@@ -86,7 +87,7 @@ fn save_page(executor: &mut Executor, kind: PageKind, path: &Path, phrase: &Phra
     let meter = executor.out.meter("saving");
     let addresses = latest.matches.iter().map(|found| found.address).collect();
     let games = ops::load_all(&collection, addresses, executor.interrupt)?;
-    let mut page = MatchPage::new(kind, executor.state.settings.game_page());
+    let mut page = MatchPage::new(format, executor.state.settings.game_page());
     for (done, place) in (0..).zip(&latest.matches) {
         executor.interrupt.check()?;
         meter.set_position(done, count as u64);
@@ -97,7 +98,7 @@ fn save_page(executor: &mut Executor, kind: PageKind, path: &Path, phrase: &Phra
         page.add(game, node, solution.transpose()?.as_ref())?;
     }
     drop(meter);
-    let to = &destination(executor, path, SaveFormat::Html, save_mode(phrase));
+    let to = &destination(executor, path, Format::Html, save_mode(phrase));
     ops::save_text(&page.html(title.as_deref()), to)?;
     page.warning().map_or(Ok(()), |warning| executor.warn(warning))?;
     executor.note(format!("Saved {} to {}.", counted(count, "match"), path.display()))
@@ -126,29 +127,26 @@ fn save_table(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     })?;
     let span = path.span;
     let path = executor.path(path, "save")?;
-    let format = TableFormat::of(&path)
+    let format = Format::of(&path)
+        .filter(|&format| format.holds_rows() || format == Format::Html)
         .ok_or_else(|| unknown_ending(&path, ".csv, .tsv, .json or .html").at(span))?;
-    if format != TableFormat::Html {
+    if format != Format::Html {
         refuse_title(phrase)?;
     }
     let title = executor.optional(phrase.clause(Rule::title_clause), "title")?;
-    let names = match &*table {
-        LatestTable::Groups { table, .. } => table.names(),
-        LatestTable::Matches { names, .. } => names.clone(),
-    };
-    let writer = RowWriter::new(format, names, executor.state.settings.notation).titled(title);
+    let settings = &executor.state.settings;
+    let view = TableView { format: Some(format), title, ..settings.table_view(Medium::Pipe, None) };
+    let writer = view.writer(format, table.names());
     let mut rows = String::new();
     match &*table {
-        LatestTable::Groups { notation, grouping, collection, .. }
-            if format == TableFormat::Json && *notation != Notation::SAN =>
-        {
-            let english = executor.scanning_in(collection, |scan, reporter| {
-                grouping.run(Notation::SAN, scan, reporter)
-            })?;
-            english.rows.iter().for_each(|row| writer.append(row, &mut rows));
+        LatestTable::Groups { table, notation, .. } if *notation == view.notation() => {
+            table.rows.iter().for_each(|row| writer.append(row, &mut rows));
         }
-        LatestTable::Groups { table, .. } => {
-            table.rows.iter().for_each(|row| writer.append(row, &mut rows))
+        LatestTable::Groups { grouping, collection, .. } => {
+            let regrouped = executor.scanning_in(collection, |scan, reporter| {
+                grouping.run(view.notation(), scan, reporter)
+            })?;
+            regrouped.rows.iter().for_each(|row| writer.append(row, &mut rows));
         }
         LatestTable::Matches { search, collection, .. } => {
             executor.scanning_in(collection, |scan, reporter| {
@@ -160,13 +158,8 @@ fn save_table(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
             })?;
         }
     }
-    if format == TableFormat::Html {
-        let page = writer.header() + &rows + &writer.footer();
-        ops::save_text(&page, &destination(executor, &path, SaveFormat::Html, mode))?;
-    } else {
-        let to = &destination(executor, &path, SaveFormat::Table, mode);
-        ops::save_table(&writer.header(), &rows, to)?;
-    }
+    let to = &destination(executor, &path, format, mode);
+    ops::save_table(&writer.header(), &(rows + &writer.footer()), to)?;
     executor.note(format!("Saved {}.", path.display()))
 }
 

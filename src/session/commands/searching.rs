@@ -10,7 +10,7 @@ use crate::chess::{NodeId, Position};
 use crate::error::{Error, ErrorKind, Result};
 use crate::ops::{self, BothSides, Column, Request, Row, Search, Select};
 use crate::pgn::Loaded;
-use crate::render::{MatchFormat, MatchWriter, Reporter};
+use crate::render::{MatchPrinter, Reporter};
 use crate::session::executor::Executor;
 use crate::session::open_games::{LatestSearch, MatchPlace, ShownMatch};
 use crate::store::{Fetcher, Scan};
@@ -127,23 +127,13 @@ fn list_matches(
     room: usize,
 ) -> Result<Vec<MatchPlace>> {
     let room = if executor.out.medium().is_screen() { room } else { usize::MAX };
-    let collection = Arc::clone(&executor.open_games()?.collection);
-    let notation = executor.state.settings.notation;
-    let mut writer = MatchWriter::new(
-        MatchFormat::List,
-        request.column_names(),
-        request.variations,
-        &collection,
-        notation,
-        executor.out.medium(),
-    );
+    let view = executor.state.settings.table_view(executor.out.medium(), None);
     let (matches, games) = executor.scanning(|scan, reporter| {
-        let found =
-            find_places(search, scan, reporter, |reporter, number, row| match number <= room {
-                true => writer.list(number.to_string(), &row.hit, reporter),
-                false => Ok(()),
-            });
-        writer.finish(reporter).and(found)
+        let mut printer = MatchPrinter::begin(&view, request, scan.collection, reporter)?;
+        let found = find_places(search, scan, reporter, |reporter, number, row| {
+            if number <= room { printer.write(Some(number), &row, reporter) } else { Ok(()) }
+        });
+        printer.finish(reporter).and(found)
     })?;
     let summary = match matches.len() {
         count if Some(count) == search.limit => {

@@ -5,10 +5,9 @@ use std::sync::Arc;
 use super::Command;
 use super::Effect::Outside;
 use super::searching::{find_places, refuse, refuse_min, remember_new, request};
-use crate::chess::Notation;
 use crate::error::{Error, Result};
-use crate::ops::{Grouping, Table};
-use crate::render::{Medium, TableView, explore_lines};
+use crate::ops::{Grouping, Request};
+use crate::render::Output;
 use crate::session::executor::Executor;
 use crate::session::open_games::LatestTable;
 use crate::syntax::Rule;
@@ -16,7 +15,7 @@ use crate::syntax::ast::Phrase;
 
 pub const COMMANDS: &[Command] = &[
     Command::new(Rule::table_command, table, &[Outside])
-        .help("table [all] E, ... [where C] [sort by E] [limit N]", "Gives a row of just those values for each match. `save table \"f.csv\"` saves the latest table, also as .tsv, .json or .html, which takes `title T`.")
+        .help("table [all] E, ... [where C] [sort by E] [limit N]", "Gives a row of just those values for each match. `save table` saves the latest table.")
         .clauses(&["where", "sort", "limit"]),
     Command::new(Rule::tally_command, tally, &[Outside])
         .help("tally [all] E, ... [where C] [min N] [sort by COLUMN] [limit N]", "Counts the matches in groups, by the values of E there; sum, mean, min, max and percent are taken over each group. It ignores an earlier `find`: say `filter matches` first.")
@@ -35,7 +34,7 @@ fn table(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let request = &request(executor, phrase)?;
     let search = request.table(executor.environment())?;
     let names = request.column_names();
-    let view = executor.state.settings.table_view(executor.out.medium(), request);
+    let view = executor.state.settings.table_view(executor.out.medium(), request.limit);
     let (matches, _) = executor.scanning(|scan, reporter| {
         let mut printer = view.begin(names.clone(), reporter)?;
         let found = find_places(&search, scan, reporter, |reporter, _, row| {
@@ -52,22 +51,13 @@ fn table(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
 fn tally(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let request = &request(executor, phrase)?;
     let grouping = Grouping::tally(request, executor.environment())?;
-    // Under `--json`, scripts count on getting each line as text.
-    let medium = match executor.out.medium() {
-        Medium::Json => Medium::Pipe,
-        other => other,
-    };
-    show_groups(executor, grouping, executor.state.settings.table_view(medium, request))
+    show_groups(executor, grouping, request, None)
 }
 
 fn stats(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let request = &request(executor, phrase)?;
     let grouping = Grouping::stats(request, executor.environment())?;
-    show_groups(
-        executor,
-        grouping,
-        executor.state.settings.table_view(executor.out.medium(), request),
-    )
+    show_groups(executor, grouping, request, None)
 }
 
 fn explore(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
@@ -75,39 +65,28 @@ fn explore(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     refuse(surplus, "`explore` asks about the position on the board")?;
     let request = &request(executor, phrase)?;
     let grouping = Grouping::explore(request, *executor.state.position(), executor.environment())?;
-    let view = executor.state.settings.table_view(executor.out.medium(), request);
-    let notation = executor.state.settings.notation;
-    let is_on_screen = matches!(view, TableView::Screen(_));
-    let table = executor.scanning(|scan, reporter| {
-        let table = grouping.run(notation, scan, reporter)?;
-        if is_on_screen && table.total_rows > 0 {
-            view.show(&table, reporter)?;
-        }
-        Ok(table)
-    })?;
-    if table.total_rows == 0 {
-        executor.note("No game reaches this position.".into())?;
-    } else if !is_on_screen {
-        executor.say(explore_lines(&table, notation))?;
-    }
-    remember_groups(executor, table, grouping, notation)
+    show_groups(executor, grouping, request, Some("No game reaches this position."))
 }
 
-fn show_groups(executor: &mut Executor, grouping: Grouping, view: TableView) -> Result<()> {
+/// `instead_of_none` is what a person is told in place of an empty table.
+fn show_groups(
+    executor: &mut Executor,
+    grouping: Grouping,
+    request: &Request,
+    instead_of_none: Option<&str>,
+) -> Result<()> {
+    let view = executor.state.settings.table_view(executor.out.medium(), request.limit);
     let notation = view.notation();
     let table = executor.scanning(|scan, reporter| {
         let table = grouping.run(notation, scan, reporter)?;
-        view.show(&table, reporter).map(|()| table)
+        match instead_of_none {
+            Some(note) if table.total_rows == 0 && view.medium.is_screen() => {
+                reporter.emit(Output::Note(note.into()))
+            }
+            _ => view.show(&table, reporter),
+        }
+        .map(|()| table)
     })?;
-    remember_groups(executor, table, grouping, notation)
-}
-
-fn remember_groups(
-    executor: &mut Executor,
-    table: Table,
-    grouping: Grouping,
-    notation: Notation,
-) -> Result<()> {
     let collection = Arc::clone(&executor.open_games()?.collection);
     let groups = LatestTable::Groups { table, notation, grouping: Box::new(grouping), collection };
     executor.state.latest_table = Some(Arc::new(groups));

@@ -8,13 +8,13 @@ use super::{Command, Takes};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::ops::{self, Column, MergeRequest, Request};
-use crate::render::{OnFault, Reporter, index_summary, merge_summary, on_one_line};
+use crate::render::{OnFault, Reporter, index_summary, merge_summary};
 use crate::session::executor::Executor;
 use crate::session::open_games::{AppliedFilter, OpenGames};
 use crate::store::{Collection, Selection, update_index};
 use crate::syntax::Rule;
 use crate::syntax::ast::{Expr, Phrase};
-use crate::words::counted;
+use crate::words::{counted, on_one_line};
 
 pub const COMMANDS: &[Command] = &[
     Command::new(Rule::open_command, open, &[Outside])

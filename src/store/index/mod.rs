@@ -34,11 +34,10 @@ pub use update::{Indexed, update_index};
 use super::stamp::Stamp;
 use crate::error::{Error, ErrorKind, Result};
 use crate::interrupt::Interrupt;
+use crate::io::Format;
 use crate::pgn::ReadOptions;
 use directory::{BlockEntry, Directory};
 use layout::{Pages, Storage};
-
-const EXTENSION: &str = "tix";
 
 pub struct Index {
     blocks: Vec<BlockEntry>,
@@ -79,12 +78,12 @@ pub enum IndexLookup {
 }
 
 fn path_beside(games: &Path) -> PathBuf {
-    games.with_added_extension(EXTENSION)
+    games.with_added_extension(Format::Index.ending())
 }
 
 /// For a path that should lead to games. The shell's `*` takes in their indexes too.
 pub fn refuse_index(path: &Path) -> Result<()> {
-    if path.extension().is_some_and(|extension| extension == EXTENSION) {
+    if Format::of(path) == Some(Format::Index) {
         return Err(Error::value(format!("{} is itself an index", path.display()))
             .with_help("name the file of games, which is beside it"));
     }

@@ -3,11 +3,10 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::Session;
-use super::settings::Settings;
 use crate::chess::Position;
 use crate::interrupt::Interrupt;
 use crate::query::{Environment, Names};
+use crate::session::{Session, Settings};
 use crate::trust::Trust;
 
 pub struct Snapshot {

@@ -1,0 +1,91 @@
+//! The forms in which things are written, and which of them a file's name asks for.
+
+use std::path::Path;
+
+use super::archive::Archive;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Pgn,
+    Fen,
+    Epd,
+    San,
+    Long,
+    Uci,
+    Records,
+    /// Of matches.
+    List,
+    /// Of problems.
+    Keys,
+    Tsv,
+    Csv,
+    Json,
+    Html,
+    /// A page of puzzles.
+    Sheet,
+    Svg,
+    Script,
+    /// Polyglot's.
+    Book,
+    Index,
+}
+
+impl Format {
+    /// Each with the endings that name it. The first is the one to write.
+    const ENDINGS: [(Self, &[&str]); 11] = [
+        (Self::Pgn, &["pgn"]),
+        (Self::Fen, &["fen"]),
+        (Self::Epd, &["epd"]),
+        (Self::Tsv, &["tsv"]),
+        (Self::Csv, &["csv"]),
+        (Self::Json, &["json", "jsonl"]),
+        (Self::Html, &["html", "htm"]),
+        (Self::Svg, &["svg"]),
+        (Self::Script, &["tura"]),
+        (Self::Book, &["bin"]),
+        (Self::Index, &["tix"]),
+    ];
+
+    /// It looks past `.gz` and its like.
+    pub fn of(path: impl AsRef<Path>) -> Option<Self> {
+        let ending = ending(unpacked_name(path.as_ref()));
+        let named = Self::ENDINGS.into_iter().find(|(_, endings)| endings.contains(&&*ending));
+        named.map(|(format, _)| format)
+    }
+
+    /// As [`Self::of`], but a name such as `games.zip` is taken for PGN.
+    pub fn to_save(path: &Path) -> Option<Self> {
+        let is_bare_archive = is_compressed(path) && ending(unpacked_name(path)).is_empty();
+        if is_bare_archive { Some(Self::Pgn) } else { Self::of(path) }
+    }
+
+    pub fn ending(self) -> &'static str {
+        let named = Self::ENDINGS.into_iter().find(|(format, _)| *format == self);
+        named.map_or("txt", |(_, endings)| endings[0])
+    }
+
+    /// Whether tura reads games or positions from it.
+    pub fn holds_games(self) -> bool {
+        matches!(self, Self::Pgn | Self::Fen | Self::Epd)
+    }
+
+    pub fn holds_rows(self) -> bool {
+        matches!(self, Self::Tsv | Self::Csv | Self::Json)
+    }
+}
+
+/// What follows a name's last dot, in small letters.
+pub fn ending(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+/// By its name.
+pub fn is_compressed(path: &Path) -> bool {
+    Archive::named(path).is_some()
+}
+
+/// The name without an ending such as `.zst`.
+pub(super) fn unpacked_name(path: &Path) -> &Path {
+    let name = if is_compressed(path) { path.file_stem() } else { path.file_name() };
+    Path::new(name.unwrap_or_default())
+}
