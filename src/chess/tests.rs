@@ -5,7 +5,7 @@ use shakmaty::fen::Fen;
 use shakmaty::san::SanPlus;
 use shakmaty::{CastlingMode, Chess, EnPassantMode, Position as _};
 
-use super::status::Verdict;
+use super::board::status::Verdict;
 use super::testing::{random_diagram, random_game};
 use super::*;
 

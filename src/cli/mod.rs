@@ -4,15 +4,12 @@ mod annotate;
 mod args;
 mod expressions;
 mod formats;
-mod inputs;
 mod parsing;
 mod rewriting;
 mod searches;
 mod signals;
 mod solve;
 mod subcommands;
-mod tag_settings;
-mod upkeep;
 
 use std::ffi::{OsStr, OsString};
 use std::io::{self, IsTerminal};

@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::args::{Chosen, ConvertArgs, MergeArgs, OutputArgs};
-use super::expressions::{columns, expression, sort_key};
+use super::expressions::{columns, expression, sort_key, tag_setting};
 use super::formats::GAMES;
-use super::tag_settings::tag_setting;
 use super::{App, signals};
 use crate::chess::{Game, Letters};
 use crate::error::{Error, Result};

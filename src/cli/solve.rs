@@ -2,7 +2,7 @@
 
 use super::App;
 use super::args::SolveArgs;
-use super::inputs::refuse_output_as_input;
+use super::subcommands::refuse_output_as_input;
 use crate::chess::Notation;
 use crate::error::{Error, Result};
 use crate::io::{Format, Input};

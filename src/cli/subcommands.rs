@@ -1,16 +1,21 @@
-//! Which subcommand does what.
+//! Which subcommand does what, the files that it reads, and the two small ones: `index` and `check`.
+
+use std::path::PathBuf;
 
 use clap::CommandFactory;
+use same_file::Handle;
 
-use super::App;
 use super::args::{Cli, Command, TaskFile};
+use super::{App, signals};
 use crate::error::{Error, Result};
-use crate::ops::Grouping;
+use crate::io;
+use crate::ops::{self, Grouping};
 use crate::pipeline::with_deep_stack;
-use crate::render::{Output, Sink};
+use crate::render::{self, OnFault, Output, Reporter, Sink};
 use crate::session::{Checking, Script};
+use crate::store::{Collection, Scan, update_index};
 use crate::syntax::Task;
-use crate::words::quoted;
+use crate::words::{counted, quoted};
 
 impl App {
     pub(super) fn subcommand(&mut self, command: &Command) -> Result<()> {
@@ -61,6 +66,34 @@ impl App {
             &mut self.printer,
         )
     }
+
+    pub(super) fn index(&mut self, files: &[PathBuf]) -> Result<()> {
+        signals::tidy_up_on_termination(signals::Prompt::Absent);
+        let options = &self.session.state.settings.read_options();
+        for file in files {
+            let mut reporter = Reporter::new(&mut self.printer, "indexing", OnFault::Warn);
+            let indexed = update_index(file, options, &self.session.workers(), &mut reporter)?;
+            reporter.finish()?;
+            // A reader that has had enough, such as `head`, must not cost a later file its index.
+            self.printer.outlive_reader_if(|| true);
+            self.printer.emit(Output::Text(render::index_summary(&indexed)))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn check(&mut self, files: &[PathBuf]) -> Result<()> {
+        let scan = Scan { collection: &self.collection(files)?, workers: &self.session.workers() };
+        let mut reporter = Reporter::new(&mut self.printer, "checking", OnFault::ListAll);
+        let games = ops::check(scan, &mut reporter)?;
+        reporter.finish()?;
+        self.printer.emit(Output::Text(format!("{}, no faults", counted(games, "game"))))
+    }
+
+    pub(super) fn collection(&self, files: &[PathBuf]) -> Result<Collection> {
+        refuse_output_as_input(files)?;
+        let options = self.session.state.settings.read_options();
+        Collection::indexed(files, options, &self.session.interrupt())
+    }
 }
 
 fn man_page(subcommand: Option<&str>) -> Result<Vec<u8>> {
@@ -72,4 +105,16 @@ fn man_page(subcommand: Option<&str>) -> Result<Vec<u8>> {
     let mut page = Vec::new();
     clap_mangen::Man::new(command.clone()).render(&mut page).map_err(Error::output)?;
     Ok(page)
+}
+
+/// Refuses `tura find … a.pgn >> a.pgn`, which would feed on its own output.
+pub(super) fn refuse_output_as_input(files: &[PathBuf]) -> Result<()> {
+    let is_file = |handle: &Handle| handle.as_file().metadata().is_ok_and(|about| about.is_file());
+    let Some(output) = Handle::stdout().ok().filter(is_file) else { return Ok(()) };
+    match io::find_among(&output, files) {
+        Some(path) => {
+            Err(Error::value(format!("{} is both an input and the output", path.display())))
+        }
+        None => Ok(()),
+    }
 }

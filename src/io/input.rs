@@ -11,8 +11,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use same_file::Handle;
 
 use super::archive::Archive;
-use super::counting::CountingReader;
-use super::stream::Stream;
+use super::stream::{CountingReader, Stream};
 use super::zip::Members;
 use crate::error::{Error, ErrorKind, Result};
 use crate::interrupt::Interrupt;

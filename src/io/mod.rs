@@ -1,7 +1,6 @@
 //! Files as bytes: unpacking, decoding, and saving that loses nothing.
 
 mod archive;
-mod counting;
 mod drafts;
 mod encoding;
 mod file_names;

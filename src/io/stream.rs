@@ -1,8 +1,10 @@
 //! Opening a file or a pipe so that Ctrl-C ends the wait for it.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::interrupt::Interrupt;
 
@@ -72,4 +74,24 @@ fn pipe(path: &Path, interrupt: &Interrupt) -> io::Result<Box<dyn Read + Send>> 
         rustix::fs::open(path, OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC, Mode::empty())?
     };
     Ok(Box::new(Pipe(descriptor, interrupt.clone())))
+}
+
+#[derive(Clone)]
+pub(super) struct CountingReader<R> {
+    pub raw: R,
+    pub consumed: Arc<AtomicU64>,
+}
+
+impl<R: Read> Read for CountingReader<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.raw.read(buffer)?;
+        self.consumed.fetch_add(count as u64, Ordering::Relaxed);
+        Ok(count)
+    }
+}
+
+impl<R: Seek> Seek for CountingReader<R> {
+    fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
+        self.raw.seek(position)
+    }
 }

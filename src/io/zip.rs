@@ -9,7 +9,7 @@ use self_cell::{MutBorrow, self_cell};
 use zip::ZipArchive;
 use zip::read::ZipFile;
 
-use super::counting::CountingReader;
+use super::stream::CountingReader;
 use super::{Format, is_compressed};
 
 type SharedFile = CountingReader<Arc<File>>;

@@ -1,13 +1,18 @@
-//! What `let` and `def` have named.
+//! What `let` and `def` have named, and what else an expression may consult.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Value;
-use super::types::Type;
+use super::value::types::Type;
+use crate::chess::Position;
+use crate::engine::Engine;
+use crate::interrupt::Interrupt;
+use crate::lookup::{Book, Tablebase};
 use crate::source::Source;
 use crate::syntax::ast::{Expr, Name, Phrase};
 use crate::syntax::text_literal;
+use crate::trust::Trust;
 
 /// Only ever added to, or cut back. So a `def` keeps the meaning of its names by remembering how
 /// many entries there were before it.
@@ -103,6 +108,35 @@ impl Definition {
             name.into()
         } else {
             format!("{name}({})", parameters.join(", "))
+        }
+    }
+}
+
+/// What an expression may consult, beside the game that it is asked of.
+#[derive(Clone, Copy)]
+pub struct Environment<'e> {
+    pub names: &'e Names,
+    /// The position on the session's board.
+    pub board: Position,
+    pub book: Option<&'e Arc<Book>>,
+    pub engine: Option<&'e Engine>,
+    pub tablebase: Option<&'e Arc<Tablebase>>,
+    pub trust: Trust,
+    /// What stops the checking.
+    pub interrupt: Option<&'e Interrupt>,
+}
+
+impl<'e> Environment<'e> {
+    /// With the start on the board, and nothing to consult.
+    pub fn of_names(names: &'e Names) -> Self {
+        Self {
+            names,
+            board: Position::START,
+            book: None,
+            engine: None,
+            tablebase: None,
+            trust: Trust::Full,
+            interrupt: None,
         }
     }
 }

@@ -1,18 +1,22 @@
-//! A whole expression, checked and ready to be asked.
+//! A whole expression: with its text, and then checked and ready to be asked.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::checked::{Checked, Compiled};
-use super::checker::Checker;
-use super::code::Eval;
-use super::logic::Term;
+use super::check::Checker;
+use super::check::checked::{Checked, Compiled};
+use super::optimise::logic::Term;
+use super::run::code::Eval;
 use super::{
-    Definition, Environment, EvalContext, Point, Prefilter, Scratch, SortKey, Sourced, Type, Uses,
-    Value, ValueType,
+    Definition, Environment, EvalContext, Point, Prefilter, Scratch, SortKey, Type, Uses, Value,
+    ValueType,
 };
 use crate::chess::Line;
 use crate::error::Result;
 use crate::interrupt::Interrupt;
+use crate::source::{Place, Source};
+use crate::syntax::ast::Expr;
+use crate::syntax::parse_expression;
 
 /// A checked expression whose value is a `T`.
 pub struct Query<T> {
@@ -136,5 +140,28 @@ impl Definition {
     /// Finds the faults that do not depend on its arguments, before it is given this name.
     pub fn check(&self, name: &str, environment: Environment) -> Result<()> {
         Checker::definition(name, self, environment)
+    }
+}
+
+#[derive(Clone)]
+pub struct Sourced {
+    pub expr: Expr,
+    pub source: Arc<Source>,
+}
+
+impl Sourced {
+    /// A text that is one expression. `name` stands for its file in errors.
+    pub fn parse(name: &str, text: &str) -> Result<Self> {
+        let source = Source::new(name, text);
+        let expr = parse_expression(text).map_err(|error| error.in_whole(&source))?;
+        Ok(Self { expr, source })
+    }
+
+    pub fn place(&self) -> Place {
+        Place { source: Arc::clone(&self.source), span: self.expr.span }
+    }
+
+    pub fn text(&self) -> &str {
+        self.source.slice(self.expr.span)
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::layout::Screen;
+use super::table::layout::Screen;
 use super::{Console, Diagram, Theme};
 use crate::chess::Notation;
 use crate::engine::Announcer;

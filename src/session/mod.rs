@@ -1,30 +1,21 @@
 //! The facade: statements applied to a board, each of them whole or not at all.
 
-mod advice;
 pub(crate) mod assist;
-mod caption;
 mod commands;
-mod current_line;
-mod editor;
-mod executor;
-mod open_games;
-mod script;
-mod settings;
+mod help;
+mod run;
 mod state;
-mod statements;
-mod tasks;
 #[cfg(test)]
 mod tests;
-mod topics;
-mod transcript;
 
-pub(crate) use commands::{Command, vocabulary};
-pub(crate) use executor::Flow;
-pub(crate) use script::Script;
-pub(crate) use settings::Settings;
+pub(crate) use commands::Command;
+pub(crate) use help::topics::Topic;
+pub(crate) use help::vocabulary;
+pub(crate) use run::Flow;
+pub(crate) use run::script::Script;
+pub(crate) use run::tasks::Checking;
 pub(crate) use state::State;
-pub(crate) use tasks::Checking;
-pub(crate) use topics::Topic;
+pub(crate) use state::settings::Settings;
 
 use std::ffi::OsStr;
 use std::fmt;
@@ -40,7 +31,7 @@ use crate::render::Sink;
 use crate::source::Source;
 use crate::syntax::text_literal;
 use crate::trust::Trust;
-use executor::Executor;
+use run::Executor;
 
 /// A board, the game that led to it, and the user's names.
 ///

@@ -6,9 +6,7 @@ use std::num::NonZeroUsize;
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
-use super::Counting;
-use super::Tries;
-use super::{Problem, Solver, divide};
+use super::{Counting, Problem, Solver, Tries, divide};
 use crate::chess::testing::{random_diagram, random_game};
 use crate::chess::{
     Color, Goal, Move, Notation, Piece, Play, Position, PositionKey, Role, Stipulation,

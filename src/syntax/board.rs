@@ -1,10 +1,9 @@
 //! Building board literals: FEN, rows, and rows in the lone king's letters.
 
 use super::ast::BoardLiteral;
+use super::expectation::cyrillic_hint;
 use super::expression::square;
-use super::grammar::Rule;
-use super::hints::cyrillic_hint;
-use super::parser::{Node, parse};
+use super::grammar::{Node, Rule, parse};
 use crate::chess::{CastlingClaim, Color, File, Piece, Rank, Role, Setup, Square, Wing};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;

@@ -4,8 +4,7 @@ use std::collections::HashSet;
 
 use super::ast::{Column, Expr, ExprKind, Phrase};
 use super::expression::{self, binding, square_set, text_value};
-use super::grammar::Rule;
-use super::parser::{Node, parse};
+use super::grammar::{Node, Rule, parse};
 use super::stipulation;
 use crate::error::{Error, ErrorKind, Result};
 

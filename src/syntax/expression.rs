@@ -5,9 +5,8 @@ use std::sync::LazyLock;
 use pest::pratt_parser::{Assoc, Op, PrattParser};
 
 use super::ast::{Arithmetic, Comparison, Domain, Expr, ExprKind, Infix, Name, Prefix, Quantifier};
-use super::grammar::{Rule, is_whole};
+use super::grammar::{Node, Rule, is_whole, parse};
 use super::movetext::move_text;
-use super::parser::{Node, parse};
 use super::stipulation;
 use crate::chess::{BitBoard, Letters, Piece, Square, geometry};
 use crate::error::{Error, ErrorKind, Result};

@@ -1,6 +1,11 @@
-//! The grammar, and asking whether a text fits one of its rules.
+//! The grammar: running it, and walking what it found.
 
 use pest::Parser;
+use pest::iterators::Pair;
+
+use super::expectation;
+use crate::error::Result;
+use crate::source::{Span, Spanned};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "grammar/statement.pest"]
@@ -12,7 +17,7 @@ use pest::Parser;
 #[grammar = "grammar/tasks.pest"]
 #[grammar = "grammar/lexemes.pest"]
 #[grammar = "grammar/tokens.pest"]
-pub(super) struct Grammar;
+struct Grammar;
 
 #[cfg(test)]
 impl Rule {
@@ -28,4 +33,82 @@ pub(super) fn matched(rule: Rule, text: &str) -> Option<usize> {
 
 pub(super) fn is_whole(rule: Rule, text: &str) -> bool {
     matched(rule, text) == Some(text.len())
+}
+
+/// Parses the start of a text. `offset` is where that text lies in its source.
+pub(super) fn parse(rule: Rule, text: &str, offset: usize) -> Result<Node<'_>> {
+    match Grammar::parse(rule, text) {
+        Ok(mut pairs) => {
+            Ok(Node { pair: pairs.next().expect("entry rules are not silent"), offset })
+        }
+        Err(error) => Err(expectation::explain(&error, text, offset)),
+    }
+}
+
+/// A matched rule, with spans counted from the start of the source.
+#[derive(Clone)]
+pub(super) struct Node<'t> {
+    pair: Pair<'t, Rule>,
+    offset: usize,
+}
+
+impl<'t> Node<'t> {
+    pub fn new(pair: Pair<'t, Rule>, offset: usize) -> Self {
+        Self { pair, offset }
+    }
+
+    pub fn into_parts(self) -> (Pair<'t, Rule>, usize) {
+        (self.pair, self.offset)
+    }
+
+    pub fn rule(&self) -> Rule {
+        self.pair.as_rule()
+    }
+
+    pub fn text(&self) -> &'t str {
+        self.pair.as_str()
+    }
+
+    pub fn span(&self) -> Span {
+        let span = self.pair.as_span();
+        (self.offset + span.start()..self.offset + span.end()).into()
+    }
+
+    /// The text of a span that lies within this.
+    pub fn slice(&self, span: Span) -> &'t str {
+        let start = self.span().start;
+        &self.text()[span.start - start..span.end - start]
+    }
+
+    pub fn spanned<T>(&self, node: T) -> Spanned<T> {
+        Spanned { node, span: self.span() }
+    }
+
+    /// Whether nothing but space follows it in the text.
+    pub fn is_last(&self) -> bool {
+        let span = self.pair.as_span();
+        span.get_input()[span.end()..].trim_start().is_empty()
+    }
+
+    pub fn children(&self) -> impl Iterator<Item = Self> + use<'t> {
+        let offset = self.offset;
+        self.pair.clone().into_inner().map(move |pair| Self { pair, offset })
+    }
+
+    pub fn all(&self, rule: Rule) -> impl Iterator<Item = Self> + use<'t> {
+        self.children().filter(move |child| child.rule() == rule)
+    }
+
+    pub fn find(&self, rule: Rule) -> Option<Self> {
+        self.all(rule).next()
+    }
+
+    /// A child that the grammar does not let the rule go without.
+    pub fn child(&self, rule: Rule) -> Self {
+        self.find(rule).expect("the grammar requires this part")
+    }
+
+    pub fn first(&self) -> Self {
+        self.children().next().expect("the grammar requires a part")
+    }
 }

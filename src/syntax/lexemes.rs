@@ -2,9 +2,8 @@
 
 use super::Statements;
 use super::ast::{MoveText, Statement};
-use super::grammar::Rule;
+use super::grammar::{Node, Rule, parse};
 use super::movetext::{first_fault, move_text};
-use super::parser::{Node, parse};
 use crate::error::{Error, ErrorKind};
 use crate::source::Spanned;
 

@@ -6,10 +6,8 @@ mod command;
 mod expectation;
 mod expression;
 mod grammar;
-mod hints;
 mod lexemes;
 mod movetext;
-mod parser;
 mod pgn;
 mod resolve;
 mod statement;
@@ -20,9 +18,9 @@ mod tests;
 
 pub use board::parse_fen;
 pub use command::parse_columns;
+pub use expectation::{sql_hint, word_hint};
 pub use expression::{parse_expression, text_literal};
 pub use grammar::Rule;
-pub use hints::{sql_hint, word_hint};
 pub use lexemes::{Lexeme, Unfinished, lexemes, unfinished};
 pub use movetext::first_fault;
 pub use pgn::{

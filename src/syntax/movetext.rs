@@ -1,9 +1,8 @@
 //! Building moves, and the lines that they stand in.
 
 use super::ast::{MoveItem, MoveText, Movetext};
-use super::grammar::Rule;
-use super::hints::word_hint;
-use super::parser::Node;
+use super::expectation::word_hint;
+use super::grammar::{Node, Rule};
 use crate::chess::{
     CheckMark, Color, Comment, File, GameResult, Nag, PieceLetter, Rank, Role, Square, Step, Wing,
     Written,

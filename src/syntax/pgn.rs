@@ -2,8 +2,7 @@
 
 use super::ast::{EpdLine, MoveItem, Movetext, PgnGame, TagPair};
 use super::expression::text_value;
-use super::grammar::{Rule, is_whole, matched};
-use super::parser::{Node, parse};
+use super::grammar::{Node, Rule, is_whole, matched, parse};
 use super::{board, movetext};
 use crate::chess::{GameResult, Operation, Tags};
 use crate::error::{Error, Result};

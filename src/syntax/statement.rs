@@ -1,8 +1,7 @@
 //! Reading a program one statement at a time, since each may define a name that hides a command.
 
 use super::ast::Statement;
-use super::grammar::{Rule, matched};
-use super::parser::{Node, parse};
+use super::grammar::{Node, Rule, matched, parse};
 use super::{board, command, expression, movetext, pgn};
 use crate::error::{Error, Result};
 use crate::limits;

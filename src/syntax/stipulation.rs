@@ -1,7 +1,6 @@
 //! Reading a stipulation, and refusing by name those that are not solved here.
 
-use super::grammar::{Rule, is_whole};
-use super::parser::{Node, parse};
+use super::grammar::{Node, Rule, is_whole, parse};
 use crate::chess::{Goal, Length, Play, Stipulation};
 use crate::error::{Error, Result};
 use crate::limits;

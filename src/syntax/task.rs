@@ -2,8 +2,7 @@
 
 use super::ast::{BoardLiteral, MoveItem, Movetext};
 use super::expression::square_set;
-use super::grammar::Rule;
-use super::parser::{Node, parse};
+use super::grammar::{Node, Rule, parse};
 use super::{board, movetext};
 use crate::chess::BitBoard;
 use crate::error::{Error, Result};

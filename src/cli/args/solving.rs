@@ -7,7 +7,6 @@ use clap::Args;
 use crate::chess::Stipulation;
 use crate::cli::formats::{SOLUTIONS, one_of};
 use crate::io::Format;
-
 use crate::syntax::{is_stipulation, parse_stipulation};
 use crate::words::on_one_line;
 

@@ -2,7 +2,7 @@
 
 use crate::chess::Notation;
 use crate::error::{Error, ErrorKind, Result};
-use crate::ops::request::names;
+use crate::ops::search::request::names;
 use crate::ops::{Heading, Request, Table};
 use crate::query::{Cell, SortKey, Type, Value};
 use crate::syntax::ast::Order;

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::arrangement::{Arrangement, Sortable};
-use super::group_by::{Summary, group};
 use super::scores::Scores;
+use super::{Summary, group};
 use crate::chess::{Move, Notation, Position};
 use crate::error::Result;
-use crate::ops::matcher::Match;
+use crate::ops::search::matcher::Match;
 use crate::ops::{Heading, Request, Scale, Search, Select, Table, Variations};
 use crate::query::{Cell, Environment, Type, Value};
 use crate::store::{Observer, Scan};

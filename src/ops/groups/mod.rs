@@ -1,21 +1,29 @@
-//! Searches that give a row for each group of matches.
+//! Searches that give a row for each group of matches, over one group-by that is merged across threads.
 
 mod arrangement;
 mod explore;
-mod group_by;
 mod keys;
 mod measure;
 mod scores;
 mod stats;
+pub(super) mod table;
 mod tally;
 
-use super::{Request, Table};
+pub(super) use scores::Scores;
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::hash::Hash;
+use std::ops::ControlFlow::Continue;
+
+use super::search::Gatherer;
+use super::search::matcher::Match;
+use super::{Request, Search, Table};
 use crate::chess::{Notation, Position};
 use crate::error::Result;
 use crate::query::Environment;
-use crate::store::{Observer, Scan};
+use crate::store::{ChunkResults, Observer, Scan};
 use explore::Explore;
-pub(super) use scores::Scores;
 use stats::Stats;
 use tally::Tally;
 
@@ -57,5 +65,49 @@ impl Grouping {
             Kind::Stats(stats) => stats.run(notation, scan, observer),
             Kind::Explore(explore) => explore.run(notation, scan, observer),
         }
+    }
+}
+
+/// What is gathered of a group's matches.
+pub(super) trait Summary: Send {
+    fn merge(&mut self, other: Self);
+}
+
+/// `add` puts a match into its groups. Each thread groups a chunk at a time, and the chunks' groups
+/// are merged.
+pub(super) fn group<K: Hash + Eq + Send, S: Summary>(
+    search: &Search,
+    add: impl Fn(Match, &mut HashMap<K, S>) + Sync,
+    scan: Scan,
+    observer: &mut impl Observer,
+) -> Result<HashMap<K, S>> {
+    let new_grouper = || Grouper { add: &add, groups: HashMap::new() };
+    let mut groups = HashMap::<K, S>::new();
+    search.run(scan, new_grouper, observer, |_, _, of_chunk| {
+        for (key, summary) in of_chunk {
+            match groups.entry(key) {
+                Entry::Occupied(mut known) => known.get_mut().merge(summary),
+                Entry::Vacant(new) => drop(new.insert(summary)),
+            }
+        }
+        Ok(Continue(()))
+    })?;
+    Ok(groups)
+}
+
+struct Grouper<F, K, S> {
+    add: F,
+    groups: HashMap<K, S>,
+}
+
+impl<F: Fn(Match, &mut HashMap<K, S>), K: Send, S: Send> Gatherer for Grouper<F, K, S> {
+    type Output = HashMap<K, S>;
+
+    fn take(&mut self, found: Match, _: &mut ChunkResults<Self::Output>) {
+        (self.add)(found, &mut self.groups);
+    }
+
+    fn finish_chunk(&mut self, results: &mut ChunkResults<Self::Output>) {
+        results.put(std::mem::take(&mut self.groups));
     }
 }

@@ -1,6 +1,6 @@
 //! How the games of a group ended.
 
-use super::group_by::Summary;
+use super::Summary;
 use crate::chess::GameResult;
 use crate::query::{Cell, Number};
 

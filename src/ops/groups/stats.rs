@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::arrangement::{Arrangement, Sortable};
-use super::group_by::group;
+use super::group;
 use super::keys::{Keys, bytewise};
 use super::scores::Scores;
 use crate::chess::Notation;
 use crate::error::Result;
-use crate::ops::matcher::Match;
+use crate::ops::search::matcher::Match;
 use crate::ops::{BothSides, Heading, Request, Scale, Search, Table};
 use crate::query::{Cell, Environment, GameMeta, Value};
 use crate::store::{Observer, Scan};

@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::arrangement::{Arrangement, Sortable};
-use super::group_by::{Summary, group};
 use super::keys::{Keys, applied, bytewise, only_argument};
 use super::measure::{Measure, Sample};
+use super::{Summary, group};
 use crate::chess::{Notation, Square};
 use crate::error::{Error, ErrorKind, Result};
-use crate::ops::matcher::Match;
+use crate::ops::search::matcher::Match;
 use crate::ops::{BothSides, Heading, Request, Scale, Search, Table};
 use crate::query::{self, Aggregate, Cell, Environment, Sourced};
 use crate::store::{Observer, Scan};

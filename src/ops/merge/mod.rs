@@ -1,13 +1,12 @@
 //! Merging games into one tree, or into a book.
 
 mod lines;
-mod notes;
 mod tree;
 
 use std::ops::ControlFlow::Continue;
 
-use super::matcher::Match;
 use super::search::Gatherer;
+use super::search::matcher::Match;
 use super::{GameCounts, Search};
 use crate::chess::{Game, Position};
 use crate::error::{Error, Result};

@@ -1,14 +1,15 @@
-//! The moves of many games as one tree, with the games that have each.
+//! The moves of many games as one tree, with the games that have each and their notes.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::iter::successors;
 
 use rustc_hash::FxHashMap;
 
 use super::lines::GameLines;
-use super::notes::{joined, summary};
-use crate::chess::{Comment, Game, GameResult, Move, NodeId, Notes, Position, Tags};
+use crate::chess::{Annotation, Comment, Game, GameResult, Move, NodeId, Notes, Position, Tags};
 use crate::ops::groups::Scores;
+use crate::words::counted;
 
 /// No move leads to the root, so as a child or a sibling it stands for none.
 const ROOT: u32 = 0;
@@ -158,5 +159,37 @@ impl MoveTree {
         if !notes.is_empty() {
             *game.notes_mut(copy) = notes;
         }
+    }
+}
+
+/// What the games said of one move, each thing once. A clock belongs to one game, so it goes where
+/// several have spoken.
+pub fn joined(mut said: Vec<Notes>) -> Notes {
+    if said.len() > 1 {
+        said.iter_mut().for_each(|notes| notes.strip(Annotation::Clocks));
+    }
+    let mut joined = Notes::default();
+    let mut texts = HashSet::new();
+    for Notes { leading, nags, comments } in said {
+        joined.leading.extend(leading.into_iter().filter(|text| texts.insert(text.clone())));
+        let comments = comments.into_iter().map(|comment| comment.text);
+        joined
+            .comments
+            .extend(comments.filter(|text| texts.insert(text.clone())).map(Comment::new));
+        for nag in nags {
+            if !joined.nags.contains(&nag) {
+                joined.nags.push(nag);
+            }
+        }
+    }
+    joined
+}
+
+/// As `12 games, 58.3%`, which is White's score.
+pub fn summary(scores: &Scores) -> String {
+    let games = counted(scores.games(), "game");
+    match scores.percent() {
+        Some(percent) => format!("{games}, {percent:.1}%"),
+        None => games,
     }
 }

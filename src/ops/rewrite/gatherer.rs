@@ -5,9 +5,9 @@ use super::{Rewrite, WriteGame};
 use crate::chess::Game;
 use crate::error::Result;
 use crate::interrupt::Interrupt;
-use crate::ops::matcher::Match;
 use crate::ops::search::Gatherer;
-use crate::ops::unique::Fingerprint;
+use crate::ops::search::matcher::Match;
+use crate::ops::search::unique::Fingerprint;
 use crate::query::{EvalContext, Scratch, SortKey};
 use crate::store::{ChunkResults, Notice};
 

@@ -1,6 +1,6 @@
 //! A solution as a game, whose variations are its lines.
 
-use super::tags::STIPULATION_TAG;
+use super::STIPULATION_TAG;
 use super::whole::check_room;
 use crate::chess::{Comment, Edit, Game, Move, Nag, NodeId, Notes, Tags};
 use crate::error::Result;

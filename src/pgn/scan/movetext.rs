@@ -8,7 +8,7 @@ use super::lexicon::{Glyphs, Lexicon, Word};
 use super::sheet::{Mark, Sheet};
 use crate::chess::{GameResult, Nag, Position, Prepared};
 use crate::limits;
-use crate::pgn::split::{EVENT, opens_tag};
+use crate::pgn::read::split::{EVENT, opens_tag};
 use crate::pgn::{Depth, Needs};
 
 /// No move with its glyphs is longer.

@@ -6,7 +6,7 @@ use memchr::memchr2;
 
 use super::bytes::{name_length, plain_text_length};
 use crate::chess::{GameResult, Position, Rules, Tags};
-use crate::pgn::window::LONGEST_TAG_OPENING;
+use crate::pgn::read::excerpt::LONGEST_TAG_OPENING;
 use crate::pgn::{Header, rules_of};
 use crate::syntax::{parse_fen, parse_tag_pair};
 

@@ -7,8 +7,8 @@ use crate::engine::{
 };
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::query::checked::Compiled;
-use crate::query::value_type::code;
+use crate::query::check::checked::Compiled;
+use crate::query::value::types::code;
 use crate::query::{Moves, Number, Point};
 
 const COST_OF_THINKING: u32 = 1_000_000;

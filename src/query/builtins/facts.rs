@@ -4,11 +4,10 @@ use super::call::COST_OF_PIECES;
 use super::{Builtin, COUNT, Call};
 use crate::chess::{BitBoard, Color, Event, Position, Status, worth};
 use crate::error::Result;
-use crate::query::checked::Compiled;
-use crate::query::code::Code;
+use crate::query::check::checked::Compiled;
 use crate::query::prefilter::Prefilter;
-use crate::query::types::Form;
-use crate::query::value_type::code;
+use crate::query::run::code::Code;
+use crate::query::value::types::{Form, code};
 use crate::query::{Moves, Number};
 
 pub const TABLE: &[Builtin] = &[

@@ -7,12 +7,13 @@ use super::facts::number;
 use super::{Builtin, Call};
 use crate::chess::{BitBoard, Notation};
 use crate::error::Result;
-use crate::query::checked::Compiled;
-use crate::query::code::{Code, eval, map_code};
+use crate::query::check::checked::Compiled;
+use crate::query::optimise::Reads;
 use crate::query::prefilter::Prefilter;
-use crate::query::uses::Reads;
-use crate::query::value_type::code;
-use crate::query::{Number, Point, time};
+use crate::query::run::code::{Code, eval, map_code};
+use crate::query::run::time;
+use crate::query::value::types::code;
+use crate::query::{Number, Point};
 
 pub const TABLE: &[Builtin] = &[
     Builtin {

@@ -1,5 +1,6 @@
 //! The one table of built-ins. The checker, `help`, completion, hints and the manual all read it.
 
+pub(super) mod aggregate;
 mod books;
 mod call;
 mod engine;

@@ -4,9 +4,8 @@ use super::facts::number;
 use super::{Builtin, Call};
 use crate::chess::{BitBoard, ClockEval, Event, Move, MoveKind, Notation, Square};
 use crate::error::Result;
-use crate::query::checked::Compiled;
-use crate::query::types::TagKind;
-use crate::query::value_type::code;
+use crate::query::check::checked::Compiled;
+use crate::query::value::types::{TagKind, code};
 use crate::query::{Number, Point};
 
 pub const TABLE: &[Builtin] = &[

@@ -5,13 +5,11 @@ use crate::chess::{BitBoard, PieceCounts, Position};
 use crate::error::Result;
 use crate::lookup::Opening;
 use crate::pgn::position_given;
-use crate::query::checked::Compiled;
-use crate::query::code::{Eval, eval};
-use crate::query::position_text;
+use crate::query::check::checked::Compiled;
+use crate::query::optimise::{Reads, position_text};
 use crate::query::prefilter::{Prefilter, Shape};
-use crate::query::types::{Form, Type};
-use crate::query::uses::Reads;
-use crate::query::value_type::code;
+use crate::query::run::code::{Eval, eval};
+use crate::query::value::types::{Form, Type, code};
 use crate::syntax::ast::ExprKind;
 
 pub const TABLE: &[Builtin] = &[

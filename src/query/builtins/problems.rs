@@ -4,7 +4,7 @@ use super::{Builtin, Call};
 use crate::chess::Stipulation;
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::query::checked::Compiled;
+use crate::query::check::checked::Compiled;
 use crate::query::{Moves, Number, Point};
 use crate::solve::{Solver, impossible_check};
 use crate::syntax::ast::ExprKind;

@@ -4,10 +4,9 @@ use super::{Builtin, Call};
 use crate::chess::{Color, GameResult, color_name};
 use crate::error::Result;
 use crate::query::Point;
-use crate::query::checked::Compiled;
-use crate::query::code::{Code, eval};
-use crate::query::types::TagKind;
-use crate::query::value_type::code;
+use crate::query::check::checked::Compiled;
+use crate::query::run::code::{Code, eval};
+use crate::query::value::types::{TagKind, code};
 
 pub const TABLE: &[Builtin] = &[
     Builtin {

@@ -3,9 +3,9 @@
 use super::facts::number;
 use super::{ATTACKS, Builtin};
 use crate::chess::{BitBoard, Color, Position, Role, geometry};
-use crate::query::checked::Compiled;
+use crate::query::check::checked::Compiled;
 use crate::query::prefilter::{PiecePattern, Prefilter, Shape};
-use crate::query::value_type::code;
+use crate::query::value::types::code;
 
 pub const TABLE: &[Builtin] = &[
     Builtin {

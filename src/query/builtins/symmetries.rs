@@ -3,8 +3,9 @@
 use super::{Builtin, Call};
 use crate::chess::Transform;
 use crate::error::Result;
-use crate::query::checked::Checked;
-use crate::query::{Reads, symmetry};
+use crate::query::Reads;
+use crate::query::check::checked::Checked;
+use crate::query::check::transforms;
 
 pub const TABLE: &[Builtin] = &[
     Builtin {
@@ -12,7 +13,7 @@ pub const TABLE: &[Builtin] = &[
         parameters: "(E)",
         summary: "E of the game with colours swapped and ranks mirrored. Squares are mirrored back.",
         example: ("e4 c5; flipped(played c4)", "true"),
-        build: |call| Ok(symmetry::flipped(of_flipped_game(call)?)),
+        build: |call| Ok(transforms::flipped(of_flipped_game(call)?)),
     },
     Builtin {
         name: "either",
@@ -22,7 +23,7 @@ pub const TABLE: &[Builtin] = &[
         build: |call| {
             let checked = of_flipped_game(call)?;
             call.uses().spend(checked.uses.cost);
-            symmetry::either(checked)
+            transforms::either(checked)
         },
     },
     Builtin {

@@ -3,7 +3,7 @@
 use super::{Builtin, Call};
 use crate::chess::{Nag, Notes};
 use crate::error::Result;
-use crate::query::checked::Compiled;
+use crate::query::check::checked::Compiled;
 use crate::query::{Number, ValueType};
 
 pub const TABLE: &[Builtin] = &[

@@ -2,9 +2,9 @@
 
 use super::{Builtin, Call};
 use crate::error::Result;
-use crate::query::checked::Compiled;
-use crate::query::operators::overflow;
-use crate::query::value_type::{code, fail};
+use crate::query::check::checked::Compiled;
+use crate::query::check::operators::overflow;
+use crate::query::value::types::{code, fail};
 use crate::query::{Aggregate, Number};
 
 pub const TABLE: &[Builtin] = &[

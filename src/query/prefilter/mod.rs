@@ -6,15 +6,15 @@ mod pieces;
 mod plies;
 mod shape;
 
-use std::sync::Arc;
-
 pub use material::MaterialTest;
 pub use pieces::PiecePattern;
 pub use plies::Plies;
 pub(super) use shape::Shape;
 
+use std::sync::Arc;
+
 use super::EvalContext;
-use super::code::Eval;
+use super::run::code::Eval;
 use crate::chess::{Event, Piece, PieceCounts, Position};
 
 /// `either` doubles a prefilter, so nested ones need a bound.

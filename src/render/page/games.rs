@@ -2,12 +2,12 @@
 
 use maud::{Markup, PreEscaped, html};
 
-use super::caption::Caption;
-use super::graph::graph;
 use super::movetext::{Movetext, PositionData};
 use super::{CLOSING, opening, text};
-use crate::chess::{Color, Game, NodeId, Notation, Piece, Position, color_name};
-use crate::render::svg;
+use crate::chess::{
+    Color, Game, GameResult, NodeId, Notation, Piece, Position, Tags, color_name, win_chance,
+};
+use crate::render::board::shapes;
 use crate::words::on_one_line;
 
 /// Its parts, in the order in which they are written.
@@ -101,7 +101,7 @@ fn board() -> Markup {
         svg #board viewBox="0 0 800 800" role="img" stroke-linecap="round" stroke-linejoin="round" {
             defs {
                 @for piece in Piece::all() {
-                    g id={ "piece-" (piece.letter()) } { (PreEscaped(svg::piece(piece))) }
+                    g id={ "piece-" (piece.letter()) } { (PreEscaped(shapes::piece(piece))) }
                 }
             }
             g #drawn {}
@@ -126,5 +126,75 @@ fn controls() -> Markup {
                 }
             }
         }
+    }
+}
+
+/// A unit of its width is a ply. It is empty unless two moves at least have evaluations.
+pub fn graph(game: &Game) -> Markup {
+    let mut turn = game.start().turn();
+    let mut points = Vec::new();
+    let mut plies = 0;
+    for node in game.line_from(NodeId::ROOT).skip(1) {
+        plies += 1;
+        turn = !turn;
+        if let Some(eval) = game.notes(node).clock_eval(turn).eval {
+            points.push((plies, 100 - win_chance(eval.into())));
+        }
+    }
+    let [_, .., (_, last)] = points[..] else { return html! {} };
+    let curve: String = points.iter().map(|(x, y)| format!(" {x},{y}")).collect();
+    html! {
+        svg .graph viewBox={ "0 0 " (plies) " 100" } preserveAspectRatio="none" role="img"
+            aria-label="White's winning chances"
+        {
+            polygon points={ "0,100 0,50" (curve) " " (plies) "," (last) " " (plies) ",100" } {}
+            path .even d={ "M0 50H" (plies) } {}
+            path .cursor {}
+        }
+    }
+}
+
+pub struct Caption {
+    /// The players, or else whatever names the game. It may be empty.
+    pub title: String,
+    /// Where and when.
+    pub occasion: String,
+    pub result: Option<&'static str>,
+}
+
+impl Caption {
+    pub fn of(game: &Game) -> Self {
+        let tags = game.tags();
+        let known = |name| tags.known(name).map(String::from);
+        // A site is often the address of the game.
+        let site = known("Site").filter(|site| !site.contains("://"));
+        let date = tags.known("Date").map(|date| date.trim_end_matches(['?', '.']).to_owned());
+        let mut occasion: Vec<_> = [known("Event"), site, date].into_iter().flatten().collect();
+        occasion.dedup();
+        let title = match players(tags).or(known("ChapterName")).or(known("id")) {
+            Some(title) => title,
+            None if occasion.is_empty() => String::new(),
+            None => occasion.remove(0),
+        };
+        let recorded = tags.result();
+        let result = match recorded.known_from_tag().or(recorded.known_from_token()) {
+            Some(GameResult::WhiteWins) => Some("1–0"),
+            Some(GameResult::BlackWins) => Some("0–1"),
+            Some(GameResult::Draw) => Some("½–½"),
+            _ => None,
+        };
+        Self { title, occasion: occasion.join(", "), result }
+    }
+
+    pub fn on_one_line(&self) -> String {
+        let parts = [&self.title, &self.occasion].map(String::as_str);
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
+    }
+}
+
+fn players(tags: &Tags) -> Option<String> {
+    match (tags.known("White"), tags.known("Black")) {
+        (None, None) => None,
+        (white, black) => Some(format!("{} – {}", white.unwrap_or("?"), black.unwrap_or("?"))),
     }
 }

@@ -1,18 +1,17 @@
 //! Pages for the browser and the printer. Each is one file, with its style and script inside it.
 
-mod caption;
 mod games;
-mod graph;
 mod matches;
 mod movetext;
 mod sheet;
 pub(super) mod table;
 
-use crate::words::on_one_line;
-use maud::{Markup, PreEscaped, html};
-
 pub use games::GamePage;
 pub use matches::MatchPage;
+
+use maud::{Markup, PreEscaped, html};
+
+use crate::words::on_one_line;
 
 /// Should some text ever get past the escaping, it could still fetch nothing.
 const POLICY: &str =

@@ -8,7 +8,7 @@ use crate::chess::{
     Color, Comment, Drawing, Game, NodeId, Notation, Notes, Piece, Position, Square, Visit,
 };
 use crate::render::Diagram;
-use crate::render::notes::{clock_and_eval, marked_move, numbered_move};
+use crate::render::board::notes::{clock_and_eval, marked_move, numbered_move};
 
 pub struct Movetext {
     pub html: String,

@@ -2,13 +2,13 @@
 
 use maud::{Markup, PreEscaped, html};
 
-use super::caption::Caption;
+use super::games::Caption;
 use super::{CLOSING, opening, text};
 use crate::chess::{Game, Move, NodeId, Notation, Position, color_name};
 use crate::pgn::best_moves_given;
 use crate::query::Value;
 use crate::render::Diagram;
-use crate::render::notes::marked_line;
+use crate::render::board::notes::marked_line;
 
 const PUZZLES_A_PAGE: usize = 6;
 /// A line that ends within so many plies is given whole.

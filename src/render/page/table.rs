@@ -4,7 +4,7 @@ use maud::html;
 
 use super::{CLOSING, text};
 use crate::chess::Notation;
-use crate::render::rows::Content;
+use crate::render::table::rows::Content;
 
 pub fn opening(title: Option<&str>, names: &[String]) -> String {
     let head = html! { thead { tr { @for name in names { th scope="col" { (text(name)) } } } } };

@@ -11,7 +11,7 @@ use crate::interrupt::Interrupt;
 use crate::io::Format;
 use crate::ops::{LineAnswer, SolvedKey, SolvedLine, WholeSolution};
 use crate::query::{Cell, Table, Value};
-use crate::render::rows::{json_line, json_object};
+use crate::render::table::rows::{json_line, json_object};
 use crate::render::{Medium, Output, Sink};
 use crate::solve::{Defence, Problem, Solution, Solver, TakeLine, Try};
 

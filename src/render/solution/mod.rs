@@ -1,10 +1,8 @@
 //! A problem's solution, laid out as in a magazine. Its moves are numbered from 1.
 
 mod answers;
-mod help;
 
 pub use answers::{SolutionPrinter, write_answer, write_counts};
-use help::HelpListing;
 
 use crate::chess::{Length, Move, Play, Position};
 use crate::solve::{Attack, Defence, Problem, Solution, Try};
@@ -16,9 +14,9 @@ const NO_SET_PLAY: &str = "No set play.";
 
 #[derive(Clone, Copy)]
 struct SolutionWriter<'p> {
-    pub problem: &'p Problem,
+    problem: &'p Problem,
     /// How many keys or lines to show.
-    pub most: u64,
+    most: u64,
 }
 
 /// Defences that share a line.
@@ -30,7 +28,7 @@ struct Group<'s> {
 impl SolutionWriter<'_> {
     /// Of forced play: the verdict if there is not just one key, each key's play, and then any
     /// tries and set play.
-    pub fn paragraphs(&self, solution: &Solution, set_play: Option<&[Defence]>) -> Vec<String> {
+    fn paragraphs(&self, solution: &Solution, set_play: Option<&[Defence]>) -> Vec<String> {
         let keys: Vec<Move> = solution.keys.iter().flat_map(|key| key.moves.clone()).collect();
         let verdict = match keys.len() {
             0 => Some(self.unsolved()),
@@ -178,4 +176,70 @@ impl SolutionWriter<'_> {
             format!("Tries:{}", tries.iter().map(line).collect::<String>())
         }
     }
+}
+
+struct HelpListing<'p> {
+    writer: SolutionWriter<'p>,
+    is_set_play: bool,
+    count: u64,
+    short: u64,
+}
+
+impl<'p> HelpListing<'p> {
+    fn of_solutions(writer: SolutionWriter<'p>) -> Self {
+        Self { writer, is_set_play: false, count: 0, short: 0 }
+    }
+
+    fn of_set_play(writer: SolutionWriter<'p>) -> Self {
+        Self { writer, is_set_play: true, count: 0, short: 0 }
+    }
+
+    /// Counts a line, and gives what is shown of it.
+    fn add(&mut self, line: &[Move]) -> Option<String> {
+        self.count += 1;
+        self.short += u64::from(own_moves(line) < self.writer.problem.stipulation.own_moves());
+        (self.count <= self.writer.most).then(|| match (self.is_set_play, self.count) {
+            (false, _) => self.line(line),
+            (true, 1) => format!("{SET_PLAY}\n{INDENT}{}", self.line(line)),
+            (true, _) => format!("{INDENT}{}", self.line(line)),
+        })
+    }
+
+    /// What follows the last line, if anything.
+    fn ending(&self) -> Option<String> {
+        match (self.is_set_play, self.count) {
+            (false, 0) => Some(self.writer.unsolved()),
+            (false, 1) => None,
+            (false, count) => self
+                .writer
+                .abridged(count, "solution", self.short)
+                .or_else(|| Some(format!("{count} solutions."))),
+            (true, 0) => Some(NO_SET_PLAY.into()),
+            (true, count) => self.writer.abridged(count, "set line", self.short),
+        }
+    }
+
+    /// By custom the side that helps takes the move number, even if it is Black.
+    fn line(&self, moves: &[Move]) -> String {
+        let Problem { mut position, stipulation, notation } = *self.writer.problem;
+        let skipped = usize::from(stipulation.length.has_half);
+        let mut words = Vec::new();
+        for (ply, &mv) in (skipped..).zip(moves) {
+            match ply {
+                _ if ply % 2 == 0 => words.push(format!("{}.", ply / 2 + 1)),
+                _ if words.is_empty() => words.push("1...".into()),
+                _ => {}
+            }
+            if !mv.is_null() {
+                words.push(notation.write(&position, mv));
+            }
+            position.play(mv);
+        }
+        words.join(" ") + &self.writer.shortness(own_moves(moves))
+    }
+}
+
+/// Those of the side that starts.
+fn own_moves(line: &[Move]) -> u8 {
+    line.len().div_ceil(2) as u8
 }

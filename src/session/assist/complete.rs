@@ -2,7 +2,8 @@
 
 use super::Assistant;
 use crate::chess::{Letters, Notation, PieceLetter, Position, Style, Tags, Written};
-use crate::session::commands::{Command, Takes, vocabulary};
+use crate::session::commands::{Command, Takes};
+use crate::session::vocabulary;
 use crate::source::Spanned;
 use crate::syntax::{Lexeme, lexemes};
 

@@ -3,7 +3,7 @@
 use super::Assistant;
 use super::complete::spellings;
 use crate::error::ErrorKind;
-use crate::session::commands::vocabulary;
+use crate::session::vocabulary;
 use crate::source::{Span, Spanned};
 use crate::syntax::{Lexeme, lexemes};
 

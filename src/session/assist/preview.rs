@@ -9,7 +9,7 @@ use crate::pgn::{Depth, ResolvedMoves, Start};
 use crate::pipeline::with_deep_stack;
 use crate::query::Value;
 use crate::session::commands::{Command, Effect};
-use crate::session::executor::Executor;
+use crate::session::run::Executor;
 use crate::session::{Script, Session};
 use crate::source::{Source, Spanned};
 use crate::syntax::ast::{Movetext, Statement};

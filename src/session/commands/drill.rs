@@ -13,7 +13,7 @@ use crate::chess::{Color, Game, Move, NodeId, Notation, Position, color_name, ro
 use crate::error::{Error, Result};
 use crate::pgn::{best_moves_given, move_given};
 use crate::render::{Console, Diagram, Medium, Output, Sink, numbered_move};
-use crate::session::executor::Executor;
+use crate::session::run::Executor;
 use crate::syntax::Rule;
 use crate::syntax::ast::Phrase;
 use crate::words::{counted, wrap};

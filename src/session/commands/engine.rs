@@ -16,7 +16,7 @@ use crate::limits;
 use crate::ops::{Annotator, USUAL_EFFORT};
 use crate::render::{Medium, Output, analysis_row, diff_report, option_row, review_summary};
 use crate::session::State;
-use crate::session::executor::Executor;
+use crate::session::run::Executor;
 use crate::solve::{self, Counting};
 use crate::syntax::Rule;
 use crate::syntax::ast::Phrase;

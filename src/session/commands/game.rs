@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::io::{USUAL_ENCODINGS, encoding_named, unless_utf8};
 use crate::pgn::{check_tag_name, rules_of, tag_value};
 use crate::query::unquoted_date;
-use crate::session::executor::Executor;
+use crate::session::run::Executor;
 use crate::syntax::Rule;
 use crate::syntax::ast::{Name, Phrase};
 use crate::words::{alternatives, counted};

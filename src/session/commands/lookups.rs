@@ -11,7 +11,7 @@ use crate::lookup::Tablebase;
 use crate::ops;
 use crate::render::{OnFault, Reporter, move_value_rows, tablebase_verdict};
 use crate::session::State;
-use crate::session::executor::Executor;
+use crate::session::run::Executor;
 use crate::syntax::Rule;
 use crate::syntax::ast::{Expr, Phrase};
 use crate::words::counted;

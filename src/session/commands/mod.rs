@@ -6,7 +6,6 @@ mod drill;
 mod engine;
 mod files;
 mod game;
-mod help;
 mod lookups;
 mod problems;
 mod programs;
@@ -17,11 +16,10 @@ mod variations;
 mod view;
 mod working_set;
 
-pub use help::vocabulary;
 pub(super) use searching::put_first_game_on_board;
 
 use super::Topic;
-use super::executor::Executor;
+use super::run::Executor;
 use crate::error::Result;
 use crate::syntax::Rule;
 use crate::syntax::ast::Phrase;
@@ -37,7 +35,7 @@ pub static SECTIONS: &[(&str, &[&[Command]])] = &[
         "Searching",
         &[working_set::COMMANDS, searching::COMMANDS, tables::COMMANDS, saving::COMMANDS],
     ),
-    ("Programs", &[programs::COMMANDS, help::COMMANDS]),
+    ("Programs", &[programs::COMMANDS]),
     ("Problems", &[problems::COMMANDS]),
     ("Engines, books and tablebases", &[engine::COMMANDS, lookups::COMMANDS]),
 ];
@@ -145,7 +143,7 @@ impl Command {
         self.effects.contains(&effect)
     }
 
-    fn has_word(&self, word: &str) -> bool {
+    pub fn has_word(&self, word: &str) -> bool {
         [self.takes.words(), self.clauses, self.aliases].concat().contains(&word)
     }
 }

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::limits;
 use crate::ops::{KeptSolution, own_stipulation};
 use crate::render::{SolutionPrinter, write_counts};
-use crate::session::executor::Executor;
+use crate::session::run::Executor;
 use crate::solve::{self, Counting, Problem, TakeLine, Tries};
 use crate::syntax::Rule;
 use crate::syntax::ast::{Expr, ExprKind, Phrase};

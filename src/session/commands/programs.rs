@@ -1,12 +1,13 @@
 //! The commands that programs are made of.
 
-use super::Command;
 use super::Effect::{Answers, Edits, Outside, Writes};
+use super::{Command, Takes};
 use crate::error::{Error, ErrorKind, Result};
 use crate::query::{Definition, Query};
 use crate::render::Output;
 use crate::session::Flow;
-use crate::session::executor::Executor;
+use crate::session::help::help;
+use crate::session::run::Executor;
 use crate::syntax::Rule;
 use crate::syntax::ast::{ExprKind, Infix, Phrase};
 use crate::words::quoted;
@@ -32,6 +33,13 @@ pub const COMMANDS: &[Command] = &[
         .example("def loose(side) = side - attacks(side); loose(white)", "[a1 h1]"),
     Command::new(Rule::run_command, run, &[Edits, Outside, Writes])
         .help("run \"f.tura\"", "Runs a script. Paths in it are relative to it.")
+        .unrecorded(),
+    Command::new(Rule::help_command, explain, &[Answers])
+        .help(
+            "help [WORD]",
+            "Gives a tour, or explains a word. `help commands` and `help names` list them.",
+        )
+        .takes(Takes::Topic)
         .unrecorded(),
     Command::new(Rule::quit_command, quit, &[Answers])
         .help("quit", "Leaves. So do exit and Ctrl-D.")
@@ -81,6 +89,10 @@ fn define(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
 fn run(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let path = executor.path(phrase.argument(), "run")?;
     executor.run_script(&path)
+}
+
+fn explain(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    executor.say(help(phrase.parts.first().map(|topic| &topic.text), &executor.state.names)?)
 }
 
 fn quit(executor: &mut Executor, _: &Phrase) -> Result<()> {

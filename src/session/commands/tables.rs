@@ -8,8 +8,8 @@ use super::searching::{find_places, refuse, refuse_min, remember_new, request};
 use crate::error::{Error, Result};
 use crate::ops::{Grouping, Request};
 use crate::render::Output;
-use crate::session::executor::Executor;
-use crate::session::open_games::LatestTable;
+use crate::session::run::Executor;
+use crate::session::state::open_games::LatestTable;
 use crate::syntax::Rule;
 use crate::syntax::ast::Phrase;
 

@@ -6,7 +6,7 @@ use crate::chess::{Edit, Game, NodeId, Position, Visit};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::ops::Variations;
-use crate::session::executor::Executor;
+use crate::session::run::Executor;
 use crate::syntax::Rule;
 use crate::syntax::ast::{Expr, Phrase};
 

@@ -10,8 +10,8 @@ use crate::chess::NodeId;
 use crate::error::{Error, Result};
 use crate::render::{Console, Key, Output, ViewerFrame};
 use crate::session::State;
-use crate::session::executor::Executor;
-use crate::session::open_games::ShownMatch;
+use crate::session::run::Executor;
+use crate::session::state::open_games::ShownMatch;
 use crate::syntax::Rule;
 use crate::syntax::ast::Phrase;
 

@@ -1,6 +1,7 @@
 //! Properties of the session that hold for any input.
 
 mod analysis;
+mod assistance;
 mod groups;
 mod indexes;
 mod merges;

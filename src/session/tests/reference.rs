@@ -2,7 +2,7 @@
 
 use crate::query::{BUILTINS, PRELUDE};
 use crate::session::commands::SECTIONS;
-use crate::session::topics::{CLAUSES, FORMS};
+use crate::session::help::topics::{CLAUSES, FORMS};
 use crate::session::{Command, Topic};
 use crate::syntax::Rule;
 

@@ -1,5 +1,6 @@
 //! Counting the leaves of the move tree.
 
+mod replies;
 mod table;
 
 use std::ops::ControlFlow::Continue;
@@ -102,7 +103,7 @@ impl Counter<'_> {
 /// Nearly all the time is spent in one of these two.
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 fn count_replies(position: &Position) -> u64 {
-    position.count_replies()
+    replies::count_replies(position)
 }
 
 /// Each move is played, as in other move generators. The last ply is counted and never listed.

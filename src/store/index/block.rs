@@ -12,10 +12,9 @@ use super::layout::{
     ByteRange, Column, ColumnBuilder, GameSet, Numbers, PageWriter, Pages, Records, Scattered,
     Storage, serialized,
 };
-use super::material::Materials;
-use super::openings::Openings;
-use super::placements::Placements;
-use super::tags::TagColumns;
+use super::tables::openings::Openings;
+use super::tables::tags::TagColumns;
+use super::tables::{Materials, Placements};
 use crate::chess::{ClockEval, Event, GameResult, Position};
 use crate::pgn::{Location, StoredGames};
 

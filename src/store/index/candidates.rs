@@ -2,7 +2,7 @@
 
 use super::block::{Block, Mark};
 use super::layout::GameSet;
-use super::tag_probe;
+use super::tables::tags;
 use crate::chess::{Color, Piece, PieceCounts, Position};
 use crate::interrupt::Interrupt;
 use crate::query::{MaterialTest, PiecePattern, Prefilter, Scratch};
@@ -76,7 +76,7 @@ impl Narrowing<'_> {
             Prefilter::Earlier(part) | Prefilter::Later(part) => self.narrow(part, games),
             Prefilter::Tags(test) => {
                 if let Some(scratch) = &mut self.scratch {
-                    tag_probe::narrow(self.block, test, self.side, scratch, games);
+                    tags::narrow(self.block, test, self.side, scratch, games);
                 }
             }
             _ if self.parts == Parts::Tags => {}

@@ -2,7 +2,7 @@
 
 use super::flaws::Flaw;
 use super::layout::serialized;
-use super::moves;
+use super::tables::moves;
 use crate::chess::{
     BitBoard, ClockEval, Event, GameResult, Piece, PieceCounts, Position, Timeline,
 };

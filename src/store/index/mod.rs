@@ -12,24 +12,19 @@ mod flaws;
 pub mod forgery;
 mod indexed_file;
 mod layout;
-mod material;
-mod moves;
-mod openings;
-mod placements;
 mod replay;
-mod tag_probe;
-mod tags;
+mod tables;
 mod update;
-
-use std::fs::File;
-use std::io;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 pub use batches::{Batch, Batches, Item, Overview};
 pub use build::build_in_memory;
 pub use replay::Replayer;
 pub use update::{Indexed, update_index};
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::stamp::Stamp;
 use crate::error::{Error, ErrorKind, Result};

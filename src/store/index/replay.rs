@@ -3,7 +3,7 @@
 use super::Batch;
 use super::batches::BlockInUse;
 use super::entry::StoredResult;
-use super::moves::Decoder;
+use super::tables::moves::Decoder;
 use crate::chess::{ClockEval, Position, Timeline};
 use crate::pgn::{FileGame, GameSource, GameView, StoredGame, TagSource};
 use crate::store::{Reach, Wanted};

@@ -1,0 +1,178 @@
+//! What an annotator says about a move.
+
+pub(super) mod commands;
+pub(super) mod judgement;
+pub(super) mod strip;
+
+use super::{ClockEval, Color};
+use commands::{comment_commands, outside_commands};
+
+/// A numeric annotation glyph: `$1` is `!`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Nag(pub u8);
+
+impl Nag {
+    /// It says nothing.
+    pub const NULL: Self = Self(0);
+    pub const GOOD: Self = Self(1);
+    pub const MISTAKE: Self = Self(2);
+    pub const BLUNDER: Self = Self(4);
+    pub const DUBIOUS: Self = Self(6);
+    pub const NOVELTY: Self = Self(146);
+    /// As Scid numbers it.
+    pub const DIAGRAM: Self = Self(201);
+
+    /// If it judges the move itself.
+    pub fn mark(self) -> Option<&'static str> {
+        const MARKS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
+        MARKS.get(usize::from(self.0).checked_sub(1)?).copied()
+    }
+
+    /// If it says something else for which books have a sign. Some are paired for White and Black.
+    pub fn sign(self) -> Option<&'static str> {
+        Some(match self.0 {
+            7 => "□",
+            10 => "=",
+            13 => "∞",
+            14 => "+=",
+            15 => "=+",
+            16 => "±",
+            17 => "∓",
+            18 => "+-",
+            19 => "-+",
+            22 | 23 => "⨀",
+            32 | 33 => "⟳",
+            36 | 37 => "↑",
+            40 | 41 => "→",
+            44 | 45 => "=/∞",
+            132 | 133 => "⇆",
+            140 => "Δ",
+            142 => "⌓",
+            146 => "N",
+            _ => return None,
+        })
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Notes {
+    /// Comments that open a variation, before its first move.
+    pub leading: Vec<String>,
+    pub nags: Vec<Nag>,
+    /// In the order of their places.
+    pub comments: Vec<Comment>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Comment {
+    pub text: String,
+    /// How many of the move's variations are written before it.
+    pub variations_before: usize,
+}
+
+impl Comment {
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), variations_before: 0 }
+    }
+
+    /// A comment's words, without its commands.
+    pub fn paragraphs(text: &str) -> Vec<String> {
+        let prose = outside_commands(text).collect::<Vec<_>>().join(" ");
+        let tidy = |paragraph: &str| paragraph.split_whitespace().collect::<Vec<_>>().join(" ");
+        prose.split("\n\n").map(tidy).filter(|paragraph| !paragraph.is_empty()).collect()
+    }
+
+    /// Whether it holds commands, and no words.
+    pub fn is_commands(&self) -> bool {
+        comment_commands(&self.text).next().is_some()
+            && outside_commands(&self.text).all(|piece| piece.trim().is_empty())
+    }
+
+    /// A comment's text with its lines joined, since PGN writers wrap them at will. Paragraphs stay.
+    pub fn reflow(written: &str) -> String {
+        let mut text = String::with_capacity(written.len());
+        let mut separator = "";
+        for line in written.lines().flat_map(|line| line.split('\r')) {
+            if line.trim_ascii().is_empty() && !text.is_empty() {
+                separator = "\n\n";
+            }
+            for word in line.split_ascii_whitespace() {
+                text += separator;
+                text += word;
+                separator = " ";
+            }
+        }
+        text
+    }
+}
+
+impl Notes {
+    pub fn is_empty(&self) -> bool {
+        self.leading.is_empty() && self.nags.is_empty() && self.comments.is_empty()
+    }
+
+    pub fn comment_texts(&self) -> impl Iterator<Item = &str> {
+        self.comments.iter().map(|comment| comment.text.as_str())
+    }
+
+    /// The comments on one line, without commands such as `[%clk 0:03:00]`.
+    pub fn prose(&self) -> String {
+        let words = self.comment_texts().flat_map(outside_commands).flat_map(str::split_whitespace);
+        words.collect::<Vec<_>>().join(" ")
+    }
+
+    /// What follows the name in each command such as `[%clk 0:03:00]`.
+    pub fn arguments_of(&self, name: &str) -> impl Iterator<Item = &str> {
+        let commands = self.comment_texts().flat_map(comment_commands);
+        commands.filter(move |command| command.name == name).map(|command| command.arguments)
+    }
+
+    /// The first glyph that judges the move itself.
+    pub fn mark(&self) -> Option<&'static str> {
+        self.nags.iter().find_map(|nag| nag.mark())
+    }
+
+    /// A comment to stand after the others.
+    pub fn next_comment(&self, text: String) -> Comment {
+        Comment {
+            text,
+            variations_before: self.comments.last().map_or(0, |last| last.variations_before),
+        }
+    }
+
+    pub fn text_bytes(&self) -> usize {
+        self.leading.iter().map(String::as_str).chain(self.comment_texts()).map(str::len).sum()
+    }
+
+    /// Adds what is new, so that typing a line again does not double its notes.
+    pub fn merge(&mut self, other: &Self) {
+        fn extend<T: Clone + PartialEq>(old: &mut Vec<T>, new: &[T]) {
+            let fresh: Vec<T> = new.iter().filter(|item| !old.contains(item)).cloned().collect();
+            old.extend(fresh);
+        }
+        extend(&mut self.leading, &other.leading);
+        extend(&mut self.nags, &other.nags);
+        extend(&mut self.comments, &other.comments);
+        self.comments.sort_by_key(|comment| comment.variations_before);
+    }
+
+    /// `turn` is the side to move after the move.
+    pub fn clock_eval(&self, turn: Color) -> ClockEval {
+        let mut clock_eval = ClockEval::default();
+        self.comment_texts().for_each(|text| clock_eval.read(text.as_bytes(), turn));
+        clock_eval
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Comment;
+
+    #[test]
+    fn reflow_joins_lines_and_keeps_paragraphs() {
+        for line_end in ["\n", "\r\n", "\r"] {
+            let written = "\n a  b\n\tc \n \n\nd\n\n".replace('\n', line_end);
+            assert_eq!(Comment::reflow(&written), "a b c\n\nd", "{line_end:?}");
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Reading every game whole, for itself or for its faults, and writing games to a new file.
+
+use std::convert::Infallible;
+use std::ops::ControlFlow::Continue;
+use std::path::Path;
+
+use crate::chess::Game;
+use crate::error::{Error, ErrorKind, Result};
+use crate::io::{Format, Input};
+use crate::ops::{GameCounts, OutputRules};
+use crate::pgn::{
+    Chunks, Cursor, Depth, FileFormat, FileGame, Loaded, Needs, ReadOptions, Reader, Segment,
+};
+use crate::store::{Choice, ChunkResults, Notice, Observer, Scan, Wanted, Worker};
+
+/// Hands `take` each game that has a first position, as far as any fault.
+pub fn each_game(
+    scan: Scan,
+    observer: &mut impl Observer,
+    mut take: impl FnMut(Loaded) -> Result<()>,
+) -> Result<()> {
+    let wanted = Wanted::all(Needs::of(Depth::Tree));
+    let reports = &mut GameReports { observer, of_game: Vec::new() };
+    scan.run(
+        &wanted,
+        || TreeWorker,
+        reports,
+        |reports, _, tree| {
+            let warnings = std::mem::take(&mut reports.of_game);
+            tree.map_or(Ok(()), |game| take(Loaded { game: *game, warnings })).map(Continue)
+        },
+    )
+    .map(drop)
+}
+
+struct TreeWorker;
+
+impl Worker for TreeWorker {
+    type Output = Option<Box<Game>>;
+
+    fn visit(&mut self, game: FileGame, results: &mut ChunkResults<Self::Output>) -> Result<()> {
+        results.put(game.tree);
+        Ok(())
+    }
+}
+
+/// Keeps a copy of what is reported of a game, which comes just before the game itself.
+struct GameReports<'o, O> {
+    observer: &'o mut O,
+    of_game: Vec<Error>,
+}
+
+impl<O: Observer> Observer for GameReports<'_, O> {
+    fn notice(&mut self, notice: Notice) -> Result<()> {
+        match &notice {
+            Notice::Warning(warning) => self.of_game.push(warning.clone()),
+            Notice::BrokenGame(faults) => self.of_game.extend_from_slice(faults),
+            _ => {}
+        }
+        self.observer.notice(notice)
+    }
+}
+
+/// The games of a text, which `name` stands for in errors. It fails at anything that would be lost.
+pub fn load_text(name: &str, text: &str) -> Result<Vec<Loaded>> {
+    let mut reader = Reader::new(&ReadOptions::default(), Needs::of(Depth::Tree));
+    let mut games = Vec::new();
+    for chunk in Chunks::new(Input::of_bytes(name, text.as_bytes())) {
+        let chunk = chunk?;
+        let mut cursor = Cursor::new(&chunk);
+        while let Some(segment) = reader.next(&mut cursor, |_| true) {
+            match segment {
+                Segment::Game(FileGame { tree, faults, warnings, .. }) => {
+                    if let Some(fault) = faults.into_iter().next() {
+                        return Err(fault.about_game(games.len() + 1));
+                    }
+                    games.extend(tree.map(|game| Loaded { game: *game, warnings }));
+                }
+                Segment::Text(text) => return Err(text.no_game()),
+                Segment::Remarks => {}
+            }
+        }
+    }
+    Ok(games)
+}
+
+/// Writes games that are PGN already. The file must not be there yet.
+pub fn create_pgn(path: &Path, games: impl Iterator<Item = Result<String>>) -> Result<()> {
+    if path.symlink_metadata().is_ok() {
+        return Err(Error::new(ErrorKind::Io, format!("{} is there already", path.display())));
+    }
+    if FileFormat::of_name(path) == Some(FileFormat::Positions) {
+        return Err(Error::value(format!("games cannot be written as {}", path.display())));
+    }
+    let rules = OutputRules { inputs: &[], may_overwrite: false, format: Format::Pgn };
+    let written = rules.file(path)?.write(|put| {
+        for game in games {
+            put((game? + "\n\n").as_bytes())?;
+        }
+        Ok(GameCounts::default())
+    });
+    written.map(drop)
+}
+
+/// Gives the number of games. The observer hears of their faults.
+pub fn check(scan: Scan, observer: &mut impl Observer) -> Result<usize> {
+    let wanted = Wanted { needs: Needs::of(Depth::Variations), choice: Choice::OnlyFaults };
+    scan.run(&wanted, || CheckWorker, observer, |_, _, output| match output {})
+}
+
+/// The reader finds the faults and the scan reports them, which leaves nothing to do.
+struct CheckWorker;
+
+impl Worker for CheckWorker {
+    type Output = Infallible;
+
+    fn visit(&mut self, _: FileGame, _: &mut ChunkResults<Infallible>) -> Result<()> {
+        Ok(())
+    }
+}

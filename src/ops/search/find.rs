@@ -1,0 +1,211 @@
+//! Finding positions, or only counting them.
+
+use std::borrow::Cow;
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::Gatherer;
+use super::matcher::{Match, MatchPoint};
+use crate::chess::{GameResult, Move, Notation, Position};
+use crate::error::Result;
+use crate::ops::Search;
+use crate::pgn::{Header, Location};
+use crate::query::{SortKey, Value};
+use crate::store::{Address, ChunkResults, GameNumber, Observer, Scan, Selection, Sides};
+
+/// A match, and the game that it is in.
+pub struct Row {
+    pub number: GameNumber,
+    pub hit: Hit,
+}
+
+/// What is kept of a match once its game has gone by.
+pub struct Hit {
+    /// As the game's variations are numbered, with 0 for the main line.
+    pub variation: usize,
+    pub ply: usize,
+    /// Those from which it matched.
+    pub sides: Sides,
+    location: Location,
+    header: Box<[u8]>,
+    last_token: Option<GameResult>,
+    /// The position before `played`, or else the game's first.
+    before: Position,
+    played: Option<Move>,
+    pub columns: Vec<Value>,
+    rank: Option<SortKey>,
+    /// The game as it stands in the file, if that was asked for.
+    pub text: Box<[u8]>,
+}
+
+/// Hands the matches to `take`: in file order as they are found, or with a ranking at the end.
+/// Gives the number of games searched.
+pub fn find<O: Observer>(
+    search: &Search,
+    scan: Scan,
+    observer: &mut O,
+    mut take: impl FnMut(&mut O, Row) -> Result<()>,
+) -> Result<usize> {
+    let limit = search.limit.unwrap_or(usize::MAX);
+    let new_keeper = || Keeper(|found: Match| Hit::of(found, search.with_text));
+    let mut ranked = Vec::new();
+    let mut taken = 0;
+    let games = search.run(scan, new_keeper, observer, |observer, number, hit| {
+        if search.ranking.is_some() {
+            ranked.push(Row { number, hit });
+            if ranked.len() / 2 > limit {
+                search.keep_first(&mut ranked, limit);
+            }
+        } else if taken < limit {
+            take(observer, Row { number, hit })?;
+            taken += 1;
+        }
+        Ok(search.after(taken))
+    })?;
+    search.keep_first(&mut ranked, limit);
+    ranked.into_iter().try_for_each(|row| take(observer, row))?;
+    Ok(games)
+}
+
+/// How many rows [`find`] would give.
+pub fn count(search: &Search, scan: Scan, observer: &mut impl Observer) -> Result<usize> {
+    let mut count = 0;
+    let new_keeper = || Keeper(|_: Match| ());
+    search.run(scan, new_keeper, observer, |_, _, ()| {
+        count += 1;
+        Ok(search.after(count))
+    })?;
+    Ok(count.min(search.limit.unwrap_or(usize::MAX)))
+}
+
+/// The games that match.
+pub fn filter(search: &Search, scan: Scan, observer: &mut impl Observer) -> Result<Selection> {
+    let mut games = Vec::new();
+    let new_keeper = || Keeper(|kept: Match| (kept.origin.location(), kept.point.sides));
+    search.run(scan, new_keeper, observer, |_, number, (location, sides)| {
+        games.push((Address { number, location }, sides));
+        Ok(Continue(()))
+    })?;
+    Ok(Selection::new(games.into_iter(), search.is_sided()))
+}
+
+/// Hands `take` the text that `write` makes of the columns of the rows that [`find`] would give.
+/// Unless they are ranked or limited, it is written on all threads, and no row is kept.
+pub fn table_text<O: Observer>(
+    search: &Search,
+    write: impl Fn(&[Value], &mut String) + Sync,
+    scan: Scan,
+    observer: &mut O,
+    mut take: impl FnMut(&mut O, String) -> Result<()>,
+) -> Result<()> {
+    if search.ranking.is_none() && search.limit.is_none() {
+        let take = |observer: &mut O, _, text| take(observer, text).map(Continue);
+        let new_writer = || TextGatherer { write: &write, text: String::new() };
+        return search.run(scan, new_writer, observer, take).map(drop);
+    }
+    find(search, scan, observer, |observer, row| {
+        let mut text = String::new();
+        write(&row.hit.columns, &mut text);
+        take(observer, text)
+    })
+    .map(drop)
+}
+
+impl Search {
+    /// Whether the scan goes on after so many matches.
+    fn after(&self, matches: usize) -> ControlFlow<()> {
+        let is_full = self.limit.is_some_and(|limit| matches >= limit);
+        if is_full && !self.is_thorough { Break(()) } else { Continue(()) }
+    }
+
+    /// The sort is stable, so equals stay in file order.
+    fn keep_first(&self, ranked: &mut Vec<Row>, limit: usize) {
+        ranked.sort_by(|a, b| self.by_rank(a.hit.rank.as_ref(), b.hit.rank.as_ref()));
+        ranked.truncate(limit);
+    }
+}
+
+/// Puts out what a function keeps of each match.
+pub(super) struct Keeper<K>(pub K);
+
+impl<T: Send, K: Fn(Match) -> T> Gatherer for Keeper<K> {
+    type Output = T;
+
+    fn take(&mut self, found: Match, results: &mut ChunkResults<T>) {
+        results.put((self.0)(found));
+    }
+}
+
+struct TextGatherer<W> {
+    write: W,
+    text: String,
+}
+
+impl<W: Fn(&[Value], &mut String)> Gatherer for TextGatherer<W> {
+    type Output = String;
+
+    fn take(&mut self, found: Match, _: &mut ChunkResults<String>) {
+        (self.write)(found.columns, &mut self.text);
+    }
+
+    fn finish_chunk(&mut self, results: &mut ChunkResults<String>) {
+        let capacity = self.text.len();
+        results.put(std::mem::replace(&mut self.text, String::with_capacity(capacity)));
+    }
+}
+
+impl Row {
+    pub fn address(&self) -> Address {
+        Address { number: self.number, location: self.hit.location }
+    }
+}
+
+impl Hit {
+    fn of(Match { game, origin, line, point, columns, .. }: Match, with_text: bool) -> Self {
+        let MatchPoint { variation, ply, sides, rank, .. } = point;
+        let text = match origin.excerpt() {
+            Some(excerpt) if with_text => excerpt.bytes(),
+            _ => &[],
+        };
+        Self {
+            variation,
+            ply,
+            sides,
+            location: origin.location(),
+            header: game.header_text().into(),
+            last_token: game.last_token,
+            before: *line.position(ply.saturating_sub(1)),
+            played: line.move_to(ply),
+            columns: std::mem::take(columns),
+            rank,
+            text: text.into(),
+        }
+    }
+
+    pub fn header(&self) -> Header<'_> {
+        Header(&self.header)
+    }
+
+    /// Empty if it is missing. `Result` is as `@Result` has it.
+    pub fn tag(&self, name: &str) -> Cow<'_, str> {
+        match name {
+            "Result" => self.header().result(self.last_token).text(),
+            _ => self.header().get(name).unwrap_or_default(),
+        }
+    }
+
+    pub fn position(&self) -> Position {
+        self.played.map_or(self.before, |mv| self.before.after(mv))
+    }
+
+    /// As `12. Nf3`, in a variation `(12. Nf3)`, or `start`.
+    pub fn numbered_move(&self, notation: Notation) -> String {
+        let played =
+            self.played().map_or("start".into(), |(before, mv)| notation.numbered(before, mv));
+        if self.variation == 0 { played } else { format!("({played})") }
+    }
+
+    /// The move at which it matched, and the position in which that was played.
+    pub fn played(&self) -> Option<(&Position, Move)> {
+        Some((&self.before, self.played?))
+    }
+}

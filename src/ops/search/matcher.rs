@@ -1,0 +1,315 @@
+//! Asking a search's condition at each ply of a game, from each side.
+
+use std::borrow::Cow;
+use std::cmp::Ordering;
+use std::iter::successors;
+
+use super::census::TagCensus;
+use super::file_meta::{FileMeta, TreeReader};
+use crate::chess::{Color, Game, Line, Tree};
+use crate::error::Result;
+use crate::interrupt::Interrupt;
+use crate::ops::{BothSides, Search, Select};
+use crate::pgn::{FileGame, GameSource, GameView};
+use crate::query::{EvalContext, Plies, Query, Scratch, SortKey, Value};
+use crate::store::{Scan, Sides};
+
+/// A matching ply, while its game is still at hand.
+pub struct Match<'m> {
+    pub game: GameView<'m>,
+    pub meta: &'m FileMeta<'m>,
+    /// Whether a fault cut the game's main line short.
+    pub is_cut: bool,
+    pub origin: GameSource<'m>,
+    pub line: Line<'m>,
+    pub point: MatchPoint,
+    /// They may be taken.
+    pub columns: &'m mut Vec<Value>,
+}
+
+impl<'m> Match<'m> {
+    /// For a search [`Search::with_trees`]. `None` if the main line is broken.
+    pub fn whole_tree(&self) -> Option<Cow<'m, Game>> {
+        if self.is_cut { None } else { self.meta.tree() }
+    }
+
+    /// Whether the game's text, if it is at hand, has bytes that did not decode.
+    pub fn is_garbled(&self) -> bool {
+        self.origin.excerpt().is_some_and(|text| str::from_utf8(text.bytes()).is_err())
+    }
+}
+
+pub struct MatchPoint {
+    /// The line's number.
+    pub variation: usize,
+    pub ply: usize,
+    /// The one from which the columns are asked.
+    pub side: Color,
+    /// All from which it matched.
+    pub sides: Sides,
+    pub rank: Option<SortKey>,
+}
+
+impl MatchPoint {
+    /// In the order in which a game is searched.
+    fn place(&self) -> (usize, usize) {
+        (self.variation, self.ply)
+    }
+}
+
+/// A search on one thread.
+pub(super) struct Matcher<'m> {
+    search: &'m Search,
+    census: &'m TagCensus,
+    interrupt: Interrupt,
+    is_sided: bool,
+    enters_variations: bool,
+    /// A tree may also be there only to be written.
+    asks_tree: bool,
+    tests_tags: bool,
+    /// The index of the file that is being read.
+    pub file: usize,
+    trees: TreeReader,
+    scratches: [Scratches; Color::NUM],
+    found: Vec<MatchPoint>,
+    columns: Vec<Value>,
+}
+
+/// For one side. Each query numbers its own slots, so each needs a scratch of its own.
+struct Scratches {
+    condition: Option<Scratch>,
+    rank: Option<Scratch>,
+    columns: Vec<Scratch>,
+}
+
+impl Scratches {
+    fn new(search: &Search, interrupt: &Interrupt) -> Self {
+        Self {
+            condition: search.condition.as_ref().map(|condition| condition.scratch(interrupt)),
+            rank: search.ranking.as_ref().map(|ranking| ranking.key.scratch(interrupt)),
+            columns: search.columns.iter().map(|column| column.scratch(interrupt)).collect(),
+        }
+    }
+
+    fn forget_game(&mut self) {
+        self.condition
+            .iter_mut()
+            .chain(&mut self.rank)
+            .chain(&mut self.columns)
+            .for_each(Scratch::forget_game);
+    }
+}
+
+impl<'m> Matcher<'m> {
+    pub fn new(search: &'m Search, scan: Scan, census: &'m TagCensus) -> Self {
+        Self {
+            search,
+            census,
+            interrupt: scan.workers.interrupt.clone(),
+            is_sided: search.is_sided(),
+            enters_variations: search.enters_variations(),
+            asks_tree: search.enters_variations() || search.uses().needs_tree(),
+            tests_tags: search.condition.iter().any(|condition| condition.prefilter().tests_tags()),
+            file: 0,
+            trees: TreeReader::new(scan.collection.options()),
+            scratches: Color::ALL.map(|_| Scratches::new(search, &scan.workers.interrupt)),
+            found: Vec::new(),
+            columns: Vec::new(),
+        }
+    }
+
+    fn sides_of(&self, game: &GameView) -> Sides {
+        let within = self.search.within.as_ref();
+        let sides = within.map_or(Sides::BOTH, |within| within.sides_of(self.file, game.offset()));
+        if self.is_sided || sides == Sides::NEITHER { sides } else { Sides::only(Color::White) }
+    }
+
+    /// False if the working set or the tags alone show that no ply can match.
+    pub fn wants(&mut self, unplayed: &GameView) -> bool {
+        let sides = self.sides_of(unplayed);
+        if sides == Sides::NEITHER {
+            return false;
+        }
+        self.census.count(unplayed);
+        let Some(condition) = &self.search.condition else { return true };
+        if !self.tests_tags || self.search.is_thorough {
+            return true;
+        }
+        let meta = &FileMeta::new(*unplayed, &self.trees);
+        let passes = |side| {
+            let Some(scratch) = &mut self.scratches[side as usize].condition else { return true };
+            scratch.forget_game();
+            let context = EvalContext { line: Line::Only(unplayed.timeline), meta, side, scratch };
+            condition.prefilter().passes_tags(&context)
+        };
+        // Unless the tag settles it, the result depends on the moves, which are not read yet.
+        let awaits_result =
+            || condition.uses().has_tag("Result") && unplayed.result().known().is_none();
+        sides.iter().any(passes) || awaits_result()
+    }
+
+    #[inline]
+    pub fn each_match(&mut self, game: &FileGame, mut take: impl FnMut(Match)) -> Result<()> {
+        let Some(view) = game.view else { return Ok(()) };
+        let search = self.search;
+        let sides = self.sides_of(&view);
+        let meta = &FileMeta {
+            excerpt: game.origin.excerpt(),
+            tree: game.tree.as_deref(),
+            ..FileMeta::new(view, &self.trees)
+        };
+        let tree = if self.asks_tree { meta.tree.map(Tree::of) } else { None };
+        let line = |number| {
+            tree.as_ref().map_or(Line::Only(view.timeline), |tree| Line::InTree(tree, number))
+        };
+        let lines = match &tree {
+            Some(tree) if self.enters_variations => tree.line_count(),
+            _ => 1,
+        };
+
+        self.found.clear();
+        for side in sides.iter() {
+            let scratches = &mut self.scratches[side as usize];
+            scratches.forget_game();
+            search.find_from(side, (0..lines).map(line), meta, scratches, &mut self.found)?;
+        }
+        if sides == Sides::BOTH && search.both_sides == BothSides::Once {
+            search.merge_sides(&mut self.found);
+        }
+        for found in self.found.drain(..) {
+            // With `each`, one match can be much work.
+            self.interrupt.check()?;
+            let line = line(found.variation);
+            let side = found.side;
+            self.columns.clear();
+            for (column, scratch) in
+                search.columns.iter().zip(&self.scratches[side as usize].columns)
+            {
+                self.columns
+                    .push(column.at(&EvalContext { line, meta, side, scratch }.point(found.ply)));
+                scratch.outcome()?;
+            }
+            take(Match {
+                game: view,
+                meta,
+                is_cut: game.is_cut,
+                origin: game.origin,
+                line,
+                point: found,
+                columns: &mut self.columns,
+            });
+        }
+        Ok(())
+    }
+}
+
+impl Search {
+    /// Adds a game's matches from one side.
+    #[inline]
+    fn find_from<'g>(
+        &self,
+        side: Color,
+        lines: impl Iterator<Item = Line<'g>>,
+        meta: &FileMeta,
+        scratches: &Scratches,
+        matches: &mut Vec<MatchPoint>,
+    ) -> Result<()> {
+        let mut best: Option<MatchPoint> = None;
+        'lines: for line in lines {
+            let context = |scratch| EvalContext { line, meta, side, scratch };
+            let of_condition = scratches.condition.as_ref().map(context);
+            let asked = self.condition.as_deref().zip(of_condition.as_ref());
+            // Lines share their pasts, which a prefilter would go over again for each.
+            let is_branched = meta.tree.is_some() && meta.game.has_variations;
+            let passing = match asked {
+                Some((condition, context)) if !is_branched => {
+                    condition.prefilter().plies(meta.game.timeline, context)
+                }
+                _ => None,
+            };
+            let mut from = line.first_own_ply();
+            while let Some(ply) = self.next_match(line, asked, passing.as_ref(), from)? {
+                let mut rank = None;
+                if let (Some(ranking), Some(scratch)) = (&self.ranking, &scratches.rank) {
+                    rank = Some(ranking.key.at(&context(scratch).point(ply)));
+                    scratch.outcome()?;
+                }
+                let found = MatchPoint {
+                    variation: line.number(),
+                    ply,
+                    side,
+                    sides: Sides::only(side),
+                    rank,
+                };
+                if self.select == Select::All {
+                    matches.push(found);
+                } else if best.as_ref().is_none_or(|best| self.preference(&found, best).is_lt()) {
+                    best = Some(found);
+                    if self.ranking.is_none() {
+                        break 'lines;
+                    }
+                }
+                from = ply + 1;
+            }
+        }
+        matches.extend(best);
+        Ok(())
+    }
+
+    /// The first from a ply on. With no `passing` plies given, all are tried.
+    #[inline]
+    fn next_match(
+        &self,
+        line: Line,
+        asked: Option<(&Query<bool>, &EvalContext)>,
+        passing: Option<&Plies>,
+        from: usize,
+    ) -> Result<Option<usize>> {
+        let stops = |&ply: &usize| {
+            self.position.as_ref().is_none_or(|position| position.repeats(line.position(ply)))
+                && asked.is_none_or(|(condition, context)| {
+                    context.scratch.is_halted() || condition.at(&context.point(ply))
+                })
+        };
+        let mut rest = from..line.last_ply() + 1;
+        let found = match (passing, asked) {
+            (Some(plies), _) => {
+                successors(plies.first_from(from), |ply| plies.first_from(ply + 1)).find(stops)
+            }
+            (None, Some((condition, context))) if self.position.is_none() => {
+                condition.first_among(rest, context)
+            }
+            (None, _) => rest.find(stops),
+        };
+        asked.map_or(Ok(()), |(_, context)| context.scratch.outcome()).map(|()| found)
+    }
+
+    /// Less is the one that ranks first, or else the earlier.
+    fn preference(&self, one: &MatchPoint, other: &MatchPoint) -> Ordering {
+        self.by_rank(one.rank.as_ref(), other.rank.as_ref()).then(one.place().cmp(&other.place()))
+    }
+
+    pub(in crate::ops) fn by_rank(
+        &self,
+        one: Option<&SortKey>,
+        other: Option<&SortKey>,
+    ) -> Ordering {
+        match (&self.ranking, one, other) {
+            (Some(ranking), Some(one), Some(other)) => one.precedence(other, ranking.order),
+            _ => Ordering::Equal,
+        }
+    }
+
+    /// Leaves a game, or each of its positions, there once. Between equals, White's match stays.
+    fn merge_sides(&self, matches: &mut Vec<MatchPoint>) {
+        let place = |found: &MatchPoint| (self.select == Select::All).then(|| found.place());
+        matches.sort_by(|a, b| place(a).cmp(&place(b)).then_with(|| self.preference(a, b)));
+        matches.dedup_by(|found, kept| {
+            let is_repeat = place(found) == place(kept);
+            if is_repeat {
+                kept.sides = Sides::BOTH;
+            }
+            is_repeat
+        });
+    }
+}

@@ -1,0 +1,99 @@
+//! A search as the prompt and the command line both spell it, and checking it.
+
+use std::sync::Arc;
+
+use crate::error::Result;
+use crate::ops::{BothSides, Ranking, Search, Select, Variations, distinct};
+use crate::query::{Environment, Query, Sourced};
+use crate::source::Source;
+use crate::store::Selection;
+use crate::syntax::ast::{self, Order};
+use crate::syntax::parse_columns;
+
+#[derive(Default)]
+pub struct Request {
+    pub within: Option<Arc<Selection>>,
+    pub select: Select,
+    pub variations: Variations,
+    pub columns: Vec<Column>,
+    /// All must hold. Each comes with the word that asks for it, for messages.
+    pub conditions: Vec<(&'static str, Sourced)>,
+    pub sort: Option<(Sourced, Order)>,
+    pub limit: Option<usize>,
+    /// A group with fewer is left out.
+    pub least_matches: usize,
+    pub is_thorough: bool,
+}
+
+pub struct Column {
+    pub value: Sourced,
+    pub alias: Option<String>,
+}
+
+impl Column {
+    /// A text that lists columns. `name` stands for its file in errors.
+    pub fn parse_list(name: &str, text: &str) -> Result<Vec<Self>> {
+        let source = Source::new(name, text);
+        let columns = parse_columns(text).map_err(|error| error.in_whole(&source))?;
+        let column = |ast::Column { value, alias }| Self {
+            value: Sourced { expr: value, source: Arc::clone(&source) },
+            alias,
+        };
+        Ok(columns.into_iter().map(column).collect())
+    }
+
+    pub fn name(&self) -> &str {
+        self.alias.as_deref().unwrap_or(self.value.text())
+    }
+}
+
+impl Request {
+    /// For `find` and `list`.
+    pub fn listing(&self, environment: Environment) -> Result<Search> {
+        let search = self.matches(environment)?;
+        let column = |column: &Column| Query::any(&column.value, environment).map(Arc::new);
+        Ok(Search {
+            columns: self.columns.iter().map(column).collect::<Result<_>>()?,
+            ranking: self.ranking(environment)?,
+            limit: self.limit,
+            ..search
+        })
+    }
+
+    /// For `table`, which has a row for each side.
+    pub fn table(&self, environment: Environment) -> Result<Search> {
+        Ok(Search { both_sides: BothSides::Twice, ..self.listing(environment)? })
+    }
+
+    pub fn column_names(&self) -> Vec<String> {
+        distinct(self.columns.iter().map(|column| column.name().to_owned()))
+    }
+
+    /// The matches alone: in file order, without limit, and with nothing asked of them.
+    pub(in crate::ops) fn matches(&self, environment: Environment) -> Result<Search> {
+        Ok(Search {
+            within: self.within.clone(),
+            condition: Query::all_of(&self.conditions, environment)?.map(Arc::new),
+            select: self.select,
+            variations: self.variations,
+            is_thorough: self.is_thorough,
+            ..Search::default()
+        })
+    }
+
+    fn ranking(&self, environment: Environment) -> Result<Option<Ranking>> {
+        let Some((key, order)) = &self.sort else { return Ok(None) };
+        let is_named =
+            |column: &&Column| column.alias.as_ref().is_some_and(|alias| names(key, alias));
+        let key = self.columns.iter().find(is_named).map_or(key, |column| &column.value);
+        Ok(Some(Ranking { key: Arc::new(Query::ranking(key, environment)?), order: *order }))
+    }
+}
+
+/// Whether what follows `sort by` is this name of a column, spaces and quotes aside.
+pub fn names(key: &Sourced, column: &str) -> bool {
+    let bare =
+        |text: &str| text.replace(|letter: char| letter.is_whitespace() || letter == '"', "");
+    let (key, column) = (bare(key.text()), bare(column));
+    key == column || key.contains('@') && key.eq_ignore_ascii_case(&column)
+}

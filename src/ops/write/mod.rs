@@ -1,0 +1,169 @@
+//! Files that games are written to, whole or not at all.
+
+pub(super) mod contents;
+pub(super) mod save;
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use same_file::Handle;
+
+use super::rewrite::{GameCounts, HeldGames};
+use crate::error::{Error, Result};
+use crate::io::{self, FileNames, Format, PartFile};
+use crate::store::Observer;
+use crate::words::counted;
+
+/// What decides whether a file may be replaced.
+#[derive(Clone, Copy)]
+pub struct OutputRules<'o> {
+    pub inputs: &'o [PathBuf],
+    pub may_overwrite: bool,
+    /// It gives the ending to a file whose name is not given.
+    pub format: Format,
+}
+
+pub struct OutputFile {
+    path: PathBuf,
+    format: Format,
+    is_input: bool,
+}
+
+pub struct OutputFolder<'o> {
+    path: &'o Path,
+    rules: OutputRules<'o>,
+}
+
+/// Adds to a file.
+type Put<'p> = &'p mut dyn FnMut(&[u8]) -> Result<()>;
+
+impl<'o> OutputRules<'o> {
+    /// Fails if a file is there that must stay.
+    pub fn file(self, path: &Path) -> Result<OutputFile> {
+        let name = path.display();
+        if path.is_dir() {
+            return Err(Error::value(format!("{name} is a folder"))
+                .with_help("name a file; only --split writes into a folder"));
+        }
+        io::check_compression(path)?;
+        if !self.may_overwrite && path.symlink_metadata().is_ok() {
+            return Err(Error::value(format!("{name} is there already"))
+                .with_help("pass --overwrite to replace it"));
+        }
+        let handle = path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+        let is_input = handle.is_some_and(|file| io::find_among(&file, self.inputs).is_some());
+        if is_input && io::is_zip(path) {
+            return Err(left_alone(path, "it may hold other files than games")
+                .with_help("write to another file"));
+        }
+        Ok(OutputFile { path: path.into(), format: self.format, is_input })
+    }
+
+    pub fn folder(self, path: &'o Path) -> Result<OutputFolder<'o>> {
+        if path.exists() && !path.is_dir() {
+            return Err(Error::value(format!("{} is a file", path.display()))
+                .with_help("with --split, --output names a folder"));
+        }
+        Ok(OutputFolder { path, rules: self })
+    }
+}
+
+impl OutputFolder<'_> {
+    /// Writes a file for each part, and none unless all may be written. `frame` gives what stands before
+    /// and after the games that have a value.
+    pub fn write(
+        &self,
+        held: HeldGames,
+        frame: impl Fn(&str) -> [String; 2],
+        observer: &mut impl Observer,
+    ) -> Result<GameCounts> {
+        let HeldGames { mut texts, parts, counts } = held;
+        let mut names = FileNames::default();
+        let mut files = Vec::new();
+        for part in &parts {
+            let path = self.path.join(format!(
+                "{}.{}",
+                names.next(&part.value),
+                self.rules.format.ending()
+            ));
+            if path.is_symlink() {
+                let message =
+                    format!("{} is a link, which may lead out of the folder", path.display());
+                return Err(Error::value(message));
+            }
+            let file = self.rules.file(&path)?;
+            file.check_loss(counts)?;
+            files.push(file);
+        }
+        fs::create_dir_all(self.path).map_err(|cause| Error::file("write", self.path, &cause))?;
+        for (file, part) in files.iter().zip(&parts) {
+            let [opening, closing] = frame(&part.value);
+            file.write(|put| {
+                put(opening.as_bytes())?;
+                texts.read(part, observer, |_, text| put(text))?;
+                put(closing.as_bytes()).map(|()| counts)
+            })?;
+        }
+        Ok(counts)
+    }
+}
+
+impl OutputFile {
+    /// An input is replaced only if the counts that `write` gives show that nothing would be lost.
+    pub fn write(&self, write: impl FnOnce(Put) -> Result<GameCounts>) -> Result<GameCounts> {
+        let mut counts = GameCounts::default();
+        let fill = |out: &mut dyn Write| {
+            let failed = |cause| Error::file("write", &self.path, &cause);
+            counts = write(&mut |bytes| out.write_all(bytes).map_err(failed))?;
+            self.check_loss(counts)
+        };
+        io::replace(&self.path, |file| io::compressing(&self.path, self.format, file, fill))?;
+        Ok(counts)
+    }
+
+    pub fn is_input(&self) -> bool {
+        self.is_input
+    }
+
+    /// As [`Self::write`], for work of hours that puts a game at a time. The games wait in a file
+    /// that outlasts any end of the process. If the work stops early, they are written all the same,
+    /// unless they would replace a file.
+    pub fn write_keeping_progress(
+        &self,
+        write: impl FnOnce(Put) -> Result<GameCounts>,
+    ) -> Result<GameCounts> {
+        let mut part = PartFile::beside(&self.path)?;
+        let mut games = 0_usize;
+        let outcome = write(&mut |game| part.add(game).map(|()| games += 1));
+        let kept_in = |path: &Path| {
+            format!("{} finished, and kept in {}", counted(games, "game"), path.display())
+        };
+        let counts = match &outcome {
+            Ok(counts) => *counts,
+            Err(_) if games == 0 => return outcome,
+            Err(_) if !self.path.exists() => GameCounts::default(),
+            Err(error) => return Err(error.clone().with_better_help(kept_in(&part.keep()))),
+        };
+        match self.write(|put| part.read(put).map(|()| counts)) {
+            Ok(_) => outcome.map_err(|error| error.with_better_help(kept_in(&self.path))),
+            Err(error) if games == 0 => Err(error),
+            Err(error) => Err(error.with_better_help(kept_in(&part.keep()))),
+        }
+    }
+
+    fn check_loss(&self, counts: GameCounts) -> Result<()> {
+        let (cause, help) = match counts {
+            _ if !self.is_input => return Ok(()),
+            GameCounts { lost: 1.., .. } => ("a game would be lost", "mend it"),
+            GameCounts { garbled: 1.., .. } => ("text would be garbled", "name its encoding"),
+            GameCounts { written: 0, .. } => ("no game would be left", "check the condition"),
+            _ => return Ok(()),
+        };
+        Err(left_alone(&self.path, cause).with_help(format!("{help}, or write to another file")))
+    }
+}
+
+fn left_alone(path: &Path, cause: &str) -> Error {
+    Error::value(format!("{} is left as it was, since {cause}", path.display()))
+}

@@ -1,0 +1,305 @@
+//! The one reader of games: the scanner where it can, and the grammar where not.
+
+pub(super) mod chunks;
+pub(super) mod excerpt;
+pub(super) mod options;
+pub(super) mod split;
+
+use memchr::memchr2;
+
+use super::game::{parse_one_game, too_long};
+use super::scan::{self, Scanner};
+use super::{
+    Chunk, Depth, Excerpt, FileFormat, GameSource, GameView, Header, Loaded, Needs, ReadOptions,
+    ResolvedGame, TagSource, epd,
+};
+use crate::chess::{ClockEval, Game, GameResult, NodeId, Position, Tags, Timeline};
+use crate::error::{Error, Result};
+use crate::limits;
+use split::{Extents, SegmentKind};
+
+/// A game of a file, however broken, read as deeply as was needed.
+pub struct FileGame<'r> {
+    pub origin: GameSource<'r>,
+    /// `None` if its moves were not wanted, or it has no first position.
+    pub view: Option<GameView<'r>>,
+    /// With [`Depth::Tree`].
+    pub tree: Option<Box<Game>>,
+    /// Whether a fault cut its main line short, or left none of it.
+    pub is_cut: bool,
+    pub faults: Vec<Error>,
+    pub warnings: Vec<Error>,
+}
+
+impl<'r> FileGame<'r> {
+    pub fn unread(origin: GameSource<'r>) -> Self {
+        Self {
+            origin,
+            view: None,
+            tree: None,
+            is_cut: false,
+            faults: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    pub fn whole_tree(&self) -> Option<&Game> {
+        if self.is_cut { None } else { self.tree.as_deref() }
+    }
+}
+
+pub enum Segment<'r> {
+    Game(FileGame<'r>),
+    /// A title or the like.
+    Text(Excerpt<'r>),
+    /// Lines of `%` and `;` comments outside any game.
+    Remarks,
+}
+
+/// How far into a chunk reading has come.
+pub struct Cursor<'c> {
+    chunk: &'c Chunk,
+    at: usize,
+}
+
+impl<'c> Cursor<'c> {
+    pub fn new(chunk: &'c Chunk) -> Self {
+        Self { chunk, at: 0 }
+    }
+
+    fn take(&mut self, start: usize, end: usize) -> Excerpt<'c> {
+        self.at = end;
+        Excerpt { chunk: self.chunk, start, end }
+    }
+
+    fn next_line(&mut self) -> Option<(Excerpt<'c>, SegmentKind)> {
+        let bytes = &self.chunk.bytes;
+        let start =
+            self.at + bytes[self.at..].iter().position(|byte| !byte.is_ascii_whitespace())?;
+        let end =
+            memchr2(b'\n', b'\r', &bytes[start..]).map_or(bytes.len(), |length| start + length);
+        let line = self.take(start, end);
+        let is_blank = epd::is_blank(&String::from_utf8_lossy(line.bytes()));
+        Some((line, if is_blank { SegmentKind::Remarks } else { SegmentKind::Game }))
+    }
+
+    fn next_extent(&mut self) -> Option<(Excerpt<'c>, SegmentKind)> {
+        let bytes = &self.chunk.bytes;
+        if self.chunk.is_oversized {
+            return (self.at == 0).then(|| (self.take(0, bytes.len()), SegmentKind::Game));
+        }
+        if self.chunk.format == FileFormat::Positions {
+            return self.next_line();
+        }
+        let extent = Extents::new(bytes, self.at).next()?;
+        Some((self.take(extent.range.start, extent.range.end), extent.kind))
+    }
+}
+
+/// One for each thread. Its memory is used again for every game.
+pub struct Reader {
+    options: ReadOptions,
+    needs: Needs,
+    scanner: Option<Scanner>,
+    offset: u64,
+    header: Vec<u8>,
+    timeline: Timeline,
+    has_variations: bool,
+    clock_eval: Vec<ClockEval>,
+}
+
+/// What the scanner made of a game.
+enum Scanned<'c> {
+    Unwanted(Excerpt<'c>),
+    Read { excerpt: Excerpt<'c>, last_token: Option<GameResult>, tree: Option<Box<Game>> },
+}
+
+impl Reader {
+    pub fn new(options: &ReadOptions, needs: Needs) -> Self {
+        let scanner = Scanner::new(options.alphabets(), needs);
+        Self { scanner: Some(scanner), ..Self::without_scanner(options, needs) }
+    }
+
+    /// The grammar alone, to which tests hold the scanner.
+    pub fn without_scanner(options: &ReadOptions, needs: Needs) -> Self {
+        Self {
+            options: options.clone(),
+            needs,
+            scanner: None,
+            offset: 0,
+            header: Vec::new(),
+            timeline: Timeline::new(Position::START),
+            has_variations: false,
+            clock_eval: Vec::new(),
+        }
+    }
+
+    /// `wants` is shown a game with no moves as yet, and says whether they are worth reading.
+    pub fn next<'r, 'c: 'r>(
+        &'r mut self,
+        cursor: &mut Cursor<'c>,
+        mut wants: impl FnMut(&GameView) -> bool,
+    ) -> Option<Segment<'r>> {
+        if let Some(scanned) = self.scan(cursor, &mut wants) {
+            return Some(Segment::Game(self.game_of(scanned)));
+        }
+        let (excerpt, kind) = cursor.next_extent()?;
+        Some(match kind {
+            SegmentKind::Game => Segment::Game(self.parse(excerpt, wants)),
+            SegmentKind::Text => Segment::Text(excerpt),
+            SegmentKind::Remarks => Segment::Remarks,
+        })
+    }
+
+    /// As [`Self::next`], for a chunk that is known to be one game.
+    pub fn whole_chunk<'r>(
+        &'r mut self,
+        chunk: &'r Chunk,
+        mut wants: impl FnMut(&GameView) -> bool,
+    ) -> FileGame<'r> {
+        let mut cursor = Cursor::new(chunk);
+        match self.scan(&mut cursor, &mut wants) {
+            Some(scanned) if cursor.at == chunk.bytes.len() => self.game_of(scanned),
+            _ => self.parse(chunk.whole(), wants),
+        }
+    }
+
+    #[inline]
+    fn game_of<'r>(&'r self, scanned: Scanned<'r>) -> FileGame<'r> {
+        match scanned {
+            Scanned::Unwanted(excerpt) => FileGame::unread(GameSource::Text(excerpt)),
+            Scanned::Read { excerpt, last_token, tree } => {
+                let view = Some(self.view(last_token));
+                FileGame { view, tree, ..FileGame::unread(GameSource::Text(excerpt)) }
+            }
+        }
+    }
+
+    fn view(&self, last_token: Option<GameResult>) -> GameView<'_> {
+        GameView {
+            source: TagSource::Text { offset: self.offset, header: Header(&self.header) },
+            last_token,
+            timeline: &self.timeline,
+            has_variations: self.has_variations,
+            clock_eval: &self.clock_eval,
+        }
+    }
+
+    fn begin(&mut self, offset: u64, start: &Position) {
+        self.offset = offset;
+        self.timeline.restart(start);
+        self.has_variations = false;
+        self.clock_eval.clear();
+    }
+
+    /// `None`, with the cursor unmoved, for a game that has anything to report.
+    fn scan<'c>(
+        &mut self,
+        cursor: &mut Cursor<'c>,
+        wants: &mut impl FnMut(&GameView) -> bool,
+    ) -> Option<Scanned<'c>> {
+        let is_scannable = cursor.chunk.format == FileFormat::Pgn && !cursor.chunk.is_oversized;
+        if !is_scannable || self.scanner.is_none() || self.needs.depth == Depth::Extent {
+            return None;
+        }
+        let bytes = &cursor.chunk.bytes;
+        let tags = scan::tags(bytes, cursor.at, &mut self.header)?;
+        let is_short = |end: usize| end - tags.range.start <= limits::GAME_BYTES;
+        self.begin(cursor.chunk.offset + tags.range.start as u64, &tags.start);
+        let is_wanted = wants(&self.view(None));
+        // Without tags, only its moves can show that it is a game at all.
+        if !is_wanted && !self.header.is_empty() {
+            let end =
+                Extents::end_of_moves(bytes, tags.range.clone()).filter(|&end| is_short(end))?;
+            return Some(Scanned::Unwanted(cursor.take(tags.range.start, end)));
+        }
+        let scanner = self.scanner.as_mut()?;
+        let moves =
+            scanner.moves(bytes, tags.range.end, &mut self.timeline, &mut self.clock_eval)?;
+        let last_token = moves.last_token;
+        self.has_variations = moves.has_variations;
+        if !is_short(moves.end) || !tags.agrees_with(last_token) {
+            return None;
+        }
+        let excerpt = cursor.take(tags.range.start, moves.end);
+        if !is_wanted {
+            return Some(Scanned::Unwanted(excerpt));
+        }
+        let tree = moves.tree.map(|tree| {
+            let pairs =
+                Header(&self.header).pairs().map(|(name, value)| (name.into(), value.into()));
+            Box::new(tree.with_tags(Tags::new(pairs.collect(), last_token)))
+        });
+        Some(Scanned::Read { excerpt, last_token, tree })
+    }
+
+    fn parse<'r>(
+        &'r mut self,
+        excerpt: Excerpt<'r>,
+        mut wants: impl FnMut(&GameView) -> bool,
+    ) -> FileGame<'r> {
+        let unread = FileGame::unread(GameSource::Text(excerpt));
+        if self.needs.depth == Depth::Extent {
+            return unread;
+        }
+        let ResolvedGame { game, faults, is_cut, has_variations, warnings } =
+            match self.resolve(excerpt) {
+                Ok(resolved) => resolved,
+                Err(fault) => return FileGame { is_cut: true, faults: vec![fault], ..unread },
+            };
+        self.header = game.tags().to_string().into_bytes();
+        self.begin(excerpt.offset(), game.start());
+        if !wants(&self.view(None)) {
+            return unread;
+        }
+        for node in game.line_from(NodeId::ROOT).skip(1) {
+            self.timeline.play(game.move_to(node));
+            if self.needs.clock_eval {
+                self.clock_eval.push(game.notes(node).clock_eval(self.timeline.last().turn()));
+            }
+        }
+        self.has_variations = has_variations;
+        let view = Some(self.view(game.tags().last_token));
+        let tree = (self.needs.depth == Depth::Tree).then(|| Box::new(game));
+        FileGame { view, tree, is_cut, faults, warnings, ..unread }
+    }
+
+    fn resolve(&self, excerpt: Excerpt) -> Result<ResolvedGame> {
+        if excerpt.chunk.is_oversized {
+            return Err(excerpt.chunk.oversized());
+        }
+        if excerpt.bytes().len() > limits::GAME_BYTES {
+            return Err(excerpt.place(too_long()));
+        }
+        let source = excerpt.source();
+        let place = |error: Error| error.at((0..0).into()).within(&source);
+        if excerpt.chunk.format == FileFormat::Positions {
+            let Loaded { game, warnings } = epd::read(&source).map_err(place)?.loaded;
+            return Ok(ResolvedGame {
+                game,
+                faults: Vec::new(),
+                is_cut: false,
+                has_variations: false,
+                warnings,
+            });
+        }
+        let written = parse_one_game(source.text()).map_err(place)?;
+        let resolved =
+            ResolvedGame::of(&written, source.text(), self.options.alphabets(), self.needs.depth);
+        Ok(resolved.map_err(place)?.map_errors(place))
+    }
+
+    /// The whole tree of a chunk that holds one game, for a reader that needs [`Depth::Tree`].
+    pub fn only_game(&mut self, chunk: &Chunk) -> Result<ResolvedGame> {
+        match self.scan(&mut Cursor::new(chunk), &mut |_| true) {
+            Some(Scanned::Read { tree: Some(game), .. }) => Ok(ResolvedGame {
+                game: *game,
+                faults: Vec::new(),
+                is_cut: false,
+                has_variations: self.has_variations,
+                warnings: Vec::new(),
+            }),
+            _ => self.resolve(chunk.whole()),
+        }
+    }
+}

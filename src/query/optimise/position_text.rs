@@ -1,0 +1,67 @@
+//! `board`, `position` and `fen` are text, but stay positions until the text is needed.
+
+use std::sync::OnceLock;
+
+use super::Reads;
+use crate::chess::Position;
+use crate::error::Result;
+use crate::pgn::position_given;
+use crate::query::Point;
+use crate::query::check::checked::Checked;
+use crate::query::run::code::{Code, Eval, eval};
+use crate::query::value::types::{Type, code, fail};
+
+/// Whether [`equality`] is for these two.
+pub fn compares(one: &Checked, other: &Checked) -> bool {
+    matches!(one.type_of(), Type::Position(_))
+        && (other.type_of() == one.type_of()
+            || other.type_of() == Type::Text && other.uses.reads < Reads::Tags)
+}
+
+/// `wanted` is false for `!=`.
+pub fn equality(one: Checked, other: Checked, wanted: bool) -> Result<Code> {
+    let Code::Position(form, one) = one.code else { unreachable!("`compares` has said so") };
+    if let Code::Position(_, other) = other.code {
+        return Ok(code(move |point| form.agrees(&one(point), &other(point)) == wanted));
+    }
+    let text = other.into_typed::<String>("a comparison")?;
+    let fixed = OnceLock::new();
+    Ok(code(move |point| {
+        let position = one(point);
+        let written = fixed.get_or_init(|| {
+            let text = text(point);
+            position_given(&text).ok().filter(|&given| form.write(Some(given)) == text)
+        });
+        let is_equal = match written {
+            Some(_) => form.agrees(&position, written),
+            None => form.write(position) == text(point),
+        };
+        is_equal == wanted
+    }))
+}
+
+/// The position that some text gives, as a board, a FEN or moves. Text that is empty gives none.
+pub fn given(checked: Checked, context: &str) -> Result<Eval<Option<Position>>> {
+    if let Code::Position(_, position) = checked.code {
+        return Ok(position);
+    }
+    let place = checked.place.clone();
+    let is_fixed = checked.uses.reads < Reads::Tags;
+    let text = checked.into_typed::<String>(context).map_err(|error| {
+        error.with_better_help(
+            "give a FEN in quotes, or save one first, as in `let was = position`".into(),
+        )
+    })?;
+    let fixed = OnceLock::new();
+    let read = move |point: &Point| match text(point).as_str() {
+        "" => Ok(None),
+        text => position_given(text).map(Some),
+    };
+    Ok(eval(move |point| {
+        let take = |given: &Result<Option<Position>>| match given {
+            Ok(position) => *position,
+            Err(error) => fail(point, error.clone(), &place),
+        };
+        if is_fixed { take(fixed.get_or_init(|| read(point))) } else { take(&read(point)) }
+    }))
+}

@@ -1,0 +1,110 @@
+//! Choosing how a table is shown: for a person, in a format, or as values.
+
+pub(super) mod layout;
+pub(super) mod listing;
+pub(super) mod matches;
+pub(super) mod rows;
+pub(super) mod screen;
+
+use super::{Medium, Output, Reporter, RowWriter};
+use crate::chess::{Color, Notation};
+use crate::error::Result;
+use crate::io::Format;
+use crate::ops::{Heading, Table};
+use crate::query::{Cell, Value};
+use screen::ScreenTable;
+
+pub struct TableView {
+    pub medium: Medium,
+    /// With none, it is whatever suits the medium.
+    pub format: Option<Format>,
+    pub notation: Notation,
+    /// The side at the bottom of a heat map.
+    pub orientation: Color,
+    /// How many rows the user has asked for.
+    pub limit: Option<usize>,
+    /// For a page.
+    pub title: Option<String>,
+}
+
+impl TableView {
+    /// `piped` is the one for a pipe. `None` is no text, but a screen's table or values.
+    pub(super) fn format_or(&self, piped: Format) -> Option<Format> {
+        self.format.or(match self.medium {
+            Medium::Pipe => Some(piped),
+            Medium::Json => Some(Format::Json),
+            Medium::Screen(_) | Medium::Values => None,
+        })
+    }
+
+    /// That in which moves are to be grouped. What is for programs stays English.
+    pub fn notation(&self) -> Notation {
+        match (self.format_or(Format::Tsv), self.medium) {
+            (Some(Format::Json), _) | (None, Medium::Values) => Notation::SAN,
+            _ => self.notation,
+        }
+    }
+
+    pub fn writer(&self, format: Format, names: Vec<String>) -> RowWriter {
+        RowWriter::new(format, names, self.notation, self.title.clone())
+    }
+
+    pub fn show(&self, table: &Table, out: &mut Reporter) -> Result<()> {
+        if let Some(format) = self.format_or(Format::Tsv) {
+            let writer = self.writer(format, table.names());
+            out.write_text(writer.header())?;
+            table.rows.iter().try_for_each(|row| writer.write(row, out))?;
+            return out.write_text(writer.footer());
+        }
+        out.emit(match self.on_screen() {
+            Some(screen) => Output::Styled(screen.draw(table)),
+            None => Output::Table(table.clone().into_values()),
+        })
+    }
+
+    /// For rows that come one at a time.
+    pub fn begin(&self, names: Vec<String>, out: &mut Reporter) -> Result<TablePrinter<'_>> {
+        let Some(format) = self.format_or(Format::Tsv) else {
+            let table = Table::new(names.into_iter().map(Heading::plain).collect(), Vec::new());
+            return Ok(TablePrinter::Held(self, table));
+        };
+        let writer = self.writer(format, names);
+        out.write_text(writer.header()).map(|()| TablePrinter::Text(writer))
+    }
+
+    fn on_screen(&self) -> Option<ScreenTable> {
+        let Self { medium: Medium::Screen(screen), notation, orientation, limit, .. } = *self
+        else {
+            return None;
+        };
+        Some(ScreenTable { screen, notation, orientation, limit })
+    }
+}
+
+pub enum TablePrinter<'v> {
+    /// With the rows that will be shown, and the count of all.
+    Held(&'v TableView, Table),
+    Text(RowWriter),
+}
+
+impl TablePrinter<'_> {
+    pub fn write(&mut self, row: Vec<Value>, out: &mut Reporter) -> Result<()> {
+        match self {
+            Self::Held(view, table) => {
+                table.total_rows += 1;
+                if view.on_screen().is_none_or(|screen| table.total_rows <= screen.room(0)) {
+                    table.rows.push(row.into_iter().map(Cell::Value).collect());
+                }
+                Ok(())
+            }
+            Self::Text(writer) => writer.write(&row, out),
+        }
+    }
+
+    pub fn finish(self, out: &mut Reporter) -> Result<()> {
+        match self {
+            Self::Held(view, table) => view.show(&table, out),
+            Self::Text(writer) => out.write_text(writer.footer()),
+        }
+    }
+}

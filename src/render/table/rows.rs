@@ -1,0 +1,171 @@
+//! A table's rows as TSV, CSV, JSON or HTML.
+
+use std::borrow::Cow;
+
+use serde_json::Value as Json;
+
+use crate::chess::Notation;
+use crate::error::Result;
+use crate::io::Format;
+use crate::ops::distinct;
+use crate::query::{Cell, Value};
+use crate::render::{Reporter, page};
+use crate::syntax::is_tag_name;
+use crate::words::printable;
+
+pub struct RowWriter {
+    format: Format,
+    names: Vec<String>,
+    notation: Notation,
+    title: Option<String>,
+}
+
+impl RowWriter {
+    /// Only a page shows the title.
+    pub(in crate::render) fn new(
+        format: Format,
+        mut names: Vec<String>,
+        notation: Notation,
+        title: Option<String>,
+    ) -> Self {
+        if format == Format::Csv {
+            // With its `@`, a spreadsheet would take a tag's name for a formula.
+            let bare = |name: &String| {
+                name.strip_prefix('@').filter(|tag| is_tag_name(tag)).unwrap_or(name).into()
+            };
+            names = names.iter().map(bare).collect();
+        }
+        Self { format, names: distinct(names), notation, title }
+    }
+
+    /// With its line end. Only CSV and HTML have one.
+    pub fn header(&self) -> String {
+        match self.format {
+            Format::Csv => csv_line(self.names.iter().cloned()) + "\n",
+            Format::Html => page::table::opening(self.title.as_deref(), &self.names),
+            _ => String::new(),
+        }
+    }
+
+    pub fn footer(&self) -> String {
+        if self.format == Format::Html { page::table::closing() } else { String::new() }
+    }
+
+    pub fn write(&self, row: &[impl Content], out: &mut Reporter) -> Result<()> {
+        let mut line = String::new();
+        self.append(row, &mut line);
+        out.write_text(line)
+    }
+
+    pub fn append(&self, row: &[impl Content], text: &mut String) {
+        match self.format {
+            Format::Csv => {
+                *text += &csv_line(row.iter().map(|cell| cell.for_csv(self.notation)));
+            }
+            Format::Html => *text += &page::table::row(row, self.notation),
+            Format::Json => {
+                *text += &json_line(&json_object(&self.names, row));
+            }
+            _ => {
+                for (index, cell) in row.iter().enumerate() {
+                    if index > 0 {
+                        text.push('\t');
+                    }
+                    *text += &cell.on_one_line(self.notation);
+                }
+            }
+        }
+        text.push('\n');
+    }
+}
+
+pub fn json_object(names: &[String], row: &[impl Content]) -> Json {
+    Json::Object(names.iter().cloned().zip(row.iter().map(Content::json)).collect())
+}
+
+/// What a cell may hold, as each format writes it.
+pub trait Content {
+    fn on_one_line(&self, notation: Notation) -> Cow<'_, str>;
+    /// Empty for `none`, as a spreadsheet has it.
+    fn for_csv(&self, notation: Notation) -> String;
+    fn json(&self) -> Json;
+}
+
+impl Content for Value {
+    #[inline]
+    fn on_one_line(&self, notation: Notation) -> Cow<'_, str> {
+        Self::on_one_line(self, notation)
+    }
+
+    fn for_csv(&self, notation: Notation) -> String {
+        if *self == Self::Number(None) { String::new() } else { self.shown(notation) }
+    }
+
+    fn json(&self) -> Json {
+        match self {
+            Value::Squares(squares) => squares.names().into(),
+            Value::Number(number) => (*number).into(),
+            Value::Truth(truth) => (*truth).into(),
+            Value::Text(text) => text.as_str().into(),
+            Value::Moves(moves) => moves.san().into(),
+            Value::Table(table) => {
+                let object = |row: &Vec<Cell>| json_object(table.column_names(), row);
+                table.rows().iter().map(object).collect()
+            }
+        }
+    }
+}
+
+impl Content for Cell {
+    fn on_one_line(&self, notation: Notation) -> Cow<'_, str> {
+        Self::on_one_line(self, notation)
+    }
+
+    fn for_csv(&self, notation: Notation) -> String {
+        if self.is_none() { String::new() } else { self.shown(notation) }
+    }
+
+    fn json(&self) -> Json {
+        match self {
+            Self::Value(value) => value.json(),
+            // Rounded as it prints.
+            Self::Decimal(_) => self.shown(Notation::SAN).parse::<f64>().ok().into(),
+            Self::Square(square) => square.to_string().into(),
+        }
+    }
+}
+
+/// A line that a spreadsheet takes as data, without its end.
+fn csv_line(cells: impl Iterator<Item = String>) -> String {
+    let mut writer = csv::WriterBuilder::new().buffer_capacity(512).from_writer(Vec::new());
+    writer.write_record(cells.map(|cell| inert(&cell))).expect("memory can be written to");
+    let bytes = writer.into_inner().expect("memory can be written to");
+    let mut line = String::from_utf8_lossy(&bytes).into_owned();
+    line.pop();
+    line
+}
+
+/// A spreadsheet runs a cell that begins with one of these, unless an apostrophe comes first.
+fn inert(cell: &str) -> String {
+    let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']) || cell.starts_with('\t');
+    format!("{}{}", if is_formula && !is_signed_number(cell) { "'" } else { "" }, printable(cell))
+}
+
+fn is_signed_number(cell: &str) -> bool {
+    let Some(number) = cell.strip_prefix(['+', '-']) else { return false };
+    number
+        .splitn(2, '.')
+        .all(|digits| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
+/// JSON may hold the control characters above U+001F raw, but a terminal would obey them.
+pub fn json_line(json: &Json) -> String {
+    let mut line = String::new();
+    for letter in json.to_string().chars() {
+        match letter.is_control() {
+            true => line += &format!("\\u{:04x}", u32::from(letter)),
+            false => line.push(letter),
+        }
+    }
+    line
+}

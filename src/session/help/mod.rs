@@ -1,0 +1,125 @@
+//! What `help` says of each word.
+
+pub(super) mod topics;
+
+use super::commands::{Command, SECTIONS};
+use crate::chess::Piece;
+use crate::error::{Error, ErrorKind, Result};
+use crate::query::{BUILTINS, Builtin, Names, PRELUDE};
+use crate::syntax::ast::Name;
+use crate::words::{nearest, quoted, wrap};
+use topics::{CLAUSES, FORMS, Topic};
+
+const TOUR: &str = include_str!("tour.txt");
+
+const OPERATORS: &str = "\
+From loosest to tightest:  then   or   and   not   == != < <= > >= in contains matches
+                           |   &   + -   * / %   ~ - (before a value)
+On sets, | is union, & is intersection, - is difference and ~ is complement.";
+
+const PIECES: &str = "\
+K Q R B N P and k q r b n p
+  Where White's and Black's pieces of that kind stand. Nf3 is N & f3.";
+
+/// Every word of the language that `help` can explain.
+pub fn vocabulary() -> impl Iterator<Item = &'static str> {
+    let builtins = Builtin::all().map(|builtin| builtin.name);
+    Topic::all().map(Topic::name).chain(builtins).chain(PRELUDE.words())
+}
+
+/// With no word, a tour.
+pub fn help(word: Option<&Name>, names: &Names) -> Result<String> {
+    let Some(word) = word else { return Ok(TOUR.trim_end().into()) };
+    let asked = word.node.trim_matches('"');
+    names.describe(asked).or_else(|| explain(asked)).ok_or_else(|| {
+        let suggestion = nearest(asked, vocabulary()).map(|name| format!("did you mean `{name}`?"));
+        Error::new(ErrorKind::Name, format!("there is no help on {}", quoted(asked)))
+            .at(word.span)
+            .with_any_help(suggestion)
+            .with_help("`help commands` and `help names` list what there is")
+    })
+}
+
+fn explain(word: &str) -> Option<String> {
+    let word = match word {
+        "commands" => return Some(command_list()),
+        "patterns" => return Some(listing("Patterns", PRELUDE.words())),
+        "names" => return Some(name_list()),
+        "and" | "or" | "not" | "operators" => return Some(OPERATORS.into()),
+        "else" => "if",
+        "by" | "ascending" => "sort",
+        "off" => "filter",
+        "move" => "which",
+        "pin" | "pins" => "pinned",
+        _ if word.starts_with('@') => "@",
+        _ if word.chars().all(|letter| "=!<>|&+-*/%~".contains(letter)) => {
+            return Some(OPERATORS.into());
+        }
+        _ if Piece::is_letter(word) => return Some(PIECES.into()),
+        other => other,
+    };
+    let topic_page = |topic: &Topic| page(topic.usage, topic.summary, topic.example);
+    let topics = || {
+        let pages: Vec<_> =
+            Topic::all().filter(|topic| topic.name() == word).map(topic_page).collect();
+        (!pages.is_empty()).then(|| pages.join("\n\n"))
+    };
+    let builtin = || {
+        Builtin::named(word)
+            .map(|found| page(&found.signature(), found.summary, Some(found.example)))
+    };
+    let defined = || {
+        let definition = PRELUDE.names.describe(word)?;
+        let helpers = if PRELUDE.has_helper_in(&definition) {
+            "\n  `help` shows the names that begin with _ too."
+        } else {
+            ""
+        };
+        Some(match PRELUDE.entries.iter().find(|entry| entry.name == word) {
+            Some(entry) => format!(
+                "{}\n  holds after:  {}\n  but not after:  {}{helpers}",
+                page(&definition, entry.summary, None),
+                entry.holds,
+                entry.fails
+            ),
+            None => definition,
+        })
+    };
+    let owner = || Command::all().find(|command| command.has_word(word));
+    topics().or_else(builtin).or_else(defined).or_else(|| Some(topic_page(&owner()?.topic)))
+}
+
+fn page(signature: &str, summary: &str, example: Option<(&str, &str)>) -> String {
+    let mut page = format!("{signature}\n  {}", wrap(summary, 76).join("\n  "));
+    if let Some((program, printed)) = example {
+        page += &format!("\n\n  > {program}");
+        page.extend(printed.lines().map(|line| format!("\n  {line}")));
+    }
+    page
+}
+
+fn command_list() -> String {
+    let section = |(heading, tables): &(&str, &[&[Command]])| {
+        let mut names: Vec<_> = tables.iter().copied().flatten().map(Command::name).collect();
+        names.dedup();
+        listing(heading, names.into_iter())
+    };
+    SECTIONS.iter().map(section).collect::<Vec<_>>().join("\n")
+}
+
+fn name_list() -> String {
+    let builtins = BUILTINS
+        .iter()
+        .map(|(heading, table)| listing(heading, table.iter().map(|found| found.name)));
+    let rest = [
+        listing("Forms", FORMS.iter().map(Topic::name)),
+        listing("In searches", CLAUSES.iter().map(Topic::name)),
+        listing("Patterns", PRELUDE.words()),
+    ];
+    builtins.chain(rest).collect::<Vec<_>>().join("\n")
+}
+
+fn listing<'w>(heading: &str, words: impl Iterator<Item = &'w str>) -> String {
+    let lines = wrap(&words.collect::<Vec<_>>().join(" "), 76);
+    format!("{heading}\n  {}", lines.join("\n  "))
+}

@@ -1,0 +1,144 @@
+//! What `help` and the manual say of a command, a form or a clause.
+
+use crate::session::commands::Command;
+
+pub struct Topic {
+    pub usage: &'static str,
+    pub summary: &'static str,
+    /// A program, and what it prints in a new session. `None` where it needs a file or a screen.
+    pub example: Option<(&'static str, &'static str)>,
+}
+
+impl Topic {
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        Command::all().map(|command| &command.topic).chain(FORMS).chain(CLAUSES)
+    }
+
+    /// The first word of the usage that is no placeholder.
+    pub fn name(&self) -> &'static str {
+        let is_literal = |word: &&str| word.starts_with(char::is_lowercase);
+        self.usage.split([' ', '(']).find(is_literal).unwrap_or(&self.usage[..1])
+    }
+}
+
+/// What is syntax, rather than a command or a name.
+pub const FORMS: &[Topic] = &[
+    Topic {
+        usage: "any s in S: C",
+        summary: "C holds for some square s of S. `any move: C` asks after each legal move.",
+        example: Some(("any s in N: attacks(s) & f3", "true")),
+    },
+    Topic {
+        usage: "every s in S: C",
+        summary: "C holds for each square s of S. `every move: C` asks after each legal move.",
+        example: Some(("every move: not check", "true")),
+    },
+    Topic {
+        usage: "which s in S: C",
+        summary: "The squares of S for which C holds. `which move: C` gives the moves.",
+        example: Some(("f3 e5 g4; which move: mate", "Qh4#")),
+    },
+    Topic {
+        usage: "branch",
+        summary: "`any branch: C`, `every branch: C` and `which branch: C` ask after each recorded continuation, which keeps its own future.",
+        example: Some(("e4 e5 (d5 exd5) (c5); goto 1; which branch: next(capture)", "d5")),
+    },
+    Topic {
+        usage: "after MOVES: E",
+        summary: "E once those moves are played, with the board untouched.",
+        example: Some(("after f3 e5 g4 Qh4: mate", "true")),
+    },
+    Topic {
+        usage: "played MOVE",
+        summary: "The move just played, by either side, fits all that is written.",
+        example: Some(("e4 d5 exd5; played exd5", "true")),
+    },
+    Topic {
+        usage: "if C: A else E",
+        summary: "A if C holds, and otherwise E.",
+        example: Some(("if check: 1 else 2", "2")),
+    },
+    Topic {
+        usage: "A then C",
+        summary: "A held one ply ago, and C holds now.",
+        example: Some(("e4 e5; played e4 then played e5", "true")),
+    },
+    Topic {
+        usage: "S in S",
+        summary: "The first set is not empty, and lies within the second.",
+        example: Some(("[b1 g1] in N", "true")),
+    },
+    Topic {
+        usage: "T contains T",
+        summary: "The first text holds the second, in any letter case.",
+        example: Some(("\"Carlsen\" contains \"carl\"", "true")),
+    },
+    Topic {
+        usage: "T matches T",
+        summary: "The text fits a regular expression.",
+        example: Some(("\"B90\" matches \"^B[2-9]\"", "true")),
+    },
+    Topic {
+        usage: "@Name",
+        summary: "A tag's text, or \"\". Beside a number and in arithmetic, it is its leading number. One that ends in Date compares with 2019-06-01 as a date.",
+        example: Some(("e4 1-0; @Result", "1-0")),
+    },
+    Topic {
+        usage: "lone ROWS",
+        summary: "Reads eight rows in which K is the black king and p r n b Q are White's. Black is to move.",
+        example: Some((
+            "lone K......./..Q...../......../......../......../......../......../........; verdict",
+            "Stalemate",
+        )),
+    },
+];
+
+/// Words that have a meaning only in a search.
+pub const CLAUSES: &[Topic] = &[
+    Topic {
+        usage: "all",
+        summary: "Right after the command, takes every matching position rather than each game's first.",
+        example: None,
+    },
+    Topic {
+        usage: "where C",
+        summary: "The matches are the positions at which C holds. Without it, each game matches at its first position.",
+        example: None,
+    },
+    Topic {
+        usage: "sort by E [ascending]",
+        summary: "Takes each game's matching ply with the highest E, and lists the highest first; or the lowest. What is missing comes last. Groups are sorted by one of their columns.",
+        example: None,
+    },
+    Topic {
+        usage: "unique [by E, ...]",
+        summary: "After `filter`, keeps the first of the games with the same first position, main line, and first four letters of both names. `by` compares those values in place of the names.",
+        example: None,
+    },
+    Topic {
+        usage: "limit N",
+        summary: "Gives the first N rows, even if they do not fit the screen. For groups, `min N` first leaves out those with fewer than N matches.",
+        example: None,
+    },
+    Topic { usage: "E as NAME", summary: "Names a column.", example: None },
+    Topic {
+        usage: "sum(E)",
+        summary: "As a column of `tally`, the sum over the group. Like mean, min and max, it passes over none.",
+        example: None,
+    },
+    Topic {
+        usage: "mean(E)",
+        summary: "As a column of `tally`, the mean over the group, to one decimal.",
+        example: None,
+    },
+    Topic {
+        usage: "percent(C)",
+        summary: "As a column of `tally`, the share of the group's matches at which C holds.",
+        example: None,
+    },
+    Topic {
+        usage: "each(S)",
+        summary: "As a column of `tally` or `stats`, puts the match into a group for each square of S. A terminal draws the counts on a board.",
+        example: None,
+    },
+];

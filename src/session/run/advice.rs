@@ -1,0 +1,70 @@
+//! Ways out that only the session can suggest, since it knows the commands and the user's names.
+
+use super::Executor;
+use crate::chess::{Piece, Square, Tags};
+use crate::error::{Error, ErrorKind};
+use crate::session::{Command, vocabulary};
+use crate::syntax::{sql_hint, word_hint};
+use crate::words::nearest;
+
+impl Executor<'_> {
+    /// For a statement that made no sense to the parser or the checker.
+    pub fn advise(&self, error: Error, first_word: Option<&str>) -> Error {
+        let Some(word) = first_word.filter(|word| !self.state.names.contains(word)) else {
+            return error;
+        };
+        let is_unknown =
+            error.kind() == ErrorKind::Name && error.place().is_some_and(|at| at.text() == word);
+        let is_misparsed = error.kind() == ErrorKind::Syntax && error.place().is_none();
+        if let Some(command) = Command::all().find(|command| command.name() == word) {
+            let usage = format!("write `{}`", command.topic.usage);
+            return match (is_unknown, is_misparsed) {
+                (true, _) => {
+                    Error::syntax(format!("`{word}` is a command, and this is not how it goes"))
+                        .at(error.span().unwrap_or_default())
+                        .with_help(usage)
+                }
+                (_, true) => error.with_help(usage),
+                _ => error,
+            };
+        }
+        if is_misparsed && matches!(word, "and" | "or" | "then") {
+            return error.with_better_help(format!(
+                "to go on to another line, end the one before with `{word}`, or use brackets"
+            ));
+        }
+        if is_misparsed && matches!(word, "check" | "convert") && self.is_at_text(&error) {
+            return error
+                .with_better_help(format!("for files, run `tura {word} FILE` in the shell"));
+        }
+        if is_misparsed && let Some(hint) = sql_hint(word) {
+            return error.with_better_help(hint);
+        }
+        if is_misparsed && Piece::is_letter(word) && self.is_parted_move(&error) {
+            return error.with_better_help(format!("a move has no space in it, as in `{word}f3`"));
+        }
+        let is_strange = || {
+            !vocabulary().any(|known| known == word)
+                && word_hint(word).is_none()
+                && !Tags::USUAL.contains(&word)
+        };
+        let candidates = self.state.names.iter().chain(vocabulary().map(|name| -> &str { name }));
+        match nearest(word, candidates) {
+            Some(name) if (is_unknown || is_misparsed) && is_strange() => {
+                error.with_better_help(format!("for `{word}`, did you mean `{name}`?"))
+            }
+            _ => error,
+        }
+    }
+
+    fn is_at_text(&self, error: &Error) -> bool {
+        self.script.source.slice(error.span().unwrap_or_default()).starts_with('"')
+    }
+
+    /// Whether the parser stopped at a square right after a piece letter and a space.
+    fn is_parted_move(&self, error: &Error) -> bool {
+        let (text, span) = (self.script.source.text(), error.span().unwrap_or_default());
+        let letter = text[..span.start].split_whitespace().next_back();
+        letter.is_some_and(Piece::is_letter) && text[span.range()].parse::<Square>().is_ok()
+    }
+}

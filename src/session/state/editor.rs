@@ -1,0 +1,417 @@
+//! The session's game, the place in it where the board stands, and the changes that can be undone.
+
+use std::borrow::Cow;
+
+use crate::chess::{
+    ClockEval, Color, Edit, Game, GameResult, Line, Move, NodeId, Notation, Notes, Position,
+    RecordedResult, Tags, Timeline, Tree,
+};
+use crate::error::{Error, Result};
+use crate::interrupt::Interrupt;
+use crate::limits;
+use crate::query::{EvalContext, GameMeta, Query};
+
+pub struct GameEditor {
+    game: Game,
+    cursor: NodeId,
+    line: CurrentLine,
+    done: Vec<Change>,
+    undone: Vec<Change>,
+    /// What has happened to `done` and `undone` in the running statement, so that it can fail.
+    journal: Vec<Action>,
+    /// How often one game has taken the place of another.
+    replacements: usize,
+}
+
+/// What one `undo` takes back.
+struct Change {
+    edits: Vec<Edit>,
+    before: NodeId,
+    after: NodeId,
+    affects: Affects,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Affects {
+    /// Nothing before the cursor is touched.
+    CursorOnward,
+    WholeGame,
+}
+
+enum Action {
+    Did { forgone: Vec<Change> },
+    Undid,
+    Redid,
+}
+
+pub struct EditorCheckpoint {
+    actions: usize,
+    cursor: NodeId,
+    replacements: usize,
+}
+
+impl Default for GameEditor {
+    fn default() -> Self {
+        let game = Game::new(Position::START, Tags::default());
+        let line = CurrentLine::new(&game, NodeId::ROOT);
+        Self {
+            game,
+            cursor: NodeId::ROOT,
+            line,
+            done: Vec::new(),
+            undone: Vec::new(),
+            journal: Vec::new(),
+            replacements: 0,
+        }
+    }
+}
+
+impl GameEditor {
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// It differs for each game that has been on the board.
+    pub fn game_number(&self) -> usize {
+        self.replacements
+    }
+
+    pub fn cursor(&self) -> NodeId {
+        self.cursor
+    }
+
+    pub fn ply(&self) -> usize {
+        self.game.ply(self.cursor)
+    }
+
+    /// From the first position, through the cursor, to the end of its line.
+    pub fn timeline(&self) -> &Timeline {
+        self.line.timeline()
+    }
+
+    /// The node at each ply of the timeline.
+    pub fn path(&self) -> &[NodeId] {
+        self.line.path()
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.timeline().positions()[self.ply()]
+    }
+
+    pub fn last_move(&self) -> Option<Move> {
+        (self.cursor != NodeId::ROOT).then(|| self.game.move_to(self.cursor))
+    }
+
+    /// Evaluates a query where the board stands, and gives its warnings too. `side` is `player`'s.
+    pub fn ask<T>(
+        &self,
+        query: &Query<T>,
+        side: Color,
+        interrupt: &Interrupt,
+    ) -> Result<(T, Vec<Error>)> {
+        let scratch = query.scratch(interrupt).keeping_warnings();
+        let tree = query.uses().other_lines.then(|| Tree::of(&self.game));
+        let line = match &tree {
+            Some(tree) => Line::InTree(tree, tree.line_of(self.cursor)),
+            None => Line::Only(self.timeline()),
+        };
+        let context = EvalContext { line, meta: self, side, scratch: &scratch };
+        let value = query.at(&context.point(self.ply()));
+        scratch.outcome()?;
+        Ok((value, scratch.into_warnings()))
+    }
+
+    /// The first move of the innermost variation that the board is in.
+    pub fn innermost_variation(&self) -> Option<NodeId> {
+        self.path()[..=self.ply()].iter().copied().rfind(|&node| self.game.is_variation(node))
+    }
+
+    pub fn go_to(&mut self, node: NodeId) {
+        self.cursor = node;
+        self.line.follow(&self.game, node);
+    }
+
+    /// Plays the moves of a game that starts from the board's position. Each main move is a change
+    /// of its own, and the result goes with the last.
+    pub fn play(&mut self, moves: &Game, result: Option<GameResult>) {
+        let intro = moves.notes(NodeId::ROOT);
+        let has_moves = !moves.children(NodeId::ROOT).is_empty();
+        if !intro.is_empty() {
+            self.change(Affects::CursorOnward, |game, cursor, edits| {
+                game.annotate(cursor, intro, edits);
+                cursor
+            });
+        }
+        self.graft(moves, NodeId::ROOT, result);
+        if result.is_some() && !has_moves {
+            self.change(Affects::CursorOnward, |game, cursor, edits| {
+                game.conclude(cursor, result, edits);
+                cursor
+            });
+        }
+    }
+
+    /// As [`Self::play`], for a game whose first move is the one just played.
+    pub fn play_on(&mut self, moves: &Game, result: Option<GameResult>) {
+        let Some(&first) = moves.children(NodeId::ROOT).first() else { return };
+        self.change(Affects::CursorOnward, |game, cursor, edits| {
+            game.graft_notes(cursor, moves, first, edits);
+            if moves.children(first).is_empty() {
+                game.conclude(cursor, result, edits);
+            }
+            cursor
+        });
+        self.graft(moves, first, result);
+    }
+
+    /// Plays the main moves that follow a node of another game.
+    fn graft(&mut self, moves: &Game, from: NodeId, result: Option<GameResult>) {
+        for node in moves.line_from(from).skip(1) {
+            self.change(Affects::CursorOnward, |game, cursor, edits| {
+                let reached = game.graft(cursor, moves, node, edits);
+                if moves.children(node).is_empty() {
+                    game.conclude(reached, result, edits);
+                }
+                reached
+            });
+        }
+    }
+
+    /// Adds the whole tree of a game with the same first position, as one change.
+    pub fn merge(&mut self, other: &Game) -> Result<()> {
+        self.add(|game, edits| game.graft_all(NodeId::ROOT, other, NodeId::ROOT, edits))
+    }
+
+    /// Adds moves and notes anywhere in the game, as one change.
+    pub fn add(&mut self, make: impl FnOnce(&mut Game, &mut Vec<Edit>)) -> Result<()> {
+        self.change(Affects::WholeGame, |game, cursor, edits| {
+            make(game, edits);
+            cursor
+        });
+        if self.game.nesting() > limits::VARIATION_DEPTH {
+            return Err(Error::too_deeply_nested());
+        }
+        self.check_limits(0)
+    }
+
+    /// Makes one edit, after which the board stands at `cursor`.
+    pub fn edit(&mut self, edit: Edit, cursor: NodeId) {
+        let is_local = matches!(edit, Edit::Notes(..) | Edit::LastComment(..));
+        let affects = if is_local { Affects::CursorOnward } else { Affects::WholeGame };
+        self.change(affects, |game, _, edits| {
+            game.apply(edit, edits);
+            cursor
+        });
+    }
+
+    pub fn set_tag(&mut self, name: &str, value: &str) {
+        self.change(Affects::CursorOnward, |game, cursor, edits| {
+            game.set_tag(name, value, edits);
+            cursor
+        });
+    }
+
+    /// Puts up another game, at its end.
+    pub fn replace(&mut self, mut game: Game) {
+        game.count_text();
+        let end = game.line_from(NodeId::ROOT).last().unwrap_or(NodeId::ROOT);
+        self.edit(Edit::Whole(Box::new(game)), end);
+    }
+
+    /// Fails if the game has grown past what could be loaded again. `nesting` is that of any
+    /// variations which have just been added along the board's line.
+    pub fn check_limits(&self, nesting: usize) -> Result<()> {
+        let position = self.position();
+        if self.line.nesting() + nesting > limits::VARIATION_DEPTH {
+            Err(Error::too_deeply_nested())
+        } else if self.game.size() > limits::GAME_MOVES {
+            Err(Error::too_many_moves())
+        } else if self.game.text_bytes() > limits::GAME_BYTES {
+            Err(Error::size_limit("this game's tags and comments are too long", limits::GAME_BYTES))
+        } else if position.halfmoves().max(position.move_number()) > limits::FEN_COUNTER {
+            Err(Error::limit("a counter of this position is too large", limits::FEN_COUNTER))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn change(
+        &mut self,
+        affects: Affects,
+        make: impl FnOnce(&mut Game, NodeId, &mut Vec<Edit>) -> NodeId,
+    ) {
+        let mut edits = Vec::with_capacity(1);
+        let after = make(&mut self.game, self.cursor, &mut edits);
+        let change = Change { edits, before: self.cursor, after, affects };
+        self.settle(&change, after);
+        self.done.push(change);
+        self.journal.push(Action::Did { forgone: std::mem::take(&mut self.undone) });
+    }
+
+    fn settle(&mut self, change: &Change, cursor: NodeId) {
+        self.cursor = cursor;
+        self.replacements += usize::from(matches!(change.edits[..], [Edit::Whole(_)]));
+        match change.affects {
+            Affects::CursorOnward if change.edits.is_empty() => {
+                self.line.follow(&self.game, cursor)
+            }
+            Affects::CursorOnward => self.line.retrace(&self.game, cursor),
+            Affects::WholeGame => self.line = CurrentLine::new(&self.game, cursor),
+        }
+    }
+
+    pub fn undoable(&self) -> usize {
+        self.done.len()
+    }
+
+    pub fn redoable(&self) -> usize {
+        self.undone.len()
+    }
+
+    pub fn undo(&mut self) {
+        self.journal.extend(self.done.last().map(|_| Action::Undid));
+        self.take_back();
+    }
+
+    pub fn redo(&mut self) {
+        self.journal.extend(self.undone.last().map(|_| Action::Redid));
+        self.put_back();
+    }
+
+    fn take_back(&mut self) {
+        let Some(mut change) = self.done.pop() else { return };
+        change.edits.iter_mut().rev().for_each(|edit| self.game.swap(edit));
+        self.settle(&change, change.before);
+        self.undone.push(change);
+    }
+
+    fn put_back(&mut self) {
+        let Some(mut change) = self.undone.pop() else { return };
+        change.edits.iter_mut().for_each(|edit| self.game.swap(edit));
+        self.settle(&change, change.after);
+        self.done.push(change);
+    }
+
+    pub fn checkpoint(&self) -> EditorCheckpoint {
+        EditorCheckpoint {
+            actions: self.journal.len(),
+            cursor: self.cursor,
+            replacements: self.replacements,
+        }
+    }
+
+    pub fn roll_back(&mut self, checkpoint: EditorCheckpoint) {
+        for action in self.journal.split_off(checkpoint.actions).into_iter().rev() {
+            match action {
+                Action::Did { forgone } => {
+                    self.take_back();
+                    self.undone = forgone;
+                }
+                Action::Undid => self.put_back(),
+                Action::Redid => self.take_back(),
+            }
+        }
+        self.go_to(checkpoint.cursor);
+        self.replacements = checkpoint.replacements;
+    }
+
+    /// Gives up every checkpoint.
+    pub fn commit(&mut self) {
+        self.journal.clear();
+    }
+}
+
+impl GameMeta for GameEditor {
+    fn tag(&self, name: &str) -> Option<Cow<'_, str>> {
+        self.game.tags().get(name).map(Cow::Borrowed)
+    }
+
+    fn result(&self) -> RecordedResult<'_> {
+        self.game.tags().result()
+    }
+
+    fn outcome(&self) -> GameResult {
+        match self.line.nesting() {
+            0 => self.result().for_score(self.timeline().last()),
+            _ => self.result().for_score(self.game.main_line().last()),
+        }
+    }
+
+    fn clock_eval(&self, ply: usize) -> ClockEval {
+        self.game.notes(self.path()[ply]).clock_eval(self.timeline().positions()[ply].turn())
+    }
+
+    fn notes(&self, ply: usize) -> Option<&Notes> {
+        Some(self.game.notes(self.path()[ply]))
+    }
+
+    fn is_on_main_line(&self, ply: usize) -> bool {
+        self.line.is_on_main_line(ply)
+    }
+
+    fn pgn(&self) -> String {
+        self.game.pgn(Notation::SAN)
+    }
+}
+
+/// From the first position to the cursor, and on along the main continuation.
+struct CurrentLine {
+    path: Vec<NodeId>,
+    timeline: Timeline,
+    /// The plies at which the path turns into a variation.
+    branch_plies: Vec<usize>,
+}
+
+impl CurrentLine {
+    fn new(game: &Game, cursor: NodeId) -> Self {
+        let timeline = Timeline::new(*game.start());
+        let mut line = Self { path: vec![NodeId::ROOT], timeline, branch_plies: Vec::new() };
+        line.retrace(game, cursor);
+        line
+    }
+
+    fn path(&self) -> &[NodeId] {
+        &self.path
+    }
+
+    fn timeline(&self) -> &Timeline {
+        &self.timeline
+    }
+
+    /// How many variations it lies inside.
+    fn nesting(&self) -> usize {
+        self.branch_plies.len()
+    }
+
+    fn is_on_main_line(&self, ply: usize) -> bool {
+        self.branch_plies.first().is_none_or(|&turn| ply < turn)
+    }
+
+    /// For when the cursor has moved in a tree that has not changed.
+    fn follow(&mut self, game: &Game, cursor: NodeId) {
+        let turns_later = self.branch_plies.last().is_some_and(|&ply| ply > game.ply(cursor));
+        if turns_later || !self.passes(game, cursor) {
+            self.retrace(game, cursor);
+        }
+    }
+
+    /// Keeps the part that leads toward the cursor, and walks the rest anew.
+    fn retrace(&mut self, game: &Game, cursor: NodeId) {
+        let (fork, approach) = game.fork_towards(cursor, |node| self.passes(game, node));
+        let kept = game.ply(fork);
+        self.path.truncate(kept + 1);
+        self.timeline.truncate(kept);
+        self.branch_plies.truncate(self.branch_plies.partition_point(|&ply| ply <= kept));
+        for node in approach.into_iter().chain(game.line_from(cursor).skip(1)) {
+            if game.is_variation(node) {
+                self.branch_plies.push(self.path.len());
+            }
+            self.path.push(node);
+            self.timeline.play(game.move_to(node));
+        }
+    }
+
+    fn passes(&self, game: &Game, node: NodeId) -> bool {
+        self.path.get(game.ply(node)) == Some(&node)
+    }
+}

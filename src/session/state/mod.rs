@@ -1,0 +1,211 @@
+//! All that a statement can change, putting it back when one fails, and the board as a person is shown
+//! it.
+
+pub(super) mod editor;
+pub(super) mod open_games;
+pub(super) mod settings;
+pub(super) mod transcript;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use encoding_rs::Encoding;
+
+use crate::chess::{Game, NodeId, Notation, Position};
+use crate::interrupt::Interrupt;
+use crate::io::unless_utf8;
+use crate::lookup::Opening;
+use crate::ops::Variations;
+use crate::query::{Environment, Names};
+use crate::render::{Diagram, clock_and_eval, numbered_move};
+use crate::store::Selection;
+use editor::{EditorCheckpoint, GameEditor};
+use open_games::{LatestTable, OpenGames};
+use settings::Settings;
+use transcript::Transcript;
+
+#[derive(Default)]
+pub struct State {
+    pub(super) editor: GameEditor,
+    pub names: Names,
+    pub settings: Settings,
+    pub(super) open_games: Option<OpenGames>,
+    pub(super) latest_table: Option<Arc<LatestTable>>,
+    pub(super) transcript: Transcript,
+    /// Those from which a game has come onto the board, or to which one has been saved.
+    pub(super) own_files: Vec<PathBuf>,
+    /// Whether the last statement was moves with no result, which the next line may go on with.
+    pub(super) is_in_moves: bool,
+}
+
+pub(super) struct Checkpoint {
+    editor: EditorCheckpoint,
+    names: usize,
+    settings: Settings,
+    open_games: Option<OpenGames>,
+    latest_table: Option<Arc<LatestTable>>,
+    transcript: usize,
+    own_files: usize,
+    is_in_moves: bool,
+}
+
+impl State {
+    pub(super) fn checkpoint(&self) -> Checkpoint {
+        // Taken apart in full, so that a new field does not compile until it is rolled back too.
+        let Self {
+            editor,
+            names,
+            settings,
+            open_games,
+            latest_table,
+            transcript,
+            own_files,
+            is_in_moves,
+        } = self;
+        Checkpoint {
+            editor: editor.checkpoint(),
+            names: names.len(),
+            settings: settings.clone(),
+            open_games: open_games.clone(),
+            latest_table: latest_table.clone(),
+            transcript: transcript.len(),
+            own_files: own_files.len(),
+            is_in_moves: *is_in_moves,
+        }
+    }
+
+    pub(super) fn roll_back(&mut self, checkpoint: Checkpoint) {
+        let Checkpoint {
+            editor,
+            names,
+            settings,
+            open_games,
+            latest_table,
+            transcript,
+            own_files,
+            is_in_moves,
+        } = checkpoint;
+        self.editor.roll_back(editor);
+        self.names.truncate(names);
+        self.settings = settings;
+        self.open_games = open_games;
+        self.latest_table = latest_table;
+        self.transcript.truncate(transcript);
+        self.own_files.truncate(own_files);
+        self.is_in_moves = is_in_moves;
+    }
+
+    /// For moves typed and shown, and for those in files.
+    pub fn use_notation(&mut self, notation: Notation) {
+        self.settings.notation = notation;
+        self.settings.file_letters = notation.letters;
+        self.transcript.record_text(format!("notation {notation} files"));
+    }
+
+    pub fn use_encoding(&mut self, encoding: &'static Encoding) {
+        self.settings.encoding = unless_utf8(encoding);
+        self.transcript.record_text(format!("encoding {}", encoding.name()));
+    }
+
+    pub fn search_variations(&mut self) {
+        self.settings.variations = Variations::On;
+        self.transcript.record_text("variations on".into());
+    }
+
+    pub fn position(&self) -> &Position {
+        self.editor.position()
+    }
+
+    pub fn game(&self) -> &Game {
+        self.editor.game()
+    }
+
+    /// Outside any statement.
+    pub fn set_game(&mut self, game: Game) {
+        self.transcript.record_text(game.pgn_statement(self.settings.notation.letters));
+        self.editor.replace(game);
+        self.editor.commit();
+        self.is_in_moves = false;
+    }
+
+    pub fn environment<'e>(&'e self, interrupt: &'e Interrupt) -> Environment<'e> {
+        self.settings.environment(&self.names, *self.position(), interrupt)
+    }
+
+    /// `None` unless a filter is on.
+    pub fn working_set(&self) -> Option<Arc<Selection>> {
+        self.open_games.as_ref()?.working_set()
+    }
+
+    pub fn tag_names(&self) -> impl Iterator<Item = &str> {
+        self.editor.game().tags().pairs.iter().map(|(name, _)| name.as_str())
+    }
+
+    pub fn diagram(&self) -> Diagram {
+        let editor = &self.editor;
+        Diagram {
+            last_move: editor.last_move(),
+            drawings: editor.game().notes(editor.cursor()).drawings(),
+            repetitions: editor.timeline().repetitions(editor.ply()),
+            ..Diagram::of(*self.position(), self.settings.orientation)
+        }
+    }
+
+    /// The move just played, and under it what is known here. The comments come last, since they are
+    /// cut if there is no room.
+    pub fn caption(&self) -> String {
+        let prose = self.editor.game().notes(self.editor.cursor()).prose();
+        let comments = if prose.is_empty() { prose } else { format!("{{{prose}}}") };
+        let lines = [self.move_played(), self.branches()].into_iter().chain(self.lookups());
+        lines.chain([comments]).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
+    }
+
+    fn move_played(&self) -> String {
+        let editor = &self.editor;
+        let (game, node) = (editor.game(), editor.cursor());
+        if node == NodeId::ROOT {
+            return String::new();
+        }
+        let before = &editor.timeline().positions()[editor.ply() - 1];
+        let mut parts = vec![numbered_move(game, node, before, self.settings.notation)];
+        if editor.innermost_variation().is_some() {
+            parts.push("in a variation".into());
+        }
+        parts.push(clock_and_eval(game.notes(node), !before.turn()));
+        parts.retain(|part| !part.is_empty());
+        parts.join(", ")
+    }
+
+    fn branches(&self) -> String {
+        let game = self.editor.game();
+        let branches @ [_, _, ..] = game.children(self.editor.cursor()) else {
+            return String::new();
+        };
+        let name = |&node| numbered_move(game, node, self.position(), self.settings.notation);
+        format!("Branches: {}", branches.iter().map(name).collect::<Vec<_>>().join(", "))
+    }
+
+    /// The opening so far, the book's moves and the tables' verdict, a line for each that there is.
+    pub(super) fn lookups(&self) -> Vec<String> {
+        let past = &self.editor.timeline().positions()[..=self.editor.ply()];
+        // The start has no name, and asking would read the names before the first prompt.
+        let opening = if past == [Position::START] { None } else { Opening::of_line(past) };
+        let opening = opening.map(|Opening { eco, name }| format!("{eco} {name}"));
+        let verdict = self.tablebase_verdict().unwrap_or_else(|fault| Some(fault.message().into()));
+        [opening, self.book_moves(), verdict].into_iter().flatten().collect()
+    }
+
+    /// For a person, if a book is open.
+    pub(super) fn book_moves(&self) -> Option<String> {
+        Some(match self.settings.book.as_ref()?.moves(self.position()) {
+            Ok(moves) if moves.is_empty() => "Out of book.".into(),
+            Ok(moves) => {
+                format!(
+                    "Book: {}",
+                    self.settings.notation.sorted(self.position(), &moves).join(" ")
+                )
+            }
+            Err(_) => "The book is damaged here.".into(),
+        })
+    }
+}
