@@ -41,7 +41,11 @@ impl Explore {
         scan: Scan,
         observer: &mut impl Observer,
     ) -> Result<Table> {
-        let add = |found: Match, groups: &mut HashMap<_, _>| {
+        let add = |found: Match, groups: &mut HashMap<_, Played>| {
+            if self.search.select == Select::One {
+                let played = groups.entry(found.line.move_to(found.point.ply + 1)).or_default();
+                return played.scores.add(found.game.outcome(), None);
+            }
             for next in self.next_moves(&found) {
                 let Played { scores, latest_game } = groups.entry(next).or_default();
                 if latest_game.replace(found.game.offset()) != Some(found.game.offset()) {
@@ -70,11 +74,8 @@ impl Explore {
         Ok(self.arrangement.table(headings.into(), groups.into_iter().map(row).collect(), notation))
     }
 
-    /// `None` is the end of the line.
+    /// In every line from here. `None` is the end of the line.
     fn next_moves(&self, Match { line, point, .. }: &Match) -> Vec<Option<Move>> {
-        if self.search.select == Select::One {
-            return vec![line.move_to(point.ply + 1)];
-        }
         if (0..point.ply).any(|ply| self.position.repeats(line.position(ply))) {
             return Vec::new();
         }
