@@ -10,6 +10,7 @@ mod pipeline;
 mod seeds;
 mod source;
 mod trust;
+mod undecoded;
 mod words;
 
 mod api;

@@ -5,6 +5,8 @@ use std::fmt::Display;
 
 use textwrap::{Options, WordSplitter};
 
+use crate::undecoded;
+
 /// The user's text in backticks, cut short if it is long.
 pub fn quoted(text: &str) -> String {
     const MOST: usize = 40;
@@ -85,8 +87,12 @@ fn replace_controls(text: &str, is_kept: impl Fn(char) -> bool) -> Cow<'_, str> 
         |letter| matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
     let is_unsafe =
         |letter: char| (letter.is_control() || is_direction_override(letter)) && !is_kept(letter);
-    if is_plain_ascii(text) || !text.contains(is_unsafe) {
+    if is_plain_ascii(text) {
         return Cow::Borrowed(text);
+    }
+    let text = undecoded::shown(text);
+    if !text.contains(is_unsafe) {
+        return text;
     }
     let picture = |letter: char| {
         let control_picture =

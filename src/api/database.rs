@@ -17,7 +17,7 @@ use crate::pgn::ReadOptions;
 use crate::pipeline::{Workers, with_deep_stack};
 use crate::store::{Collection, Scan, update_index};
 use crate::words::{alternatives, quoted};
-use crate::{Error, Interrupt, io, ops};
+use crate::{Error, Interrupt, Value, io, ops};
 
 /// Files of PGN, FEN or EPD, plain or compressed. Each question goes through them on all cores, with
 /// the index of any file that has one, and gives its results in file order.
@@ -176,7 +176,8 @@ impl Database {
             let files =
                 Arc::new(SearchedFiles { collection, fetcher: Default::default(), interrupt });
             let scan = Scan { collection: &files.collection, workers };
-            ops::find(&search, scan, listener, |_, row| {
+            ops::find(&search, scan, listener, |_, mut row| {
+                row.hit.columns = row.hit.columns.into_iter().map(Value::into_unicode).collect();
                 give(Match { row: Arc::new(row), files: Arc::clone(&files) })
             })
             .map(drop)

@@ -23,6 +23,7 @@ impl Observer for Listener {
                     hear(fault);
                 }
             }
+            Notice::CutShort(error) => return Err(error),
             Notice::Warning(warning)
             | Notice::PassedOver(warning)
             | Notice::Undecodable(warning)

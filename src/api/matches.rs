@@ -10,6 +10,7 @@ use crate::interrupt::Interrupt;
 use crate::ops::{self, Row};
 use crate::pipeline::with_deep_stack;
 use crate::store::{Collection, Fetcher};
+use crate::undecoded;
 use crate::{Error, Value};
 
 /// A position at which a query holds.
@@ -39,7 +40,12 @@ impl Match {
 
     /// A tag of its game, in any letter case. This needs no reading.
     pub fn tag(&self, name: &str) -> Option<Cow<'_, str>> {
-        self.row.hit.header().get(name)
+        let value = self.row.hit.header().get(name)?;
+        Some(if undecoded::is_in(&value) {
+            undecoded::shown(&value).into_owned().into()
+        } else {
+            value
+        })
     }
 
     /// The line that it is in: 0 for the main line, and the variations from 1 as PGN has them.

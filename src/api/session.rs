@@ -107,7 +107,7 @@ impl Sink for Collector {
                 self.warnings.push(warning);
             }
             other => {
-                for value in other.into_values() {
+                for value in other.into_values().into_iter().map(Value::into_unicode) {
                     self.bytes += size_of::<Value>();
                     self.bytes += match &value {
                         Value::Text(text) => text.len(),

@@ -8,7 +8,7 @@ use super::args::AnnotateArgs;
 use crate::engine::Effort;
 use crate::error::{Error, Result};
 use crate::io::Format;
-use crate::ops::{Annotator, OutputFile, Request, USUAL_EFFORT};
+use crate::ops::{Annotator, GameOutput, Request, USUAL_EFFORT};
 use crate::render::{OnFault, Reporter};
 
 impl App {
@@ -23,7 +23,9 @@ impl App {
         let mut reporter = Reporter::new(&mut self.printer, "annotating", OnFault::FailAtEnd);
         let counts = match output {
             Some(file) => file.write_keeping_progress(|put| {
-                annotator.games(collection, search, &mut reporter, |_, game| put(game))
+                let counts =
+                    annotator.games(collection, search, &mut reporter, |_, game| put(game))?;
+                Ok(reporter.complete(counts))
             }),
             None => annotator.games(collection, search, &mut reporter, |reporter, game| {
                 reporter.write(game).and_then(|()| reporter.flush())
@@ -45,7 +47,7 @@ impl AnnotateArgs {
         }
     }
 
-    fn output_file(&self, path: &Path) -> Result<OutputFile> {
+    fn output_file(&self, path: &Path) -> Result<GameOutput> {
         let name = path.display();
         if Format::of(path).is_some_and(|format| format != Format::Pgn) {
             return Err(Error::value(format!("annotated games cannot be written as {name}"))

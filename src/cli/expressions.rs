@@ -102,7 +102,7 @@ pub fn tag_setting(setting: &TagAssignment, environment: Environment) -> Result<
         let message = format!("without quotes, `{text}` is {}", value.type_of().name());
         return Err(advise(Error::value(message).placed(&written.place())));
     }
-    TagSetting::new(tag, value)
+    TagSetting::new(tag, &written.expr.node, value)
 }
 
 fn holds_joined_numbers(tag: &str) -> bool {

@@ -11,10 +11,12 @@ use crate::error::{Error, Result};
 use crate::io::{Format, is_compressed};
 use crate::limits;
 use crate::ops::{
-    self, GameCounts, MergeRequest, OutputFile, OutputRules, Request, Rewrite, RewriteRequest,
+    self, GameCounts, GameOutput, MergeRequest, OutputRules, Request, Rewrite, RewriteRequest,
     Trimming, WriteGame,
 };
-use crate::render::{GamePage, GameWriter, OnFault, Reporter, merge_summary, unique_summary};
+use crate::render::{
+    DOCTYPE, GamePage, GameWriter, OnFault, Reporter, merge_summary, unique_summary,
+};
 use crate::store::{Collection, Scan};
 
 /// Adds text to the output, which may be the reporter's.
@@ -40,7 +42,9 @@ impl App {
         let counts = if let (Some(folder), Some(_)) = (&args.output.path, &args.split) {
             let folder = rules.folder(folder)?;
             let frame = |value: &str| writer.frame(args.title.as_deref().unwrap_or(value));
-            folder.write(rewrite.hold(scan, write, &mut reporter)?, frame, &mut reporter)?
+            let mut held = rewrite.hold(scan, write, &mut reporter)?;
+            held.counts = reporter.complete(held.counts);
+            folder.write(held, frame, &mut reporter)?
         } else {
             let games = |reporter: &mut Reporter, put: Put| match args.game {
                 Some(number) => {
@@ -110,7 +114,7 @@ impl App {
             let tree = request.tree(scan, reporter)?;
             let writer = GameWriter { format: Format::Pgn, letters: Letters::English };
             let text = writer.write(&tree.product)?;
-            put(reporter, text.as_bytes())?;
+            put(reporter, &text)?;
             if text.len() > limits::GAME_BYTES {
                 reporter.warn(too_long_to_read())?;
             }
@@ -130,7 +134,7 @@ impl App {
 }
 
 impl Chosen {
-    pub(super) fn refuse_loss(&self, output: &OutputFile, path: &Path) -> Result<()> {
+    pub(super) fn refuse_loss(&self, output: &GameOutput, path: &Path) -> Result<()> {
         if output.is_input() && !self.conditions.is_empty() {
             let message =
                 format!("{} would lose the games that --where leaves out", path.display());
@@ -192,7 +196,7 @@ impl OutputArgs {
     }
 
     pub(super) fn rules<'r>(&self, inputs: &'r [PathBuf], format: Format) -> OutputRules<'r> {
-        OutputRules { inputs, may_overwrite: self.overwrite, format }
+        OutputRules { inputs, may_overwrite: self.overwrite, format, opening: DOCTYPE }
     }
 }
 
@@ -203,7 +207,9 @@ fn write_out(
     write: impl FnOnce(&mut Reporter, Put) -> Result<GameCounts>,
 ) -> Result<GameCounts> {
     match output.file() {
-        Some(path) => rules.file(path)?.write(|put| write(reporter, &mut |_, text| put(text))),
+        Some(path) => rules.file(path)?.write(|put| {
+            write(reporter, &mut |_, text| put(text)).map(|counts| reporter.complete(counts))
+        }),
         None => write(reporter, &mut |reporter, text| reporter.write(text)),
     }
 }
@@ -239,7 +245,7 @@ fn write_one_of_each(
         let collection = &Collection::indexed(&[&file.path], options, &scan.workers.interrupt)?;
         let scan = Scan { collection, ..scan };
         let text = ops::convert_one(scan, number, trimming, &write, &mut counts, reporter)?;
-        put(reporter, text.unwrap_or_default().as_bytes())?;
+        put(reporter, &text.unwrap_or_default())?;
         reporter.flush()?;
     }
     Ok(counts)

@@ -58,13 +58,15 @@ pub fn tidy_up_on_termination(prompt: Prompt) {
     use std::io::{IsTerminal, stderr, stdin, stdout};
 
     use rustix::termios::{OptionalActions, tcgetattr, tcsetattr};
-    use signal_hook::consts::{SIGHUP, SIGQUIT, SIGTERM};
+    use signal_hook::consts::{SIGHUP, SIGQUIT, SIGTERM, SIGXFSZ};
 
     const END_BRACKETED_PASTE: &[u8] = b"\x1b[?2004l\n";
 
     // A handler would undo `nohup`, which leaves neither output on the terminal.
     let hang_up = (stdout().is_terminal() || stderr().is_terminal()).then_some(SIGHUP);
     let heeded = [SIGTERM, SIGQUIT].into_iter().chain(hang_up);
+    // With a handler, a write past the limit on a file's size fails, and so can be taken back.
+    let _ = signal_hook::flag::register(SIGXFSZ, Arc::default());
     let Ok(mut signals) = signal_hook::iterator::Signals::new(heeded) else { return };
     let terminal = if prompt == Prompt::Present { tcgetattr(stdin()).ok() } else { None };
     std::thread::spawn(move || {

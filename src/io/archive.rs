@@ -1,9 +1,10 @@
 //! Compressed files: telling their kinds apart, and writing them.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::Path;
 
+use flate2::bufread::GzDecoder;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
@@ -115,4 +116,33 @@ pub(super) fn head_of(path: &Path) -> Vec<u8> {
         let _ = File::open(path).and_then(|file| file.take(4).read_to_end(&mut head));
     }
     head
+}
+
+/// The members of a gzip file, as one text. Tapes and some servers pad the file with zeros, which
+/// flate2's own reader of members takes for damage.
+pub(super) struct GzipMembers<R>(Option<GzDecoder<BufReader<R>>>);
+
+impl<R: Read> GzipMembers<R> {
+    pub fn new(file: R) -> Self {
+        Self(Some(GzDecoder::new(BufReader::with_capacity(32 << 10, file))))
+    }
+}
+
+impl<R: Read> Read for GzipMembers<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = &mut self.0 {
+            let count = member.read(buffer)?;
+            if count > 0 || buffer.is_empty() {
+                return Ok(count);
+            }
+            let rest = member.get_mut();
+            while rest.fill_buf()?.first() == Some(&0) {
+                rest.consume(1);
+            }
+            let is_over = rest.fill_buf()?.is_empty();
+            self.0 =
+                self.0.take().filter(|_| !is_over).map(|ended| GzDecoder::new(ended.into_inner()));
+        }
+        Ok(0)
+    }
 }

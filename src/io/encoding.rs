@@ -8,6 +8,7 @@ use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::archive::head_of;
 use crate::error::{Error, Result};
+use crate::undecoded;
 use crate::words::{alternatives, quoted};
 
 /// The names that are offered. Any label of the WHATWG Encoding Standard is taken.
@@ -68,20 +69,25 @@ impl TextEncoding {
         if self.encoding == UTF_8 {
             return Ok(text.into());
         }
-        let text = String::from_utf8_lossy(text);
         if self.is_utf16() {
             let bytes_of =
                 if self.encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
-            return Ok(text.encode_utf16().flat_map(bytes_of).collect());
+            let text = undecoded::text_of(text);
+            return Ok(undecoded::shown(&text).encode_utf16().flat_map(bytes_of).collect());
         }
-        let (bytes, _, has_unmappable) = self.encoding.encode(&text);
-        if has_unmappable {
-            let message = format!("this has letters that {} lacks", self.encoding.name());
-            return Err(
-                Error::value(message).with_help("save to a new file after `encoding utf-8`")
-            );
+        let mut encoded = Vec::with_capacity(text.len());
+        for chunk in text.utf8_chunks() {
+            let (bytes, _, has_unmappable) = self.encoding.encode(chunk.valid());
+            if has_unmappable {
+                let message = format!("this has letters that {} lacks", self.encoding.name());
+                return Err(
+                    Error::value(message).with_help("save to a new file after `encoding utf-8`")
+                );
+            }
+            encoded.extend_from_slice(&bytes);
+            encoded.extend_from_slice(chunk.invalid());
         }
-        Ok(bytes.into_owned().into())
+        Ok(encoded.into())
     }
 }
 

@@ -2,11 +2,14 @@
 
 use std::collections::HashMap;
 
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
 /// Systems allow 255, and a number and an ending are still to come.
 const MOST_BYTES: usize = 120;
 const FOR_NO_TEXT: &str = "unknown";
 
-/// Gives each name once, even to a file system that ignores letter case.
+/// Gives each name once, even to a file system that ignores letter case, or how accents are composed.
 #[derive(Default)]
 pub struct FileNames {
     /// For each name in small letters, the last number that was tried after it.
@@ -16,7 +19,7 @@ pub struct FileNames {
 impl FileNames {
     /// Without an ending.
     pub fn next(&mut self, text: &str) -> String {
-        let fold = |name: &str| name.to_uppercase().to_lowercase();
+        let fold = |name: &str| name.to_uppercase().to_lowercase().nfc().collect::<String>();
         let plain = safe(text);
         let mut name = plain.clone();
         while self.taken.contains_key(&fold(&name)) {
@@ -30,7 +33,9 @@ impl FileNames {
 }
 
 fn safe(text: &str) -> String {
-    let is_safe = |letter: char| letter.is_alphanumeric() || " -_.,+=()'".contains(letter);
+    let is_safe = |letter: char| {
+        letter.is_alphanumeric() || is_combining_mark(letter) || " -_.,+=()'".contains(letter)
+    };
     let start = &text[..text.floor_char_boundary(MOST_BYTES)];
     let name = start.replace(|letter| !is_safe(letter), "_");
     // Windows drops final dots and spaces. A first dot hides a file, and a first dash makes it a flag.
@@ -61,6 +66,8 @@ mod tests {
         let mut names = FileNames::default();
         for (text, expected) in [
             ("Réti, Richard", "Réti, Richard"),
+            ("Re\u{301}ti, Richard", "Re\u{301}ti, Richard-2"),
+            ("आनन्द", "आनन्द"),
             ("../../x", "_.._x"),
             ("a/b", "a_b"),
             ("a:b", "a_b-2"),

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::{Encoding, GB18030, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use memchr::memmem;
 use same_file::Handle;
 
-use super::archive::Archive;
+use super::archive::{Archive, GzipMembers};
 use super::stream::{CountingReader, Stream};
 use super::zip::Members;
 use crate::error::{Error, ErrorKind, Result};
@@ -65,14 +66,18 @@ pub fn find_among<'p>(file: &Handle, paths: &'p [PathBuf]) -> Option<&'p PathBuf
 }
 
 pub fn undecodable(name: &str) -> Error {
-    Error::syntax(format!("{name} has bytes that are not UTF-8, so some text will be garbled"))
-        .with_help("name its encoding: pass `--encoding latin1`, or say `encoding latin1` first")
+    Error::syntax(format!(
+        "{name} has bytes that are not UTF-8, which are kept, and shown as in \\xF8"
+    ))
+    .with_help("name its encoding: pass `--encoding latin1`, or say `encoding latin1` first")
 }
 
 pub struct Input {
     pub file: Arc<InputFile>,
     path: PathBuf,
     encoding: Option<&'static Encoding>,
+    /// That of the text that is being read, unless a byte-order mark has overridden it.
+    decoded_from: Option<&'static Encoding>,
     interrupt: Interrupt,
     reader: Box<dyn Read + Send>,
     /// How much text has been read, of all members together.
@@ -94,6 +99,7 @@ impl Input {
             path: path.into(),
             encoding,
             interrupt: interrupt.clone(),
+            decoded_from: None,
             reader: Box::new(io::empty()),
             offset: 0,
             text_start: None,
@@ -114,6 +120,7 @@ impl Input {
             path: PathBuf::new(),
             encoding: None,
             interrupt: Interrupt::default(),
+            decoded_from: None,
             reader: Box::new(Cursor::new(bytes.to_vec())),
             offset: 0,
             text_start: None,
@@ -138,14 +145,14 @@ impl Input {
         }
         let stored = self.counted(Cursor::new(head).chain(stream));
         match archive {
-            None => self.decode(stored),
+            None => self.decode(stored)?,
             Some(Archive::Zstandard) => {
                 let mut decoder = zstd::Decoder::new(stored)?;
                 decoder.window_log_max(ZSTD_WINDOW_LOG)?;
-                self.decode(decoder);
+                self.decode(decoder)?;
             }
-            Some(Archive::Gzip) => self.decode(flate2::read::MultiGzDecoder::new(stored)),
-            Some(Archive::Bzip2) => self.decode(bzip2::read::MultiBzDecoder::new(stored)),
+            Some(Archive::Gzip) => self.decode(GzipMembers::new(stored))?,
+            Some(Archive::Bzip2) => self.decode(bzip2::read::MultiBzDecoder::new(stored))?,
             Some(Archive::Zip) => {
                 let (head, stream) = stored.raw.into_inner();
                 self.members = Some(Members::of(self.counted(Arc::new(seekable(head, stream)?)))?);
@@ -162,18 +169,24 @@ impl Input {
         CountingReader { raw, consumed: Arc::clone(&self.file.consumed) }
     }
 
-    fn decode(&mut self, unpacked: impl Read + Send + 'static) {
+    fn decode(&mut self, mut unpacked: impl Read + Send + 'static) -> io::Result<()> {
+        let mut head = Vec::new();
+        unpacked.by_ref().take(3).read_to_end(&mut head)?;
+        // After a mark, UTF-8 is passed through as it is, since the bytes may belie the mark.
+        self.decoded_from = self.encoding.filter(|_| Encoding::for_bom(&head).is_none());
         let mut decoder = DecodeReaderBytesBuilder::new();
-        decoder.encoding(self.encoding).bom_override(true).strip_bom(true);
-        // With an encoding named, passing UTF-8 through would keep its mark from overriding that.
-        decoder.utf8_passthru(self.encoding.is_none());
-        self.reader = Box::new(BufReader::new(decoder.build(unpacked)));
+        decoder.encoding(self.decoded_from).strip_bom(true).utf8_passthru(true);
+        self.reader = Box::new(BufReader::new(decoder.build(Cursor::new(head).chain(unpacked))));
+        Ok(())
     }
 
     fn failure(&self, cause: &io::Error) -> Error {
-        let help = (cause.kind() == io::ErrorKind::UnexpectedEof)
-            .then(|| "the archive ends too soon: was its download cut short?".into());
-        Error::file("read", Path::new(&self.file.name), cause).with_any_help(help)
+        let error = Error::file("read", Path::new(&self.file.name), cause);
+        if cause.kind() != io::ErrorKind::UnexpectedEof {
+            return error;
+        }
+        Error::new(ErrorKind::Incomplete, error.message())
+            .with_help("the archive ends too soon: was its download cut short?")
     }
 
     /// Goes on to the next game file of a zip archive, if there is one.
@@ -196,7 +209,7 @@ impl Input {
             consumed,
             ..InputFile::named(&self.path, Some(name))
         });
-        self.decode(bytes);
+        self.decode(bytes).map_err(|cause| self.failure(&cause))?;
         Ok(true)
     }
 
@@ -208,6 +221,20 @@ impl Input {
         if self.offset == 0 && is_binary(buffer) {
             let message = format!("{} is a binary file, not text", self.file.name);
             return Err(Error::new(ErrorKind::Io, message));
+        }
+        // No such encoding has the replacement character, so it shows that bytes were lost.
+        if let Some(encoding) =
+            self.decoded_from.filter(|&named| named == named.output_encoding() && named != GB18030)
+            && memmem::find(
+                &buffer[(buffer.len() - count).saturating_sub(2)..],
+                "\u{FFFD}".as_bytes(),
+            )
+            .is_some()
+        {
+            let message = format!("{} has bytes that are not {}", self.file.name, encoding.name());
+            return Err(Error::new(ErrorKind::Io, message).with_help(
+                "name another encoding; or name none, which keeps the bytes as they are",
+            ));
         }
         self.offset += count as u64;
         Ok(count)

@@ -6,6 +6,7 @@ use super::Input;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::source::Source;
+use crate::undecoded;
 
 const BLOCK_BYTES: usize = 64 << 10;
 
@@ -48,7 +49,7 @@ impl LineReader {
             }
         };
         self.number += 1;
-        let text = String::from_utf8_lossy(&self.buffer[self.at..end]);
+        let text = undecoded::text_of(&self.buffer[self.at..end]);
         let line = Source::excerpt(&self.input.file.name, text, self.number);
         self.at = self
             .buffer

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use super::drafts::{Access, create};
 use super::save::folder_of;
 use crate::error::{Error, Result};
 
@@ -21,11 +22,12 @@ impl PartFile {
     pub fn beside(output: &Path) -> Result<Self> {
         let mut prefix = output.file_name().unwrap_or_default().to_owned();
         prefix.push(".");
+        let access = output.metadata().ok().as_ref().map(Access::of);
         tempfile::Builder::new()
             .prefix(&prefix)
             .rand_bytes(4)
             .suffix(".part")
-            .make_in(folder_of(output), |path| File::create_new(path))
+            .make_in(folder_of(output), |path| create(path, access))
             .map(|file| {
                 let path = output.with_file_name(file.path().file_name().unwrap_or_default());
                 Self { file, path }

@@ -1,10 +1,12 @@
 //! Writing a file so that nothing in it is lost by the way.
 
-use std::fs::{self, File, Metadata, Permissions};
+use std::fs::{self, File, Metadata};
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use super::drafts::{Draft, uninterrupted};
+use same_file::Handle;
+
+use super::drafts::{Access, Draft, uninterrupted};
 use super::encoding::{Repertoire, TextEncoding};
 use crate::error::{Error, Result};
 
@@ -13,12 +15,80 @@ const PIECE_BYTES: usize = 4 << 20;
 /// As many links as Linux follows.
 const MOST_LINKS: usize = 40;
 
-/// Writes beside the file, and takes its place only once all is on the disk.
-pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    replace_with_permissions(path, None, |out| write(out))
+/// A file's next contents, whole and on the disk beside it. Dropped, it leaves nothing.
+pub struct Replacement {
+    path: PathBuf,
+    draft: Draft,
 }
 
-/// As [`replace`], for a file that tells what is in another, and so is no more open to others than that.
+impl Replacement {
+    /// It has the owner, group and mode of the file that it is to replace.
+    pub fn of(
+        path: &Path,
+        write: impl FnOnce(&mut (dyn Write + Send)) -> Result<()>,
+    ) -> Result<Self> {
+        let old = writable(path).map_err(|cause| Error::file("write", path, &cause))?;
+        Self::with_access(path, old.as_ref().map(Access::of), write)
+    }
+
+    fn with_access(
+        path: &Path,
+        access: Option<Access>,
+        write: impl FnOnce(&mut (dyn Write + Send)) -> Result<()>,
+    ) -> Result<Self> {
+        let failed = |cause: io::Error| Error::file("write", path, &cause);
+        let (draft, file) =
+            Draft::new_in(folder_of(&end_of_links(path)), access).map_err(failed)?;
+        let mut writer = BufWriter::new(file);
+        write(&mut writer)?;
+        writer
+            .into_inner()
+            .map_err(|cause| failed(cause.into_error()))?
+            .sync_all()
+            .map_err(failed)?;
+        Ok(Self { path: path.into(), draft })
+    }
+
+    pub fn draft_path(&self) -> &Path {
+        &self.draft.path
+    }
+
+    /// `may_replace` is asked at the last moment, of a file that is there, while no `append` can add to
+    /// it. If it says no, the file stays.
+    pub fn finish(self, may_replace: impl FnOnce(&Metadata) -> Result<bool>) -> Result<()> {
+        let Self { path, draft } = self;
+        let failed = |cause: io::Error| Error::file("write", &path, &cause);
+        let target = end_of_links(&path);
+        let draft = match draft.path.persist_noclobber(&target) {
+            Ok(()) => return Ok(()),
+            Err(refusal) if refusal.error.kind() == io::ErrorKind::AlreadyExists => refusal.path,
+            Err(refusal) => return Err(failed(refusal.error)),
+        };
+        // Windows renames no file over one that is open.
+        let _locked = if cfg!(unix) {
+            File::open(&target).inspect(|old| drop(old.lock())).ok()
+        } else {
+            None
+        };
+        let old = writable(&target).map_err(failed)?;
+        if !old.as_ref().map_or(Ok(true), may_replace)? {
+            return Ok(());
+        }
+        if !old.as_ref().is_some_and(has_other_names) {
+            return draft.persist(&target).map_err(|cause| failed(cause.error));
+        }
+        // A failure here may leave the file part old and part new, so the draft must outlast it.
+        write_over(&target, &draft).map_err(|cause| {
+            let help = draft
+                .keep()
+                .ok()
+                .map(|kept| format!("the new text is whole in {}", kept.display()));
+            failed(cause).with_any_help(help)
+        })
+    }
+}
+
+/// For a file that holds nothing but what `original` does, and so is no more open to others.
 pub fn replace_derived(
     path: &Path,
     original: &Path,
@@ -31,46 +101,9 @@ pub fn replace_derived(
             original.display()
         )));
     }
+    writable(path).map_err(|cause| Error::file("write", path, &cause))?;
     let about = fs::metadata(original).map_err(|cause| Error::file("read", original, &cause))?;
-    replace_with_permissions(path, derived_permissions(&about), write)
-}
-
-#[cfg(unix)]
-fn derived_permissions(original: &Metadata) -> Option<Permissions> {
-    use std::os::unix::fs::PermissionsExt;
-    Some(Permissions::from_mode(original.permissions().mode() & 0o666 | 0o600))
-}
-
-#[cfg(not(unix))]
-fn derived_permissions(_: &Metadata) -> Option<Permissions> {
-    None
-}
-
-/// With no permissions given, the file keeps those that it has.
-fn replace_with_permissions(
-    path: &Path,
-    permissions: Option<Permissions>,
-    write: impl FnOnce(&mut (dyn Write + Send)) -> Result<()>,
-) -> Result<()> {
-    let failed = |cause: io::Error| Error::file("write", path, &cause);
-    let old = writable(path).map_err(failed)?;
-    let target = end_of_links(path);
-    let mut draft = Draft::new_in(folder_of(&target)).map_err(failed)?;
-    if let Some(permissions) = permissions.or(old.as_ref().map(Metadata::permissions)) {
-        draft.file.as_file().set_permissions(permissions).map_err(failed)?;
-    }
-    let mut writer = BufWriter::new(draft.file.as_file());
-    write(&mut writer)?;
-    writer.into_inner().map_err(|cause| failed(cause.into_error()))?.sync_all().map_err(failed)?;
-    if old.as_ref().is_some_and(has_other_names) {
-        // A failure here may leave the file part old and part new, so the draft must outlast it.
-        return write_over(&target, draft.file.as_file_mut()).map_err(|cause| {
-            let kept = draft.file.keep().ok();
-            let help = kept.map(|(_, kept)| format!("the new text is whole in {}", kept.display()));
-            failed(cause).with_any_help(help)
-        });
-    }
-    draft.file.persist(&target).map(drop).map_err(|cause| failed(cause.error))
+    Replacement::with_access(path, Some(Access::derived_from(&about)), write)?.finish(|_| Ok(true))
 }
 
 /// Adds to the file itself, since another program may be writing to it too. Nothing is added until
@@ -85,10 +118,8 @@ pub fn append(
     writable(path).map_err(failed)?;
     let mut addition = tempfile::spooled_tempfile(PIECE_BYTES);
     write(&mut addition)?;
-    let mut file =
-        File::options().read(true).append(true).create(true).open(path).map_err(failed)?;
-    // Where a file cannot be locked, appending still loses nothing.
-    let _ = file.lock();
+    let was_there = path.exists();
+    let mut file = locked_for_appending(path).map_err(failed)?;
     if !encoding.is_utf16() && would_mix(&mut file, &mut addition).map_err(failed)? {
         let message = format!("{} is in another encoding than what would be added", path.display());
         return Err(Error::value(message)
@@ -98,7 +129,27 @@ pub fn append(
         line_breaks.saturating_sub(final_line_breaks(&mut file, line_breaks).map_err(failed)?);
     let gap = encoding.encode("\n".repeat(missing).as_bytes())?.into_owned();
     let _whole = uninterrupted();
-    add(&file, &gap, &mut addition).map_err(failed)
+    let length = file.metadata().map_err(failed)?.len();
+    add(&file, &gap, &mut addition).map_err(|cause| {
+        // Half a game would spoil the file.
+        let _ = match length {
+            0 if !was_there => fs::remove_file(end_of_links(path)),
+            _ => File::options().write(true).open(path).and_then(|file| file.set_len(length)),
+        };
+        failed(cause)
+    })
+}
+
+fn locked_for_appending(path: &Path) -> io::Result<File> {
+    loop {
+        let file = File::options().read(true).append(true).create(true).open(path)?;
+        // Where a file cannot be locked, appending still loses nothing.
+        let _ = file.lock();
+        // It may have been replaced during the wait for the lock.
+        if Handle::from_file(file.try_clone()?)? == Handle::from_path(path)? {
+            return Ok(file);
+        }
+    }
 }
 
 fn add(file: &File, gap: &[u8], addition: &mut (impl Read + Seek)) -> io::Result<()> {
@@ -157,11 +208,11 @@ fn has_other_names(_: &Metadata) -> bool {
 }
 
 /// Renaming would part a file from its hard links.
-fn write_over(target: &Path, draft: &mut File) -> io::Result<()> {
+fn write_over(target: &Path, draft: &Path) -> io::Result<()> {
     let _whole = uninterrupted();
-    draft.rewind()?;
+    let mut draft = File::open(draft)?;
     let mut file = File::options().write(true).open(target)?;
-    let length = io::copy(draft, &mut file)?;
+    let length = io::copy(&mut draft, &mut file)?;
     file.set_len(length)?;
     file.sync_all()
 }

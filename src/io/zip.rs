@@ -41,7 +41,10 @@ impl Members {
             let member = archive.by_index_raw(index)?;
             let name = String::from_utf8_lossy(member.name_raw()).into_owned();
             // macOS adds a member of its own for each file, with the same extension.
-            if member.is_dir() || name.starts_with("__MACOSX/") {
+            if member.is_dir()
+                || name.starts_with("__MACOSX/")
+                || name.rsplit('/').next().is_some_and(|own| own.starts_with("._"))
+            {
                 continue;
             }
             if Format::of(&name).is_some_and(Format::holds_games) && !is_compressed(name.as_ref()) {

@@ -28,5 +28,8 @@ pub use solve::{
     FileRequest, KeptSolution, LineAnswer, SolvedKey, SolvedLine, WholeSolution, own_stipulation,
     solve_lines,
 };
-pub use write::save::{Destination, SaveMode, save_copies, save_game, save_table, save_text};
-pub use write::{OutputFile, OutputRules};
+pub use write::file::Digest;
+pub use write::save::{
+    Destination, Known, SaveMode, save_copies, save_game, save_table, save_text,
+};
+pub use write::{GameOutput, OutputRules};

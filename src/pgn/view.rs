@@ -5,6 +5,7 @@ use std::borrow::Cow;
 
 use super::Location;
 use crate::chess::{ClockEval, GameResult, RecordedResult, Tags, Timeline};
+use crate::undecoded;
 
 #[derive(Clone, Copy)]
 pub struct GameView<'r> {
@@ -137,9 +138,9 @@ impl<'h> Header<'h> {
 
     /// The value for what stands between the quotes.
     pub fn value(written: &[u8]) -> Cow<'_, str> {
-        match str::from_utf8(written) {
-            Ok(written) => Tags::unescape(written),
-            Err(_) => Tags::unescape(&String::from_utf8_lossy(written)).into_owned().into(),
+        match undecoded::text_of(written) {
+            Cow::Borrowed(written) => Tags::unescape(written),
+            Cow::Owned(written) => Tags::unescape(&written).into_owned().into(),
         }
     }
 }

@@ -5,6 +5,7 @@ use crate::chess::{Color, Game, Letters, NodeId, Notation, Position, Style, Time
 use crate::error::{Error, Result};
 use crate::io::Format;
 use crate::pgn::epd;
+use crate::undecoded;
 
 pub struct GameWriter {
     pub format: Format,
@@ -21,7 +22,7 @@ impl GameWriter {
     }
 
     /// With its line end.
-    pub fn write(&self, game: &Game) -> Result<String> {
+    pub fn write(&self, game: &Game) -> Result<Vec<u8>> {
         let text = match self.format {
             Format::San => self.program(game, Style::San),
             Format::Long => self.program(game, Style::Long),
@@ -36,7 +37,8 @@ impl GameWriter {
             }
             _ => game.pgn(self.notation(Style::San)) + "\n",
         };
-        Ok(text + "\n")
+        let text = text + "\n";
+        Ok(if undecoded::is_in(&text) { undecoded::bytes_of(&text).into() } else { text.into() })
     }
 
     fn notation(&self, style: Style) -> Notation {

@@ -14,7 +14,7 @@ pub use board::viewer::ViewerFrame;
 pub use board::{Diagram, Theme};
 pub use games::GameWriter;
 pub use output::{Medium, Meter, Output, Sink};
-pub use page::{GamePage, MatchPage};
+pub use page::{DOCTYPE, GamePage, MatchPage};
 pub use report::analysis::{
     analysis_row, diff_report, move_value_rows, option_row, tablebase_verdict,
 };

@@ -19,6 +19,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::render::{Audience, Printer, Theme};
 use crate::session::assist::Assistant;
 use crate::session::{Flow, Script, Session, State};
+use crate::source::Source;
 use crate::words::counted;
 use helper::Helper;
 
@@ -74,7 +75,7 @@ pub fn run(mut session: Session, printer: &mut Printer, games: Option<&Path>) ->
         }
         let session = session_of(&mut editor);
         session.interrupt().clear();
-        match session.execute(&Script::typed(input), printer) {
+        match session.execute(&Script::inline(Source::new("input", input)), printer) {
             Ok(Flow::Quit) => return Ok(()),
             Ok(Flow::Continue) => {}
             Err(error) => printer.error(&error),

@@ -19,4 +19,5 @@ pub use numbering::{ChunkResults, GameNumber};
 pub use observer::{Notice, Observer, Progress};
 pub use scan::{Scan, Worker};
 pub use selection::{Selection, Sides};
+pub use stamp::Stamp;
 pub use wanted::{Choice, Reach, ScanFilter, Wanted};

@@ -14,6 +14,9 @@ pub enum Notice {
     PassedOver(Error),
     /// Bytes that are not text. It comes once for a file.
     Undecodable(Error),
+    /// An archive ends too soon. Its whole games have come, and the work should fail once it has given
+    /// their results.
+    CutShort(Error),
     /// A file is read through, since it has no index.
     Unindexed(PathBuf, ReadOptions),
     /// A file is read through, since its index cannot be believed.

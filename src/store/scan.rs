@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{self, Continue};
 use super::index::{Batch, Batches, Item, Replayer};
 use super::numbering::Numbering;
 use super::{ChunkResults, Collection, GameNumber, Notice, Observer, Overview, Wanted};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::io;
 use crate::pgn::{Chunk, Chunks, Cursor, Excerpt, FileGame, GameView, Reader, Segment};
 use crate::pipeline::{Pace, Workers};
@@ -120,6 +120,9 @@ impl<'s> Scan<'s> {
                 let end = if is_slow { chunk.offset + chunk.bytes.len() as u64 } else { u64::MAX };
                 let reach = chunk.file.consumed().min(end);
                 Step::Part(Job::Text(chunk), reach)
+            }
+            Err(error) if error.kind() == ErrorKind::Incomplete => {
+                Step::Part(Job::Notice(Notice::CutShort(error)), 0)
             }
             Err(error) => Step::Part(Job::Failure(error), 0),
         };

@@ -6,6 +6,7 @@ use super::grammar::{Rule, is_whole};
 use crate::error::{Error, ErrorKind};
 use crate::limits;
 use crate::source::Span;
+use crate::undecoded;
 use crate::words::{alternatives, quoted};
 
 /// What the parser was looking for.
@@ -210,7 +211,7 @@ pub fn word_hint(word: &str) -> Option<String> {
         _ if word.starts_with(['\'', '“', '”', '„', '«']) => {
             fixed("text goes in straight quotes: \"…\"")
         }
-        _ if word.contains('\u{FFFD}') => {
+        _ if undecoded::is_in(word) => {
             fixed("these bytes are not UTF-8; `--encoding` or `encoding` names another")
         }
         _ if is_whole(Rule::written_move, word) && word.is_ascii() => Some(format!(

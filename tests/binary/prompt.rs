@@ -294,7 +294,7 @@ fn a_script_on_a_screen_says_that_it_leaves_matches_out() {
 fn the_prompt_replaces_only_a_game_that_it_has_loaded_or_saved() {
     let sandbox = Sandbox::new();
     let mut terminal = plain(&sandbox);
-    assert!(terminal.enter("d4; save \"repertoire.pgn\"").contains("is there already"));
+    assert!(terminal.enter("d4; save \"repertoire.pgn\"").contains("holds another game"));
     assert!(sandbox.shell("cat repertoire.pgn").contains("A repertoire for White"));
     assert!(terminal.enter("save \"new.pgn\"; d5; save \"./new.pgn\"").contains("Saved ./new.pgn"));
     assert!(terminal.enter("load \"repertoire.pgn\"; save \"repertoire.pgn\"").contains("Saved"));

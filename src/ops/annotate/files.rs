@@ -10,12 +10,10 @@ use crate::ops::search::matcher::Match;
 use crate::ops::{GameCounts, Search};
 use crate::pipeline::Pace;
 use crate::store::{ChunkResults, Collection, GameNumber, Notice, Observer, Scan};
+use crate::undecoded;
 
 enum Read {
-    Game {
-        game: Box<Game>,
-        is_garbled: bool,
-    },
+    Game(Box<Game>),
     /// Its fault has been reported.
     Lost,
 }
@@ -27,8 +25,7 @@ impl Gatherer for Trees {
 
     fn take(&mut self, found: Match, results: &mut ChunkResults<Read>) {
         if let Some(game) = found.whole_tree() {
-            let game = Box::new(game.into_owned());
-            results.put(Read::Game { game, is_garbled: found.is_garbled() });
+            results.put(Read::Game(Box::new(game.into_owned())));
         }
     }
 
@@ -51,11 +48,10 @@ impl Annotator<'_> {
         let finish = |observer: &mut O, number, read| {
             match read {
                 Read::Lost => counts.lost += 1,
-                Read::Game { mut game, is_garbled } => {
+                Read::Game(mut game) => {
                     self.game(&mut game, number, collection, observer)?;
-                    take(observer, (game.pgn(Notation::SAN) + "\n\n").as_bytes())?;
+                    take(observer, &undecoded::bytes_of(&(game.pgn(Notation::SAN) + "\n\n")))?;
                     counts.written += 1;
-                    counts.garbled += usize::from(is_garbled);
                 }
             }
             Ok(Continue(()))

@@ -45,7 +45,12 @@ impl Table {
     }
 
     pub fn into_values(self) -> query::Table {
-        query::Table { names: self.names(), rows: self.rows }
+        let cell = |cell| {
+            if let Cell::Value(value) = cell { Cell::Value(value.into_unicode()) } else { cell }
+        };
+        let names = self.names();
+        let rows = self.rows.into_iter().map(|row| row.into_iter().map(cell).collect()).collect();
+        query::Table { names, rows }
     }
 
     pub fn names(&self) -> Vec<String> {

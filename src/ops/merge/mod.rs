@@ -83,10 +83,9 @@ impl MergeRequest {
             match outcome {
                 MergeOutcome::Cut => counts.lost += 1,
                 MergeOutcome::CutMatch => broken.add(number),
-                MergeOutcome::Lines { lines, is_garbled } => {
+                MergeOutcome::Lines(lines) => {
                     if start.get_or_insert(lines.start).repeats(&lines.start) {
                         counts.written += 1;
-                        counts.garbled += usize::from(is_garbled);
                         if add(*lines) > limits::TREE_MOVES {
                             return Err(too_large());
                         }
@@ -110,10 +109,7 @@ fn too_large() -> Error {
 }
 
 enum MergeOutcome {
-    Lines {
-        lines: Box<GameLines>,
-        is_garbled: bool,
-    },
+    Lines(Box<GameLines>),
     /// A game whose main line is broken, whether or not it matches.
     Cut,
     CutMatch,
@@ -128,10 +124,11 @@ impl Gatherer for LineGatherer {
 
     fn take(&mut self, found: Match, results: &mut ChunkResults<MergeOutcome>) {
         results.put(match found.whole_tree() {
-            Some(game) => MergeOutcome::Lines {
-                lines: Box::new(GameLines::of(&game, found.game.outcome(), self.plies)),
-                is_garbled: found.is_garbled(),
-            },
+            Some(game) => MergeOutcome::Lines(Box::new(GameLines::of(
+                &game,
+                found.game.outcome(),
+                self.plies,
+            ))),
             None => MergeOutcome::CutMatch,
         });
     }

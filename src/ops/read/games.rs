@@ -12,6 +12,7 @@ use crate::pgn::{
     Chunks, Cursor, Depth, FileFormat, FileGame, Loaded, Needs, ReadOptions, Reader, Segment,
 };
 use crate::store::{Choice, ChunkResults, Notice, Observer, Scan, Wanted, Worker};
+use crate::undecoded;
 
 /// Hands `take` each game that has a first position, as far as any fault.
 pub fn each_game(
@@ -92,10 +93,10 @@ pub fn create_pgn(path: &Path, games: impl Iterator<Item = Result<String>>) -> R
     if FileFormat::of_name(path) == Some(FileFormat::Positions) {
         return Err(Error::value(format!("games cannot be written as {}", path.display())));
     }
-    let rules = OutputRules { inputs: &[], may_overwrite: false, format: Format::Pgn };
+    let rules = OutputRules { inputs: &[], may_overwrite: false, format: Format::Pgn, opening: "" };
     let written = rules.file(path)?.write(|put| {
         for game in games {
-            put((game? + "\n\n").as_bytes())?;
+            put(&undecoded::bytes_of(&(game? + "\n\n")))?;
         }
         Ok(GameCounts::default())
     });

@@ -62,7 +62,7 @@ pub fn load_all(
 
 /// The game of a match that has its text, as far as any fault, and the match's place in it.
 pub fn game_of(hit: &Hit, options: &ReadOptions) -> Result<(Game, NodeId)> {
-    let chunk = Chunk::of_text(&String::from_utf8_lossy(&hit.text));
+    let chunk = Chunk::of_bytes(hit.text.to_vec());
     let game = Reader::new(options, Needs::of(Depth::Tree)).only_game(&chunk)?.game;
     let node = matching_node(&game, hit.variation, hit.ply)?;
     Ok((game, node))

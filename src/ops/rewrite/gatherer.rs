@@ -1,6 +1,6 @@
 //! Changing and writing each game, on the thread that read it.
 
-use super::tags::{Retagged, set_tag, text_of};
+use super::tags::{Retagged, text_of};
 use super::{Rewrite, WriteGame};
 use crate::chess::Game;
 use crate::error::Result;
@@ -18,8 +18,7 @@ pub enum RewriteOutcome {
 }
 
 pub struct Rewritten {
-    pub text: String,
-    pub is_garbled: bool,
+    pub text: Vec<u8>,
     pub fingerprint: Option<Fingerprint>,
     pub rank: Option<SortKey>,
     /// The value of the split.
@@ -62,10 +61,10 @@ impl<W: WriteGame> Gatherer for Rewriter<'_, W> {
         let (Some(mut game), Some(excerpt)) = (found.whole_tree(), found.origin.excerpt()) else {
             return;
         };
-        let Rewrite { tag_names, trimming, is_unique, .. } = self.rewrite;
-        let (tag_values, compared) = found.columns.split_at(tag_names.len());
-        for (name, value) in tag_names.iter().zip(tag_values) {
-            set_tag(game.to_mut(), name, value);
+        let Rewrite { settings, trimming, is_unique, .. } = self.rewrite;
+        let (tag_values, compared) = found.columns.split_at(settings.len());
+        for (setting, value) in settings.iter().zip(tag_values) {
+            setting.apply(&mut game, value);
         }
         let part = match self.part(&found, &game) {
             Ok(part) => part,
@@ -74,7 +73,6 @@ impl<W: WriteGame> Gatherer for Rewriter<'_, W> {
         trimming.apply(&mut game);
         match (self.write)(&game) {
             Ok(text) => results.put(RewriteOutcome::Game(Rewritten {
-                is_garbled: found.is_garbled(),
                 text,
                 fingerprint: is_unique.then(|| Fingerprint::of(&found.game, compared)),
                 rank: found.point.rank,

@@ -68,9 +68,7 @@ impl Holder {
         if place == limits::SPLIT_FILES {
             return Err(Error::limit("this split makes too many files", limits::SPLIT_FILES));
         }
-        self.parts[place]
-            .games
-            .push(HeldGame { text: self.texts.spool.add(text.as_bytes())?, rank });
+        self.parts[place].games.push(HeldGame { text: self.texts.spool.add(&text)?, rank });
         Ok(())
     }
 

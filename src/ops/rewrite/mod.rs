@@ -59,23 +59,23 @@ pub struct GameCounts {
     pub duplicates: usize,
     /// Those that were left out for a fault.
     pub lost: usize,
-    /// Those of the written that had bytes which did not decode.
-    pub garbled: usize,
+    /// Whether the inputs had text that is no game, or that is cut off.
+    pub has_unread_text: bool,
 }
 
 pub struct Rewrite {
     /// Its columns are the values of the tags, and then those that tell duplicates.
     search: Search,
     is_unique: bool,
-    tag_names: Vec<String>,
+    settings: Vec<TagSetting>,
     trimming: Trimming,
     split: Option<Query<Value>>,
     is_for_page: bool,
 }
 
 /// How a game is put into words.
-pub trait WriteGame: Fn(&Game) -> Result<String> + Sync {}
-impl<W: Fn(&Game) -> Result<String> + Sync> WriteGame for W {}
+pub trait WriteGame: Fn(&Game) -> Result<Vec<u8>> + Sync {}
+impl<W: Fn(&Game) -> Result<Vec<u8>> + Sync> WriteGame for W {}
 
 impl Rewrite {
     pub fn new(request: &RewriteRequest, environment: Environment) -> Result<Self> {
@@ -84,18 +84,19 @@ impl Rewrite {
         for compared in request.unique_by.iter().flatten() {
             search.columns.push(Arc::new(Query::any(compared, environment)?));
         }
-        let tag_names: Vec<_> = request.settings.iter().map(|set| set.name.clone()).collect();
         let split =
             request.split.as_ref().map(|split| Query::any(split, environment)).transpose()?;
         if let Some(split) = &split {
             search.other_uses = split.uses().clone();
-            let is_set = |name: &String| tag_names.iter().any(|set| set.eq_ignore_ascii_case(name));
+            let is_set = |name: &String| {
+                request.settings.iter().any(|set| set.name.eq_ignore_ascii_case(name))
+            };
             search.other_uses.tags.retain(|name| !is_set(name));
         }
         Ok(Self {
             search: search.with_trees(),
             is_unique: request.unique_by.is_some(),
-            tag_names,
+            settings: request.settings.clone(),
             trimming: request.trimming.clone(),
             split,
             is_for_page: request.is_for_page,
@@ -112,9 +113,8 @@ impl Rewrite {
         mut take: impl FnMut(&mut O, &[u8]) -> Result<()>,
     ) -> Result<GameCounts> {
         if self.search.ranking.is_none() {
-            return self.each_game(scan, write, observer, |observer, game| {
-                take(observer, game.text.as_bytes())
-            });
+            return self
+                .each_game(scan, write, observer, |observer, game| take(observer, &game.text));
         }
         let HeldGames { mut texts, parts, counts } = self.hold(scan, write, observer)?;
         parts.iter().try_for_each(|part| texts.read(part, observer, &mut take))?;
@@ -169,7 +169,6 @@ impl Rewrite {
                     if game.fingerprint.is_none_or(|print| seen.is_new(print)) =>
                 {
                     counts.written += 1;
-                    counts.garbled += usize::from(game.is_garbled);
                     if self.split.is_none() {
                         self.check_size(counts.written)?;
                     }
@@ -192,7 +191,7 @@ pub fn convert_one(
     write: impl WriteGame,
     counts: &mut GameCounts,
     observer: &mut impl Observer,
-) -> Result<Option<String>> {
+) -> Result<Option<Vec<u8>>> {
     let chunk = nth_game(scan, number, observer)?;
     let numbered = |error: Error| chunk.whole().place(error).about_game(number);
     let mut faults = Vec::new();
@@ -216,7 +215,6 @@ pub fn convert_one(
     }
     if output.is_some() {
         counts.written += 1;
-        counts.garbled += usize::from(chunk.is_undecodable());
     } else {
         counts.lost += 1;
     }

@@ -7,23 +7,32 @@ use crate::chess::{ClockEval, Game, GameResult, Notes, RecordedResult, Tags};
 use crate::error::Result;
 use crate::pgn::check_tag_name;
 use crate::query::{GameMeta, Query, Value};
+use crate::syntax::ast::ExprKind;
 use crate::syntax::standard_value;
 
+#[derive(Clone)]
 pub struct TagSetting {
     pub(super) name: String,
     pub(super) value: Arc<Query<Value>>,
+    /// Only a written `""` or `none` does.
+    removes: bool,
 }
 
 impl TagSetting {
-    pub fn new(name: &str, value: Query<Value>) -> Result<Self> {
+    pub fn new(name: &str, written: &ExprKind, value: Query<Value>) -> Result<Self> {
         check_tag_name(name)?;
-        Ok(Self { name: name.into(), value: Arc::new(value) })
+        let removes = matches!(written, ExprKind::Number(None))
+            || matches!(written, ExprKind::Text(text) if text.is_empty());
+        Ok(Self { name: name.into(), value: Arc::new(value), removes })
     }
-}
 
-/// Empty text and `none` remove the tag.
-pub fn set_tag(game: &mut Game, name: &str, value: &Value) {
-    game.set_tag(name, standard_value(name, &text_of(value)), &mut Vec::new());
+    /// A value that turns out empty leaves the tag as it was.
+    pub(super) fn apply(&self, game: &mut Cow<Game>, value: &Value) {
+        let text = text_of(value);
+        if self.removes || !text.is_empty() {
+            game.to_mut().set_tag(&self.name, standard_value(&self.name, &text), &mut Vec::new());
+        }
+    }
 }
 
 pub fn text_of(value: &Value) -> String {

@@ -32,11 +32,6 @@ impl<'m> Match<'m> {
     pub fn whole_tree(&self) -> Option<Cow<'m, Game>> {
         if self.is_cut { None } else { self.meta.tree() }
     }
-
-    /// Whether the game's text, if it is at hand, has bytes that did not decode.
-    pub fn is_garbled(&self) -> bool {
-        self.origin.excerpt().is_some_and(|text| str::from_utf8(text.bytes()).is_err())
-    }
 }
 
 pub struct MatchPoint {

@@ -3,36 +3,26 @@
 
 use std::borrow::Cow;
 use std::collections::HashSet;
+use std::path::Path;
 
 use flate2::Crc;
 
 use super::save::Destination;
 use crate::chess::Letters;
 use crate::error::{ErrorKind, Result};
+use crate::interrupt::Interrupt;
 use crate::io::{Format, Input, LineReader};
-use crate::pgn::{Chunk, Chunks, Cursor, Depth, FileGame, Needs, ReadOptions, Reader, Segment};
+use crate::pgn::{Chunks, Cursor, Depth, FileGame, Needs, ReadOptions, Reader, Segment};
 
 const NO_POSITION: &str = "text that is no position";
-const UNDECODED: &str = "bytes that did not decode";
 
-/// `None` if it holds no more than one whole game, one position, or what tura itself makes of a
-/// picture, a page or a session. `text` is what would replace it.
-pub fn worth_keeping(to: &Destination, text: &str) -> Result<Option<&'static str>> {
-    match to.format {
-        Format::Script | Format::Svg | Format::Html => beside_own_output(to, text),
-        format if format.holds_rows() => beside_same_rows(to, text),
-        // The game on the board was garbled as it was read, though the file may read well by now.
-        _ if text.contains(char::REPLACEMENT_CHARACTER) => Ok(Some(UNDECODED)),
-        _ => beside_one_game(to),
-    }
-}
-
-fn beside_own_output(to: &Destination, text: &str) -> Result<Option<&'static str>> {
-    let mut lines = lines(to)?;
+/// `None` if it is a picture, a page or a session as `save` wrote it. `text` is what would replace it.
+pub fn beside_own_output(path: &Path, format: Format, text: &str) -> Result<Option<&'static str>> {
+    let mut lines = lines(path)?;
     let Some(first) = lines.next().transpose()? else { return Ok(None) };
     let opening = text.lines().next().unwrap_or_default();
-    let Some(remark) = remark_in(first.text(), opening, to.format) else {
-        return Ok(Some(match to.format {
+    let Some(remark) = remark_in(first.text(), opening, format) else {
+        return Ok(Some(match format {
             Format::Svg => "a picture that `save` did not draw",
             Format::Html => "a page that `save` did not write",
             _ => "a script that `save` did not write",
@@ -45,7 +35,7 @@ fn beside_own_output(to: &Destination, text: &str) -> Result<Option<&'static str
     let rest = || rest.iter().map(|line| line.text());
     let kept: HashSet<&str> = text.lines().collect();
     let would_lose_lines = rest().any(|line| !line.is_empty() && !kept.contains(line));
-    let expected = checksum_remark(rest(), to.format);
+    let expected = checksum_remark(rest(), format);
     let has_added_words = remark.len() != expected.len();
     let is_edited = has_added_words || remark != expected && would_lose_lines;
     Ok(is_edited.then_some("changes that were made after it was saved"))
@@ -67,30 +57,25 @@ fn remark_in<'l>(line: &'l str, opening: &str, format: Format) -> Option<&'l str
     }
 }
 
-fn beside_same_rows(to: &Destination, table: &str) -> Result<Option<&'static str>> {
-    let kept: HashSet<&str> = table.lines().collect();
-    for line in lines(to)? {
-        if !kept.contains(line?.text()) {
-            return Ok(Some("lines that are not in this table"));
-        }
-    }
-    Ok(None)
+pub fn is_own_page(path: &Path, opening: &str) -> bool {
+    beside_own_output(path, Format::Html, opening).is_ok_and(|loss| loss.is_none())
 }
 
 pub fn begins_with(to: &Destination, header: &str) -> Result<bool> {
-    let first = lines(to)?.next().transpose()?;
+    let first = lines(to.path)?.next().transpose()?;
     Ok(first.is_some_and(|line| header.lines().next() == Some(line.text())))
 }
 
-fn lines(to: &Destination) -> Result<LineReader> {
-    Input::open(to.path, None, to.interrupt).map(LineReader::new)
+fn lines(path: &Path) -> Result<LineReader> {
+    Input::open(path, None, &Interrupt::default()).map(LineReader::new)
 }
 
 fn chunks(to: &Destination) -> Result<Chunks> {
     Input::open(to.path, to.options.encoding, to.interrupt).map(Chunks::new)
 }
 
-fn beside_one_game(to: &Destination) -> Result<Option<&'static str>> {
+/// `None` if it holds no more than one whole game, or one position.
+pub fn beside_one_game(to: &Destination) -> Result<Option<&'static str>> {
     let (several, other_text) = match to.format {
         Format::Pgn => ("several games", "text that is no part of a game"),
         _ => ("several positions", NO_POSITION),
@@ -112,9 +97,6 @@ fn beside_one_game(to: &Destination) -> Result<Option<&'static str>> {
                 Segment::Text(_) | Segment::Remarks => loss = loss.or(Some(other_text)),
             }
         }
-        if is_garbled(&chunk) {
-            loss = loss.or(Some(UNDECODED));
-        }
     }
     Ok(loss)
 }
@@ -132,10 +114,6 @@ fn loss_in(game: &FileGame, format: Format) -> Option<&'static str> {
     // Warnings of other kinds are about what the text means, and all of it is kept.
     let has_lost_text = game.warnings.iter().any(|warning| warning.kind() == ErrorKind::Syntax);
     has_lost_text.then_some("text that is passed over when it is read")
-}
-
-fn is_garbled(chunk: &Chunk) -> bool {
-    String::from_utf8_lossy(&chunk.bytes).contains(char::REPLACEMENT_CHARACTER)
 }
 
 /// The letters of the file's first game, where English will not do for it.

@@ -1,10 +1,10 @@
-//! Files that games are written to, whole or not at all.
+//! Files that a subcommand writes games to, whole or not at all.
 
 pub(super) mod contents;
+pub(super) mod file;
 pub(super) mod save;
 
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
@@ -14,6 +14,7 @@ use crate::error::{Error, Result};
 use crate::io::{self, FileNames, Format, PartFile};
 use crate::store::Observer;
 use crate::words::counted;
+use file::{OutputFile, Pending, Permission, left_alone};
 
 /// What decides whether a file may be replaced.
 #[derive(Clone, Copy)]
@@ -22,11 +23,12 @@ pub struct OutputRules<'o> {
     pub may_overwrite: bool,
     /// It gives the ending to a file whose name is not given.
     pub format: Format,
+    /// How a file of that format begins.
+    pub opening: &'o str,
 }
 
-pub struct OutputFile {
-    path: PathBuf,
-    format: Format,
+pub struct GameOutput {
+    file: OutputFile,
     is_input: bool,
 }
 
@@ -39,17 +41,11 @@ pub struct OutputFolder<'o> {
 type Put<'p> = &'p mut dyn FnMut(&[u8]) -> Result<()>;
 
 impl<'o> OutputRules<'o> {
-    /// Fails if a file is there that must stay.
-    pub fn file(self, path: &Path) -> Result<OutputFile> {
+    pub fn file(self, path: &Path) -> Result<GameOutput> {
         let name = path.display();
         if path.is_dir() {
             return Err(Error::value(format!("{name} is a folder"))
                 .with_help("name a file; only --split writes into a folder"));
-        }
-        io::check_compression(path)?;
-        if !self.may_overwrite && path.symlink_metadata().is_ok() {
-            return Err(Error::value(format!("{name} is there already"))
-                .with_help("pass --overwrite to replace it"));
         }
         let handle = path.is_file().then(|| Handle::from_path(path).ok()).flatten();
         let is_input = handle.is_some_and(|file| io::find_among(&file, self.inputs).is_some());
@@ -57,7 +53,25 @@ impl<'o> OutputRules<'o> {
             return Err(left_alone(path, "it may hold other files than games")
                 .with_help("write to another file"));
         }
-        Ok(OutputFile { path: path.into(), format: self.format, is_input })
+        let permit = || {
+            Ok(match self.may_overwrite {
+                true if is_input => Permission::AsItIs,
+                true => Permission::Anything,
+                false
+                    if self.format == Format::Html && contents::is_own_page(path, self.opening) =>
+                {
+                    Permission::AsItIs
+                }
+                false => Permission::SameBytes(
+                    Error::value(format!("{name} is there already"))
+                        .with_help("pass --overwrite to replace it"),
+                ),
+            })
+        };
+        Ok(GameOutput {
+            file: OutputFile::new(path, self.format, self.may_overwrite, permit)?,
+            is_input,
+        })
     }
 
     pub fn folder(self, path: &'o Path) -> Result<OutputFolder<'o>> {
@@ -96,30 +110,48 @@ impl OutputFolder<'_> {
             file.check_loss(counts)?;
             files.push(file);
         }
-        fs::create_dir_all(self.path).map_err(|cause| Error::file("write", self.path, &cause))?;
-        for (file, part) in files.iter().zip(&parts) {
-            let [opening, closing] = frame(&part.value);
-            file.write(|put| {
-                put(opening.as_bytes())?;
-                texts.read(part, observer, |_, text| put(text))?;
-                put(closing.as_bytes()).map(|()| counts)
-            })?;
-        }
+        let new_folders: Vec<&Path> =
+            self.path.ancestors().take_while(|folder| !folder.exists()).collect();
+        let mut write_all = || {
+            fs::create_dir_all(self.path)
+                .map_err(|cause| Error::file("write", self.path, &cause))?;
+            let mut drafts = Vec::new();
+            for (file, part) in files.iter().zip(&parts) {
+                let [opening, closing] = frame(&part.value);
+                let (draft, _) = file.draft(|put| {
+                    put(opening.as_bytes())?;
+                    texts.read(part, observer, |_, text| put(text))?;
+                    put(closing.as_bytes()).map(|()| counts)
+                })?;
+                drafts.push(draft);
+            }
+            drafts.iter().try_for_each(Pending::check)?;
+            drafts.into_iter().try_for_each(Pending::finish)
+        };
+        write_all()
+            .inspect_err(|_| new_folders.iter().for_each(|empty| drop(fs::remove_dir(empty))))?;
         Ok(counts)
     }
 }
 
-impl OutputFile {
-    /// An input is replaced only if the counts that `write` gives show that nothing would be lost.
+impl GameOutput {
+    /// A file is replaced only if the counts that `write` gives show that no games would be lost.
     pub fn write(&self, write: impl FnOnce(Put) -> Result<GameCounts>) -> Result<GameCounts> {
+        let (draft, counts) = self.draft(write)?;
+        draft.finish().map(|()| counts)
+    }
+
+    fn draft(
+        &self,
+        write: impl FnOnce(Put) -> Result<GameCounts>,
+    ) -> Result<(Pending<'_>, GameCounts)> {
         let mut counts = GameCounts::default();
-        let fill = |out: &mut dyn Write| {
-            let failed = |cause| Error::file("write", &self.path, &cause);
+        let draft = self.file.draft(|out| {
+            let failed = |cause| Error::file("write", &self.file.path, &cause);
             counts = write(&mut |bytes| out.write_all(bytes).map_err(failed))?;
             self.check_loss(counts)
-        };
-        io::replace(&self.path, |file| io::compressing(&self.path, self.format, file, fill))?;
-        Ok(counts)
+        })?;
+        Ok((draft, counts))
     }
 
     pub fn is_input(&self) -> bool {
@@ -133,7 +165,10 @@ impl OutputFile {
         &self,
         write: impl FnOnce(Put) -> Result<GameCounts>,
     ) -> Result<GameCounts> {
-        let mut part = PartFile::beside(&self.path)?;
+        if self.file.needs_same_bytes() {
+            return self.write(write);
+        }
+        let mut part = PartFile::beside(&self.file.path)?;
         let mut games = 0_usize;
         let outcome = write(&mut |game| part.add(game).map(|()| games += 1));
         let kept_in = |path: &Path| {
@@ -142,11 +177,13 @@ impl OutputFile {
         let counts = match &outcome {
             Ok(counts) => *counts,
             Err(_) if games == 0 => return outcome,
-            Err(_) if !self.path.exists() => GameCounts::default(),
+            Err(_) if !self.file.path.exists() => {
+                GameCounts { written: games, ..GameCounts::default() }
+            }
             Err(error) => return Err(error.clone().with_better_help(kept_in(&part.keep()))),
         };
         match self.write(|put| part.read(put).map(|()| counts)) {
-            Ok(_) => outcome.map_err(|error| error.with_better_help(kept_in(&self.path))),
+            Ok(_) => outcome.map_err(|error| error.with_better_help(kept_in(&self.file.path))),
             Err(error) if games == 0 => Err(error),
             Err(error) => Err(error.with_better_help(kept_in(&part.keep()))),
         }
@@ -154,16 +191,16 @@ impl OutputFile {
 
     fn check_loss(&self, counts: GameCounts) -> Result<()> {
         let (cause, help) = match counts {
-            _ if !self.is_input => return Ok(()),
-            GameCounts { lost: 1.., .. } => ("a game would be lost", "mend it"),
-            GameCounts { garbled: 1.., .. } => ("text would be garbled", "name its encoding"),
-            GameCounts { written: 0, .. } => ("no game would be left", "check the condition"),
+            GameCounts { lost: 1.., .. } if self.is_input => ("a game would be lost", "mend it"),
+            GameCounts { has_unread_text: true, .. } if self.is_input => {
+                ("text that is no whole game would be lost", "take that out")
+            }
+            GameCounts { written: 0, .. } if self.file.holds_something() => {
+                ("no game would be left", "check the input and the condition")
+            }
             _ => return Ok(()),
         };
-        Err(left_alone(&self.path, cause).with_help(format!("{help}, or write to another file")))
+        Err(left_alone(&self.file.path, cause)
+            .with_help(format!("{help}, or write to another file")))
     }
-}
-
-fn left_alone(path: &Path, cause: &str) -> Error {
-    Error::value(format!("{} is left as it was, since {cause}", path.display()))
 }

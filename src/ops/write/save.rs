@@ -1,22 +1,23 @@
-//! Saving. Without `overwrite` it destroys nothing that tura would not write back, and whatever it
-//! writes can be loaded.
+//! A session's saves. Whatever they write can be loaded. Each gives the digest of its file, unless it
+//! has only added to it.
 
 use std::borrow::Cow;
 use std::io::Write;
 use std::path::Path;
 
 use super::contents;
+use super::file::{Digest, OutputFile, Permission, left_alone};
 use crate::chess::{Game, Letters, Move, Notation, Visit};
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
 use crate::io::{self, Format, TextEncoding};
-use crate::limits;
 use crate::pgn::{Chunk, Copier, Depth, Needs, ReadOptions, Reader};
 use crate::store::{Address, Collection};
+use crate::{limits, undecoded};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum SaveMode {
-    /// Refuses to destroy other games.
+    /// Replaces a file only if nothing would be lost.
     Careful,
     Append,
     Overwrite,
@@ -29,25 +30,34 @@ pub struct Destination<'d> {
     pub mode: SaveMode,
     pub options: ReadOptions,
     pub interrupt: &'d Interrupt,
+    /// What the session knows of the file, as it loaded or saved what is now being saved there.
+    pub known: Option<Known>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Known {
+    pub digest: Digest,
+    /// Then it may hold more than was read of it.
+    pub was_loaded: bool,
 }
 
 /// In the letters of the file's own games, if it has any.
-pub fn save_game(game: &Game, to: &Destination) -> Result<()> {
+pub fn save_game(game: &Game, to: &Destination) -> Result<Option<Digest>> {
     save_text(&loadable_pgn(game, to)?, to)
 }
 
 /// A position, a picture, a page or a script.
-pub fn save_text(text: &str, to: &Destination) -> Result<()> {
+pub fn save_text(text: &str, to: &Destination) -> Result<Option<Digest>> {
     let whole = contents::with_checksum(text, to.format);
     check_loadable(&whole, to)?;
-    to.protect(text)?;
+    let whole = undecoded::bytes_of(&whole);
     let encoding = to.encoding_for(&whole);
-    let bytes = encoding.encode(whole.as_bytes())?;
-    to.write(encoding, |file| to.put(file, &bytes))
+    let bytes = encoding.encode(&whole)?;
+    to.write(text, encoding, |file| to.put(file, &bytes))
 }
 
 /// A file that is added to gets no second header, and must have the same.
-pub fn save_table(header: &str, rows: &str, to: &Destination) -> Result<()> {
+pub fn save_table(header: &str, rows: &str, to: &Destination) -> Result<Option<Digest>> {
     if !to.is_adding() || !to.format.holds_rows() || io::is_archive(to.path) {
         return save_text(&format!("{header}{rows}"), to);
     }
@@ -59,7 +69,11 @@ pub fn save_table(header: &str, rows: &str, to: &Destination) -> Result<()> {
 }
 
 /// Copies games as they stand in their files.
-pub fn save_copies(collection: &Collection, games: &[Address], to: &Destination) -> Result<()> {
+pub fn save_copies(
+    collection: &Collection,
+    games: &[Address],
+    to: &Destination,
+) -> Result<Option<Digest>> {
     let is_output = |input| same_file::is_same_file(input, to.path).unwrap_or(false);
     if collection.files().iter().any(|file| is_output(&file.path)) {
         let name = to.path.display();
@@ -67,10 +81,12 @@ pub fn save_copies(collection: &Collection, games: &[Address], to: &Destination)
             "{name} is one of the open files, so it cannot be the output"
         )));
     }
-    to.protect("")?;
+    if games.is_empty() && to.mode != SaveMode::Append && to.existing_encoding().is_some() {
+        return Err(left_alone(to.path, "there are no matches"));
+    }
     let encoding = to.existing_encoding().unwrap_or(TextEncoding::unmarked(to.options.encoding));
     let mut copier = if to.is_adding() { Copier::after_unknown_game() } else { Copier::default() };
-    to.write(encoding, |file| {
+    to.write("", encoding, |file| {
         collection.fetch_each(games, to.interrupt, |game| {
             to.put(file, &encoding.encode(&copier.copy(&game.bytes)?)?)
         })
@@ -88,80 +104,99 @@ impl Destination<'_> {
     }
 
     /// That of the file, and otherwise UTF-8, marked if it would be misread without.
-    fn encoding_for(&self, text: &str) -> TextEncoding {
+    fn encoding_for(&self, text: &[u8]) -> TextEncoding {
         let utf8 = TextEncoding::unmarked(None);
         if !self.is_adding() && !self.format.holds_games() {
             return utf8;
         }
         let fits = |encoding: &TextEncoding| {
-            self.mode != SaveMode::Overwrite || encoding.encode(text.as_bytes()).is_ok()
+            self.mode != SaveMode::Overwrite || encoding.encode(text).is_ok()
         };
-        let named = TextEncoding::unmarked(self.options.encoding).encode(text.as_bytes());
-        let is_read_rightly = named.is_ok_and(|bytes: Cow<[u8]>| *bytes == *text.as_bytes());
+        let named = TextEncoding::unmarked(self.options.encoding).encode(text);
+        let is_read_rightly = named.is_ok_and(|bytes: Cow<[u8]>| *bytes == *text);
         let for_new_file = if is_read_rightly { utf8 } else { TextEncoding::MARKED_UTF_8 };
         self.existing_encoding().filter(fits).unwrap_or(for_new_file)
     }
 
-    /// Fails if saving this text would lose something.
-    fn protect(&self, text: &str) -> Result<()> {
-        let name = self.path.display();
-        io::check_compression(self.path)?;
-        if self.format == Format::Script && io::is_compressed(self.path) {
-            return Err(Error::value("a compressed script could not be run")
-                .with_help("end the name with .tura"));
+    /// What may become of the file, which holds something.
+    fn permission(&self, text: &str) -> Result<Permission> {
+        if self.mode == SaveMode::Overwrite {
+            return Ok(Permission::Anything);
         }
-        // Other members of a zip archive would be lost, and so would a compression that the name hides.
-        let can_be_checked = self.mode == SaveMode::Careful
-            && io::is_compressed(self.path)
-            && !io::is_zip(self.path);
-        let is_opaque = self.path.is_file() && io::is_archive(self.path) && !can_be_checked;
-        match self.mode {
-            SaveMode::Overwrite => Ok(()),
-            _ if is_opaque => Err(Error::value(format!("{name} is compressed")).with_help(
-                "save to another file, or end the command with `overwrite` to replace it",
-            )),
-            SaveMode::Append if self.format == Format::Svg => {
-                Err(Error::value("a picture cannot be appended to"))
-            }
-            SaveMode::Append if self.format == Format::Html => {
-                Err(Error::value("a page cannot be appended to"))
-            }
-            SaveMode::Append => Ok(()),
-            SaveMode::Careful if !self.path.is_file() => Ok(()),
-            SaveMode::Careful => {
-                let help = match self.format {
-                    Format::Html => "end the command with `overwrite` to replace it",
-                    _ => {
-                        "end the command with `append` to keep that, or with `overwrite` to replace it"
-                    }
-                };
-                match contents::worth_keeping(self, text)
-                    .map_err(|error| error.with_better_help(help.into()))?
-                {
-                    Some(contents) => {
-                        Err(Error::value(format!("{name} holds {contents}")).with_help(help))
-                    }
-                    None => Ok(()),
-                }
-            }
-        }
+        let can_append = self.format.holds_games() || self.format.holds_rows();
+        let help = if can_append && !io::is_archive(self.path) {
+            "end the command with `append` to keep that, or with `overwrite` to replace it"
+        } else {
+            "save to another file, or end the command with `overwrite` to replace it"
+        };
+        Ok(match self.loss(text).map_err(|error| error.with_better_help(help.into()))? {
+            None => Permission::AsItIs,
+            Some(loss) => Permission::SameBytes(
+                Error::value(format!("{} holds {loss}", self.path.display())).with_help(help),
+            ),
+        })
     }
 
+    /// What replacing the file would lose.
+    fn loss(&self, text: &str) -> Result<Option<&'static str>> {
+        let is_unchanged =
+            self.known.is_some_and(|known| Some(known.digest) == Digest::of(self.path));
+        if is_unchanged && self.known.is_some_and(|known| !known.was_loaded) {
+            return Ok(None);
+        }
+        if io::is_zip(self.path) || io::is_archive(self.path) && !io::is_compressed(self.path) {
+            return Ok(Some("a compressed archive"));
+        }
+        if matches!(self.format, Format::Script | Format::Svg | Format::Html) {
+            return contents::beside_own_output(self.path, self.format, text);
+        }
+        let more = if self.format.holds_games() { contents::beside_one_game(self)? } else { None };
+        Ok(more.or(match (self.known, self.format) {
+            _ if is_unchanged => None,
+            (Some(_), _) => Some("changes that were made since this session had it"),
+            (None, Format::Pgn) => Some("another game"),
+            (None, Format::Fen | Format::Epd) => Some("another position"),
+            (None, _) => Some("another table"),
+        }))
+    }
+
+    /// `text` is what is written, where that is at hand.
     fn write(
         &self,
+        text: &str,
         encoding: TextEncoding,
         write: impl FnOnce(&mut dyn Write) -> Result<()>,
-    ) -> Result<()> {
+    ) -> Result<Option<Digest>> {
+        self.check_form()?;
         let mark = if self.is_adding() { Cow::default() } else { encoding.mark() };
         let write = |file: &mut dyn Write| self.put(file, &mark).and_then(|()| write(file));
-        match (self.mode, self.format) {
-            _ if io::is_compressed(self.path) => {
-                io::replace(self.path, |file| io::compressing(self.path, self.format, file, write))
-            }
-            (SaveMode::Append, Format::Pgn) => io::append(self.path, encoding, 2, write),
-            (SaveMode::Append, _) => io::append(self.path, encoding, 1, write),
-            _ => io::replace(self.path, write),
+        if self.mode == SaveMode::Append && !io::is_compressed(self.path) {
+            let line_breaks = if self.format == Format::Pgn { 2 } else { 1 };
+            return io::append(self.path, encoding, line_breaks, write).map(|()| None);
         }
+        let may_overwrite = self.mode == SaveMode::Overwrite;
+        let file =
+            OutputFile::new(self.path, self.format, may_overwrite, || self.permission(text))?;
+        let draft = file.draft(write)?;
+        let digest = draft.digest();
+        draft.finish().map(|()| digest)
+    }
+
+    fn check_form(&self) -> Result<()> {
+        let refusal = match (self.mode, self.format) {
+            (_, Format::Script) if io::is_compressed(self.path) => {
+                Error::value("a compressed script could not be run")
+                    .with_help("end the name with .tura")
+            }
+            (SaveMode::Append, _) if self.is_adding() && io::is_archive(self.path) => Error::value(
+                format!("{} is compressed", self.path.display()),
+            )
+            .with_help("save to another file, or end the command with `overwrite` to replace it"),
+            (SaveMode::Append, Format::Svg) => Error::value("a picture cannot be appended to"),
+            (SaveMode::Append, Format::Html) => Error::value("a page cannot be appended to"),
+            _ => return Ok(()),
+        };
+        Err(refusal)
     }
 
     fn put(&self, file: &mut dyn Write, bytes: &[u8]) -> Result<()> {

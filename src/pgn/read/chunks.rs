@@ -8,12 +8,13 @@ use memchr::{memmem, memrchr2};
 use serde::{Deserialize, Serialize};
 
 use super::split::{EVENT, Extents};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::io::{Input, InputFile};
 use crate::limits;
 use crate::pgn::game::too_long;
 use crate::pgn::{Excerpt, FileFormat, Location};
 use crate::source::{Source, count_lines};
+use crate::undecoded;
 
 /// Small enough to leave room in a core's cache for the lexicon.
 const CHUNK_BYTES: usize = 96 << 10;
@@ -72,8 +73,12 @@ impl Chunk {
     }
 
     pub fn of_text(text: &str) -> Self {
-        let location = Location { offset: 0, length: text.len(), line: 1 };
-        Self::at(location, &Arc::default(), FileFormat::of_text(text.as_bytes()), text.into())
+        Self::of_bytes(undecoded::bytes_of(text).into())
+    }
+
+    pub fn of_bytes(bytes: Vec<u8>) -> Self {
+        let location = Location { offset: 0, length: bytes.len(), line: 1 };
+        Self::at(location, &Arc::default(), FileFormat::of_text(&bytes), bytes)
     }
 
     pub fn whole(&self) -> Excerpt<'_> {
@@ -126,12 +131,13 @@ pub struct Chunks {
     state: State,
 }
 
-#[derive(PartialEq, Eq)]
 enum State {
     Reading,
     InOversizedGame,
     /// With the file, or with one member of an archive.
     Done,
+    /// The archive has ended too soon, and its whole games have been handed out.
+    CutShort(Error),
     Failed,
 }
 
@@ -176,6 +182,9 @@ impl Chunks {
     }
 
     fn read(&mut self) -> Result<Option<Chunk>> {
+        if let State::CutShort(error) = &self.state {
+            return Err(error.clone());
+        }
         loop {
             if let Some(chunk) = self.read_in_member()? {
                 return Ok(Some(chunk));
@@ -199,14 +208,32 @@ impl Chunks {
         }
     }
 
+    /// In text that stops at any place.
+    fn end_of_whole_games(&mut self) -> usize {
+        if self.format() == FileFormat::Positions {
+            return memrchr2(b'\n', b'\r', &self.pending).map_or(0, |end| end + 1);
+        }
+        Extents::new(&self.pending, 0)
+            .last()
+            .map_or(0, |last| if last.has_result { last.range.end } else { last.range.start })
+    }
+
     fn read_in_member(&mut self) -> Result<Option<Chunk>> {
-        if self.state == State::InOversizedGame {
+        if matches!(self.state, State::InOversizedGame) {
             self.skip_to_next_event()?;
         }
         // Each try reads twice as much, so a long game is not split again and again.
         let mut wanted = self.size;
-        while self.state == State::Reading {
-            if self.input.read_into(&mut self.pending, wanted)? < wanted {
+        while matches!(self.state, State::Reading) {
+            let count = match self.input.read_into(&mut self.pending, wanted) {
+                Err(error) if error.kind() == ErrorKind::Incomplete => {
+                    self.state = State::CutShort(error);
+                    let cut = self.end_of_whole_games();
+                    return Ok(Some(self.hand_out(cut, false)));
+                }
+                other => other?,
+            };
+            if count < wanted {
                 self.state = State::Done;
             } else if let Some(cut) = self.last_boundary() {
                 return Ok(Some(self.hand_out(cut, false)));
@@ -253,7 +280,7 @@ impl Chunks {
     }
 
     fn skip_to_next_event(&mut self) -> Result<()> {
-        while self.state == State::InOversizedGame {
+        while matches!(self.state, State::InOversizedGame) {
             let is_over = self.input.read_into(&mut self.pending, CHUNK_BYTES)? == 0;
             let next =
                 memmem::find_iter(&self.pending, EVENT).find(|&at| starts_line(&self.pending, at));
@@ -273,7 +300,7 @@ impl Iterator for Chunks {
     type Item = Result<Chunk>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if self.state == State::Failed {
+        if matches!(self.state, State::Failed) {
             return None;
         }
         self.read().inspect_err(|_| self.state = State::Failed).transpose()

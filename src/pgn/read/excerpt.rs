@@ -10,6 +10,7 @@ use crate::error::Error;
 use crate::limits;
 use crate::pgn::{Chunk, StoredGame};
 use crate::source::Source;
+use crate::undecoded;
 use crate::words::quoted;
 
 /// Where a game is, in the bytes of its file once they are unpacked and decoded.
@@ -54,7 +55,7 @@ impl<'c> Excerpt<'c> {
     }
 
     pub fn source(self) -> Arc<Source> {
-        let text = String::from_utf8_lossy(self.bytes());
+        let text = undecoded::text_of(self.bytes());
         Source::excerpt(&self.chunk.file.name, text, self.chunk.line_at(self.start))
     }
 

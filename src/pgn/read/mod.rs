@@ -16,6 +16,7 @@ use super::{
 use crate::chess::{ClockEval, Game, GameResult, NodeId, Position, Tags, Timeline};
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::undecoded;
 use split::{Extents, SegmentKind};
 
 /// A game of a file, however broken, read as deeply as was needed.
@@ -247,7 +248,7 @@ impl Reader {
                 Ok(resolved) => resolved,
                 Err(fault) => return FileGame { is_cut: true, faults: vec![fault], ..unread },
             };
-        self.header = game.tags().to_string().into_bytes();
+        self.header = undecoded::bytes_of(&game.tags().to_string()).into();
         self.begin(excerpt.offset(), game.start());
         if !wants(&self.view(None)) {
             return unread;

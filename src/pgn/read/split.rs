@@ -60,6 +60,7 @@ pub struct Extent {
     pub kind: SegmentKind,
     /// Whether its kind was decided by the tags after it, from which it must not be parted.
     pub leans_on_next: bool,
+    pub has_result: bool,
 }
 
 /// The games of a text, and whatever stands between them.
@@ -177,19 +178,42 @@ impl<'b> Extents<'b> {
         true
     }
 
-    /// Comments on the line of the result still belong to its game.
+    /// Comments after the result still belong to its game, unless they open the next one.
     fn skip_afterword(&mut self) {
         loop {
-            let gap = self.bytes[self.at..]
-                .iter()
-                .take_while(|byte| matches!(byte, b' ' | b'\t'))
-                .count();
+            let gap = self.rest().iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
             match self.bytes.get(self.at + gap) {
-                Some(b';') => return self.skip_line(),
+                Some(b';') => break self.skip_line(),
                 Some(b'{') if self.skip_comment() => {}
-                _ => return,
+                _ => break,
             }
         }
+        let mut end = self.at;
+        let mut is_apart = false;
+        loop {
+            let before = self.at;
+            self.skip_space();
+            let after_blank_line = count_lines(&self.bytes[before..self.at]) > 1;
+            let is_at_tags = self.rest().is_empty() || self.rest().starts_with(b"[");
+            // Those that a blank line parts from this game, and none from the next, are the next one's.
+            if self.rest().is_empty()
+                || !is_apart && (is_at_tags || after_blank_line)
+                || is_at_tags && after_blank_line
+            {
+                end = before;
+            }
+            is_apart |= after_blank_line;
+            match self.rest() {
+                [b';', ..] => self.skip_line(),
+                [b'{', ..] if self.skip_closed_comment() => {}
+                _ => break,
+            }
+        }
+        self.at = end;
+    }
+
+    fn skip_closed_comment(&mut self) -> bool {
+        self.skip_comment() && self.bytes[self.at - 1] == b'}'
     }
 
     /// But not over a result that is joined to a move.
@@ -232,13 +256,18 @@ impl<'b> Extents<'b> {
         let start = self.at;
         let mut kind = Some(SegmentKind::Remarks);
         let mut has_event = false;
+        // Comments before its tags open the game.
+        let mut has_comment = false;
         loop {
             match self.rest() {
                 [] => return (Ending::EndOfText, kind),
-                _ if self.is_at_remark(start) => self.skip_line(),
+                [first, ..] if self.is_at_remark(start) => {
+                    has_comment |= *first == b';';
+                    self.skip_line();
+                }
                 [b'[', ..]
                     if kind == Some(SegmentKind::Game)
-                        || self.at == start && opens_tag(self.rest()) =>
+                        || (self.at == start || has_comment) && opens_tag(self.rest()) =>
                 {
                     let is_event = self.rest().starts_with(EVENT);
                     if has_event && is_event {
@@ -260,6 +289,7 @@ impl<'b> Extents<'b> {
                     if !self.skip_comment() {
                         return (Ending::NextTags, kind);
                     }
+                    has_comment = true;
                 }
             }
             self.skip_space();
@@ -320,7 +350,12 @@ impl Iterator for Extents<'_> {
         };
         let kind =
             known.unwrap_or_else(|| if is_game() { SegmentKind::Game } else { SegmentKind::Text });
-        Some(Extent { range: start..start + text.len(), kind, leans_on_next })
+        Some(Extent {
+            range: start..start + text.len(),
+            kind,
+            leans_on_next,
+            has_result: ending == Ending::Result,
+        })
     }
 }
 

@@ -226,12 +226,17 @@ impl<'s> MoveScanner<'s> {
             match self.rest() {
                 [b'{', ..] => self.brace_comment()?,
                 [b';', ..] => self.line_comment(),
-                [] | [b'\n' | b'\r' | b'[', ..] => {
+                [] | [b'\n' | b'\r' | b'[', ..] if self.is_before_next_game() => {
                     return Some(self.bytes[..end].trim_ascii_end().len());
                 }
                 _ => return None,
             }
         }
+    }
+
+    /// Whose a comment between two games is, is for the splitter to say.
+    fn is_before_next_game(&self) -> bool {
+        matches!(self.rest().trim_ascii_start(), [] | [b'[' | b'1', ..])
     }
 
     fn end_without_result(&self) -> Option<usize> {

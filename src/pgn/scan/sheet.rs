@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use crate::chess::{ClockEval, Comment, Game, GameBuilder, Nag, Position, Prepared, Timeline};
 use crate::pgn::{Depth, Needs};
+use crate::undecoded;
 
 #[derive(Default)]
 pub struct Sheet {
@@ -109,7 +110,7 @@ fn play(moves: &[Prepared], line: &mut Timeline, builder: Option<&mut GameBuilde
 fn build(builder: &mut GameBuilder, mark: &Mark, text: &[u8]) {
     match mark {
         Mark::Comment(range) => {
-            builder.comment(Comment::reflow(&String::from_utf8_lossy(&text[range.clone()])));
+            builder.comment(Comment::reflow(&undecoded::text_of(&text[range.clone()])));
         }
         Mark::Glyph(nag) => builder.nag(*nag),
         Mark::OpenVariation => builder.open_variation(),

@@ -9,6 +9,7 @@ use crate::chess::{GameResult, Position, Rules, Tags};
 use crate::pgn::read::excerpt::LONGEST_TAG_OPENING;
 use crate::pgn::{Header, rules_of};
 use crate::syntax::{parse_fen, parse_tag_pair};
+use crate::undecoded;
 
 pub struct ScannedTags {
     /// From the game's first byte to the first byte after its tags that is not space.
@@ -124,13 +125,13 @@ fn unusual_line<'t>(text: &'t [u8], seen: &mut Seen, header: &mut Vec<u8>) -> Op
         return Some(rest);
     }
     let (line, rest) = text.split_at(memchr2(b'\n', b'\r', text)?);
-    let pair = parse_tag_pair(String::from_utf8_lossy(line).trim_ascii_end())?;
+    let pair = parse_tag_pair(undecoded::text_of(line).trim_ascii_end())?;
     if pair.value.span.start > LONGEST_TAG_OPENING {
         return None;
     }
     seen.note(pair.name.as_bytes(), pair.value.node.as_bytes());
     let tags = Tags::new(vec![(pair.name, pair.value.node)], None);
-    header.extend_from_slice(tags.to_string().as_bytes());
+    header.extend_from_slice(&undecoded::bytes_of(&tags.to_string()));
     Some(rest)
 }
 

@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::pgn::read::split::Extents;
 use crate::pgn::{FileFormat, epd};
 use crate::source::Source;
+use crate::undecoded;
 
 /// What begins a game, whatever came before it.
 const NEW_GAME: &[u8] = b"[Event \"?\"]\n\n";
@@ -27,8 +28,8 @@ impl Copier {
         let mut copy = match FileFormat::of_text(game) {
             FileFormat::Pgn => game.to_vec(),
             FileFormat::Positions => {
-                let line = Source::new("position", String::from_utf8_lossy(game));
-                epd::read(&line)?.loaded.game.pgn(Notation::SAN).into_bytes()
+                let line = Source::new("position", undecoded::text_of(game));
+                undecoded::bytes_of(&epd::read(&line)?.loaded.game.pgn(Notation::SAN)).into()
             }
         };
         let is_ended =

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::chess::{Game, GameResult, Position, Rules, Tags};
+use crate::chess::geometry::forward;
+use crate::chess::{Game, GameResult, NodeId, Position, Rank, Role, Rules, Square, Tags};
 use crate::error::{Error, Result};
 use crate::syntax::{is_tag_name, standard_value};
 use crate::words::quoted;
@@ -35,6 +36,9 @@ impl<'g> ExportTags<'g> {
             let standard =
                 Tags::OF_START.into_iter().find(|standard| standard.eq_ignore_ascii_case(name));
             tags.0.push((standard.unwrap_or(name), value));
+        }
+        if tags.get("PlyCount").is_some() {
+            tags.set("PlyCount", (game.line_from(NodeId::ROOT).count() - 1).to_string());
         }
         tags.describe_start(game.start());
         tags
@@ -72,7 +76,7 @@ impl<'g> ExportTags<'g> {
         if *start != Position::START || self.get("FEN").is_some() {
             self.set("SetUp", "1");
             // A FEN that came with the game keeps its spelling, unless other readers could not take it.
-            if self.get("FEN").is_none_or(|fen| !fen.is_ascii() || fen.split(' ').count() != 6) {
+            if self.get("FEN").is_none_or(|fen| !is_standard_fen(fen, start)) {
                 self.set("FEN", start.fen());
             }
         }
@@ -92,6 +96,25 @@ impl<'g> ExportTags<'g> {
             None => self.0.push((name, value.into())),
         }
     }
+}
+
+/// Whether it differs from ours only where other programs differ too.
+fn is_standard_fen(given: &str, start: &Position) -> bool {
+    let ours = start.fen();
+    let [given, ours] = [given, &ours].map(|fen| fen.split(' ').collect::<Vec<_>>());
+    let is_alike = |(field, (given, ours)): (usize, (&&str, &&str))| match field {
+        _ if given == ours => true,
+        // Chess960 has two ways of writing the rights to castle.
+        2 => start.rules() == Rules::Chess960 && *ours != "-" && given.len() == ours.len(),
+        // Some name the square behind a pawn even if nothing can take it there.
+        3 => given.parse().is_ok_and(|square: Square| {
+            let pawns = start.pieces(!start.turn(), Role::Pawn);
+            square.rank() == Rank::Sixth.relative_to(start.turn())
+                && forward(pawns, start.turn()).has(square)
+        }),
+        _ => false,
+    };
+    given.len() == ours.len() && given.iter().zip(&ours).enumerate().all(is_alike)
 }
 
 pub fn check_tag_name(name: &str) -> Result<()> {

@@ -12,6 +12,7 @@ use super::{Cell, Table};
 use crate::chess::geometry::by_name;
 use crate::chess::{self, BitBoard, MoveList, Notation, Position};
 use crate::error::Error;
+use crate::undecoded;
 use crate::words::{is_plain_ascii, on_one_line, quoted};
 
 /// A number of the language, which may be `none`.
@@ -134,6 +135,16 @@ impl Moves {
 }
 
 impl Value {
+    /// With bytes that did not decode as they are shown.
+    pub(crate) fn into_unicode(self) -> Self {
+        match self {
+            Self::Text(text) if undecoded::is_in(&text) => {
+                Self::Text(undecoded::shown(&text).into())
+            }
+            other => other,
+        }
+    }
+
     /// For a cell of a table.
     pub(crate) fn on_one_line(&self, notation: Notation) -> Cow<'_, str> {
         match self {

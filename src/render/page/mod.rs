@@ -13,6 +13,8 @@ use maud::{Markup, PreEscaped, html};
 
 use crate::words::on_one_line;
 
+pub const DOCTYPE: &str = "<!doctype html>";
+
 /// Should some text ever get past the escaping, it could still fetch nothing.
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
@@ -29,7 +31,7 @@ fn opening(title: &str, style: &str) -> String {
         title { (text(title)) }
         style { "\n" (PreEscaped(include_str!("page.css"))) (PreEscaped(style)) }
     };
-    format!("<!doctype html>\n<html lang=\"en\">\n<head>{}</head>\n<body>\n", head.into_string())
+    format!("{DOCTYPE}\n<html lang=\"en\">\n<head>{}</head>\n<body>\n", head.into_string())
 }
 
 /// The user's text, with no control character left to upset a terminal that the page is printed on.

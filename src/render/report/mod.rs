@@ -1,5 +1,7 @@
 //! Telling the user how a pass over game files is going, what was wrong in them, and what to try next.
 
+use crate::ops::GameCounts;
+
 pub(super) mod analysis;
 pub mod diagnostic;
 pub(super) mod summaries;
@@ -24,6 +26,9 @@ pub struct Reporter<'o> {
     pending: Vec<u8>,
     faults: FaultCounter,
     advice: Advice,
+    /// The error that ends the work, once its results are out.
+    cut_short: Option<Error>,
+    has_passed_over_text: bool,
 }
 
 impl<'o> Reporter<'o> {
@@ -35,6 +40,8 @@ impl<'o> Reporter<'o> {
             pending: Vec::new(),
             faults: FaultCounter::new(on_fault),
             advice: Advice::new(),
+            cut_short: None,
+            has_passed_over_text: false,
         }
     }
 
@@ -73,7 +80,21 @@ impl<'o> Reporter<'o> {
                 .into_iter()
                 .try_for_each(|line| self.out.emit(Output::Text(line)))?;
         }
-        self.faults.totals(|total| self.out.emit(total))
+        let totals = self.faults.totals(|total| self.out.emit(total));
+        self.cut_short.map_or(totals, Err)
+    }
+
+    /// For games that are only being opened, whose results are still to come.
+    pub fn only_warn_if_cut_short(&mut self) -> Result<()> {
+        self.cut_short.take().map_or(Ok(()), |error| self.warn(error))
+    }
+
+    /// The counts, with what only the scan's notices tell.
+    pub fn complete(&self, counts: GameCounts) -> GameCounts {
+        GameCounts {
+            has_unread_text: self.has_passed_over_text || self.cut_short.is_some(),
+            ..counts
+        }
     }
 
     pub fn flush(&mut self) -> Result<()> {
@@ -110,7 +131,12 @@ impl Observer for Reporter<'_> {
         let show = |output| self.out.emit(output);
         match notice {
             Notice::BrokenGame(faults) => self.faults.broken_game(faults, show)?,
-            Notice::Warning(warning) | Notice::PassedOver(warning) => {
+            Notice::CutShort(error) => {
+                self.cut_short.replace(error).map(Output::Fault).map_or(Ok(()), show)?;
+            }
+            Notice::Warning(warning) => self.faults.warning(warning, show)?,
+            Notice::PassedOver(warning) => {
+                self.has_passed_over_text = true;
                 self.faults.warning(warning, show)?;
             }
             Notice::Undecodable(warning)

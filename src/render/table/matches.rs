@@ -9,7 +9,7 @@ use super::listing::Listing;
 use super::rows::{json_line, json_object};
 use crate::chess::Notation;
 use crate::error::Result;
-use crate::io::Format;
+use crate::io::{Format, TextEncoding};
 use crate::ops::{Hit, Request, Row, Variations};
 use crate::pgn::Copier;
 use crate::query::Value;
@@ -38,7 +38,7 @@ enum Form<'v> {
     Screen(Listing),
     List,
     /// Games are copied in the encoding that they were read in.
-    Pgn(Copier, Option<&'static Encoding>),
+    Pgn(Copier, TextEncoding),
     Fen,
     Json,
     Rows(TablePrinter<'v>),
@@ -58,7 +58,12 @@ impl<'v> MatchPrinter<'v> {
                 Form::Screen(Listing::new(&columns, notation, screen))
             }
             (Some(Format::List), _) => Form::List,
-            (Some(Format::Pgn), _) => Form::Pgn(Copier::default(), collection.options().encoding),
+            (Some(Format::Pgn), _) => Form::Pgn(
+                Copier::default(),
+                TextEncoding::unmarked(
+                    collection.options().encoding.map(Encoding::output_encoding),
+                ),
+            ),
             (Some(Format::Fen), _) => Form::Fen,
             (Some(Format::Json), _) => Form::Json,
             _ => {
@@ -89,9 +94,9 @@ impl<'v> MatchPrinter<'v> {
         match &mut self.form {
             Form::Screen(listing) => listing.write(label(), &row.hit, out),
             Form::List => out.line(self.listed(&label(), &row.hit).trim_end()),
-            Form::Pgn(copier, None) => out.write(&copier.copy(&row.hit.text)?),
-            Form::Pgn(copier, Some(encoding)) => out
-                .write(&encoding.encode(&String::from_utf8_lossy(&copier.copy(&row.hit.text)?)).0),
+            Form::Pgn(copier, encoding) => {
+                out.write(&encoding.encode(&copier.copy(&row.hit.text)?)?)
+            }
             Form::Fen => {
                 out.line(&(row.hit.position().fen() + &self.columns_after("\t", &row.hit)))
             }

@@ -46,7 +46,9 @@ impl TableView {
     }
 
     pub fn writer(&self, format: Format, names: Vec<String>) -> RowWriter {
-        RowWriter::new(format, names, self.notation, self.title.clone())
+        let mut writer = RowWriter::new(format, names, self.notation, self.title.clone());
+        writer.is_for_spreadsheet = self.format.is_some();
+        writer
     }
 
     pub fn show(&self, table: &Table, out: &mut Reporter) -> Result<()> {

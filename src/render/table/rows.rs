@@ -11,6 +11,7 @@ use crate::ops::distinct;
 use crate::query::{Cell, Value};
 use crate::render::{Reporter, page};
 use crate::syntax::is_tag_name;
+use crate::undecoded;
 use crate::words::printable;
 
 pub struct RowWriter {
@@ -18,6 +19,8 @@ pub struct RowWriter {
     names: Vec<String>,
     notation: Notation,
     title: Option<String>,
+    /// TSV is, if it was asked for by name. What a pipe gets unasked is for other programs.
+    pub(super) is_for_spreadsheet: bool,
 }
 
 impl RowWriter {
@@ -35,7 +38,7 @@ impl RowWriter {
             };
             names = names.iter().map(bare).collect();
         }
-        Self { format, names: distinct(names), notation, title }
+        Self { format, names: distinct(names), notation, title, is_for_spreadsheet: false }
     }
 
     /// With its line end. Only CSV and HTML have one.
@@ -71,7 +74,12 @@ impl RowWriter {
                     if index > 0 {
                         text.push('\t');
                     }
-                    *text += &cell.on_one_line(self.notation);
+                    let cell = cell.on_one_line(self.notation);
+                    // A spreadsheet takes the quotes off a cell, and then looks for a formula.
+                    if self.is_for_spreadsheet && is_formula(cell.trim_start_matches('"')) {
+                        text.push('\'');
+                    }
+                    *text += &cell;
                 }
             }
         }
@@ -145,10 +153,14 @@ fn csv_line(cells: impl Iterator<Item = String>) -> String {
     line
 }
 
-/// A spreadsheet runs a cell that begins with one of these, unless an apostrophe comes first.
 fn inert(cell: &str) -> String {
-    let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']) || cell.starts_with('\t');
-    format!("{}{}", if is_formula && !is_signed_number(cell) { "'" } else { "" }, printable(cell))
+    format!("{}{}", if is_formula(cell) { "'" } else { "" }, printable(cell))
+}
+
+/// A spreadsheet runs such a cell, unless an apostrophe comes first.
+fn is_formula(cell: &str) -> bool {
+    let has_sign = cell.trim_start().starts_with(['=', '+', '-', '@']) || cell.starts_with('\t');
+    has_sign && !is_signed_number(cell)
 }
 
 fn is_signed_number(cell: &str) -> bool {
@@ -162,9 +174,10 @@ fn is_signed_number(cell: &str) -> bool {
 pub fn json_line(json: &Json) -> String {
     let mut line = String::new();
     for letter in json.to_string().chars() {
-        match letter.is_control() {
-            true => line += &format!("\\u{:04x}", u32::from(letter)),
-            false => line.push(letter),
+        match undecoded::byte_of(letter) {
+            Some(byte) => line += &format!("\\\\x{byte:02X}"),
+            None if letter.is_control() => line += &format!("\\u{:04x}", u32::from(letter)),
+            None => line.push(letter),
         }
     }
     line

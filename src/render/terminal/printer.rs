@@ -18,6 +18,7 @@ use crate::render::output::Unwatched;
 use crate::render::table::layout::Screen;
 use crate::render::table::rows::{Content, json_line};
 use crate::render::{Console, Diagram, Medium, Meter, Output, Sink, Theme, diagnostic};
+use crate::undecoded;
 use crate::words::printable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -141,9 +142,9 @@ impl Printer {
             Output::Answer(value, notation, _) => self.values(&[value], notation),
             Output::Print(values, notation) => self.values(&values, notation),
             Output::Text(text) => self.text(&text),
-            Output::Data(bytes) if io::stdout().is_terminal() => String::from_utf8_lossy(&bytes)
-                .lines()
-                .try_for_each(|line| write_line(&printable(line))),
+            Output::Data(bytes) if io::stdout().is_terminal() => {
+                undecoded::text_of(&bytes).lines().try_for_each(|line| write_line(&printable(line)))
+            }
             Output::Styled(text) => write_line(&text),
             Output::Table(table) => self.values(&[Value::Table(Box::new(table))], Notation::SAN),
             Output::Data(bytes) => io::stdout().write_all(&bytes).map_err(Error::output),

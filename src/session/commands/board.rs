@@ -2,7 +2,7 @@
 
 use super::Effect::{Answers, Edits};
 use super::{Command, Takes};
-use crate::chess::{BitBoard, Game, Piece, Position, Square, Tags, geometry};
+use crate::chess::{BitBoard, Game, NodeId, Piece, Position, Square, Tags, geometry};
 use crate::error::{Error, Result};
 use crate::render::Output;
 use crate::session::run::Executor;
@@ -54,13 +54,18 @@ fn new_game(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     Ok(())
 }
 
-/// An edited position begins a new game. Tags that were set for a diagram stay with it.
+/// An edited position begins a new game. A diagram's tags and its file stay with it.
 fn amend(executor: &mut Executor, position: Position) -> Result<()> {
+    let earlier = executor.state.present_game();
     let editor = &mut executor.state.editor;
+    let is_diagram = editor.path().len() == 1 && editor.game().notes(NodeId::ROOT).is_empty();
     let mut tags =
         if editor.path().len() == 1 { editor.game().tags().clone() } else { Tags::default() };
     Tags::OF_START.into_iter().for_each(|of_old_start| tags.remove(of_old_start));
     editor.replace(Game::new(position, tags));
+    if is_diagram {
+        executor.state.inherit_files(earlier);
+    }
     Ok(())
 }
 

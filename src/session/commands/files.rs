@@ -1,17 +1,19 @@
 //! `load` and `save`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::Effect::{Edits, Outside, Writes};
 use super::{Command, Takes};
 use crate::chess::{BitBoard, NodeId};
 use crate::error::{Error, Result};
 use crate::io::Format;
-use crate::ops::{self, Destination, SaveMode};
+use crate::limits;
+use crate::ops::{self, Destination, Digest, SaveMode};
 use crate::pgn::{Loaded, epd};
 use crate::render::{OnFault, Reporter};
 use crate::session::run::Executor;
 use crate::session::run::statements::install_game;
+use crate::session::state::Saved;
 use crate::store::{Collection, Scan};
 use crate::syntax::Rule;
 use crate::syntax::ast::Phrase;
@@ -40,13 +42,21 @@ fn load(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
         Some(Format::Html) => return Err(Error::value("a page cannot be loaded")),
         _ => {}
     }
+    let digest = digest_if_alone(&path, number);
     let options = executor.state.settings.read_options();
     let collection = Collection::indexed(&[&path], options, executor.interrupt)?;
     let scan = Scan { collection: &collection, workers: &executor.workers() };
     let loaded =
         ops::load(scan, number, &mut Reporter::new(executor.out, "loading", OnFault::Warn))?;
-    executor.state.own_files.push(path);
-    install_from_file(executor, loaded)
+    install_from_file(executor, loaded)?;
+    executor.state.remember_loaded(&path, digest);
+    Ok(())
+}
+
+/// Of a file that may hold nothing but the game with this number.
+pub fn digest_if_alone(path: &Path, number: usize) -> Option<Digest> {
+    let is_short = path.metadata().is_ok_and(|about| about.len() <= 2 * limits::GAME_BYTES as u64);
+    (number == 1 && is_short).then(|| Digest::of(path))?
 }
 
 /// The transcript gets the game itself, since its file may change.
@@ -82,13 +92,13 @@ fn save(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     }
     let caption: String = executor.optional(caption, "caption")?.unwrap_or_default();
     let marked = executor.optional(marked, "save")?.unwrap_or(BitBoard::EMPTY);
-    if format == Format::Pgn && mode == SaveMode::Careful && executor.script.is_typed {
-        refuse_others_file(executor, &path)?;
-    }
-    let to = &destination(executor, &path, format, mode);
+    let this_game = executor.state.present_game();
+    let holds =
+        if matches!(format, Format::Fen | Format::Epd) { Saved::Position } else { this_game };
+    let to = &destination(executor, &path, format, mode, &[holds, this_game]);
     let state = &*executor.state;
     let game = state.editor.game();
-    match format {
+    let digest = match format {
         Format::Pgn => ops::save_game(game, to),
         Format::Fen => ops::save_text(&(state.position().fen() + "\n"), to),
         Format::Epd => ops::save_text(&(epd::write(state.position(), game) + "\n"), to),
@@ -106,36 +116,30 @@ fn save(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
         Format::Script => ops::save_text(&state.transcript.script(&path), to),
         _ => Err(unknown()),
     }?;
-    executor.note(format!("Saved {}.", path.display()))?;
-    executor.state.own_files.push(path);
-    Ok(())
+    executor.state.remember_saved(&path, holds, digest);
+    executor.note(format!("Saved {}.", path.display()))
 }
 
-/// A script may replace a file of one game, so that it can be run again. A person who types the
-/// name of one that the session has not seen has more likely forgotten it.
-fn refuse_others_file(executor: &Executor, path: &Path) -> Result<()> {
-    let is_own = |own: &PathBuf| same_file::is_same_file(own, path).unwrap_or(false);
-    let has_text = path.metadata().is_ok_and(|about| about.is_file() && about.len() > 0);
-    if !has_text || executor.state.own_files.iter().any(is_own) {
-        return Ok(());
-    }
-    let message = format!("{} is there already, and was not loaded or saved here", path.display());
-    Err(Error::value(message).with_help(
-        "end the command with `append` to keep its games, or with `overwrite` to replace them",
-    ))
-}
-
+/// `kinds` are what the session may have had in the file, for it to be replaced.
 pub fn destination<'d>(
     executor: &'d Executor,
     path: &'d Path,
     format: Format,
     mode: SaveMode,
+    kinds: &[Saved],
 ) -> Destination<'d> {
     let mut options = executor.state.settings.read_options();
     if !format.holds_games() && format != Format::Svg {
         options.encoding = None;
     }
-    Destination { path, format, mode, options, interrupt: executor.interrupt }
+    Destination {
+        path,
+        format,
+        mode,
+        options,
+        interrupt: executor.interrupt,
+        known: executor.state.known(path, kinds),
+    }
 }
 
 pub fn unknown_ending(path: &Path, endings: &str) -> Error {

@@ -16,6 +16,7 @@ use crate::ops::{self, SaveMode};
 use crate::query::{Query, Value};
 use crate::render::{MatchPage, Medium, TableView};
 use crate::session::run::Executor;
+use crate::session::state::Saved;
 use crate::session::state::editor::GameEditor;
 use crate::session::state::open_games::LatestTable;
 use crate::store::Address;
@@ -70,7 +71,9 @@ fn save_copies(executor: &mut Executor, path: &Path, mode: SaveMode) -> Result<(
     let mut games: Vec<Address> =
         latest_search(executor)?.matches.iter().map(|found| found.address).collect();
     games.retain(|game| seen.insert(game.number));
-    ops::save_copies(&collection, &games, &destination(executor, path, Format::Pgn, mode))?;
+    let to = &destination(executor, path, Format::Pgn, mode, &[Saved::Matches]);
+    let digest = ops::save_copies(&collection, &games, to)?;
+    executor.state.remember_saved(path, Saved::Matches, digest);
     executor.note(format!("Saved {} to {}.", counted(games.len(), "game"), path.display()))
 }
 
@@ -98,7 +101,7 @@ fn save_page(executor: &mut Executor, format: Format, path: &Path, phrase: &Phra
         page.add(game, node, solution.transpose()?.as_ref())?;
     }
     drop(meter);
-    let to = &destination(executor, path, Format::Html, save_mode(phrase));
+    let to = &destination(executor, path, Format::Html, save_mode(phrase), &[]);
     ops::save_text(&page.html(title.as_deref()), to)?;
     page.warning().map_or(Ok(()), |warning| executor.warn(warning))?;
     executor.note(format!("Saved {} to {}.", counted(count, "match"), path.display()))
@@ -158,8 +161,9 @@ fn save_table(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
             })?;
         }
     }
-    let to = &destination(executor, &path, format, mode);
-    ops::save_table(&writer.header(), &(rows + &writer.footer()), to)?;
+    let to = &destination(executor, &path, format, mode, &[Saved::Table]);
+    let digest = ops::save_table(&writer.header(), &(rows + &writer.footer()), to)?;
+    executor.state.remember_saved(&path, Saved::Table, digest);
     executor.note(format!("Saved {}.", path.display()))
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Command;
 use super::Effect::{Edits, Outside};
-use super::files::install_from_file;
+use super::files::{digest_if_alone, install_from_file};
 use super::game::{go_to_ply, record_place};
 use crate::chess::{NodeId, Position};
 use crate::error::{Error, ErrorKind, Result};
@@ -206,10 +206,11 @@ fn game(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
 /// There must be a match with this number.
 pub fn put_match_on_board(executor: &mut Executor, number: usize) -> Result<()> {
     let place = latest_matches(executor)?.matches[number - 1];
-    let (loaded, node) = load_match(executor, place)?;
     let file = executor.open_games()?.collection.files()[place.address.number.file].path.clone();
-    executor.state.own_files.push(file);
+    let digest = digest_if_alone(&file, place.address.number.in_file);
+    let (loaded, node) = load_match(executor, place)?;
     install_from_file(executor, loaded)?;
+    executor.state.remember_loaded(&file, digest);
     executor.state.editor.go_to(node);
     record_place(executor);
     let editor = &executor.state.editor;

@@ -38,6 +38,7 @@ fn open(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let workers = executor.workers();
     let mut reporter = Reporter::new(executor.out, "opening", OnFault::Warn);
     let collection = collection.opened(limits::OPEN_BYTES, &workers, &mut reporter)?;
+    reporter.only_warn_if_cut_short()?;
     reporter.finish()?;
     let note = match collection.files().iter().find(|file| !file.is_opened()) {
         None => format!(

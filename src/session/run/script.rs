@@ -19,17 +19,11 @@ pub struct Script {
     pub source: Arc<Source>,
     /// The file, if it came from one. Paths in the script are relative to it.
     path: Option<PathBuf>,
-    /// At the prompt.
-    pub is_typed: bool,
 }
 
 impl Script {
     pub fn inline(source: Arc<Source>) -> Self {
-        Self { source, path: None, is_typed: false }
-    }
-
-    pub fn typed(input: String) -> Self {
-        Self { is_typed: true, ..Self::inline(Source::new("input", input)) }
+        Self { source, path: None }
     }
 
     /// `-` is standard input.
@@ -37,7 +31,7 @@ impl Script {
         let stream =
             Stream::open(path, interrupt).map_err(|cause| Error::file("read", path, &cause))?;
         let source = read_text(Path::new(&name_of(path)), stream)?;
-        Ok(Self { source, path: (path != Path::new("-")).then(|| path.into()), is_typed: false })
+        Ok(Self { source, path: (path != Path::new("-")).then(|| path.into()) })
     }
 
     /// False only if it surely writes no file. What does not parse here may do so once the user's

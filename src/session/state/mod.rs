@@ -1,6 +1,10 @@
 //! All that a statement can change, putting it back when one fails, and the board as a person is shown
 //! it.
 
+use std::path::Path;
+
+use crate::ops::{Digest, Known};
+
 pub(super) mod editor;
 pub(super) mod open_games;
 pub(super) mod settings;
@@ -32,10 +36,26 @@ pub struct State {
     pub(super) open_games: Option<OpenGames>,
     pub(super) latest_table: Option<Arc<LatestTable>>,
     pub(super) transcript: Transcript,
-    /// Those from which a game has come onto the board, or to which one has been saved.
-    pub(super) own_files: Vec<PathBuf>,
+    /// The latest comes last.
+    pub(super) own_files: Vec<OwnFile>,
     /// Whether the last statement was moves with no result, which the next line may go on with.
     pub(super) is_in_moves: bool,
+}
+
+/// A file as the session has loaded or saved it.
+pub(super) struct OwnFile {
+    pub path: PathBuf,
+    pub holds: Saved,
+    pub known: Known,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Saved {
+    /// By the editor's number for it.
+    Game(usize),
+    Position,
+    Matches,
+    Table,
 }
 
 pub(super) struct Checkpoint {
@@ -110,6 +130,46 @@ impl State {
     pub fn search_variations(&mut self) {
         self.settings.variations = Variations::On;
         self.transcript.record_text("variations on".into());
+    }
+
+    /// Of a file that the session has loaded or saved as one of these.
+    pub(super) fn known(&self, path: &Path, kinds: &[Saved]) -> Option<Known> {
+        let is_same = |own: &&OwnFile| {
+            kinds.contains(&own.holds) && same_file::is_same_file(&own.path, path).unwrap_or(false)
+        };
+        self.own_files.iter().rfind(is_same).map(|own| own.known)
+    }
+
+    pub(super) fn remember_saved(&mut self, path: &Path, holds: Saved, digest: Option<Digest>) {
+        let own = |digest| OwnFile {
+            path: path.into(),
+            holds,
+            known: Known { digest, was_loaded: false },
+        };
+        self.own_files.extend(digest.map(own));
+    }
+
+    /// Ties the game on the board to the file that it has come from.
+    pub(super) fn remember_loaded(&mut self, path: &Path, digest: Option<Digest>) {
+        let holds = self.present_game();
+        let own = |digest| OwnFile {
+            path: path.into(),
+            holds,
+            known: Known { digest, was_loaded: true },
+        };
+        self.own_files.extend(digest.map(own));
+    }
+
+    /// Ties the game on the board to the files of one that it goes on from.
+    pub(super) fn inherit_files(&mut self, earlier: Saved) {
+        let holds = self.present_game();
+        let heir = |own: &OwnFile| OwnFile { path: own.path.clone(), holds, known: own.known };
+        let latest = self.own_files.iter().rfind(|own| own.holds == earlier).map(heir);
+        self.own_files.extend(latest);
+    }
+
+    pub(super) fn present_game(&self) -> Saved {
+        Saved::Game(self.editor.game_number())
     }
 
     pub fn position(&self) -> &Position {

@@ -131,7 +131,7 @@ impl Observer for Log {
             | Notice::LeftOut(warning)
             | Notice::DistrustedIndex(warning) => vec![warning],
             // It comes with a chunk, and a file that has grown is cut into other chunks.
-            Notice::Undecodable(_) => Vec::new(),
+            Notice::CutShort(_) | Notice::Undecodable(_) => Vec::new(),
             Notice::Unindexed(..)
             | Notice::UnsearchedVariations
             | Notice::NoEvaluations

@@ -17,7 +17,7 @@ use crate::pgn::ReadOptions;
 use crate::pipeline::Workers;
 use crate::store::collection::Resumption;
 use crate::store::stamp::Stamp;
-use crate::store::{Collection, Observer, Scan};
+use crate::store::{Collection, Notice, Observer, Scan};
 
 /// What came of indexing a file.
 pub struct Indexed {
@@ -107,7 +107,7 @@ pub fn update_index(
         }
         if let Some(resumption) = resumption {
             let collection = &Collection::resumed(games, resumption, options.clone())?;
-            encode_blocks(Scan { collection, workers }, observer, |_, block| {
+            encode_blocks(Scan { collection, workers }, &mut OfWholeFile(observer), |_, block| {
                 add(block).map(Continue)
             })?;
         }
@@ -130,4 +130,16 @@ fn indexable(games: &Path) -> Result<Stamp> {
         Error::value(format!("{name} cannot be indexed, since it cannot be read twice"))
             .with_help("save it to a file first")
     })
+}
+
+/// An index of a file's start would hide from later searches that the rest is missing.
+struct OfWholeFile<'o, O>(&'o mut O);
+
+impl<O: Observer> Observer for OfWholeFile<'_, O> {
+    fn notice(&mut self, notice: Notice) -> Result<()> {
+        match notice {
+            Notice::CutShort(error) => Err(error),
+            other => self.0.notice(other),
+        }
+    }
 }

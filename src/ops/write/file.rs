@@ -1,0 +1,154 @@
+//! The one rule by which a file may be replaced. Every write goes through it.
+
+use std::fs::{File, Metadata};
+use std::io::{BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+
+use twox_hash::XxHash3_128;
+
+use crate::error::{Error, Result};
+use crate::io::{self, Format, Replacement};
+use crate::store::Stamp;
+
+/// Of all the bytes of a file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Digest(u128);
+
+impl Digest {
+    pub fn of(path: &Path) -> Option<Self> {
+        let mut file = path.is_file().then(|| File::open(path).ok())??;
+        let (mut hasher, mut block) = (XxHash3_128::new(), vec![0; 64 << 10]);
+        loop {
+            match file.read(&mut block).ok()? {
+                0 => return Some(Self(hasher.finish_128())),
+                count => hasher.write(&block[..count]),
+            }
+        }
+    }
+}
+
+/// What may become of a file that is there.
+pub enum Permission {
+    /// The user has said `overwrite`.
+    Anything,
+    /// What it holds now may go, but not what it gains in the meantime.
+    AsItIs,
+    /// Only the same bytes may be written, and others get this refusal.
+    SameBytes(Error),
+}
+
+pub struct OutputFile {
+    pub(super) path: PathBuf,
+    format: Format,
+    permission: Permission,
+    /// From before the permission was given, and any input read.
+    stamp: Option<Stamp>,
+}
+
+/// A file's next contents, which have yet to take its place.
+pub struct Pending<'f> {
+    file: &'f OutputFile,
+    replacement: Replacement,
+}
+
+impl OutputFile {
+    /// `permit` is asked only of a file that holds something.
+    pub fn new(
+        path: &Path,
+        format: Format,
+        may_overwrite: bool,
+        permit: impl FnOnce() -> Result<Permission>,
+    ) -> Result<Self> {
+        io::check_compression(path)?;
+        let stamp = path.metadata().ok().filter(Metadata::is_file).as_ref().map(Stamp::of);
+        let permission = match stamp {
+            Some(Stamp { size: 1.., .. }) => permit()?,
+            _ if may_overwrite => Permission::Anything,
+            _ => Permission::AsItIs,
+        };
+        Ok(Self { path: path.into(), format, permission, stamp })
+    }
+
+    pub fn holds_something(&self) -> bool {
+        self.path.metadata().is_ok_and(|about| about.is_file() && about.len() > 0)
+    }
+
+    pub fn needs_same_bytes(&self) -> bool {
+        matches!(self.permission, Permission::SameBytes(_))
+    }
+
+    /// It is compressed as its name says. Where the bytes must be the same, the first that differs ends
+    /// the work.
+    pub fn draft(&self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<Pending<'_>> {
+        let replacement = Replacement::of(&self.path, |draft| {
+            let Permission::SameBytes(refusal) = &self.permission else {
+                return io::compressing(&self.path, self.format, draft, write);
+            };
+            let old = File::open(&self.path).map_err(|_| refusal.clone())?;
+            let mut comparing = Comparing { old: BufReader::new(old), draft, differs: false };
+            let outcome = io::compressing(&self.path, self.format, &mut comparing, write);
+            if comparing.differs { Err(refusal.clone()) } else { outcome }
+        })?;
+        Ok(Pending { file: self, replacement })
+    }
+
+    /// Whether the draft should take the place of the file that is there now. Fails if that would
+    /// lose something.
+    fn gives_way(&self, now: &Metadata, draft: &Path) -> Result<bool> {
+        let is_unchanged = self.stamp == Some(Stamp::of(now));
+        let refusal = match &self.permission {
+            Permission::Anything => return Ok(true),
+            Permission::AsItIs if is_unchanged || now.len() == 0 => return Ok(true),
+            Permission::SameBytes(refusal) => refusal.clone(),
+            Permission::AsItIs => {
+                let change = if self.stamp.is_some() { "changed" } else { "appeared" };
+                left_alone(&self.path, &format!("it has {change} in the meantime"))
+                    .with_help("do this again, or write to another file")
+            }
+        };
+        let is_same = Digest::of(&self.path).is_some_and(|old| Some(old) == Digest::of(draft));
+        if is_same { Ok(false) } else { Err(refusal) }
+    }
+}
+
+impl Pending<'_> {
+    /// Fails if [`Self::finish`] would now be refused.
+    pub fn check(&self) -> Result<()> {
+        let Ok(now) = self.file.path.metadata() else { return Ok(()) };
+        self.file.gives_way(&now, self.replacement.draft_path()).map(drop)
+    }
+
+    pub fn digest(&self) -> Option<Digest> {
+        Digest::of(self.replacement.draft_path())
+    }
+
+    pub fn finish(self) -> Result<()> {
+        let draft = self.replacement.draft_path().to_owned();
+        self.replacement.finish(|now| self.file.gives_way(now, &draft))
+    }
+}
+
+pub(super) fn left_alone(path: &Path, cause: &str) -> Error {
+    Error::value(format!("{} is left as it was, since {cause}", path.display()))
+}
+
+struct Comparing<W> {
+    old: BufReader<File>,
+    draft: W,
+    differs: bool,
+}
+
+impl<W: Write> Write for Comparing<W> {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        let mut old = vec![0; bytes.len()];
+        self.differs |= self.old.read_exact(&mut old).is_err() || old != bytes;
+        if self.differs {
+            return Err(std::io::ErrorKind::AlreadyExists.into());
+        }
+        self.draft.write_all(bytes).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        self.draft.flush()
+    }
+}
