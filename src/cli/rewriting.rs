@@ -85,6 +85,8 @@ impl App {
             settings: args.settings.iter().map(check).collect::<Result<_>>()?,
             trimming: Trimming { plies: args.plies, stripped: args.strip.clone() },
             split: args.split.as_deref().map(|text| expression("--split", text)).transpose()?,
+            lists_dropped: args.list_dropped,
+            is_standard_pgn: format == Format::Pgn && args.letters == Letters::English,
             is_for_page: format == Format::Html,
         })
     }
@@ -93,7 +95,6 @@ impl App {
         let games = self.chosen(&args.games, &args.output)?;
         let request = MergeRequest {
             games: self.checked(&games, Request::listing)?,
-            start: None,
             plies: args.plies,
             least_games: args.least_games,
         };
@@ -111,7 +112,7 @@ impl App {
                 reporter.remark(merge_summary(&book))?;
                 return Ok(book.counts);
             }
-            let tree = request.tree(scan, reporter)?;
+            let tree = request.tree(None, scan, reporter)?;
             let writer = GameWriter { format: Format::Pgn, letters: Letters::English };
             let text = writer.write(&tree.product)?;
             put(reporter, &text)?;

@@ -13,6 +13,7 @@ const BUFFER_BYTES: usize = 256 << 10;
 pub struct Spool {
     file: BufWriter<SpooledTempFile>,
     length: u64,
+    is_at_end: bool,
 }
 
 /// Where a piece is.
@@ -25,13 +26,15 @@ pub struct Spooled {
 impl Default for Spool {
     fn default() -> Self {
         let file = BufWriter::with_capacity(BUFFER_BYTES, SpooledTempFile::new(MEMORY_BYTES));
-        Self { file, length: 0 }
+        Self { file, length: 0, is_at_end: true }
     }
 }
 
 impl Spool {
-    /// All pieces are added before any is read.
     pub fn add(&mut self, piece: &[u8]) -> Result<Spooled> {
+        if !std::mem::replace(&mut self.is_at_end, true) {
+            self.file.seek(SeekFrom::End(0)).map_err(failed)?;
+        }
         self.file.write_all(piece).map_err(failed)?;
         let spooled = Spooled { start: self.length, length: piece.len() };
         self.length += piece.len() as u64;
@@ -39,6 +42,7 @@ impl Spool {
     }
 
     pub fn read(&mut self, Spooled { start, length }: Spooled) -> Result<Vec<u8>> {
+        self.is_at_end = false;
         let mut piece = vec![0; length];
         self.file.seek(SeekFrom::Start(start)).map_err(failed)?;
         self.file.get_mut().read_exact(&mut piece).map_err(failed)?;

@@ -150,6 +150,11 @@ impl Collection {
         Err(Error::value(format!("{name} cannot be opened, since it cannot be read twice")))
     }
 
+    /// As `game 3 of a.pgn`.
+    pub fn name_of(&self, game: GameNumber) -> String {
+        format!("game {} of {}", game.in_file, self.files()[game.file].name())
+    }
+
     pub fn files(&self) -> &[GameFile] {
         &self.files
     }

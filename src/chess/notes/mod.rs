@@ -4,11 +4,13 @@ pub(super) mod commands;
 pub(super) mod judgement;
 pub(super) mod strip;
 
+use serde::{Deserialize, Serialize};
+
 use super::{ClockEval, Color};
 use commands::{comment_commands, outside_commands};
 
 /// A numeric annotation glyph: `$1` is `!`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Nag(pub u8);
 
 impl Nag {
@@ -54,7 +56,7 @@ impl Nag {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Notes {
     /// Comments that open a variation, before its first move.
     pub leading: Vec<String>,
@@ -63,7 +65,7 @@ pub struct Notes {
     pub comments: Vec<Comment>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Comment {
     pub text: String,
     /// How many of the move's variations are written before it.
@@ -151,7 +153,11 @@ impl Notes {
             old.extend(fresh);
         }
         extend(&mut self.leading, &other.leading);
-        extend(&mut self.nags, &other.nags);
+        // A move has one mark, and the one that was there stays.
+        let has_mark = self.mark().is_some();
+        let nags: Vec<_> =
+            other.nags.iter().copied().filter(|nag| !has_mark || nag.mark().is_none()).collect();
+        extend(&mut self.nags, &nags);
         extend(&mut self.comments, &other.comments);
         self.comments.sort_by_key(|comment| comment.variations_before);
     }

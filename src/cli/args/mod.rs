@@ -4,6 +4,10 @@ mod rewriting;
 mod searches;
 mod solving;
 
+pub use rewriting::{AnnotateArgs, Chosen, ConvertArgs, MergeArgs, OutputArgs, TagAssignment};
+pub use searches::{ClauseArgs, ExploreArgs, FindArgs, GameFiles, GroupArgs, TableArgs};
+pub use solving::SolveArgs;
+
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -11,10 +15,6 @@ use std::path::{Path, PathBuf};
 use clap::builder::PossibleValuesParser;
 use clap::{ArgMatches, Args, ColorChoice, Parser, Subcommand};
 use encoding_rs::Encoding;
-
-pub use rewriting::{AnnotateArgs, Chosen, ConvertArgs, MergeArgs, OutputArgs, TagAssignment};
-pub use searches::{ClauseArgs, ExploreArgs, FindArgs, GameFiles, GroupArgs, TableArgs};
-pub use solving::SolveArgs;
 
 use crate::chess::Notation;
 use crate::io::encoding_named;

@@ -3,8 +3,8 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::Args;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+use clap::{ArgGroup, Args};
 
 use crate::chess::{Annotation, Letters, Notation};
 use crate::cli::formats::{GAMES, one_of};
@@ -14,19 +14,23 @@ use crate::syntax::is_tag_name;
 use crate::words::quoted;
 
 #[derive(Args)]
+#[command(group = ArgGroup::new("uniqueness").multiple(true))]
 pub struct ConvertArgs {
     #[command(flatten)]
     pub games: Chosen,
     /// Only game N of each file; it takes no flag with an expression, and not --unique
     #[arg(long, value_name = "N", conflicts_with_all = ["conditions", "unique", "unique_by", "sort", "settings", "split"])]
     pub game: Option<NonZeroUsize>,
-    /// Keep the first of the games with the same first position, main line, and first four letters of
-    /// both names
-    #[arg(long)]
+    /// Keep one of the games with the same first position, main line and surnames; it gains the notes
+    /// and tags of the others
+    #[arg(long, group = "uniqueness")]
     pub unique: bool,
-    /// As --unique, comparing these values in place of the names
-    #[arg(long, value_name = "EXPRESSIONS", allow_hyphen_values = true)]
+    /// As --unique, comparing these values and nothing else beside the moves
+    #[arg(long, value_name = "EXPRESSIONS", allow_hyphen_values = true, group = "uniqueness")]
     pub unique_by: Option<String>,
+    /// Name each duplicate, and the game that it repeats
+    #[arg(long, requires = "uniqueness")]
+    pub list_dropped: bool,
     /// Write the highest first, taking each game's matching ply with the highest value
     #[arg(long, value_name = "EXPRESSION", allow_hyphen_values = true)]
     pub sort: Option<String>,

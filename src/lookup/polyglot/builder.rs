@@ -17,16 +17,18 @@ pub struct PolyglotBuilder {
 }
 
 impl PolyglotBuilder {
-    /// A move counts once, however often the game has it.
-    pub fn add_game(&mut self, moves: impl Iterator<Item = (Position, Move)>) {
-        let mut moves: Vec<BookMove> = moves
-            .filter(|(_, mv)| !mv.is_null())
-            .map(|(before, mv)| (key(&before), move_code(mv, mv.target())))
+    /// Each move comes with the number of games that it stands for. It counts once, however often it
+    /// comes.
+    pub fn add_game(&mut self, moves: impl Iterator<Item = ((Position, Move), u32)>) {
+        let mut moves: Vec<(BookMove, u32)> = moves
+            .filter(|((_, mv), _)| !mv.is_null())
+            .map(|((before, mv), games)| ((key(&before), move_code(mv, mv.target())), games))
             .collect();
-        moves.sort_unstable();
-        moves.dedup();
-        for book_move in moves {
-            *self.games.entry(book_move).or_default() += 1;
+        moves.sort_unstable_by_key(|&(book_move, games)| (book_move, Reverse(games)));
+        moves.dedup_by_key(|(book_move, _)| *book_move);
+        for (book_move, games) in moves {
+            let total = self.games.entry(book_move).or_default();
+            *total = total.saturating_add(games);
         }
     }
 
@@ -67,7 +69,7 @@ mod tests {
             let line = random_game(&mut rng, 300);
             let played = || line.positions().iter().copied().zip(line.moves().iter().copied());
             let mut builder = PolyglotBuilder::default();
-            builder.add_game(played());
+            builder.add_game(played().map(|played| (played, 1)));
             let book = Polyglot::of_bytes(builder.finish(1).bytes().to_vec()).unwrap();
             for (before, mv) in played().filter(|(_, mv)| !mv.is_null()) {
                 assert!(book.moves(&before).unwrap().contains(&mv), "{}", before.fen());
@@ -79,7 +81,7 @@ mod tests {
     fn weights_count_games_and_are_scaled_and_the_heaviest_comes_first() {
         let mut builder = PolyglotBuilder::default();
         for (&mv, games) in Position::START.legal_moves().iter().zip([1, 120_000, 30_000]) {
-            (0..games).for_each(|_| builder.add_game([(Position::START, mv); 2].into_iter()));
+            (0..games).for_each(|_| builder.add_game([((Position::START, mv), 1); 2].into_iter()));
         }
         let book = builder.finish(1);
         let weights: Vec<_> =

@@ -4,8 +4,9 @@ mod builder;
 mod key;
 mod numbers;
 
-use crate::chess::{Move, MoveList, Position, Square};
 pub use builder::PolyglotBuilder;
+
+use crate::chess::{Move, MoveList, Position, Square};
 use key::key;
 
 const ENTRY_BYTES: usize = 16;
@@ -63,6 +64,10 @@ fn move_code(mv: Move, to: Square) -> u16 {
 pub struct Polyglot(Vec<u8>);
 
 impl Polyglot {
+    pub fn key(position: &Position) -> u64 {
+        key(position)
+    }
+
     pub fn of_bytes(bytes: Vec<u8>) -> Result<Self, Damage> {
         if !bytes.len().is_multiple_of(ENTRY_BYTES) {
             return Err(Damage::Size);

@@ -64,16 +64,16 @@ impl Annotator<'_> {
     fn game(
         self,
         game: &mut Game,
-        GameNumber { file, in_file }: GameNumber,
+        number: GameNumber,
         collection: &Collection,
         observer: &mut impl Observer,
     ) -> Result<()> {
         if game.children(NodeId::ROOT).is_empty() {
             return Ok(());
         }
-        let name = || format!("game {in_file} of {}", collection.files()[file].name());
+        let name = || collection.name_of(number);
         let review = self.review(game.main_line(), |ply, plies| {
-            observer.notice(Notice::Annotating { game: in_file, ply, plies })
+            observer.notice(Notice::Annotating { game: number.in_file, ply, plies })
         });
         match review {
             Ok(review) => review.write_into(game, &mut Vec::new()),

@@ -6,10 +6,9 @@ use std::iter::successors;
 
 use rustc_hash::FxHashMap;
 
+use super::caption::{Caption, Played, command, fits_in_text};
 use super::lines::GameLines;
 use crate::chess::{Annotation, Comment, Game, GameResult, Move, NodeId, Notes, Position, Tags};
-use crate::ops::groups::Scores;
-use crate::words::counted;
 
 /// No move leads to the root, so as a child or a sibling it stands for none.
 const ROOT: u32 = 0;
@@ -18,8 +17,8 @@ pub struct MoveTree {
     /// In the order in which they were first seen.
     nodes: Vec<MoveNode>,
     notes: FxHashMap<u32, Vec<Notes>>,
-    /// Of each game.
     headlines: Vec<Box<str>>,
+    games: u32,
 }
 
 struct MoveNode {
@@ -29,8 +28,8 @@ struct MoveNode {
     /// The games that have the move in any line, and the last of them.
     games: u32,
     last_game: u32,
-    /// The games that played it, by their results, and the last of them.
-    played: [u32; GameResult::ALL.len()],
+    /// The games that played it, by their results, and the headline of the last.
+    played: Played,
     last_player: u32,
 }
 
@@ -48,7 +47,7 @@ impl MoveNode {
     }
 
     fn times_played(&self) -> u32 {
-        self.played.iter().sum()
+        self.played.into_iter().fold(0, u32::saturating_add)
     }
 }
 
@@ -58,6 +57,7 @@ impl MoveTree {
             nodes: vec![MoveNode::new(Move::NULL)],
             notes: FxHashMap::default(),
             headlines: Vec::new(),
+            games: 0,
         }
     }
 
@@ -92,25 +92,31 @@ impl MoveTree {
         id
     }
 
-    pub fn add(&mut self, lines: GameLines) {
-        let game = self.headlines.len() as u32;
-        self.headlines.push(lines.headline.into());
-        let mut ids = Vec::with_capacity(lines.moves.len() + 1);
-        ids.push(ROOT);
-        for &(before, mv) in &lines.moves {
-            ids.push(self.child(ids[before], mv));
-        }
-        for (position, &id) in ids.iter().enumerate() {
-            let node = &mut self.nodes[id as usize];
-            node.games += u32::from(node.last_game != game);
-            node.last_game = game;
-            if position <= lines.main_plies {
-                node.played[lines.outcome as usize] += 1;
-                node.last_player = game;
+    /// `weights` are how many games have each move. One with none is left out, with all that follows it.
+    pub fn add(&mut self, lines: GameLines, weights: impl Iterator<Item = u32>) {
+        self.games += 1;
+        let mut ids = vec![Some(ROOT)];
+        let mut latest = None;
+        for ((before, mv), weight) in lines.moves().zip(weights) {
+            let id = ids[before].filter(|_| weight > 0).map(|parent| self.child(parent, mv));
+            let caption = lines.caption(ids.len());
+            ids.push(id);
+            let Some(node) = id.map(|id| &mut self.nodes[id as usize]) else { continue };
+            if std::mem::replace(&mut node.last_game, self.games) != self.games {
+                node.games = node.games.saturating_add(weight);
             }
+            let Some(Caption { played, headline }) = caption else { continue };
+            if latest.replace(headline) != Some(headline) {
+                self.headlines.push(headline.as_str().into());
+            }
+            node.last_player = self.headlines.len() as u32 - 1;
+            node.played =
+                std::array::from_fn(|result| node.played[result].saturating_add(played[result]));
         }
         for (position, notes) in lines.notes {
-            self.notes.entry(ids[position]).or_default().push(notes);
+            if let Some(id) = ids[position].filter(|_| !notes.is_empty()) {
+                self.notes.entry(id).or_default().push(notes);
+            }
         }
     }
 
@@ -119,7 +125,7 @@ impl MoveTree {
         let tags =
             Tags::new(vec![("Event".into(), "Merged games".into())], Some(GameResult::Unknown));
         let mut game = Game::new(start, tags);
-        self.annotate(&mut game, NodeId::ROOT, ROOT, None);
+        self.annotate(&mut game, NodeId::ROOT, ROOT, Vec::new());
         let mut pending = vec![(ROOT, NodeId::ROOT)];
         let mut children = Vec::new();
         while let Some((parent, its_copy)) = pending.pop() {
@@ -130,44 +136,57 @@ impl MoveTree {
                 .sort_unstable_by_key(|&child| (Reverse(self.node(child).times_played()), child));
             for &child in &children {
                 let copy = game.add_child(its_copy, self.node(child).mv);
-                self.annotate(&mut game, copy, child, self.caption(parent, child, children.len()));
+                self.annotate(&mut game, copy, child, self.captions(parent, child, &children));
                 pending.push((child, copy));
             }
         }
         game
     }
 
-    /// For a move at a branch, and for the one with which a game goes its own way.
-    fn caption(&self, parent: u32, child: u32, choices: usize) -> Option<String> {
-        let node = self.node(child);
-        let summary = || summary(&Scores::of_results(node.played.map(u64::from)));
-        match node.times_played() {
-            1 if parent == ROOT || self.node(parent).times_played() > 1 => {
-                Some(match &*self.headlines[node.last_player as usize] {
-                    "" => summary(),
-                    headline => format!("{}: {headline}", summary()),
-                })
+    /// A move has one at a branch, and where a game goes its own way. Any other figures that a later
+    /// merge needs are in a command.
+    fn captions(&self, parent: u32, child: u32, choices: &[u32]) -> Vec<String> {
+        let (before, node) = (self.node(parent), self.node(child));
+        let headline = match node.times_played() {
+            1 if parent == ROOT || before.times_played() > 1 => {
+                Some(&*self.headlines[node.last_player as usize])
             }
-            2.. if parent == ROOT || choices > 1 => Some(summary()),
+            2.. if parent == ROOT || choices.len() > 1 => Some(""),
             _ => None,
-        }
+        };
+        let text = headline
+            .map(|headline| Caption { played: node.played, headline: headline.into() }.text());
+        let assumed = if child == choices[0] { before.played } else { Played::default() };
+        let is_told =
+            if text.is_some() { fits_in_text(node.played) } else { node.played == assumed };
+        text.into_iter().chain((!is_told).then(|| command(node.played))).collect()
     }
 
-    fn annotate(&mut self, game: &mut Game, copy: NodeId, id: u32, caption: Option<String>) {
+    fn annotate(&mut self, game: &mut Game, copy: NodeId, id: u32, captions: Vec<String>) {
         let mut notes = self.notes.remove(&id).map(joined).unwrap_or_default();
-        notes.comments.extend(caption.map(Comment::new));
+        notes.comments.extend(captions.into_iter().map(Comment::new));
         if !notes.is_empty() {
             *game.notes_mut(copy) = notes;
         }
     }
 }
 
-/// What the games said of one move, each thing once. A clock belongs to one game, so it goes where
+/// What the games said of one move, each thing once, and of their marks the commonest. A clock belongs to one game, so it goes where
 /// several have spoken.
 pub fn joined(mut said: Vec<Notes>) -> Notes {
     if said.len() > 1 {
         said.iter_mut().for_each(|notes| notes.strip(Annotation::Clocks));
     }
+    let marks: Vec<_> = said
+        .iter()
+        .flat_map(|notes| &notes.nags)
+        .copied()
+        .filter(|nag| nag.mark().is_some())
+        .collect();
+    let votes: [usize; 7] = std::array::from_fn(|number| {
+        marks.iter().filter(|nag| usize::from(nag.0) == number).count()
+    });
+    let mark = marks.into_iter().min_by_key(|nag| Reverse(votes[usize::from(nag.0)]));
     let mut joined = Notes::default();
     let mut texts = HashSet::new();
     for Notes { leading, nags, comments } in said {
@@ -177,19 +196,10 @@ pub fn joined(mut said: Vec<Notes>) -> Notes {
             .comments
             .extend(comments.filter(|text| texts.insert(text.clone())).map(Comment::new));
         for nag in nags {
-            if !joined.nags.contains(&nag) {
+            if !joined.nags.contains(&nag) && (nag.mark().is_none() || Some(nag) == mark) {
                 joined.nags.push(nag);
             }
         }
     }
     joined
-}
-
-/// As `12 games, 58.3%`, which is White's score.
-pub fn summary(scores: &Scores) -> String {
-    let games = counted(scores.games(), "game");
-    match scores.percent() {
-        Some(percent) => format!("{games}, {percent:.1}%"),
-        None => games,
-    }
 }

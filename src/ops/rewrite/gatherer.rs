@@ -2,7 +2,7 @@
 
 use super::tags::{Retagged, text_of};
 use super::{Rewrite, WriteGame};
-use crate::chess::Game;
+use crate::chess::{Game, Notation};
 use crate::error::Result;
 use crate::interrupt::Interrupt;
 use crate::ops::search::Gatherer;
@@ -10,6 +10,7 @@ use crate::ops::search::matcher::Match;
 use crate::ops::search::unique::Fingerprint;
 use crate::query::{EvalContext, Scratch, SortKey};
 use crate::store::{ChunkResults, Notice};
+use crate::undecoded;
 
 pub enum RewriteOutcome {
     Game(Rewritten),
@@ -20,6 +21,8 @@ pub enum RewriteOutcome {
 pub struct Rewritten {
     pub text: Vec<u8>,
     pub fingerprint: Option<Fingerprint>,
+    /// The game as standard PGN, if a copy may yet add to it and the text is not that.
+    pub source: Option<Vec<u8>>,
     pub rank: Option<SortKey>,
     /// The value of the split.
     pub part: String,
@@ -61,8 +64,9 @@ impl<W: WriteGame> Gatherer for Rewriter<'_, W> {
         let (Some(mut game), Some(excerpt)) = (found.whole_tree(), found.origin.excerpt()) else {
             return;
         };
-        let Rewrite { settings, trimming, is_unique, .. } = self.rewrite;
+        let Rewrite { settings, trimming, is_unique, is_standard_pgn, .. } = self.rewrite;
         let (tag_values, compared) = found.columns.split_at(settings.len());
+        let fingerprint = is_unique.then(|| Fingerprint::of(&game, compared));
         for (setting, value) in settings.iter().zip(tag_values) {
             setting.apply(&mut game, value);
         }
@@ -74,7 +78,8 @@ impl<W: WriteGame> Gatherer for Rewriter<'_, W> {
         match (self.write)(&game) {
             Ok(text) => results.put(RewriteOutcome::Game(Rewritten {
                 text,
-                fingerprint: is_unique.then(|| Fingerprint::of(&found.game, compared)),
+                fingerprint,
+                source: (*is_unique && !is_standard_pgn).then(|| standard_pgn(&game)),
                 rank: found.point.rank,
                 part,
             })),
@@ -88,4 +93,8 @@ impl<W: WriteGame> Gatherer for Rewriter<'_, W> {
     fn meet_cut_game(&mut self, results: &mut ChunkResults<RewriteOutcome>) {
         results.put(RewriteOutcome::Lost);
     }
+}
+
+pub fn standard_pgn(game: &Game) -> Vec<u8> {
+    undecoded::bytes_of(&game.pgn(Notation::SAN)).into()
 }

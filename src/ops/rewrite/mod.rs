@@ -12,14 +12,13 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
 use super::read::nth_game;
-use super::search::unique::Seen;
 use super::{Request, Search};
 use crate::chess::{Annotation, Game};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::pgn::{Depth, Needs, Reader};
 use crate::query::{Environment, Query, Sourced, Value};
-use crate::store::{Notice, Observer, Scan};
+use crate::store::{GameNumber, Notice, Observer, Scan};
 use gatherer::{RewriteOutcome, Rewriter, Rewritten};
 use held::Holder;
 
@@ -27,13 +26,15 @@ use held::Holder;
 pub struct RewriteRequest {
     /// Its conditions, its order and its limit.
     pub games: Request,
-    /// What is compared beside the moves; if nothing is named, the players.
+    /// What is compared beside the moves; if nothing is named, the usual rule holds.
     pub unique_by: Option<Vec<Sourced>>,
+    pub lists_dropped: bool,
     pub settings: Vec<TagSetting>,
     pub trimming: Trimming,
     pub split: Option<Sourced>,
     /// Whether each output is a page, which holds only so many games.
     pub is_for_page: bool,
+    pub is_standard_pgn: bool,
 }
 
 /// What is taken out of each game.
@@ -67,6 +68,8 @@ pub struct Rewrite {
     /// Its columns are the values of the tags, and then those that tell duplicates.
     search: Search,
     is_unique: bool,
+    lists_dropped: bool,
+    is_standard_pgn: bool,
     settings: Vec<TagSetting>,
     trimming: Trimming,
     split: Option<Query<Value>>,
@@ -99,11 +102,13 @@ impl Rewrite {
             settings: request.settings.clone(),
             trimming: request.trimming.clone(),
             split,
+            lists_dropped: request.lists_dropped,
+            is_standard_pgn: request.is_standard_pgn,
             is_for_page: request.is_for_page,
         })
     }
 
-    /// Hands each game's text to `take`: as it is made, or if they are sorted at the end. A game whose
+    /// Hands each game's text to `take`: as it is made, or at the end if they are sorted or must be unique. A game whose
     /// main line is broken, or that `write` refuses, is reported and left out.
     pub fn run<O: Observer>(
         &self,
@@ -112,9 +117,10 @@ impl Rewrite {
         observer: &mut O,
         mut take: impl FnMut(&mut O, &[u8]) -> Result<()>,
     ) -> Result<GameCounts> {
-        if self.search.ranking.is_none() {
-            return self
-                .each_game(scan, write, observer, |observer, game| take(observer, &game.text));
+        if self.search.ranking.is_none() && !self.is_unique {
+            let take =
+                |observer: &mut O, _, game: Rewritten| take(observer, &game.text).map(|()| true);
+            return self.each_game(scan, write, observer, take);
         }
         let HeldGames { mut texts, parts, counts } = self.hold(scan, write, observer)?;
         parts.iter().try_for_each(|part| texts.read(part, observer, &mut take))?;
@@ -129,7 +135,16 @@ impl Rewrite {
         observer: &mut impl Observer,
     ) -> Result<HeldGames> {
         let mut holder = Holder::new(&scan.workers.interrupt);
-        let counts = self.each_game(scan, write, observer, |_, game| holder.add(game))?;
+        let counts = self.each_game(scan, &write, observer, |observer, number, game| {
+            let Some(original) = holder.absorb(&game, &write)? else {
+                return holder.add(number, game).map(|()| true);
+            };
+            if self.lists_dropped {
+                let [copy, original] = [number, original].map(|game| scan.collection.name_of(game));
+                observer.notice(Notice::Remark(format!("{copy} repeats {original}")))?;
+            }
+            Ok(false)
+        })?;
         let held = holder.sorted(&self.search, counts);
         held.parts.iter().try_for_each(|part| self.check_size(part.len()))?;
         Ok(held)
@@ -144,41 +159,38 @@ impl Rewrite {
         Ok(())
     }
 
+    /// `take` gives false for a duplicate.
     fn each_game<O: Observer>(
         &self,
         scan: Scan,
         write: impl WriteGame,
         observer: &mut O,
-        mut take: impl FnMut(&mut O, Rewritten) -> Result<()>,
+        mut take: impl FnMut(&mut O, GameNumber, Rewritten) -> Result<bool>,
     ) -> Result<GameCounts> {
         let mut counts = GameCounts::default();
-        let mut seen = Seen::default();
         // Which games are the first after a sort is known only at the end.
         let wanted = match self.search.limit {
             Some(limit) if self.search.ranking.is_none() => limit,
             _ => usize::MAX,
         };
         let new_rewriter = || Rewriter::new(self, &write, &scan.workers.interrupt);
-        self.search.run(scan, new_rewriter, observer, |observer, _, outcome| {
+        self.search.run(scan, new_rewriter, observer, |observer, number, outcome| {
             if counts.written == wanted {
                 return Ok(Break(()));
             }
             match outcome {
                 RewriteOutcome::Lost => counts.lost += 1,
-                RewriteOutcome::Game(game)
-                    if game.fingerprint.is_none_or(|print| seen.is_new(print)) =>
-                {
-                    counts.written += 1;
-                    if self.split.is_none() {
-                        self.check_size(counts.written)?;
-                    }
-                    take(observer, game)?;
-                }
-                RewriteOutcome::Game(_) => {}
+                RewriteOutcome::Game(game) => match take(observer, number, game)? {
+                    true => counts.written += 1,
+                    false => counts.duplicates += 1,
+                },
+            }
+            if self.split.is_none() {
+                self.check_size(counts.written)?;
             }
             Ok(if counts.written == wanted { Break(()) } else { Continue(()) })
         })?;
-        Ok(GameCounts { duplicates: seen.duplicates, ..counts })
+        Ok(counts)
     }
 }
 

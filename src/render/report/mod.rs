@@ -1,7 +1,5 @@
 //! Telling the user how a pass over game files is going, what was wrong in them, and what to try next.
 
-use crate::ops::GameCounts;
-
 pub(super) mod analysis;
 pub mod diagnostic;
 pub(super) mod summaries;
@@ -11,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::{Meter, Output, Sink};
 use crate::error::{Error, ErrorKind, Result};
+use crate::ops::GameCounts;
 use crate::pgn::ReadOptions;
 use crate::store::{Notice, Observer, Progress};
 use crate::words::{counted, on_one_line};
@@ -146,6 +145,7 @@ impl Observer for Reporter<'_> {
             Notice::Unindexed(path, options) => self.advice.unindexed.push((path, options)),
             Notice::UnsearchedVariations => self.advice.passed_over_variations = true,
             Notice::NoEvaluations => self.advice.found_no_evaluations = true,
+            Notice::Remark(remark) => self.remark(remark)?,
             Notice::Progress(progress) => self.progress(progress),
             Notice::Annotating { game, ply, plies } => {
                 self.meter.set_message(&|_| format!("game {game}, ply {ply} of {plies}"));

@@ -23,7 +23,7 @@ pub const COMMANDS: &[Command] = &[
         .help("index [\"a.pgn\" ...]", "Writes an index beside each file, or each open file, which every command then uses. If a file has only grown, it adds the new games.")
         .unrecorded(),
     Command::new(Rule::filter_command, filter, &[Outside])
-        .help("filter [C|matches|unique [by E, ...]|off]", "Keeps only the games in which C holds somewhere, those of the latest search, or the first of each set of duplicates, for every search from now on. Filters stack. `off` clears them; alone, it lists them.")
+        .help("filter [C|matches|unique [by E, ...]|off]", "Keeps only the games in which C holds somewhere, those of the latest search, or the richest of each set of duplicates, for every search from now on. Filters stack. `off` clears them; alone, it lists them.")
         .takes(Takes::Value(&["off", "unique"])),
     Command::new(Rule::merge_command, merge, &[Edits, Outside])
         .help("merge \"a.pgn\" ...|matches [where C] [plies N] [min N]", "Adds games to this game's tree, with their variations and comments, and the games and score of each branch. `plies` cuts every line, and `min` keeps the moves that so many games have.")
@@ -178,15 +178,12 @@ fn merge(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
             .collect(),
         ..Request::default()
     };
-    let request = MergeRequest {
-        games: request.listing(executor.environment())?,
-        start: Some(*executor.state.editor.game().start()),
-        plies,
-        least_games,
-    };
-    let merged =
-        executor.scanning_in(&collection, |scan, reporter| request.tree(scan, reporter))?;
-    executor.state.editor.merge(&merged.product)?;
+    let request =
+        MergeRequest { games: request.listing(executor.environment())?, plies, least_games };
+    let base = executor.state.game().clone();
+    let merged = executor
+        .scanning_in(&collection, |scan, reporter| request.tree(Some(&base), scan, reporter))?;
+    executor.state.editor.add(|game, edits| merged.add_to(game, edits))?;
     executor.note(format!(
         "{} variations lists the branches; undo takes it back.",
         merge_summary(&merged)

@@ -112,7 +112,7 @@ pub const CLAUSES: &[Topic] = &[
     },
     Topic {
         usage: "unique [by E, ...]",
-        summary: "After `filter`, keeps the first of the games with the same first position, main line, and first four letters of both names. `by` compares those values in place of the names.",
+        summary: "After `filter`, keeps the richest of the games with the same first position, main line and surnames. Under 20 plies, the date, round and result must agree too. `by` compares those values in place of all but the moves.",
         example: None,
     },
     Topic {

@@ -135,6 +135,7 @@ impl Observer for Log {
             Notice::Unindexed(..)
             | Notice::UnsearchedVariations
             | Notice::NoEvaluations
+            | Notice::Remark(_)
             | Notice::Progress(_)
             | Notice::Annotating { .. } => Vec::new(),
         };

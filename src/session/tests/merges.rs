@@ -9,7 +9,9 @@ use fastrand::Rng;
 
 use super::printed;
 use super::searches::workers;
-use crate::chess::{Game, GameBuilder, Move, NodeId, Notation, Position, Role, Tags, Visit};
+use crate::chess::{
+    Game, GameBuilder, GameResult, Move, NodeId, Notation, Position, Role, Tags, Visit,
+};
 use crate::error::Result;
 use crate::ops::{self, MergeRequest, Merged, Search};
 use crate::pgn::ReadOptions;
@@ -37,7 +39,8 @@ fn write_games(path: &Path, rng: &mut Rng) -> Vec<Game> {
         let mut builder = GameBuilder::new(Position::START);
         add_line(&mut builder, Position::START, 2, rng);
         let mut tags = Tags::default();
-        tags.add("White", rng.choice(["Anna", "ANNABEL", "Ann", "Dan"]).unwrap());
+        tags.add("White", rng.choice(["Anna", "ÁNNA, B", "Ann", "Dan"]).unwrap());
+        tags.add("Result", rng.choice(GameResult::ALL).unwrap().text());
         builder.finish().with_tags(tags)
     };
     let games: Vec<Game> = (0..40).map(game).collect();
@@ -67,8 +70,12 @@ fn merged<T>(
     merge(&request, Scan { collection, workers: &workers(2) }, &mut Vec::new()).unwrap().product
 }
 
+fn tree_of(request: &MergeRequest, scan: Scan, notices: &mut Vec<Notice>) -> Result<Merged<Game>> {
+    request.tree(None, scan, notices)
+}
+
 fn request(plies: Option<usize>, least_games: usize) -> MergeRequest {
-    MergeRequest { games: Search::default(), start: None, plies, least_games }
+    MergeRequest { games: Search::default(), plies, least_games }
 }
 
 #[test]
@@ -85,7 +92,7 @@ fn fuzz_a_merge_has_the_lines_of_enough_games_with_the_most_played_first() {
         }
         holders.retain(|path, games| path.len() <= plies && games.len() >= least_games);
 
-        let tree = merged(file.path(), request(Some(plies), least_games), MergeRequest::tree);
+        let tree = merged(file.path(), request(Some(plies), least_games), tree_of);
         let found = paths(&tree);
         assert_eq!(found.len(), holders.len());
         for (path, node) in found {
@@ -135,18 +142,56 @@ fn fuzz_a_book_of_either_kind_has_each_move_by_its_position() {
 }
 
 #[test]
-fn fuzz_the_first_of_each_kind_is_kept() {
+fn fuzz_a_merged_tree_counts_as_its_games() {
+    let folder = tempfile::tempdir().unwrap();
+    let [first, second, both] = ["a.pgn", "b.pgn", "ab.pgn"].map(|name| folder.path().join(name));
+    let tree = |path| merged(path, request(None, 1), tree_of);
+    // Moves that are played equally often may come in another order.
+    let figures = |tree: Game| -> HashMap<_, _> {
+        let said = |node| {
+            Vec::from_iter(
+                tree.notes(node)
+                    .comment_texts()
+                    .filter(|text| !text.starts_with('['))
+                    .map(String::from),
+            )
+        };
+        paths(&tree).into_iter().map(|(path, node)| (path, said(node))).collect()
+    };
+    seeds::repeat(40, |rng| {
+        write_games(&first, rng);
+        write_games(&second, rng);
+        let with_second = |text: String| {
+            fs::write(&both, text + "\n\n" + &fs::read_to_string(&second).unwrap()).unwrap();
+            figures(tree(&both))
+        };
+        let of_games = with_second(fs::read_to_string(&first).unwrap());
+        assert_eq!(with_second(tree(&first).pgn(Notation::SAN)), of_games);
+        let mut session = crate::Session::new();
+        session.run(&format!("merge {first:?}; merge {second:?}")).unwrap();
+        assert_eq!(figures(session.state.game().clone()), of_games);
+    });
+}
+
+#[test]
+fn fuzz_the_richest_of_each_kind_is_kept() {
     let file = tempfile::NamedTempFile::new().unwrap();
     seeds::repeat(40, |rng| {
-        let mut seen = HashSet::new();
-        let mut expected = Vec::new();
-        for game in write_games(file.path(), rng) {
-            let name = game.tags().get("White").unwrap().to_lowercase();
-            let start_of_name: String = name.chars().take(4).collect();
-            if seen.insert((start_of_name, game.main_line().moves().to_vec())) {
-                expected.push(game.pgn(Notation::SAN));
-            }
-        }
+        let games = write_games(file.path(), rng);
+        let kind = |game: &Game| {
+            let [name, result] = ["White", "Result"].map(|tag| game.tags().get(tag).unwrap());
+            (name.replace("ÁNNA, B", "Anna"), result.to_owned(), game.main_line().moves().to_vec())
+        };
+        let is_best = |&(number, game): &(usize, &Game)| {
+            let rivals = games.iter().enumerate().filter(|(_, other)| kind(other) == kind(game));
+            rivals.min_by_key(|(_, other)| Reverse(other.size())).unwrap().0 == number
+        };
+        let expected: Vec<_> = games
+            .iter()
+            .enumerate()
+            .filter(is_best)
+            .map(|(_, game)| game.pgn(Notation::SAN))
+            .collect();
         let games: Vec<_> =
             (1..=expected.len()).map(|row| format!("game {row}; print pgn")).collect();
         let program = format!("open {:?}; filter unique; {}", file.path(), games.join("; "));

@@ -14,8 +14,7 @@ mod trees;
 
 use fastrand::Rng;
 
-use super::Session;
-use super::Topic;
+use super::{Session, Topic};
 use crate::chess::testing::{random_diagram, random_game, random_play};
 use crate::chess::{BitBoard, Letters, Notation, Position, Style};
 use crate::query::{Builtin, PRELUDE, Squares, Value};
