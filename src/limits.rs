@@ -1,6 +1,7 @@
 //! Bounds on what is accepted. `docs/limits.md` states each of them to users.
 
-/// Levels of brackets, calls and prefix operators in one expression, and operators in one chain.
+/// Levels of brackets, calls and prefix operators in one expression, and operators in one chain
+/// whose order matters.
 pub const EXPRESSION_DEPTH: usize = 500;
 
 /// Levels of an expression once each `def` in it stands for its body.
@@ -16,10 +17,10 @@ pub const VARIATION_DEPTH: usize = 500;
 pub const RUN_DEPTH: usize = 32;
 
 /// Bytes of one script or task input.
-pub const SCRIPT_BYTES: usize = 16 << 20;
+pub const SCRIPT_BYTES: usize = 128 << 20;
 
 /// Bytes of one game in a file, and of one statement that holds moves.
-pub const GAME_BYTES: usize = 4 << 20;
+pub const GAME_BYTES: usize = 64 << 20;
 
 /// Bytes of one value that is text.
 pub const TEXT_BYTES: usize = 64 << 20;
@@ -42,8 +43,11 @@ pub const SANDBOX_COLUMNS: usize = 32;
 /// In a sandbox: bytes of the values and warnings of one program.
 pub const SANDBOX_OUTPUT_BYTES: usize = 1 << 20;
 
+/// In a sandbox: bytes of the rows or groups that a query holds.
+pub const SANDBOX_QUERY_BYTES: usize = 128 << 20;
+
 /// Moves in the session's game, variations included.
-pub const GAME_MOVES: usize = 2_000_000;
+pub const GAME_MOVES: usize = TREE_MOVES;
 
 /// Plies that `perft`, `divide` and `diff` go down.
 pub const PERFT_DEPTH: u32 = 32;

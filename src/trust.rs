@@ -1,5 +1,7 @@
 //! How far a program is trusted, and the bounds that follow from that.
 
+use std::hash::{Hash, Hasher};
+
 use crate::error::{Error, Result};
 use crate::limits;
 
@@ -24,6 +26,11 @@ impl Trust {
 
     pub fn output_bytes(self) -> usize {
         self.choose(usize::MAX, limits::SANDBOX_OUTPUT_BYTES)
+    }
+
+    /// For the rows or groups of one query.
+    pub fn room(self) -> Room {
+        Room(self.choose(usize::MAX, limits::SANDBOX_QUERY_BYTES))
     }
 
     /// Of one value.
@@ -52,5 +59,39 @@ impl Trust {
             Self::Full => full,
             Self::Sandboxed => sandboxed,
         }
+    }
+}
+
+/// The bytes that are left.
+#[derive(Clone, Copy)]
+pub struct Room(usize);
+
+impl Room {
+    /// A thing weighs what it gives a hasher, and a little for keeping it.
+    #[inline]
+    pub fn take(&mut self, thing: &impl Hash) -> Result<()> {
+        const KEEPING: usize = 128;
+        if self.0 == usize::MAX {
+            return Ok(());
+        }
+        let mut scale = Scale(KEEPING);
+        thing.hash(&mut scale);
+        self.0 = self.0.checked_sub(scale.0).ok_or_else(|| {
+            Error::size_limit("this query holds too much", limits::SANDBOX_QUERY_BYTES)
+                .with_help("ask for fewer matches or groups, or for shorter values")
+        })?;
+        Ok(())
+    }
+}
+
+struct Scale(usize);
+
+impl Hasher for Scale {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 += bytes.len();
+    }
+
+    fn finish(&self) -> u64 {
+        self.0 as u64
     }
 }

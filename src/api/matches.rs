@@ -10,8 +10,7 @@ use crate::interrupt::Interrupt;
 use crate::ops::{self, Row};
 use crate::pipeline::with_deep_stack;
 use crate::store::{Collection, Fetcher};
-use crate::undecoded;
-use crate::{Error, Value};
+use crate::{Error, Value, undecoded};
 
 /// A position at which a query holds.
 #[derive(Clone)]

@@ -363,3 +363,14 @@ fn a_run_gives_tables_as_values() {
     assert_eq!(cell(counts, "move"), Cell::Value(Value::Text("a2a3".into())));
     assert_eq!(*total, Value::Number(Some(20)));
 }
+
+#[test]
+fn a_sandboxed_query_holds_only_so_much() {
+    let (_folder, games) = file_of("club.pgn", fs::read(CLUB).unwrap().repeat(10));
+    let mut sandbox = Session::sandboxed();
+    sandbox.run(&format!("let long = \"{}\"", "x".repeat(30_000))).unwrap();
+    let columns = ["text(long, fen)"; 20].join(", ");
+    let query = || Query::builder().session(&sandbox).columns(&columns);
+    assert_eq!(kind(games.group(&query().all().tally().unwrap())), ErrorKind::Limit);
+    assert_eq!(games.group(&query().tally().unwrap()).unwrap().rows().len(), 1);
+}

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use super::Input;
 use crate::error::{Error, Result};
-use crate::limits;
 use crate::source::Source;
-use crate::undecoded;
+use crate::{limits, undecoded};
 
 const BLOCK_BYTES: usize = 64 << 10;
 

@@ -4,6 +4,8 @@ mod console;
 mod folders;
 mod helper;
 
+pub use console::{console, is_attended, leave_full_screen};
+
 use std::cell::RefCell;
 use std::fmt::Display;
 use std::path::Path;
@@ -11,8 +13,6 @@ use std::path::Path;
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{ColorMode, CompletionType, Config, Editor};
-
-pub use console::{console, is_attended, leave_full_screen};
 
 use crate::chess::{Position, color_name};
 use crate::error::{Error, ErrorKind, Result};

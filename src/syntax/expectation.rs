@@ -4,10 +4,9 @@ use pest::error::{ErrorVariant, InputLocation};
 
 use super::grammar::{Rule, is_whole};
 use crate::error::{Error, ErrorKind};
-use crate::limits;
 use crate::source::Span;
-use crate::undecoded;
 use crate::words::{alternatives, quoted};
+use crate::{limits, undecoded};
 
 /// What the parser was looking for.
 #[derive(Clone, Copy, PartialEq, Eq)]

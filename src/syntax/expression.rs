@@ -39,7 +39,7 @@ pub(super) fn build(node: &Node) -> Result<Expr> {
     Ok(nested(node, 0)?.expr)
 }
 
-/// An expression and the height of its tree. A chain of operators parses flat but is a deep tree.
+/// An expression and the height of its tree.
 struct Nested {
     expr: Expr,
     height: usize,
@@ -49,6 +49,44 @@ impl Nested {
     fn new(node: ExprKind, span: Span, height: usize) -> Result<Self> {
         within_limit(height, span)?;
         Ok(Self { expr: Spanned { node, span }, height })
+    }
+
+    fn join(self, (operator, right): (Spanned<Infix>, Self)) -> Result<Self> {
+        let (span, height) = (self.expr.span.to(right.expr.span), self.height.max(right.height));
+        Self::new(ExprKind::Infix(operator, self.expr.into(), right.expr.into()), span, height + 1)
+    }
+}
+
+/// Operands of one operator whose grouping does not matter, as in a long list with `or`.
+struct Chain {
+    first: Nested,
+    rest: Vec<(Spanned<Infix>, Nested)>,
+}
+
+impl Chain {
+    fn of(first: Nested) -> Self {
+        Self { first, rest: Vec::new() }
+    }
+
+    fn followed_by(mut self, operator: Spanned<Infix>, right: Nested) -> Result<Self> {
+        let is_free =
+            matches!(operator.node, Infix::Or | Infix::And | Infix::Union | Infix::Intersection);
+        if !is_free || self.rest.last().is_some_and(|(last, _)| last.node != operator.node) {
+            self = Self::of(self.into_tree()?);
+        }
+        self.rest.push((operator, right));
+        if is_free { Ok(self) } else { self.into_tree().map(Self::of) }
+    }
+
+    /// A long one is halved, so that it is not deep.
+    fn into_tree(mut self) -> Result<Nested> {
+        const SHORT: usize = 16;
+        if self.rest.len() <= SHORT {
+            return self.rest.into_iter().try_fold(self.first, Nested::join);
+        }
+        let mut rest = self.rest.split_off(self.rest.len() / 2);
+        let (operator, first) = rest.remove(0);
+        self.into_tree()?.join((operator, Self { first, rest }.into_tree()?))
     }
 }
 
@@ -72,24 +110,20 @@ fn nested(node: &Node, depth: usize) -> Result<Nested> {
     }
     let (pair, offset) = node.clone().into_parts();
     PRECEDENCE
-        .map_primary(|pair| operand(&Node::new(pair, offset), depth + 1))
+        .map_primary(|pair| operand(&Node::new(pair, offset), depth + 1).map(Chain::of))
         .map_prefix(|pair, operand| {
-            let (operator, Nested { expr, height }) = (Node::new(pair, offset), operand?);
+            let (operator, Nested { expr, height }) =
+                (Node::new(pair, offset), operand?.into_tree()?);
             let span = operator.span().to(expr.span);
             Nested::new(ExprKind::Prefix(prefix(operator.rule()), Box::new(expr)), span, height + 1)
+                .map(Chain::of)
         })
         .map_infix(|left, pair, right| {
-            let (left, operator, right) = (left?, Node::new(pair, offset), right?);
-            let (span, height) =
-                (left.expr.span.to(right.expr.span), left.height.max(right.height));
-            let operator = operator.spanned(infix(operator.rule()));
-            Nested::new(
-                ExprKind::Infix(operator, left.expr.into(), right.expr.into()),
-                span,
-                height + 1,
-            )
+            let (left, operator, right) = (left?, Node::new(pair, offset), right?.into_tree()?);
+            left.followed_by(operator.spanned(infix(operator.rule())), right)
         })
-        .parse(pair.into_inner())
+        .parse(pair.into_inner())?
+        .into_tree()
 }
 
 fn prefix(rule: Rule) -> Prefix {

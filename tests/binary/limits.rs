@@ -35,8 +35,8 @@ fn depth_is_limited() {
 #[test]
 fn size_is_limited() {
     assert_refused(&run(&format!("def f = 1\n{}", "def f = f + f\n".repeat(40))));
-    assert_refused(&run(&"\n".repeat((16 << 20) + 1)));
-    assert_refused(&run(&format!("e4 {{{}}}", "x".repeat(4 << 20))));
+    assert_refused(&run(&"\n".repeat((128 << 20) + 1)));
+    assert_refused(&run(&format!("e4 {{{}}}", "x".repeat(64 << 20))));
     assert_refused(&run("run \"a.tura\""));
     assert_refused(&run("perft 33"));
     assert_refused(&run("solve #33"));

@@ -1,7 +1,7 @@
 //! Changes to a game, each of which can be taken back at no more cost than it took to make.
 
 use std::collections::VecDeque;
-use std::mem::swap;
+use std::mem::{replace, swap};
 
 use super::Children;
 use crate::chess::{Comment, Game, GameResult, Move, Nag, NodeId, Notes};
@@ -12,6 +12,7 @@ pub enum Edit {
     Whole(Box<Game>),
     /// A pair to put in at an index, or with `None` the one there to take out.
     Tag(usize, Option<Box<(String, String)>>),
+    TagValue(usize, Box<str>),
     LastToken(Option<GameResult>),
     Children(NodeId, Children),
     /// A child to add at the end, or with `None` the last one to take away.
@@ -26,6 +27,7 @@ impl Edit {
     fn text_bytes(&self) -> usize {
         match self {
             Self::Tag(_, Some(pair)) => pair.0.len() + pair.1.len(),
+            Self::TagValue(_, value) => value.len(),
             Self::Notes(_, Some(notes)) => notes.text_bytes(),
             Self::LastComment(_, Some(comment)) => comment.text.len(),
             _ => 0,
@@ -42,6 +44,9 @@ impl Game {
                 Some(pair) => self.tags.pairs.insert(*index, *pair),
                 None => *held = Some(Box::new(self.tags.pairs.remove(*index))),
             },
+            Edit::TagValue(index, value) => {
+                *value = replace(&mut self.tags.pairs[*index].1, value.to_string()).into();
+            }
             Edit::LastToken(token) => swap(&mut self.tags.last_token, token),
             Edit::LastComment(id, held) => {
                 let comments = &mut self.notes_mut(*id).comments;

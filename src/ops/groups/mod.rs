@@ -82,12 +82,15 @@ pub(super) fn group<K: Hash + Eq + Send, S: Summary>(
     observer: &mut impl Observer,
 ) -> Result<HashMap<K, S>> {
     let new_grouper = || Grouper { add: &add, groups: HashMap::new() };
-    let mut groups = HashMap::<K, S>::new();
+    let (mut groups, mut room) = (HashMap::<K, S>::new(), search.trust.room());
     search.run(scan, new_grouper, observer, |_, _, of_chunk| {
         for (key, summary) in of_chunk {
             match groups.entry(key) {
                 Entry::Occupied(mut known) => known.get_mut().merge(summary),
-                Entry::Vacant(new) => drop(new.insert(summary)),
+                Entry::Vacant(new) => {
+                    room.take(new.key())?;
+                    new.insert(summary);
+                }
             }
         }
         Ok(Continue(()))

@@ -48,12 +48,14 @@ pub fn find<O: Observer>(
     let limit = search.limit.unwrap_or(usize::MAX);
     let new_keeper = || Keeper(|found: Match| Hit::of(found, search.with_text));
     let mut ranked = Vec::new();
-    let mut taken = 0;
+    let (mut taken, mut room) = (0, search.trust.room());
     let games = search.run(scan, new_keeper, observer, |observer, number, hit| {
         if search.ranking.is_some() {
+            room.take(&(&hit.columns, &hit.rank, &hit.header, hit.before))?;
             ranked.push(Row { number, hit });
             if ranked.len() / 2 > limit {
                 search.keep_first(&mut ranked, limit);
+                room = search.trust.room();
             }
         } else if taken < limit {
             take(observer, Row { number, hit })?;

@@ -13,6 +13,7 @@ use crate::ops::{BothSides, Search, Select};
 use crate::pgn::{FileGame, GameSource, GameView};
 use crate::query::{EvalContext, Plies, Query, Scratch, SortKey, Value};
 use crate::store::{Scan, Sides};
+use crate::trust::Room;
 
 /// A matching ply, while its game is still at hand.
 pub struct Match<'m> {
@@ -54,7 +55,7 @@ impl MatchPoint {
 
 /// A search on one thread.
 pub(super) struct Matcher<'m> {
-    search: &'m Search,
+    pub search: &'m Search,
     census: &'m TagCensus,
     interrupt: Interrupt,
     is_sided: bool,
@@ -68,6 +69,8 @@ pub(super) struct Matcher<'m> {
     scratches: [Scratches; Color::NUM],
     found: Vec<MatchPoint>,
     columns: Vec<Value>,
+    /// For the matches of one chunk, which wait together.
+    pub room: Room,
 }
 
 /// For one side. Each query numbers its own slots, so each needs a scratch of its own.
@@ -110,6 +113,7 @@ impl<'m> Matcher<'m> {
             scratches: Color::ALL.map(|_| Scratches::new(search, &scan.workers.interrupt)),
             found: Vec::new(),
             columns: Vec::new(),
+            room: search.trust.room(),
         }
     }
 
@@ -184,6 +188,7 @@ impl<'m> Matcher<'m> {
                     .push(column.at(&EvalContext { line, meta, side, scratch }.point(found.ply)));
                 scratch.outcome()?;
             }
+            self.room.take(&(&self.columns, &found.rank))?;
             take(Match {
                 game: view,
                 meta,

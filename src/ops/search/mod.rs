@@ -21,6 +21,7 @@ use crate::store::{
     Selection, Sides, Wanted, Worker,
 };
 use crate::syntax::ast::Order;
+use crate::trust::Trust;
 use census::TagCensus;
 use matcher::{Match, Matcher};
 
@@ -79,6 +80,7 @@ pub struct Search {
     pub depth: Depth,
     /// Of what else is asked at each match.
     pub other_uses: Uses,
+    pub trust: Trust,
 }
 
 /// What is done with the matches, on the thread that found them.
@@ -246,6 +248,7 @@ impl<G: Gatherer> Worker for SearchWorker<'_, G> {
     }
 
     fn finish_chunk(&mut self, results: &mut ChunkResults<G::Output>) {
+        self.matcher.room = self.matcher.search.trust.room();
         self.gatherer.finish_chunk(results);
     }
 }

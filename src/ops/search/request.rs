@@ -77,6 +77,7 @@ impl Request {
             select: self.select,
             variations: self.variations,
             is_thorough: self.is_thorough,
+            trust: environment.trust,
             ..Search::default()
         })
     }

@@ -10,11 +10,10 @@ use serde::{Deserialize, Serialize};
 use super::split::{EVENT, Extents};
 use crate::error::{Error, ErrorKind, Result};
 use crate::io::{Input, InputFile};
-use crate::limits;
 use crate::pgn::game::too_long;
 use crate::pgn::{Excerpt, FileFormat, Location};
 use crate::source::{Source, count_lines};
-use crate::undecoded;
+use crate::{limits, undecoded};
 
 /// Small enough to leave room in a core's cache for the lexicon.
 const CHUNK_BYTES: usize = 96 << 10;

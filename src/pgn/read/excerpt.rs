@@ -7,11 +7,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
-use crate::limits;
 use crate::pgn::{Chunk, StoredGame};
 use crate::source::Source;
-use crate::undecoded;
 use crate::words::quoted;
+use crate::{limits, undecoded};
 
 /// Where a game is, in the bytes of its file once they are unpacked and decoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -15,8 +15,7 @@ use super::{
 };
 use crate::chess::{ClockEval, Game, GameResult, NodeId, Position, Tags, Timeline};
 use crate::error::{Error, Result};
-use crate::limits;
-use crate::undecoded;
+use crate::{limits, undecoded};
 use split::{Extents, SegmentKind};
 
 /// A game of a file, however broken, read as deeply as was needed.

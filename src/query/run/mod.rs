@@ -128,7 +128,28 @@ impl<'a> Point<'a> {
     /// Of the whole line, never flipped.
     pub(super) fn opening(&self) -> Option<Opening> {
         let line = self.context.line;
-        let of_real = |end| line.up_to(end, |line| Opening::of_line(&line.positions()[..=end]));
+        let of_real = |end| match line {
+            Line::Only(timeline) => Opening::of_line(&timeline.positions()[..=end]),
+            Line::InTree(tree, number) => {
+                // Lines share their pasts, so each position is looked up once.
+                let known = &mut *self.scratch().openings.borrow_mut();
+                let (mut path, mut opening) = (Vec::new(), None);
+                for ply in (0..=end).rev() {
+                    let index = tree.index(number, ply);
+                    if let Some(&found) = known.get(&index) {
+                        opening = found;
+                        break;
+                    }
+                    path.push(index);
+                    opening = Opening::of(line.position(ply));
+                    if opening.is_some() {
+                        break;
+                    }
+                }
+                known.extend(path.into_iter().map(|index| (index, opening)));
+                opening
+            }
+        };
         if !self.has_real_future() {
             let imagined = self.imagined_steps().find_map(|step| Opening::of(step.position));
             return imagined.or_else(|| of_real(self.last_real_ply()));

@@ -2,6 +2,8 @@
 
 use std::cell::{Cell, RefCell};
 
+use rustc_hash::FxHashMap;
+
 use super::time::Memo;
 use crate::chess::Position;
 use crate::error::{Error, Result};
@@ -32,6 +34,8 @@ pub struct Scratch {
     game: Cell<u32>,
     /// Of the line with this number.
     pub(in crate::query) opening: Cell<Option<(usize, Option<Opening>)>>,
+    /// As far as each position of a tree, by its index.
+    pub(super) openings: RefCell<FxHashMap<usize, Option<Opening>>>,
     pub(in crate::query) memo: Memo,
     pub(in crate::query) solver: RefCell<Option<Solver>>,
     has_failed: Cell<bool>,
@@ -48,6 +52,7 @@ impl Scratch {
             large: RefCell::default(),
             game: Cell::new(1),
             opening: Cell::new(None),
+            openings: RefCell::default(),
             memo: Memo::default(),
             solver: RefCell::default(),
             has_failed: Cell::new(false),
@@ -65,6 +70,7 @@ impl Scratch {
     pub fn forget_game(&mut self) {
         self.next_game();
         self.opening.take();
+        self.openings.get_mut().clear();
         self.memo.clear();
     }
 

@@ -11,7 +11,7 @@ use crate::query::run::code::{Code, Eval, eval};
 use crate::syntax::ast::Order;
 
 /// One expression gives keys of one kind. `none` is lowest.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum SortKey {
     Number(Number),
     Text(String),
@@ -21,7 +21,7 @@ pub enum SortKey {
 }
 
 /// A run of digits, or of anything else.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Run {
     /// Without leading zeros, so that the longer is the greater.
     Digits { length: usize, digits: String },

@@ -1,6 +1,7 @@
 //! The session's game, the place in it where the board stands, and the changes that can be undone.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 
 use crate::chess::{
     ClockEval, Color, Edit, Game, GameResult, Line, Move, NodeId, Notation, Notes, Position,
@@ -21,6 +22,9 @@ pub struct GameEditor {
     journal: Vec<Action>,
     /// How often one game has taken the place of another.
     replacements: usize,
+    /// For each name that any of its games may have, in small letters, where it was last seen. This spares
+    /// a search of all the tags.
+    tag_places: HashMap<String, usize>,
 }
 
 /// What one `undo` takes back.
@@ -33,6 +37,7 @@ struct Change {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Affects {
+    Tags,
     /// Nothing before the cursor is touched.
     CursorOnward,
     WholeGame,
@@ -62,6 +67,7 @@ impl Default for GameEditor {
             undone: Vec::new(),
             journal: Vec::new(),
             replacements: 0,
+            tag_places: HashMap::new(),
         }
     }
 }
@@ -177,11 +183,6 @@ impl GameEditor {
         }
     }
 
-    /// Adds the whole tree of a game with the same first position, as one change.
-    pub fn merge(&mut self, other: &Game) -> Result<()> {
-        self.add(|game, edits| game.graft_all(NodeId::ROOT, other, NodeId::ROOT, edits))
-    }
-
     /// Adds moves and notes anywhere in the game, as one change.
     pub fn add(&mut self, make: impl FnOnce(&mut Game, &mut Vec<Edit>)) -> Result<()> {
         self.change(Affects::WholeGame, |game, cursor, edits| {
@@ -205,8 +206,27 @@ impl GameEditor {
     }
 
     pub fn set_tag(&mut self, name: &str, value: &str) {
-        self.change(Affects::CursorOnward, |game, cursor, edits| {
-            game.set_tag(name, value, edits);
+        let pairs = &self.game.tags().pairs;
+        let key = name.to_ascii_lowercase();
+        let is_plain = !value.is_empty() && key != "result";
+        let is_there = |&place: &usize| {
+            pairs.get(place).is_some_and(|(own, _)| own.eq_ignore_ascii_case(name))
+        };
+        let known = self.tag_places.get(&key);
+        let place = known.and_then(|&last| {
+            Some(last).filter(is_there).or_else(|| self.game.tags().index_of(name))
+        });
+        self.tag_places.insert(key, place.unwrap_or(pairs.len()));
+        let edit = match place {
+            Some(place) => Edit::TagValue(place, value.into()),
+            None => Edit::Tag(pairs.len(), Some(Box::new((name.into(), value.into())))),
+        };
+        self.change(Affects::Tags, |game, cursor, edits| {
+            if is_plain {
+                game.apply(edit, edits)
+            } else {
+                game.set_tag(name, value, edits)
+            }
             cursor
         });
     }
@@ -214,6 +234,8 @@ impl GameEditor {
     /// Puts up another game, at its end.
     pub fn replace(&mut self, mut game: Game) {
         game.count_text();
+        let pairs = game.tags().pairs.iter().enumerate().rev();
+        self.tag_places.extend(pairs.map(|(place, (name, _))| (name.to_ascii_lowercase(), place)));
         let end = game.line_from(NodeId::ROOT).last().unwrap_or(NodeId::ROOT);
         self.edit(Edit::Whole(Box::new(game)), end);
     }
@@ -252,6 +274,7 @@ impl GameEditor {
         self.cursor = cursor;
         self.replacements += usize::from(matches!(change.edits[..], [Edit::Whole(_)]));
         match change.affects {
+            Affects::Tags => self.line.follow(&self.game, cursor),
             Affects::CursorOnward if change.edits.is_empty() => {
                 self.line.follow(&self.game, cursor)
             }

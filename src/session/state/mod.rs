@@ -1,16 +1,12 @@
 //! All that a statement can change, putting it back when one fails, and the board as a person is shown
 //! it.
 
-use std::path::Path;
-
-use crate::ops::{Digest, Known};
-
 pub(super) mod editor;
 pub(super) mod open_games;
 pub(super) mod settings;
 pub(super) mod transcript;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use encoding_rs::Encoding;
@@ -19,7 +15,7 @@ use crate::chess::{Game, NodeId, Notation, Position};
 use crate::interrupt::Interrupt;
 use crate::io::unless_utf8;
 use crate::lookup::Opening;
-use crate::ops::Variations;
+use crate::ops::{Digest, Known, Variations};
 use crate::query::{Environment, Names};
 use crate::render::{Diagram, clock_and_eval, numbered_move};
 use crate::store::Selection;
