@@ -5,6 +5,7 @@ mod annotate;
 mod browser;
 mod drill;
 mod index;
+mod keeping;
 mod limits;
 mod links;
 mod needs;

@@ -30,6 +30,7 @@ impl Sandbox {
             ("tests/formats/2", "format-2"),
             ("tests/formats/3", "format-3"),
             ("tests/formats/4", "format-4"),
+            ("tests/formats/5", "format-5"),
             ("tests/archives", ""),
         ] {
             fs::create_dir_all(sandbox.path(to)).unwrap();

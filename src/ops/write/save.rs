@@ -50,7 +50,9 @@ pub fn save_game(game: &Game, to: &Destination) -> Result<Option<Digest>> {
 pub fn save_text(text: &str, to: &Destination) -> Result<Option<Digest>> {
     let whole = contents::with_checksum(text, to.format);
     check_loadable(&whole, to)?;
-    let whole = undecoded::bytes_of(&whole);
+    // A script must be UTF-8, and so keeps the stand-ins for bytes that did not decode.
+    let whole =
+        if to.format.holds_games() { undecoded::bytes_of(&whole) } else { whole.as_bytes().into() };
     let encoding = to.encoding_for(&whole);
     let bytes = encoding.encode(&whole)?;
     to.write(text, encoding, |file| to.put(file, &bytes))
