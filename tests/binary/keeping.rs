@@ -45,8 +45,15 @@ impl Sample {
     }
 
     fn maybe_add_note(&mut self, rng: &mut Rng) {
-        let Some((opening, closing)) =
-            rng.choice([None, Some(("{", "}")), Some(("{", "}\n")), Some(("; ", "\n"))]).unwrap()
+        let Some((opening, closing)) = rng
+            .choice([
+                None,
+                Some(("{", "}")),
+                Some(("{", "}\n")),
+                Some(("; ", "\n")),
+                Some(("\n% ", "\n")),
+            ])
+            .unwrap()
         else {
             return;
         };

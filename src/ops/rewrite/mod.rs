@@ -60,7 +60,7 @@ pub struct GameCounts {
     pub duplicates: usize,
     /// Those that were left out for a fault.
     pub lost: usize,
-    /// Whether the inputs had text that is no game, or that is cut off.
+    /// Whether the inputs had text that is passed over, or cut off.
     pub has_unread_text: bool,
 }
 

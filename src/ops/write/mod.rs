@@ -193,7 +193,7 @@ impl GameOutput {
         let (cause, help) = match counts {
             GameCounts { lost: 1.., .. } if self.is_input => ("a game would be lost", "mend it"),
             GameCounts { has_unread_text: true, .. } if self.is_input => {
-                ("text that is no whole game would be lost", "take that out")
+                ("text that is passed over would be lost", "mend it")
             }
             GameCounts { written: 0, .. } if self.file.holds_something() => {
                 ("no game would be left", "check the input and the condition")

@@ -204,7 +204,7 @@ impl<'b> Extents<'b> {
             }
             is_apart |= after_blank_line;
             match self.rest() {
-                [b';', ..] => self.skip_line(),
+                _ if self.is_at_remark(0) => self.skip_line(),
                 [b'{', ..] if self.skip_closed_comment() => {}
                 _ => break,
             }
@@ -261,8 +261,8 @@ impl<'b> Extents<'b> {
         loop {
             match self.rest() {
                 [] => return (Ending::EndOfText, kind),
-                [first, ..] if self.is_at_remark(start) => {
-                    has_comment |= *first == b';';
+                _ if self.is_at_remark(start) => {
+                    has_comment = true;
                     self.skip_line();
                 }
                 [b'[', ..]

@@ -133,7 +133,11 @@ impl Observer for Reporter<'_> {
             Notice::CutShort(error) => {
                 self.cut_short.replace(error).map(Output::Fault).map_or(Ok(()), show)?;
             }
-            Notice::Warning(warning) => self.faults.warning(warning, show)?,
+            Notice::Warning(warning) => {
+                // Warnings of other kinds are about what the text means, and all of it is kept.
+                self.has_passed_over_text |= warning.kind() == ErrorKind::Syntax;
+                self.faults.warning(warning, show)?;
+            }
             Notice::PassedOver(warning) => {
                 self.has_passed_over_text = true;
                 self.faults.warning(warning, show)?;
