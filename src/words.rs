@@ -101,3 +101,9 @@ fn replace_controls(text: &str, is_kept: impl Fn(char) -> bool) -> Cow<'_, str> 
     };
     text.chars().map(|letter| if is_unsafe(letter) { picture(letter) } else { letter }).collect()
 }
+
+/// As `1:02:03`.
+pub fn clock_face(time: std::time::Duration) -> String {
+    let seconds = time.as_secs();
+    format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
+}

@@ -28,7 +28,7 @@ impl Observer for Listener {
             | Notice::PassedOver(warning)
             | Notice::Undecodable(warning)
             | Notice::DistrustedIndex(warning)
-            | Notice::UnknownTag(warning)
+            | Notice::DoubtfulTag(warning)
             | Notice::LeftOut(warning) => {
                 if let Some(hear) = &self.warnings {
                     hear(warning);

@@ -80,7 +80,7 @@ impl Problem {
     ///
     /// If it is interrupted, or runs out of time.
     pub fn keys(&self) -> Result<Vec<Move>, Error> {
-        let (before, interrupt) = (self.position.0, self.budget.workers().interrupt);
+        let (before, interrupt) = (self.inner().position, self.budget.workers().interrupt);
         let keys = with_deep_stack(|| Solver::new(&interrupt).keys(&before, self.stipulation));
         interrupt.check()?;
         let mut keys: Vec<Move> = keys.into_iter().map(|mv| Move { before, mv }).collect();
@@ -110,7 +110,7 @@ impl Problem {
 
     fn inner(&self) -> solve::Problem {
         let Self { position: Position(position), stipulation, .. } = *self;
-        solve::Problem { position, stipulation, notation: Notation::SAN }
+        solve::Problem { position: position.as_problem([]), stipulation, notation: Notation::SAN }
     }
 }
 

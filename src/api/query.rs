@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Position;
 use super::snapshot::Snapshot;
+use crate::chess::PositionPattern;
 use crate::ops::{self, BothSides, Column, Request, Search, Select, Variations};
 use crate::pipeline::with_deep_stack;
 use crate::query::{Environment, Sourced};
@@ -191,7 +192,9 @@ impl QueryBuilder {
             return Err(Error::value("`explore` takes neither columns nor `all`"));
         }
         self.compile(|request, environment| {
-            ops::Grouping::explore(request, position.0, environment).map(Arc::new).map(Grouping)
+            ops::Grouping::explore(request, PositionPattern::exact(position.0), environment)
+                .map(Arc::new)
+                .map(Grouping)
         })
     }
 

@@ -18,8 +18,13 @@ impl App {
         let search = self.checked(&request, Request::listing)?;
         let output = args.output.file().map(|path| args.output_file(path)).transpose()?;
         let collection = &self.collection(&args.games.files)?;
-        let annotator =
-            Annotator { engine, effort: args.effort(), workers: &self.session.workers() };
+        let tablebase = self.session.state.settings.tablebase.as_deref();
+        let annotator = Annotator {
+            engine,
+            tablebase,
+            effort: args.effort(),
+            workers: &self.session.workers(),
+        };
         let mut reporter = Reporter::new(&mut self.printer, "annotating", OnFault::FailAtEnd);
         let counts = match output {
             Some(file) => file.write_keeping_progress(|put| {

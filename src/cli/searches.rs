@@ -3,11 +3,12 @@
 use super::App;
 use super::args::{ClauseArgs, ExploreArgs, FindArgs, GameFiles, GroupArgs, TableArgs};
 use super::expressions::{columns, expression, sort_key};
+use crate::chess::PositionPattern;
 use crate::error::Result;
 use crate::io::Format;
 use crate::limits;
 use crate::ops::{self, Column, Grouping, Request, Search, Select};
-use crate::pgn::position_given;
+use crate::pgn::pattern_given;
 use crate::query::{Environment, Value};
 use crate::render::{MatchPage, MatchPrinter, OnFault, Reporter, Sink, TablePrinter, TableView};
 use crate::store::Scan;
@@ -103,8 +104,8 @@ impl App {
         let request = self.request(&args.clauses, &args.games)?;
         let request = Request { least_matches: args.least_matches, ..request };
         let position = match &args.at {
-            Some(text) => position_given(text).map_err(|error| error.with_context("--at"))?,
-            None => *self.session.state.position(),
+            Some(text) => pattern_given(text).map_err(|error| error.with_context("--at"))?,
+            None => PositionPattern::exact(*self.session.state.position()),
         };
         let explore = |request: &_, environment: Environment| {
             Grouping::explore(request, position, environment)

@@ -1,6 +1,5 @@
 //! An engine's opinion of a position, which does not depend on what it was asked before.
 
-use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -8,8 +7,8 @@ use rustc_hash::FxHashMap;
 use super::client::{EnginePosition, require_real};
 use super::options::OptionValue;
 use super::thinking::SearchRequest;
-use super::{AnalysisLine, Effort, Engine, Score};
-use crate::chess::Move;
+use super::{AnalysisLine, Effort, Engine};
+use crate::chess::{Move, Score};
 use crate::error::Result;
 use crate::interrupt::Interrupt;
 
@@ -29,6 +28,8 @@ pub struct ScoredLine {
     pub score: Option<Score>,
     /// A move, and what the engine expects to follow. It is empty if the game is over.
     pub line: Vec<Move>,
+    /// The one that was asked for, or in a search by time the one that was reached.
+    pub depth: usize,
 }
 
 /// How many of the best moves are scored.
@@ -98,30 +99,90 @@ impl Engine {
         require_real(&position)?;
         if !position.can_move() {
             let score = if position.is_check() { Score::Mate(0) } else { Score::Centipawns(0) };
-            let best = ScoredLine { score: Some(score), line: Vec::new() };
+            let best = ScoredLine { score: Some(score), ..ScoredLine::default() };
             return Ok(Assessment { best, second: None });
         }
         // Threads would make its answer a matter of chance, and a move from its book has no score.
         let mut settings = self.settings.clone();
         settings.extend([OptionValue::new("Threads", 1), OptionValue::new("OwnBook", false)]);
         let request = SearchRequest { subject, effort, lines: Some(multi_pv as usize) };
-        let mut by_rank = BTreeMap::<usize, ScoredLine>::new();
-        let mut hear = |heard: AnalysisLine| {
-            if heard.rank <= multi_pv as usize {
-                let scored = by_rank.entry(heard.rank).or_default();
-                scored.score = heard.score.or(scored.score);
-                if !heard.moves.is_empty() {
-                    scored.line = heard.moves;
-                }
-            }
+        let mut heard = Heard::default();
+        let mut hear = |line: AnalysisLine| {
+            let depth = if let Effort::Depth(depth) = effort { depth } else { line.depth };
+            heard.add(AnalysisLine { depth, ..line });
             Ok(())
         };
         let chosen =
             self.lend(interrupt, |client| client.think(request, settings, interrupt, &mut hear))?;
-        let mut best = by_rank.remove(&1).unwrap_or_default();
-        if best.line.first() != Some(&chosen) {
-            best.line = vec![chosen];
+        Ok(heard.assessment(chosen, multi_pv))
+    }
+}
+
+/// The latest line for each first move, the latest last. A score stays with the line that it came with,
+/// since an engine's move need not be that of its last line.
+#[derive(Default)]
+struct Heard(Vec<AnalysisLine>);
+
+impl Heard {
+    fn add(&mut self, mut line: AnalysisLine) {
+        // A line may come in two parts: its moves, and then its score.
+        if line.moves.is_empty() {
+            let moves = self.0.pop_if(|last| last.score.is_none() && last.rank == line.rank);
+            line.moves = moves.map(|part| part.moves).unwrap_or_default();
         }
-        Ok(Assessment { best, second: by_rank.remove(&2) })
+        let earlier = self.0.iter().position(|other| other.moves.first() == line.moves.first());
+        line.score = line.score.or(earlier.and_then(|place| self.0.remove(place).score));
+        self.0.push(line);
+    }
+
+    fn assessment(&self, chosen: Move, multi_pv: MultiPv) -> Assessment {
+        let latest = |fits: &dyn Fn(&AnalysisLine) -> bool| {
+            let line = self.0.iter().rfind(|line| line.score.is_some() && fits(line))?;
+            Some(ScoredLine { score: line.score, line: line.moves.clone(), depth: line.depth })
+        };
+        // A first score that names no move is that of the position, and so of the engine's choice.
+        let mut best =
+            latest(&|line| line.moves.first().map_or(line.rank == 1, |&first| first == chosen))
+                .unwrap_or_default();
+        if best.line.is_empty() {
+            let own = self.0.iter().find(|line| line.moves.first() == Some(&chosen));
+            best.line = own.map_or(vec![chosen], |own| own.moves.clone());
+        }
+        let last_of = |rank| latest(&|line| line.rank == rank);
+        let is_other = |other: &ScoredLine| other.line.first() != Some(&chosen);
+        let second = last_of(2).filter(|_| multi_pv == MultiPv::BestTwo).and_then(|second| {
+            if is_other(&second) { Some(second) } else { last_of(1).filter(is_other) }
+        });
+        Assessment { best, second }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::Position;
+
+    #[test]
+    fn a_score_is_never_paired_with_the_move_of_another_line() {
+        let moves = Position::START.legal_moves();
+        let (chosen, other) = (Some(moves[0]), Some(moves[1]));
+        for (lines, best, second) in [
+            (&[(1, Some(10), chosen), (1, Some(500), other)][..], Some(10), None),
+            (&[(1, Some(500), other)], None, None),
+            (&[(1, Some(500), other), (1, None, chosen)], None, None),
+            (&[(1, Some(500), other), (2, Some(10), chosen)], Some(10), Some(500)),
+            (&[(1, Some(10), chosen), (1, None, other), (1, Some(500), None)], Some(10), None),
+            (&[(1, Some(10), None), (1, None, chosen)], Some(10), None),
+        ] {
+            let mut heard = Heard::default();
+            for &(rank, centipawns, first) in lines {
+                let (score, moves) = (centipawns.map(Score::Centipawns), Vec::from_iter(first));
+                heard.add(AnalysisLine { rank, depth: 1, score, moves });
+            }
+            let found = heard.assessment(moves[0], MultiPv::BestTwo);
+            assert_eq!(found.best.line, [moves[0]]);
+            let scores = [found.best.score, found.second.and_then(|second| second.score)];
+            assert_eq!(scores, [best, second].map(|cp| cp.map(Score::Centipawns)), "{lines:?}");
+        }
     }
 }

@@ -6,7 +6,6 @@ mod diff;
 mod options;
 mod pool;
 mod process;
-mod score;
 mod thinking;
 
 pub use assessment::{Assessment, MultiPv, ScoredLine};
@@ -15,5 +14,4 @@ pub use diff::{DiffOutcome, Difference, Finding};
 pub use options::EngineOption;
 pub use pool::{Engine, no_engine};
 pub use process::Program;
-pub use score::Score;
 pub use thinking::{AnalysisLine, Effort, SearchRequest};

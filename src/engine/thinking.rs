@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
+use super::Engine;
 use super::client::{Activity, EnginePosition, REPLY_TIMEOUT, UciClient, require_real};
 use super::options::OptionValue;
-use super::{Engine, Score};
-use crate::chess::{Color, Move, Notation, Position};
+use crate::chess::{Move, Notation, Position, Score};
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
 use crate::words::quoted;
@@ -56,12 +56,8 @@ impl AnalysisLine {
         let mut position = *start;
         let play = |name: &&str| legal_move(&position, name).inspect(|&mv| position.play(mv));
         let moves = after("pv").unwrap_or_default().iter().map_while(play).collect::<Vec<_>>();
-        let for_white =
-            |score: i64| if start.turn() == Color::White { score } else { score.saturating_neg() };
-        let score = number("mate")
-            .map(for_white)
-            .map(Score::Mate)
-            .or(number("cp").map(for_white).map(Score::Centipawns));
+        let score = number("mate").map(Score::Mate).or(number("cp").map(Score::Centipawns));
+        let score = score.map(|score| score.seen_by(start.turn()));
         let count = |key, otherwise| {
             number(key).and_then(|number| number.try_into().ok()).unwrap_or(otherwise)
         };

@@ -1,6 +1,6 @@
 //! An opening book or a repertoire: the moves that it gives in each position, by any move order.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::polyglot::{Damage, Polyglot};
@@ -16,6 +16,8 @@ pub struct Book {
 enum Contents {
     Lines(BookLines),
     Polyglot(Polyglot),
+    /// Why its file can no longer be read.
+    Lost(Error),
 }
 
 /// The moves of games and their variations.
@@ -23,15 +25,22 @@ enum Contents {
 pub struct BookLines {
     moves: FxHashMap<PositionKey, SmallVec<[Move; 4]>>,
     count: usize,
+    bad: FxHashSet<(PositionKey, Move)>,
 }
 
 impl BookLines {
-    pub fn add(&mut self, before: PositionKey, mv: Move) {
+    /// A move that is marked as bad anywhere is left out, since other lines may repeat it unmarked to
+    /// give its answers.
+    pub fn add(&mut self, before: PositionKey, mv: Move, is_bad: bool) {
         let known = self.moves.entry(before).or_default();
-        if !mv.is_null() && !known.contains(&mv) {
+        self.count -= known.len();
+        if is_bad {
+            self.bad.insert((before, mv));
+            known.retain(|other| *other != mv);
+        } else if !mv.is_null() && !known.contains(&mv) && !self.bad.contains(&(before, mv)) {
             known.push(mv);
-            self.count += 1;
         }
+        self.count += known.len();
     }
 
     pub fn move_count(&self) -> usize {
@@ -53,10 +62,16 @@ impl Book {
         Ok(Self { name, contents: Contents::Polyglot(book) })
     }
 
+    /// It gives the error whenever it is asked.
+    pub fn lost(name: String, cause: Error) -> Self {
+        Self { name, contents: Contents::Lost(cause) }
+    }
+
     pub fn move_count(&self) -> usize {
         match &self.contents {
             Contents::Lines(lines) => lines.move_count(),
             Contents::Polyglot(book) => book.move_count(),
+            Contents::Lost(_) => 0,
         }
     }
 
@@ -69,6 +84,7 @@ impl Book {
             Contents::Polyglot(book) => {
                 book.moves(position).map_err(|damage| damaged(&self.name, &damage))
             }
+            Contents::Lost(cause) => Err(cause.clone()),
         }
     }
 }

@@ -8,4 +8,4 @@ mod tablebase;
 pub use book::{Book, BookLines};
 pub use openings::Opening;
 pub use polyglot::{Polyglot, PolyglotBuilder};
-pub use tablebase::{MoveValue, Tablebase, Wdl};
+pub use tablebase::{Dtz, MoveValue, Tablebase, Wdl};

@@ -15,7 +15,8 @@ pub use groups::Grouping;
 pub use groups::table::{Heading, Scale, Table, distinct};
 pub use merge::{MergeRequest, Merged};
 pub use read::book::load_book;
-pub use read::games::{check, create_pgn, each_game, load_text};
+pub use read::check::check;
+pub use read::games::{create_pgn, each_game, load_text};
 pub use read::{game_of, load, load_all, load_at, matching_node};
 pub use rewrite::{
     GameCounts, Rewrite, RewriteRequest, TagSetting, Trimming, WriteGame, convert_one,

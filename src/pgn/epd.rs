@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Loaded, Start};
-use crate::chess::{Game, Position, Tags};
+use crate::chess::{Game, Position, Stated, Tags};
 use crate::error::{Error, Result};
 use crate::source::{Source, Span};
 use crate::syntax::ast::EpdLine;
@@ -36,7 +36,7 @@ pub struct Record {
 pub fn read(line: &Arc<Source>) -> Result<Record> {
     // Some programs end each line as C ends a string.
     let text = line.text().replace('\0', " ");
-    let EpdLine { setup, names_turn, operations, tail } =
+    let EpdLine { setup, operations, tail } =
         parse_epd(&text).map_err(|error| error.within(line))?;
     let Start { position, mut warnings, .. } =
         Start::of_setup(&setup.node, setup.span, None).map_err(|error| error.within(line))?;
@@ -55,13 +55,14 @@ pub fn read(line: &Arc<Source>) -> Result<Record> {
     tags.remove("FEN");
     let warnings = warnings.into_iter().map(|warning| warning.within(line)).collect();
     let loaded = Loaded { game: Game::new(position, tags), warnings };
-    Ok(Record { loaded, board: setup.span, names_turn })
+    Ok(Record { loaded, board: setup.span, names_turn: setup.node.stated >= Stated::Turn })
 }
 
 /// An EPD record with the tags as its operations. Those about moves and analysis hold only at the
 /// game's first position, and the counters are written from the position.
 pub fn write(position: &Position, game: &Game) -> String {
-    let mut record = position.epd();
+    // A `-` would rule out the castling that a problem may need.
+    let mut record = position.as_problem([]).epd();
     for (name, value) in &game.tags().pairs {
         let is_of_start = OF_MOVES.contains(&name.as_str()) || OF_ANALYSIS.contains(&name.as_str());
         if OF_POSITION.contains(&name.as_str()) || is_of_start && position != game.start() {

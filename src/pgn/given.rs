@@ -1,14 +1,19 @@
 //! A position or a move given in a piece of text.
 
-use super::{Depth, ResolvedMoves};
-use crate::chess::{Game, Move, NodeId, Notation, Position, Rules};
+use super::{Depth, ResolvedMoves, Start};
+use crate::chess::{Game, Move, NodeId, Notation, Position, PositionPattern};
 use crate::error::{Error, Result};
-use crate::syntax::ast::{MoveItem, Statement};
+use crate::syntax::ast::{BoardLiteral, MoveItem, Statement};
 use crate::syntax::{Statements, parse_word};
 use crate::words::quoted;
 
 /// By a FEN, or by moves from the usual start. An error has no place, since the text may have none.
 pub fn position_given(text: &str) -> Result<Position> {
+    Ok(pattern_given(text)?.position)
+}
+
+/// As [`position_given`], where the fields that a FEN leaves out ask nothing.
+pub fn pattern_given(text: &str) -> Result<PositionPattern> {
     follow(text).map_err(|fault| {
         let message = format!("{} gives no position: {}", quoted(text), fault.message());
         Error::value(message).with_help(
@@ -56,21 +61,31 @@ pub fn best_moves_given(record: &Game) -> Vec<Move> {
     words.filter_map(|word| move_given(word, record.start(), Notation::SAN).ok()).collect()
 }
 
-fn follow(text: &str) -> Result<Position> {
-    let mut position = Position::START;
+fn follow(text: &str) -> Result<PositionPattern> {
+    let mut given = PositionPattern::exact(Position::START);
     let mut statements = Statements::new(text);
     while let Some(statement) = statements.next(|_| false) {
-        position = match statement?.node {
-            Statement::Board(literal) => {
-                literal.setup.build(Rules::Standard).map_err(Error::value)?.0
+        let statement = statement?;
+        given = match statement.node {
+            Statement::Board(BoardLiteral { setup, .. }) => {
+                // Rights that hold only in Chess960 ask for a position of that.
+                let start = Start::of_setup(&setup, statement.span, None)?;
+                let position = start.as_chess960.map_or(start.position, |start| start.position);
+                PositionPattern { position, stated: setup.stated }
             }
             Statement::Moves(items) => {
-                let moves =
-                    ResolvedMoves::of(None, &items, &position, text, Notation::SAN, Depth::Tree);
-                *moves.sound()?.game.main_line().last()
+                let moves = ResolvedMoves::of(
+                    None,
+                    &items,
+                    &given.position,
+                    text,
+                    Notation::SAN,
+                    Depth::Tree,
+                );
+                PositionPattern::exact(*moves.sound()?.game.main_line().last())
             }
             _ => return Err(Error::value("it is neither a FEN nor moves")),
         };
     }
-    Ok(position)
+    Ok(given)
 }

@@ -1,6 +1,6 @@
 //! What a game's tags say of its rules and its first position.
 
-use crate::chess::{Position, Rules, Setup};
+use crate::chess::{Position, Rules, Setup, SetupWarning};
 use crate::error::{Error, Result};
 use crate::source::{Span, Spanned};
 use crate::syntax::ast::TagPair;
@@ -16,6 +16,12 @@ pub fn rules_of(variant: &str) -> Result<Rules> {
         | "fischerandomchess" | "frc" | "freestyle" | "freestylechess" => Ok(Rules::Chess960),
         _ => Err(Error::value(format!("the variant {} is not supported", quoted(variant)))
             .with_help("tura plays standard chess, from any position, and Chess960")),
+    }
+}
+
+impl From<SetupWarning> for Error {
+    fn from(warning: SetupWarning) -> Self {
+        Self::value(warning).with_any_help(warning.help())
     }
 }
 
@@ -55,7 +61,9 @@ impl Start {
         let position = Self::of_setup(setup, span, None)?.position;
         let (_, dropped) = setup.build(position.rules()).map_err(Error::value)?;
         match dropped.first() {
-            Some(right) => Err(Error::value(right.as_refusal()).at(span)),
+            Some(right) => {
+                Err(Error::value(right.as_refusal()).at(span).with_any_help(right.help()))
+            }
             None => Ok(position),
         }
     }
@@ -66,7 +74,7 @@ impl Start {
             let (position, warnings) =
                 setup.build(rules).map_err(|error| Error::value(error).at(span))?;
             let warnings =
-                warnings.into_iter().map(|warning| Error::value(warning).at(span)).collect();
+                warnings.into_iter().map(|warning| Error::from(warning).at(span)).collect();
             Ok::<_, Error>(Self { position, warnings, as_chess960: None })
         };
         let usual = build(rules.unwrap_or(Rules::Standard))?;

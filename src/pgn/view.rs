@@ -14,6 +14,8 @@ pub struct GameView<'r> {
     /// From an index, it goes only as far as the search has said that it looks.
     pub timeline: &'r Timeline,
     pub has_variations: bool,
+    /// Whether a fault has cut the main line short.
+    pub is_cut: bool,
     /// Of each move from the first; those missing from the end have none.
     pub clock_eval: &'r [ClockEval],
 }
@@ -54,6 +56,14 @@ impl<'r> GameView<'r> {
         RecordedResult { tag: self.tag("Result"), last_token: self.last_token }
     }
 
+    /// Even if they have not been played out.
+    pub fn has_moves(&self) -> bool {
+        match self.source {
+            TagSource::Text { .. } => !self.timeline.moves().is_empty() || self.is_cut,
+            TagSource::Stored(game) => game.games.has_moves(game.index),
+        }
+    }
+
     /// The result as a score counts it.
     pub fn outcome(&self) -> GameResult {
         match self.source {
@@ -72,6 +82,7 @@ pub trait StoredGames {
     fn header_text(&self, game: usize) -> Vec<u8>;
     /// The result as a score counts it.
     fn outcome(&self, game: usize) -> GameResult;
+    fn has_moves(&self, game: usize) -> bool;
 }
 
 #[derive(Clone, Copy)]

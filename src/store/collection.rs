@@ -71,13 +71,15 @@ impl GameFile {
         }
     }
 
+    fn has_changed(&self) -> bool {
+        self.stamp.is_some() && Stamp::of_path(&self.path).ok().flatten() != self.stamp
+    }
+
     /// Fails unless its games still have the addresses which they had.
     pub(super) fn input(&self, options: &ReadOptions, interrupt: &Interrupt) -> Result<Input> {
-        if let Some(stamp) = self.stamp
-            && !Stamp::of_path(&self.path)?.is_some_and(|now| now.is_unedited_since(stamp))
-        {
-            let message = format!("{} has changed since it was opened", self.name());
-            return Err(Error::value(message).with_help("`open` it again"));
+        if self.has_changed() {
+            let message = format!("{} has changed since it was searched", self.name());
+            return Err(Error::value(message).with_help("search it again"));
         }
         Input::open(&self.path, options.encoding, interrupt)
     }
@@ -134,6 +136,7 @@ impl Collection {
         observer: &mut impl Observer,
     ) -> Result<Self> {
         self.refuse_pipes()?;
+        self.files.iter().filter_map(|file| file.stamp).for_each(Stamp::wait_for_next_tick);
         let built = build_in_memory(Scan { collection: &self, workers }, budget, observer)?;
         for (file, index) in self.files.iter_mut().zip(built) {
             file.is_opened = true;
@@ -142,6 +145,14 @@ impl Collection {
             }
         }
         Ok(self)
+    }
+
+    pub fn has_changed(&self) -> bool {
+        self.files.iter().any(GameFile::has_changed)
+    }
+
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.files.iter().map(|file| file.path.clone()).collect()
     }
 
     pub fn refuse_pipes(&self) -> Result<()> {

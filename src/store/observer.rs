@@ -21,8 +21,8 @@ pub enum Notice {
     Unindexed(PathBuf, ReadOptions),
     /// A file is read through, since its index cannot be believed.
     DistrustedIndex(Error),
-    /// A query reads a tag that no game had. It comes after the last game.
-    UnknownTag(Error),
+    /// A query reads a tag that no game had, or a date that is ambiguous. It comes after the last game.
+    DoubtfulTag(Error),
     /// Games that match cannot be used. It comes after the last game.
     LeftOut(Error),
     /// A search has passed over variations, and the user has not said that it should. It comes last.

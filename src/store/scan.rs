@@ -4,7 +4,7 @@ use std::ops::ControlFlow::{self, Continue};
 
 use super::index::{Batch, Batches, Item, Replayer};
 use super::numbering::Numbering;
-use super::{ChunkResults, Collection, GameNumber, Notice, Observer, Overview, Wanted};
+use super::{Choice, ChunkResults, Collection, GameNumber, Notice, Observer, Overview, Wanted};
 use crate::error::{Error, ErrorKind, Result};
 use crate::io;
 use crate::pgn::{Chunk, Chunks, Cursor, Excerpt, FileGame, GameView, Reader, Segment};
@@ -127,7 +127,10 @@ impl<'s> Scan<'s> {
             Err(error) => Step::Part(Job::Failure(error), 0),
         };
         let options = self.collection.options();
-        let notice = if wanted.gains_from_index() { file.lack_of_index(options) } else { None };
+        let notice = file.lack_of_index(options).filter(|notice| {
+            let is_check = matches!(wanted.choice, Choice::OnlyFaults);
+            wanted.gains_from_index() || is_check && matches!(notice, Notice::DistrustedIndex(_))
+        });
         let first =
             notice.into_iter().map(Job::Notice).chain([Job::Skip(file.resumption.games_before)]);
         let first = first.map(|job| Step::Part(job, 0));

@@ -30,6 +30,11 @@ impl Stamp {
         Ok(about.is_file().then(|| Self::of(&about)))
     }
 
+    /// One that any later edit is sure to change. `None` for what is no file.
+    pub fn settled(path: &Path) -> Option<Self> {
+        Self::of_path(path).ok().flatten().inspect(|stamp| stamp.wait_for_next_tick())
+    }
+
     pub fn of(about: &Metadata) -> Self {
         let modified = about.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
         Self { size: about.len(), modified, identity: identity(about) }

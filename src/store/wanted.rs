@@ -64,8 +64,8 @@ impl<'w> Wanted<'w> {
     /// Fetching every game by its address would be slower than reading the file through.
     pub(super) fn gains_from_index(&self) -> bool {
         let is_every_game = match &self.choice {
-            Choice::All => true,
-            Choice::OnlyFaults | Choice::From(_) => false,
+            Choice::All | Choice::OnlyFaults => true,
+            Choice::From(_) => false,
             Choice::Passing(filter) => filter.within.is_none() && filter.prefilter.is_anything(),
         };
         !(is_every_game && self.needs_all_text())

@@ -274,7 +274,6 @@ pub struct TagPair {
 #[derive(Clone, Debug)]
 pub struct EpdLine {
     pub setup: Spanned<Setup>,
-    pub names_turn: bool,
     pub operations: Vec<Operation>,
     /// What follows and is no operation.
     pub tail: Option<Span>,

@@ -4,7 +4,7 @@ use super::ast::BoardLiteral;
 use super::expectation::cyrillic_hint;
 use super::expression::square;
 use super::grammar::{Node, Rule, parse};
-use crate::chess::{CastlingClaim, Color, File, Piece, Rank, Role, Setup, Square, Wing};
+use crate::chess::{CastlingClaim, Color, File, Piece, Rank, Role, Setup, Square, Stated, Wing};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::source::Span;
@@ -37,7 +37,8 @@ pub(super) fn lone(node: &Node) -> Result<BoardLiteral> {
         let message = format!("this board has {}, and needs exactly one", counted(kings, "king"));
         return Err(Error::syntax(message).at(node.span()).with_help(LONE.legend));
     }
-    let setup = Setup { castling: Some(Vec::new()), ..Setup::diagram(pieces, Color::Black) };
+    let diagram = Setup::diagram(pieces, Color::Black);
+    let setup = Setup { castling: Some(Vec::new()), stated: Stated::Everything, ..diagram };
     Ok(BoardLiteral { setup, resembles_lone: false })
 }
 
@@ -139,6 +140,12 @@ pub(super) fn fen(node: &Node) -> Result<Setup> {
         en_passant: Some(field(Rule::fen_en_passant)).filter(|name| name.len() == 2).map(square),
         halfmoves: counters.next().unwrap_or(Ok(0))?,
         move_number: counters.next().unwrap_or(Ok(1))?,
+        stated: match node.children().last().map(|field| field.rule()) {
+            Some(Rule::fen_rank) => Stated::Board,
+            Some(Rule::fen_turn) => Stated::Turn,
+            Some(Rule::fen_castling) => Stated::Castling,
+            _ => Stated::Everything,
+        },
     })
 }
 

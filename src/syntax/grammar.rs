@@ -14,6 +14,7 @@ use crate::source::{Span, Spanned};
 #[grammar = "grammar/moves.pest"]
 #[grammar = "grammar/board.pest"]
 #[grammar = "grammar/pgn.pest"]
+#[grammar = "grammar/comments.pest"]
 #[grammar = "grammar/tasks.pest"]
 #[grammar = "grammar/lexemes.pest"]
 #[grammar = "grammar/tokens.pest"]
@@ -93,6 +94,12 @@ impl<'t> Node<'t> {
     pub fn children(&self) -> impl Iterator<Item = Self> + use<'t> {
         let offset = self.offset;
         self.pair.clone().into_inner().map(move |pair| Self { pair, offset })
+    }
+
+    /// At any depth, in the order written.
+    pub fn descendants(&self) -> impl Iterator<Item = Self> + use<'t> {
+        let offset = self.offset;
+        self.pair.clone().into_inner().flatten().map(move |pair| Self { pair, offset })
     }
 
     pub fn all(&self, rule: Rule) -> impl Iterator<Item = Self> + use<'t> {

@@ -3,6 +3,7 @@
 pub mod ast;
 mod board;
 mod command;
+mod comment;
 mod expectation;
 mod expression;
 mod grammar;
@@ -18,6 +19,7 @@ mod tests;
 
 pub use board::parse_fen;
 pub use command::parse_columns;
+pub use comment::unreadable_values;
 pub use expectation::{sql_hint, word_hint};
 pub use expression::{parse_expression, text_literal};
 pub use grammar::Rule;
@@ -25,7 +27,7 @@ pub use lexemes::{Lexeme, Unfinished, lexemes, unfinished};
 pub use movetext::first_fault;
 pub use pgn::{
     is_only_moves, is_tag_name, leading_result, leading_space, line_breaks_in_tag, opens_with_fen,
-    opens_with_move, opens_with_tag, opens_with_unknown_word, parse_epd, parse_game,
+    opens_with_move, opens_with_tag, opens_with_unknown_word, parse_award, parse_epd, parse_game,
     parse_tag_pair, parse_word, standard_value,
 };
 pub use resolve::refusal;

@@ -66,6 +66,7 @@ fn item(node: &Node, depth: usize) -> Option<MoveItem> {
         }
         Rule::result => MoveItem::Result(result(text)),
         Rule::stray_bracket => passed_over(node, "this `)` closes no variation"),
+        Rule::stray_tag_end => passed_over(node, "this `]` closes no tag"),
         Rule::stray_brace => passed_over(node, "this `}` closes no comment"),
         Rule::broken_tag => fault(
             Error::syntax(format!("{} is not a tag pair", quoted(text)))

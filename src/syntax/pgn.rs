@@ -14,9 +14,12 @@ pub(super) fn game(node: &Node) -> PgnGame {
     let is_tag = |part: &Node| matches!(part.rule(), Rule::tag_pair | Rule::mended_tag);
     let (tags, mut parts): (Vec<Node>, Vec<Node>) = node.children().partition(is_tag);
     let tags: Vec<TagPair> = tags.iter().map(tag_pair).collect();
-    let prose = take_prose(&mut parts, node);
     let result_tag = tags.iter().find(|tag| tag.name.eq_ignore_ascii_case("Result"));
-    let forfeit = result_tag.and_then(|tag| take_forfeit(&mut parts, &tag.value.node, node));
+    let forfeit_of = |parts: &mut _| take_forfeit(parts, &result_tag?.value.node, node);
+    // With no moves before it, a forfeit would pass for prose.
+    let forfeit = forfeit_of(&mut parts);
+    let prose = take_prose(&mut parts, node);
+    let forfeit = forfeit.or_else(|| forfeit_of(&mut parts));
     let mut movetext = movetext::items_of(parts, 0);
     movetext.extend(forfeit.into_iter().chain(prose));
     PgnGame { tags, movetext }
@@ -24,11 +27,13 @@ pub(super) fn game(node: &Node) -> PgnGame {
 
 /// In a game with no result, the moves end where a word that is no move begins a paragraph.
 fn take_prose(parts: &mut Vec<Node>, game: &Node) -> Option<Spanned<MoveItem>> {
-    let unknown = parts.iter().position(|part| part.rule() == Rule::unknown_text)?;
     let begins_paragraph = |part: &Node| {
         let before = game.slice((game.span().start..part.span().start).into());
         count_lines(&before.as_bytes()[before.trim_end().len()..]) > 1
     };
+    let is_divider = |part: &Node| part.text() == "---" && begins_paragraph(part);
+    let unknown =
+        parts.iter().position(|part| part.rule() == Rule::unknown_text || is_divider(part))?;
     // An initial, as in `N. Short`, reads as a sign and a full stop.
     let signs = parts[..unknown]
         .iter()
@@ -37,6 +42,10 @@ fn take_prose(parts: &mut Vec<Node>, game: &Node) -> Option<Spanned<MoveItem>> {
     let index =
         (unknown - signs.count()..=unknown).rfind(|&index| begins_paragraph(&parts[index]))?;
     let count = |rule| parts[index..].iter().filter(|part| part.rule() == rule).count();
+    if is_divider(&parts[index]) && count(Rule::written_move) > 1 && count(Rule::unknown_text) == 0
+    {
+        return None;
+    }
     // A result is the game's own, unless a sentence with no move in it only mentions one.
     if count(Rule::result) > 0 && (count(Rule::written_move) > 0 || count(Rule::unknown_text) < 2) {
         return None;
@@ -137,8 +146,7 @@ pub fn parse_epd(line: &str) -> Result<EpdLine> {
         }
     }
     let tail = node.find(Rule::epd_tail).map(|tail| tail.span());
-    let names_turn = fen.find(Rule::fen_turn).is_some();
-    Ok(EpdLine { setup: fen.spanned(setup), names_turn, operations, tail })
+    Ok(EpdLine { setup: fen.spanned(setup), operations, tail })
 }
 
 fn operation(node: &Node) -> Operation {
@@ -194,4 +202,18 @@ pub fn standard_value<'v>(name: &str, value: &'v str) -> &'v str {
 
 pub fn is_tag_name(text: &str) -> bool {
     is_whole(Rule::tag_name, text)
+}
+
+/// The results of White and of Black, each seen as White, if a Result tag says that they were awarded.
+pub fn parse_award(tag: &str) -> Option<[GameResult; 2]> {
+    if tag.is_empty() || GameResult::from_text(tag).is_some() {
+        return None;
+    }
+    let award = parse(Rule::award, tag, 0).ok()?;
+    let mut results = award.children().map(|points| match points.rule() {
+        Rule::whole_point => GameResult::WhiteWins,
+        Rule::half_point => GameResult::Draw,
+        _ => GameResult::BlackWins,
+    });
+    Some([results.next()?, results.next()?])
 }

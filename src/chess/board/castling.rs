@@ -2,7 +2,7 @@
 
 use cozy_chess::get_between_rays;
 
-use crate::chess::{BitBoard, Color, File, Move, MoveKind, Position, Rank, Square};
+use crate::chess::{BitBoard, Color, File, Move, MoveKind, Position, Rank, Role, Rules, Square};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wing {
@@ -56,7 +56,35 @@ fn walk(from: Square, to: Square) -> BitBoard {
     get_between_rays(from, to) | to.bitboard()
 }
 
+const CORNERS: [Square; 4] = [Square::A1, Square::H1, Square::A8, Square::H8];
+
 impl Position {
+    /// The problem that stands after some moves from this first position. By the composers' Codex, a
+    /// side may castle unless something shows that it has lost the right.
+    pub fn as_problem(&self, moves: impl IntoIterator<Item = Move>) -> Self {
+        let is_presumed =
+            |(bit, corner): (u8, Square)| (self.presumed >> bit & 1 == 1).then_some(corner);
+        let presumed: BitBoard = (0..).zip(CORNERS).filter_map(is_presumed).collect();
+        let start = Self { castling: self.castling | presumed, presumed: 0, ..*self };
+        moves.into_iter().fold(start, |position, mv| position.after(mv))
+    }
+
+    pub fn presumes_castling(&self) -> bool {
+        self.presumed != 0
+    }
+
+    /// As bits, the corners whose king and rook are at home, but have no right.
+    pub(super) fn idle_corners(&self) -> u8 {
+        let is_idle = |corner: Square| {
+            let color = if corner.rank() == Rank::First { Color::White } else { Color::Black };
+            self.pieces(color, Role::Rook).has(corner)
+                && self.king(color) == Some(Square::new(File::E, corner.rank()))
+                && !self.castling.has(corner)
+                && self.rules == Rules::Standard
+        };
+        (0..).zip(CORNERS).map(|(bit, corner)| u8::from(is_idle(corner)) << bit).sum()
+    }
+
     pub fn has_castling_rights(&self) -> bool {
         !self.castling.is_empty()
     }

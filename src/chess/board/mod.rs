@@ -45,6 +45,9 @@ pub struct Position {
     /// there. Zero is none, since no pawn passes a1.
     pub(super) passed: u8,
     pub(super) rules: Rules,
+    /// A bit for each corner whose right to castle a diagram has neither given nor ruled out. Only a
+    /// first position has any.
+    pub(super) presumed: u8,
 }
 
 impl Position {
@@ -56,6 +59,7 @@ impl Position {
         plies: 0,
         passed: 0,
         rules: Rules::Standard,
+        presumed: 0,
     };
 
     #[inline(always)]
@@ -160,7 +164,8 @@ impl Position {
 
     #[inline(always)]
     fn after_turn(&self, move_pieces: impl FnOnce(&mut Self)) -> Self {
-        let mut next = Self { halfmoves: self.halfmoves.wrapping_add(1), passed: 0, ..*self };
+        let mut next =
+            Self { halfmoves: self.halfmoves.wrapping_add(1), passed: 0, presumed: 0, ..*self };
         move_pieces(&mut next);
         Self { plies: self.plies.wrapping_add(1), ..next }
     }
@@ -240,6 +245,7 @@ impl Position {
             colors: [self.colors[1].flip_ranks(), self.colors[0].flip_ranks()],
             castling: self.castling.flip_ranks(),
             plies: self.plies ^ 1,
+            presumed: self.presumed >> 2 | (self.presumed & 3) << 2,
             passed: self.passed_square().map_or(0, |square| square.flip_rank() as u8),
             ..*self
         }
@@ -273,14 +279,14 @@ impl Position {
 
     /// All of it, for storing.
     pub fn to_words(self) -> PositionWords {
-        let Self { roles, colors, castling, halfmoves, plies, passed, rules } = self;
+        let Self { roles, colors, castling, halfmoves, plies, passed, rules, presumed } = self;
         let (roles, colors) = (roles.map(|set| set.0), colors.map(|set| set.0));
-        (roles, colors, castling.0, halfmoves, plies, passed, rules == Rules::Chess960)
+        (roles, colors, castling.0, halfmoves, plies, passed, rules == Rules::Chess960, presumed)
     }
 
     /// `None` unless they are those of some position.
     pub fn of_words(words: PositionWords) -> Option<Self> {
-        let (roles, colors, castling, halfmoves, plies, passed, is_chess960) = words;
+        let (roles, colors, castling, halfmoves, plies, passed, is_chess960, presumed) = words;
         let position = Self {
             roles: roles.map(BitBoard),
             colors: colors.map(BitBoard),
@@ -289,6 +295,7 @@ impl Position {
             plies,
             passed,
             rules: if is_chess960 { Rules::Chess960 } else { Rules::Standard },
+            presumed,
         };
         position.is_consistent().then_some(position)
     }
@@ -309,7 +316,7 @@ impl Position {
     }
 }
 
-type PositionWords = ([u64; 6], [u64; 2], u64, u32, u32, u8, bool);
+type PositionWords = ([u64; 6], [u64; 2], u64, u32, u32, u8, bool, u8);
 
 /// A position without its clocks, exactly: two keys never collide.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -16,6 +16,39 @@ pub enum CastlingClaim {
     File(Color, File),
 }
 
+/// The last of a FEN's fields that a description of a position has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stated {
+    Board,
+    Turn,
+    Castling,
+    Everything,
+}
+
+/// A position that is sought, as far as it was stated.
+#[derive(Clone, Copy, Debug)]
+pub struct PositionPattern {
+    pub position: Position,
+    pub stated: Stated,
+}
+
+impl PositionPattern {
+    pub fn exact(position: Position) -> Self {
+        Self { position, stated: Stated::Everything }
+    }
+
+    #[inline]
+    pub fn fits(&self, other: &Position) -> bool {
+        let Self { position, stated } = self;
+        if *stated == Stated::Everything {
+            return position.repeats(other);
+        }
+        position.differences(other).is_empty()
+            && (*stated < Stated::Turn || position.turn() == other.turn())
+            && (*stated < Stated::Castling || position.castling == other.castling)
+    }
+}
+
 /// A position as someone described it, not yet checked.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Setup {
@@ -26,6 +59,7 @@ pub struct Setup {
     pub en_passant: Option<Square>,
     pub halfmoves: u32,
     pub move_number: u32,
+    pub stated: Stated,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -36,17 +70,26 @@ pub enum SetupError {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum SetupWarning {
-    #[error("castling right `{}` is dropped: that king and rook are not at home", .0.letter())]
-    Castling(CastlingClaim),
+    #[error("castling right `{}` is dropped: that king and rook are not at home", .claim.letter())]
+    Castling { claim: CastlingClaim, in_chess960: Option<CastlingClaim> },
     #[error("en passant square {0} is dropped: no pawn can just have passed it")]
     EnPassant(Square),
 }
 
 impl SetupWarning {
+    pub fn help(self) -> Option<String> {
+        let Self::Castling { claim, in_chess960: Some(by_file) } = self else { return None };
+        Some(format!(
+            "it would hold in Chess960: write `{}` for `{}`, or in a game `[Variant \"Chess960\"]`",
+            by_file.letter(),
+            claim.letter()
+        ))
+    }
+
     /// For where nothing is dropped, and the position is refused instead.
     pub fn as_refusal(self) -> String {
         match self {
-            Self::Castling(claim) => {
+            Self::Castling { claim, .. } => {
                 format!("castling right `{}` needs its king and rook at home", claim.letter())
             }
             Self::EnPassant(square) => format!("no pawn can just have passed {square}"),
@@ -64,6 +107,11 @@ impl CastlingClaim {
         if color == Color::White { letter.to_ascii_uppercase() } else { letter }
     }
 
+    fn color(self) -> Color {
+        let (Self::Wing(color, _) | Self::File(color, _)) = self;
+        color
+    }
+
     fn all_wings() -> Vec<Self> {
         Color::ALL.into_iter().flat_map(|c| Wing::BOTH.map(|wing| Self::Wing(c, wing))).collect()
     }
@@ -71,7 +119,15 @@ impl CastlingClaim {
 
 impl Setup {
     pub fn diagram(pieces: Vec<(Square, Piece)>, turn: Color) -> Self {
-        Self { pieces, turn, castling: None, en_passant: None, halfmoves: 0, move_number: 1 }
+        Self {
+            pieces,
+            turn,
+            castling: None,
+            en_passant: None,
+            halfmoves: 0,
+            move_number: 1,
+            stated: Stated::Board,
+        }
     }
 
     pub fn build(&self, rules: Rules) -> Result<(Position, Vec<SetupWarning>), SetupError> {
@@ -92,9 +148,17 @@ impl Setup {
         for claim in self.castling.clone().unwrap_or_else(CastlingClaim::all_wings) {
             match position.claimed_rook(claim) {
                 Some(rook) => position.castling |= rook.bitboard(),
-                None if self.castling.is_some() => warnings.push(SetupWarning::Castling(claim)),
+                None if self.castling.is_some() => {
+                    let rook = position.with_rules(Rules::Chess960).claimed_rook(claim);
+                    let in_chess960 =
+                        rook.map(|rook| CastlingClaim::File(claim.color(), rook.file()));
+                    warnings.push(SetupWarning::Castling { claim, in_chess960 });
+                }
                 None => {}
             }
+        }
+        if self.stated < Stated::Castling {
+            position.presumed = position.idle_corners();
         }
         match self.en_passant {
             Some(square) if position.was_passed(square) => position.passed = square as u8,
@@ -178,7 +242,8 @@ impl Position {
                 edited.castling |= self.castling_rooks(color) & edited.pieces(color, Role::Rook);
             }
         }
-        edited
+        let ruled_out = self.idle_corners() & !self.presumed;
+        Self { presumed: edited.idle_corners() & !ruled_out, ..edited }
     }
 
     /// Whether its parts agree, as they do in any position that was set up or played to.
@@ -196,6 +261,7 @@ impl Position {
         };
         is_one_man_a_square
             && self.check_kings().is_ok()
+            && self.presumed & !self.idle_corners() == 0
             && self.castling.is_subset(may_castle(Color::White) | may_castle(Color::Black))
             && (self.passed == 0 || self.passed_square().is_some_and(|at| self.was_passed(at)))
     }
@@ -209,7 +275,7 @@ impl Position {
     }
 
     fn claimed_rook(&self, claim: CastlingClaim) -> Option<Square> {
-        let (CastlingClaim::Wing(color, _) | CastlingClaim::File(color, _)) = claim;
+        let color = claim.color();
         let home = Rank::First.relative_to(color);
         let king = self.king(color).filter(|king| king.rank() == home)?;
         let rooks = self.pieces(color, Role::Rook) & home.bitboard();

@@ -75,6 +75,16 @@ impl Status {
         }
     }
 
+    /// Whether the game is drawn with no need of a claim.
+    pub fn is_draw(&self) -> bool {
+        let ends_game = |draw: &Draw| !matches!(draw, Draw::Threefold | Draw::FiftyMoves);
+        if self.can_move { self.draws.iter().any(ends_game) } else { !self.in_check }
+    }
+
+    pub fn may_claim_draw(&self) -> bool {
+        self.can_move && !self.draws.is_empty()
+    }
+
     /// Whether there is nothing to announce. A side with no king is still being set up.
     pub fn is_ordinary(&self) -> bool {
         !self.has_king || !self.in_check && self.can_move && self.draws.is_empty()
@@ -99,6 +109,11 @@ impl Position {
     #[inline]
     pub fn is_mate(&self) -> bool {
         self.is_check() && !self.can_move()
+    }
+
+    /// How many more without a capture or a pawn's move let a draw be claimed.
+    pub fn plies_to_fifty_moves(&self) -> u32 {
+        100_u32.saturating_sub(self.halfmoves())
     }
 
     pub fn is_stalemate(&self) -> bool {

@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use crate::error::Error;
+use crate::words::quoted;
+
 /// An unknown month or day is 0, and so comes before the known ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Date {
@@ -16,17 +19,54 @@ impl Date {
         name.to_ascii_lowercase().ends_with("date")
     }
 
-    /// Year, month and day, in that order, however they are punctuated or padded. The last two may
-    /// be left out, and a time may follow. `None` if the year is unknown.
+    /// Year, month and day, however they are punctuated or padded. The last two may be left out, and
+    /// a time may follow. With the year last, the others may stand either way round. `None` if the year
+    /// is unknown, or if that leaves two dates.
     pub fn parse(text: &str) -> Option<Self> {
+        match Self::readings(text) {
+            [Some(one), Some(other)] if one != other => None,
+            [one, other] => one.or(other),
+        }
+    }
+
+    /// It is known even where the rest could be read two ways.
+    pub fn year_of(text: &str) -> Option<u16> {
+        Self::readings(text).into_iter().flatten().next().map(|date| date.year)
+    }
+
+    /// The warning, if the text could be either of two dates.
+    pub fn ambiguity(text: &str) -> Option<Error> {
+        let [Some(one), Some(other)] = Self::readings(text) else { return None };
+        (one != other).then(|| {
+            let message = format!(
+                "the date {} is ambiguous: it can be read two ways, as {one} or {other}",
+                quoted(text)
+            );
+            Error::value(message).with_help("only its year is used; write the year first")
+        })
+    }
+
+    /// With the day before the month, and after it.
+    fn readings(text: &str) -> [Option<Self>; 2] {
         let is_part = |letter: char| letter.is_ascii_digit() || letter == '?';
-        let text = Some(text.trim()).filter(|text| text.starts_with(is_part))?;
         let mut parts = text.split(|letter| !is_part(letter)).filter(|part| !part.is_empty());
-        let (year, month, day) = match parts.next()? {
-            year if year.len() == 4 => (year, parts.next(), parts.next()),
-            all if all.len() == 8 => (&all[..4], Some(&all[4..6]), Some(&all[6..])),
-            _ => return None,
-        };
+        match [(); 3].map(|()| parts.next()) {
+            _ if !text.trim_start().starts_with(is_part) => [None; 2],
+            [Some(year), month, day] if year.len() == 4 => [Self::of(year, month, day), None],
+            [Some(all), ..] if all.len() == 8 => {
+                [Self::of(&all[..4], Some(&all[4..6]), Some(&all[6..])), None]
+            }
+            [first, second, Some(year)] if year.len() == 4 => {
+                // A day is not known without its month.
+                let whole = |date: &Self| date.month > 0 || date.day == 0;
+                [Self::of(year, second, first), Self::of(year, first, second)]
+                    .map(|it| it.filter(whole))
+            }
+            _ => [None; 2],
+        }
+    }
+
+    fn of(year: &str, month: Option<&str>, day: Option<&str>) -> Option<Self> {
         let number = |part: Option<&str>, most: u8| match part {
             Some(digits) if !digits.contains('?') => {
                 digits.parse().ok().filter(|&number| number <= most)
@@ -87,6 +127,14 @@ mod tests {
         {
             assert_eq!(read(text).as_deref(), Some("2019.06.01"), "{text}");
         }
+        for (text, date) in [
+            ("23.02.2025", "2025.02.23"),
+            ("2/23/2025", "2025.02.23"),
+            ("05-05-2025", "2025.05.05"),
+            ("??.02.2025", "2025.02.??"),
+        ] {
+            assert_eq!(read(text).as_deref(), Some(date), "{text}");
+        }
         for text in ["2019", "2019.??.??", "2019.00.00"] {
             assert_eq!(read(text).as_deref(), Some("2019.??.??"), "{text}");
         }
@@ -97,6 +145,7 @@ mod tests {
             "19??.??.??",
             "0000.00.00",
             "01.06.2019",
+            "13.13.2019",
             "2019.13.01",
             "May 2019",
         ] {

@@ -4,12 +4,14 @@ use std::collections::VecDeque;
 use std::mem::{replace, swap};
 
 use super::Children;
-use crate::chess::{Comment, Game, GameResult, Move, Nag, NodeId, Notes};
+use crate::chess::{Comment, Game, GameResult, Move, Nag, NodeId, Notes, Position};
 
 /// A new value for one part of a game. [`Game::swap`] exchanges the two, so an edit undoes itself.
 #[derive(Clone, Debug)]
 pub enum Edit {
     Whole(Box<Game>),
+    /// A first position from which the same moves can be played.
+    Start(Box<Position>),
     /// A pair to put in at an index, or with `None` the one there to take out.
     Tag(usize, Option<Box<(String, String)>>),
     TagValue(usize, Box<str>),
@@ -40,6 +42,7 @@ impl Game {
         self.text_bytes += edit.text_bytes();
         match edit {
             Edit::Whole(game) => swap(self, game),
+            Edit::Start(start) => swap(&mut self.start, start),
             Edit::Tag(index, held) => match held.take() {
                 Some(pair) => self.tags.pairs.insert(*index, *pair),
                 None => *held = Some(Box::new(self.tags.pairs.remove(*index))),

@@ -6,6 +6,7 @@ pub(super) mod edit;
 pub(super) mod event;
 pub(super) mod result;
 pub(super) mod tags;
+pub(super) mod time_control;
 pub(super) mod timeline;
 pub(super) mod tree;
 pub(super) mod walk;

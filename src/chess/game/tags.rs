@@ -110,7 +110,8 @@ impl Tags {
     }
 }
 
-fn informative(value: &str) -> Option<&str> {
+/// `None` if a value only says that it is unknown.
+pub fn informative(value: &str) -> Option<&str> {
     Some(value).filter(|value| !value.trim_matches(['?', '.', '*', ' ']).is_empty())
 }
 

@@ -2,12 +2,15 @@
 
 pub(super) mod commands;
 pub(super) mod judgement;
+pub(super) mod score;
 pub(super) mod strip;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ClockEval, Color};
-use commands::{comment_commands, outside_commands};
+use super::{
+    ClockEval, Color, CommentValue, Drawing, Evaluation, comment_commands, comment_values,
+};
+use commands::outside_commands;
 
 /// A numeric annotation glyph: `$1` is `!`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -86,7 +89,7 @@ impl Comment {
 
     /// Whether it holds commands, and no words.
     pub fn is_commands(&self) -> bool {
-        comment_commands(&self.text).next().is_some()
+        comment_commands(self.text.as_bytes()).next().is_some()
             && outside_commands(&self.text).all(|piece| piece.trim().is_empty())
     }
 
@@ -123,10 +126,26 @@ impl Notes {
         words.collect::<Vec<_>>().join(" ")
     }
 
-    /// What follows the name in each command such as `[%clk 0:03:00]`.
-    pub fn arguments_of(&self, name: &str) -> impl Iterator<Item = &str> {
-        let commands = self.comment_texts().flat_map(comment_commands);
-        commands.filter(move |command| command.name == name).map(|command| command.arguments)
+    /// Of commands such as `[%clk 0:03:00]`.
+    pub fn values(&self) -> impl Iterator<Item = CommentValue> {
+        let commands = self.comment_texts().flat_map(|text| comment_commands(text.as_bytes()));
+        commands.map(|command| command.value())
+    }
+
+    /// The squares, and then the arrows.
+    pub fn drawings(&self) -> Vec<Drawing> {
+        let list = |value| if let CommentValue::Drawings(list) = value { list } else { Vec::new() };
+        let mut drawings: Vec<_> = self.values().flat_map(list).collect();
+        drawings.sort_by_key(|drawing| drawing.is_arrow());
+        drawings
+    }
+
+    /// The one that [`Self::clock_eval`] has in centipawns.
+    pub fn evaluation(&self, turn: Color) -> Option<Evaluation> {
+        let mut values =
+            self.comment_texts().flat_map(|text| comment_values(text.as_bytes(), turn));
+        values
+            .find_map(|value| if let CommentValue::Eval(eval) = value { Some(eval) } else { None })
     }
 
     /// The first glyph that judges the move itself.

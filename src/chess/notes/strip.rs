@@ -1,7 +1,7 @@
 //! Taking parts out of a game for good.
 
-use super::commands::comment_commands;
-use crate::chess::{Game, Notes};
+use crate::chess::{EngineNote, Game, Notes, comment_commands};
+use crate::words::clock_face;
 
 /// What can be stripped from a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,8 +14,9 @@ pub enum Annotation {
     Evals,
 }
 
-/// The time left, the time of the move, the time of the game so far, and a mechanical clock's face.
-const CLOCK_COMMANDS: [&str; 4] = ["clk", "emt", "egt", "mct"];
+/// The time left, the time of the move, that of the game so far, a mechanical clock's face, and
+/// Chess.com's time of the move.
+const CLOCK_COMMANDS: [&str; 5] = ["clk", "emt", "egt", "mct", "timestamp"];
 
 impl Game {
     /// Every line ends after so many plies.
@@ -44,26 +45,57 @@ impl Notes {
                 self.leading.clear();
                 self.comments.clear();
             }
-            Annotation::Glyphs => self.nags.clear(),
-            Annotation::Clocks => self.remove_commands(&CLOCK_COMMANDS),
-            Annotation::Evals => self.remove_commands(&["eval"]),
+            Annotation::Glyphs => {
+                self.nags.clear();
+                self.remove_commands(&["tura"]);
+            }
+            Annotation::Clocks => {
+                self.remove_commands(&CLOCK_COMMANDS);
+                self.edit_texts(remove_engine_time);
+            }
+            Annotation::Evals => {
+                self.remove_commands(&["eval", "tura"]);
+                self.edit_texts(remove_engine_score);
+            }
             Annotation::Variations => {}
         }
     }
 
-    /// A comment that held nothing else goes too.
-    fn remove_commands(&mut self, names: &[&str]) {
-        let stays = |text: &mut String| !remove_commands(text, names) || !text.is_empty();
+    pub fn remove_commands(&mut self, names: &[&str]) {
+        self.edit_texts(|text| remove_commands(text, names));
+    }
+
+    /// `edit` gives whether it has changed a comment. One that it has left empty goes.
+    fn edit_texts(&mut self, edit: impl Fn(&mut String) -> bool) {
+        let stays = |text: &mut String| !edit(text) || !text.is_empty();
         self.leading.retain_mut(stays);
         self.comments.retain_mut(|comment| stays(&mut comment.text));
     }
+}
+
+fn remove_engine_time(text: &mut String) -> bool {
+    let note = EngineNote::of(text.as_bytes());
+    note.map(|EngineNote { ends: [depth, end], .. }| text.replace_range(depth..end, "")).is_some()
+}
+
+/// A time alone would not be told from prose, so it becomes a command.
+fn remove_engine_score(text: &mut String) -> bool {
+    let Some(EngineNote { spent, ends: [_, end], .. }) = EngineNote::of(text.as_bytes()) else {
+        return false;
+    };
+    let command =
+        spent.map(|spent| format!("[%emt {}.{:03}] ", clock_face(spent), spent.subsec_millis()));
+    let rest = text[end..].trim_start_matches([',', ' ']);
+    *text = (command.unwrap_or_default() + rest).trim_end().into();
+    true
 }
 
 /// Whether there were any.
 fn remove_commands(text: &mut String, names: &[&str]) -> bool {
     let mut kept = String::new();
     let mut done = 0;
-    for command in comment_commands(text).filter(|command| names.contains(&command.name)) {
+    let is_named = |name| names.iter().any(|other| other.as_bytes() == name);
+    for command in comment_commands(text.as_bytes()).filter(|command| is_named(command.name)) {
         kept += &text[done..command.range.start];
         done = command.range.end;
         if kept.is_empty() || kept.ends_with([' ', '\n']) {
@@ -97,6 +129,23 @@ mod tests {
             let mut text = text.to_owned();
             remove_commands(&mut text, &CLOCK_COMMANDS);
             assert_eq!(text, expected);
+        }
+    }
+
+    #[test]
+    fn an_engines_note_loses_its_time_or_its_score() {
+        for (text, without_clocks, without_evals) in [
+            ("+0.35/20 1.2s", "+0.35/20", "[%emt 0:00:01.200]"),
+            ("+M1/9 61s, White mates", "+M1/9, White mates", "[%emt 0:01:01.000] White mates"),
+            ("0.00/9 [%timestamp 36]", "0.00/9", "[%timestamp 36]"),
+        ] {
+            let stripped = |annotation| {
+                let mut notes = Notes { leading: vec![text.into()], ..Notes::default() };
+                notes.strip(annotation);
+                notes.leading.concat()
+            };
+            assert_eq!(stripped(Annotation::Clocks), without_clocks);
+            assert_eq!(stripped(Annotation::Evals), without_evals);
         }
     }
 }

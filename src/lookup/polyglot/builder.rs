@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{BookEntry, ENTRY_BYTES, Polyglot, key, move_code};
 use crate::chess::{Move, Position};
@@ -10,10 +10,15 @@ use crate::chess::{Move, Position};
 /// A position's key and a move's code.
 type BookMove = (u64, u16);
 
+fn book_move(before: &Position, mv: Move) -> BookMove {
+    (key(before), move_code(mv, mv.target()))
+}
+
 /// Counts the games that have each move, by its position.
 #[derive(Default)]
 pub struct PolyglotBuilder {
     games: FxHashMap<BookMove, u32>,
+    bad: FxHashSet<BookMove>,
 }
 
 impl PolyglotBuilder {
@@ -22,13 +27,20 @@ impl PolyglotBuilder {
     pub fn add_game(&mut self, moves: impl Iterator<Item = ((Position, Move), u32)>) {
         let mut moves: Vec<(BookMove, u32)> = moves
             .filter(|((_, mv), _)| !mv.is_null())
-            .map(|((before, mv), games)| ((key(&before), move_code(mv, mv.target())), games))
+            .map(|((before, mv), games)| (book_move(&before, mv), games))
             .collect();
         moves.sort_unstable_by_key(|&(book_move, games)| (book_move, Reverse(games)));
         moves.dedup_by_key(|(book_move, _)| *book_move);
         for (book_move, games) in moves {
             let total = self.games.entry(book_move).or_default();
             *total = total.saturating_add(games);
+        }
+    }
+
+    /// The book will lack this move, whatever games have it.
+    pub fn leave_out(&mut self, before: &Position, mv: Move) {
+        if !mv.is_null() {
+            self.bad.insert(book_move(before, mv));
         }
     }
 
@@ -39,8 +51,10 @@ impl PolyglotBuilder {
     /// Of the moves that so many games have. The counts are the weights, scaled down where those of a
     /// position do not fit.
     pub fn finish(self, least_games: usize) -> Polyglot {
-        let mut counts: Vec<_> =
-            self.games.into_iter().filter(|&(_, games)| games as usize >= least_games).collect();
+        let stays = |(mv, games): &(BookMove, u32)| {
+            *games as usize >= least_games && !self.bad.contains(mv)
+        };
+        let mut counts: Vec<_> = self.games.into_iter().filter(stays).collect();
         counts.sort_unstable_by_key(|&((key, code), games)| (key, Reverse(games), code));
         let mut bytes = Vec::with_capacity(counts.len() * ENTRY_BYTES);
         for of_position in counts.chunk_by(|((key, _), _), ((next_key, _), _)| key == next_key) {

@@ -21,7 +21,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-pub use value::{MoveValue, Wdl};
+pub use value::{Dtz, MoveValue, Wdl};
 
 use crate::chess::{PieceCounts, Position};
 use crate::error::{Error, Result};

@@ -2,7 +2,7 @@
 //! move settles the matter, and has distances for one side to move only. So those moves are tried here.
 
 use super::table::{Metric, SyzygyTable};
-use super::{Fault, MoveValue, Tablebase, Wdl};
+use super::{Dtz, Fault, MoveValue, Tablebase, Wdl};
 use crate::chess::{Move, Position, Role};
 use crate::error::{Error, Result};
 
@@ -21,11 +21,34 @@ impl Tablebase {
         self.probe(position, || self.outcome(position))
     }
 
-    /// The plies to a capture, a pawn's move or mate, when the winner hurries and the loser holds
-    /// out. It is 0 for a draw, and once mate is given.
+    /// It is 0 for a draw, and once mate is given.
     #[inline]
-    pub fn dtz(&self, position: &Position) -> Result<Option<u32>> {
+    pub fn dtz(&self, position: &Position) -> Result<Option<Dtz>> {
         self.probe(position, || self.distance(position, self.outcome(position)?))
+    }
+
+    /// A win, a draw or a loss, with the position's own fifty-move count. `None` if the tables cannot tell.
+    pub fn sure_outcome(&self, position: &Position) -> Result<Option<Wdl>> {
+        Ok(match self.wdl(position)? {
+            Some(wdl @ (Wdl::Win | Wdl::Loss)) if position.halfmoves() > 0 => {
+                let is_in_time = self.dtz(position)?.and_then(|dtz| dtz.is_in_time(position));
+                is_in_time.map(|is_in_time| if is_in_time { wdl } else { Wdl::Draw })
+            }
+            Some(wdl) if wdl.is_frustrated() => Some(Wdl::Draw),
+            fresh => fresh,
+        })
+    }
+
+    /// The best play of both sides, for at most so many plies.
+    pub fn best_line(&self, mut position: Position, plies: usize) -> Result<Vec<Move>> {
+        let mut line = Vec::new();
+        while line.len() < plies
+            && let Some(best) = self.move_values(&position)?.unwrap_or_default().first()
+        {
+            line.push(best.mv);
+            position.play(best.mv);
+        }
+        Ok(line)
     }
 
     /// Every legal move, the best first.
@@ -97,16 +120,16 @@ impl Tablebase {
         Ok(best)
     }
 
-    fn distance(&self, position: &Position, wdl: Wdl) -> Result<u32, Failure> {
+    fn distance(&self, position: &Position, wdl: Wdl) -> Result<Dtz, Failure> {
         let moves = position.legal_moves();
         if wdl == Wdl::Draw || moves.is_empty() {
-            return Ok(0);
+            return Ok(Dtz::default());
         }
         let is_winning = wdl > Wdl::Draw;
         for &mv in &moves {
             if is_winning && is_zeroing(position, mv) && self.outcome(&position.after(mv))? == -wdl
             {
-                return Ok(plies(1, wdl));
+                return Ok(one_ply(wdl));
             }
         }
         let has_choice = !moves.iter().all(|&mv| is_zeroing(position, mv));
@@ -115,7 +138,7 @@ impl Tablebase {
             && let Some(later) =
                 self.stored(Metric::Dtz, position, |table| table.stored_dtz(position, wdl))?
         {
-            return Ok(plies(1 + later, wdl));
+            return Ok(later.after(one_ply(wdl).plies));
         }
         let mut distances = Vec::new();
         for mv in moves {
@@ -129,13 +152,13 @@ impl Tablebase {
     }
 
     /// `wdl` is what the move leaves its side.
-    fn distance_by(&self, position: &Position, mv: Move, wdl: Wdl) -> Result<u32, Failure> {
+    fn distance_by(&self, position: &Position, mv: Move, wdl: Wdl) -> Result<Dtz, Failure> {
         Ok(if wdl == Wdl::Draw {
-            0
+            Dtz::default()
         } else if is_zeroing(position, mv) {
-            plies(1, wdl)
+            one_ply(wdl)
         } else {
-            1 + self.distance(&position.after(mv), -wdl)?
+            self.distance(&position.after(mv), -wdl)?.after(1)
         })
     }
 }
@@ -145,6 +168,6 @@ fn is_zeroing(position: &Position, mv: Move) -> bool {
     position.is_capture(mv) || mv.role() == Some(Role::Pawn)
 }
 
-fn plies(count: u32, wdl: Wdl) -> u32 {
-    if wdl.is_frustrated() { count + FIFTY_MOVES } else { count }
+fn one_ply(wdl: Wdl) -> Dtz {
+    Dtz::default().after(if wdl.is_frustrated() { 1 + FIFTY_MOVES } else { 1 })
 }

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::Dtz;
 use super::compression::CompressedValues;
 use super::fields::Fields;
 use super::numbering::{MOST_MEN, PositionEncoding, outermost_file};
@@ -122,7 +123,7 @@ impl SyzygyTable {
 
     /// The plies after the next move, up to a capture, a pawn's move or mate. It means nothing for a
     /// draw, or where such a move wins. `None` if the table is for the other side to move.
-    pub fn stored_dtz(&self, position: &Position, wdl: Wdl) -> Result<Option<u32>, Fault> {
+    pub fn stored_dtz(&self, position: &Position, wdl: Wdl) -> Result<Option<Dtz>, Fault> {
         let position = self.as_stored(position);
         let part = self.part(&position);
         if part.has(BLACK_TO_MOVE) != (position.turn() == Color::Black) && !self.is_symmetric() {
@@ -138,7 +139,8 @@ impl SyzygyTable {
             Wdl::Loss => part.has(LOSSES_IN_PLIES),
             _ => false,
         };
-        Ok(Some(u32::from(distance) * if is_in_plies { 1 } else { 2 }))
+        let plies = u32::from(distance) * if is_in_plies { 1 } else { 2 };
+        Ok(Some(Dtz { plies, is_rounded: !is_in_plies }))
     }
 
     fn is_symmetric(&self) -> bool {

@@ -45,7 +45,12 @@ fn assert_same_wdl(ours: &Tablebase, reference: &Reference<Chess>, position: &Po
 fn assert_same_dtz(ours: &Tablebase, reference: &Reference<Chess>, position: &Position) {
     let expected = reference.probe_dtz(&theirs(position).unwrap()).unwrap().ignore_rounding().0;
     let expected = if position.is_mate() { 0 } else { expected.unsigned_abs() };
-    assert_eq!(ours.dtz(position).unwrap(), Some(expected), "{}", position.fen());
+    assert_eq!(
+        ours.dtz(position).unwrap().map(|dtz| dtz.plies),
+        Some(expected),
+        "{}",
+        position.fen()
+    );
 }
 
 /// `None` if it is no legal position.

@@ -72,7 +72,7 @@ impl Annotator<'_> {
             return Ok(());
         }
         let name = || collection.name_of(number);
-        let review = self.review(game.main_line(), |ply, plies| {
+        let review = self.review(game, |ply, plies| {
             observer.notice(Notice::Annotating { game: number.in_file, ply, plies })
         });
         match review {

@@ -8,35 +8,48 @@ pub use review::Review;
 use std::collections::HashMap;
 use std::ops::ControlFlow::Continue;
 
-use crate::chess::{Color, Judgement, Move, Timeline};
-use crate::engine::{Assessment, Effort, Engine, EnginePosition, MultiPv, Score, ScoredLine};
+use crate::chess::{
+    Color, Evaluation, Game, GameResult, Judgement, Move, Position, Score, Status, Timeline,
+};
+use crate::engine::{Assessment, Effort, Engine, EnginePosition, MultiPv, ScoredLine};
 use crate::error::{Error, ErrorKind, Result};
+use crate::limits;
+use crate::lookup::{Tablebase, Wdl};
 use crate::pipeline::{Pace, Workers};
-use review::BadMove;
+use review::{BadMove, VARIATION_PLIES};
+
+/// What the rules or the tables say counts as deeper than any search.
+const EXACT: usize = limits::ENGINE_DEPTH;
+/// The centipawns of a win by the tables, in which the engine sees no mate.
+const TABLE_WIN: i64 = 20_000;
 
 pub const USUAL_EFFORT: Effort = Effort::Depth(14);
 
 #[derive(Clone, Copy)]
 pub struct Annotator<'a> {
     pub engine: &'a Engine,
+    pub tablebase: Option<&'a Tablebase>,
     pub effort: Effort,
     pub workers: &'a Workers,
 }
 
 impl Annotator<'_> {
-    /// The line must have a move. The threads share its positions, so that one game keeps every core
+    /// The game must have a move. The threads share its positions, so that one game keeps every core
     /// busy. `progress` is told each ply that is done, and how many there are.
     pub fn review(
         self,
-        line: Timeline,
+        game: &Game,
         mut progress: impl FnMut(usize, usize) -> Result<()>,
     ) -> Result<Review> {
+        let line = game.main_line();
         let moves = line.moves();
         let subjects: Vec<_> =
             (0..=moves.len()).map(|ply| EnginePosition::with_repetitions(&line, ply)).collect();
-        let best = |&subject: &EnginePosition| Ok(self.assess(subject, MultiPv::Best)?.best);
-        let scored_lines =
-            self.on_all_threads(&subjects, best, |ply| progress(ply, moves.len()))?;
+        let jobs: Vec<_> = subjects.iter().copied().zip(drawn_plies(game, &line)).collect();
+        let best = |&(subject, is_drawn): &_| {
+            if is_drawn { Ok(exactly(0, Vec::new())) } else { self.best(subject) }
+        };
+        let scored_lines = self.on_all_threads(&jobs, best, |ply| progress(ply, moves.len()))?;
         if scored_lines[..moves.len()].iter().all(|scored| scored.score.is_none()) {
             return Err(Error::value(format!("{} gives no scores", self.engine.name())));
         }
@@ -45,7 +58,23 @@ impl Annotator<'_> {
         let other = |&index: &usize| self.other_than(moves[index], subjects[index]);
         let others = self.on_all_threads(&doubted, other, |_| Ok(()))?;
         let alternatives = doubted.into_iter().zip(others).collect();
-        Ok(review(line, &scored_lines, &alternatives))
+        let mut review = review(line, &scored_lines, &alternatives);
+        review.defer_to(game);
+        Ok(review)
+    }
+
+    /// Where the tables know the outcome, the engine is believed only if it sees the mate.
+    fn best(self, subject: EnginePosition) -> Result<ScoredLine> {
+        let (position, thought) = (subject.position(), self.assess(subject, MultiPv::Best)?.best);
+        let Some(tablebase) = self.tablebase else { return Ok(thought) };
+        let Some(outcome) = tablebase.sure_outcome(&position)? else { return Ok(thought) };
+        let sign = (outcome.for_white(position.turn()) as i64).signum();
+        let seen = thought.score.map(|score| score.centipawns(position.turn()));
+        if outcome != Wdl::Draw && seen == Some(sign * Score::MATE) {
+            return Ok(thought);
+        }
+        let plies = if outcome == Wdl::Draw { 1 } else { VARIATION_PLIES };
+        Ok(exactly(sign * TABLE_WIN, tablebase.best_line(position, plies)?))
     }
 
     /// `progress` is told the index of each job that is done.
@@ -82,9 +111,26 @@ impl Annotator<'_> {
     }
 }
 
+fn exactly(centipawns: i64, line: Vec<Move>) -> ScoredLine {
+    ScoredLine { score: Some(Score::Centipawns(centipawns)), line, depth: EXACT }
+}
+
+/// For each ply, whether the game is drawn there. A draw that has to be claimed counts where the game
+/// ends, unless somebody won.
+fn drawn_plies(game: &Game, line: &Timeline) -> Vec<bool> {
+    let is_won = game.tags().result().known().is_some_and(|result| result != GameResult::Draw);
+    let is_drawn = |(ply, position): (usize, &Position)| {
+        let status = Status::new(position, line.repetitions(ply));
+        let is_claimed = ply == line.moves().len() && !is_won && status.may_claim_draw();
+        (status.is_draw() || is_claimed) && position.impossibility().is_none()
+    };
+    line.positions().iter().enumerate().map(is_drawn).collect()
+}
+
 /// Of a move by `mover` that leaves one score, where another was to be had.
 fn judgement(mover: Color, to_be_had: Option<Score>, left: Option<Score>) -> Option<Judgement> {
-    Judgement::of_loss(to_be_had?.chances(mover) - (100 - left?.chances(!mover)))
+    let sign = if mover == Color::White { 1 } else { -1 };
+    Judgement::of(sign * to_be_had?.centipawns(mover), sign * left?.centipawns(!mover))
 }
 
 /// The indices of the moves that were the engine's own choice, and yet lost something.
@@ -98,7 +144,7 @@ fn doubted_choices(line: &Timeline, scored_lines: &[ScoredLine]) -> Vec<usize> {
 }
 
 /// `alternatives` has the best other move, if there is one, for each doubted choice.
-pub fn review(
+fn review(
     line: Timeline,
     scored_lines: &[ScoredLine],
     alternatives: &HashMap<usize, Option<ScoredLine>>,
@@ -127,5 +173,12 @@ pub fn review(
         }
     }
     bad_moves.reverse();
-    Review { line, scores, bad_moves }
+    let evaluation = |(score, scored): (Option<Score>, &ScoredLine)| {
+        Some(Evaluation {
+            score: score?,
+            depth: u32::try_from(scored.depth).ok().filter(|&it| it > 0),
+        })
+    };
+    let evaluations = scores.into_iter().zip(scored_lines).map(evaluation).collect();
+    Review { judged: (1..=line.moves().len()).collect(), line, evaluations, bad_moves }
 }

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use super::arrangement::{Arrangement, Sortable};
 use super::scores::Scores;
 use super::{Summary, group};
-use crate::chess::{Move, Notation, Position};
+use crate::chess::{Color, Move, Notation, Position, PositionPattern};
 use crate::error::Result;
 use crate::ops::search::matcher::Match;
 use crate::ops::{Heading, Request, Scale, Search, Select, Table, Variations};
@@ -17,12 +17,16 @@ const COLUMNS: [&str; 6] = ["move", "games", "1-0", "draw", "0-1", "White"];
 
 pub struct Explore {
     search: Search,
-    position: Position,
+    position: PositionPattern,
     arrangement: Arrangement,
 }
 
 impl Explore {
-    pub fn new(request: &Request, position: Position, environment: Environment) -> Result<Self> {
+    pub fn new(
+        request: &Request,
+        position: PositionPattern,
+        environment: Environment,
+    ) -> Result<Self> {
         let mut columns = COLUMNS.map(Sortable::number);
         columns[0].type_of = Type::Text;
         // Each line that reaches the position has its say.
@@ -42,22 +46,30 @@ impl Explore {
         observer: &mut impl Observer,
     ) -> Result<Table> {
         let add = |found: Match, groups: &mut HashMap<_, Played>| {
+            let new = || Played::from(found.line.position(found.point.ply));
             if self.search.select == Select::One {
-                let played = groups.entry(found.line.move_to(found.point.ply + 1)).or_default();
+                let played =
+                    groups.entry(found.line.move_to(found.point.ply + 1)).or_insert_with(new);
                 return played.scores.add(found.game.outcome(), None);
             }
             for next in self.next_moves(&found) {
-                let Played { scores, latest_game } = groups.entry(next).or_default();
+                let Played { scores, latest_game, .. } = groups.entry(next).or_insert_with(new);
                 if latest_game.replace(found.game.offset()) != Some(found.game.offset()) {
                     scores.add(found.game.outcome(), None);
                 }
             }
         };
-        let named = |(next, played): (Option<Move>, Played)| {
-            (next.map_or("(end)".into(), |mv| notation.write(&self.position, mv)), played.scores)
+        let groups = group(&self.search, add, scan, observer)?;
+        // A board that names no side may be met with either to move.
+        let has_white = groups
+            .iter()
+            .any(|(next, played)| next.is_some() && played.before.turn() == Color::White);
+        let named = |(next, Played { before, scores, .. }): (Option<Move>, Played)| {
+            let dots = if has_white && before.turn() == Color::Black { "..." } else { "" };
+            let name = next.map(|mv| format!("{dots}{}", notation.write(&before, mv)));
+            (name.unwrap_or("(end)".into()), scores)
         };
-        let mut groups: Vec<_> =
-            group(&self.search, add, scan, observer)?.into_iter().map(named).collect();
+        let mut groups: Vec<_> = groups.into_iter().map(named).collect();
         groups.sort_by_cached_key(|(name, scores)| (Reverse(scores.games()), name.clone()));
 
         let mut headings = COLUMNS.map(Heading::plain);
@@ -76,7 +88,7 @@ impl Explore {
 
     /// In every line from here. `None` is the end of the line.
     fn next_moves(&self, Match { line, point, .. }: &Match) -> Vec<Option<Move>> {
-        if (0..point.ply).any(|ply| self.position.repeats(line.position(ply))) {
+        if (0..point.ply).any(|ply| self.position.fits(line.position(ply))) {
             return Vec::new();
         }
         match line.moves_from(point.ply)[..] {
@@ -87,11 +99,17 @@ impl Explore {
 }
 
 /// The games that have a move.
-#[derive(Default)]
 struct Played {
+    before: Position,
     scores: Scores,
     /// By its offset. A game counts once, however many of its lines have the move.
     latest_game: Option<u64>,
+}
+
+impl From<&Position> for Played {
+    fn from(&before: &Position) -> Self {
+        Self { before, scores: Scores::default(), latest_game: None }
+    }
 }
 
 impl Summary for Played {

@@ -19,7 +19,7 @@ use std::ops::ControlFlow::Continue;
 use super::search::Gatherer;
 use super::search::matcher::Match;
 use super::{Request, Search, Table};
-use crate::chess::{Notation, Position};
+use crate::chess::{Notation, PositionPattern};
 use crate::error::Result;
 use crate::query::Environment;
 use crate::store::{ChunkResults, Observer, Scan};
@@ -47,7 +47,7 @@ impl Grouping {
 
     pub fn explore(
         request: &Request,
-        position: Position,
+        position: PositionPattern,
         environment: Environment,
     ) -> Result<Self> {
         Explore::new(request, position, environment).map(Kind::Explore).map(Self)

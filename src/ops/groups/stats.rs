@@ -1,5 +1,6 @@
 //! `stats`: how the side fared in each group's finished games.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
@@ -7,11 +8,11 @@ use super::arrangement::{Arrangement, Sortable};
 use super::group;
 use super::keys::{Keys, bytewise};
 use super::scores::Scores;
-use crate::chess::Notation;
+use crate::chess::{Color, Notation, color_name, informative};
 use crate::error::Result;
 use crate::ops::search::matcher::Match;
 use crate::ops::{BothSides, Heading, Request, Scale, Search, Table};
-use crate::query::{Cell, Environment, GameMeta, Value};
+use crate::query::{Cell, Environment, GameMeta, Query, Type, Value};
 use crate::store::{Observer, Scan};
 
 const SCORE: &str = "score";
@@ -20,6 +21,8 @@ const COLUMNS: [&str; 7] = ["games", "wins", "draws", "losses", "points", SCORE,
 pub struct Stats {
     search: Search,
     keys: Keys,
+    /// The indices of the keys that name a player.
+    names: Vec<usize>,
     headings: Vec<Heading>,
     arrangement: Arrangement,
 }
@@ -44,6 +47,7 @@ impl Stats {
                 both_sides: BothSides::Twice,
                 ..request.matches(environment)?
             },
+            names: (0..keys.queries.len()).filter(|&key| is_name(&keys.queries[key])).collect(),
             keys,
             headings: request.column_names().into_iter().map(Heading::plain).chain(own).collect(),
             arrangement: Arrangement::new(request, &columns)?,
@@ -57,10 +61,19 @@ impl Stats {
         scan: Scan,
         observer: &mut impl Observer,
     ) -> Result<Table> {
-        let add = |Match { meta, point, columns, .. }: Match, groups: &mut HashMap<_, Scores>| {
-            let result = meta.outcome().seen_by(point.side);
-            if result.is_known() {
-                let rating = meta.rating(!point.side);
+        let add = |Match { game, meta, point, columns, .. }: Match,
+                   groups: &mut HashMap<_, Scores>| {
+            let result = meta.outcome_for(point.side);
+            let has_bye = |side| meta.tag(color_name(side)).is_some_and(|name| is_bye(&name));
+            let is_of_nobody = self.names.iter().any(|&key| is_nobody(&columns[key]));
+            if result.is_known() && !is_of_nobody && !has_bye(point.side) {
+                let was_played = || {
+                    let is_unplayed = |how: Cow<str>| how.eq_ignore_ascii_case("unplayed");
+                    game.has_moves()
+                        && meta.award().is_none()
+                        && !meta.tag("Termination").is_some_and(is_unplayed)
+                };
+                let rating = meta.rating(!point.side).filter(|_| was_played());
                 let update = |scores: &mut Scores| scores.add(result, rating);
                 self.keys.update(columns, notation, groups, Scores::default, update);
             }
@@ -82,4 +95,19 @@ impl Stats {
         let rows = groups.into_iter().map(row).collect();
         Ok(self.arrangement.table(self.headings.clone(), rows, notation))
     }
+}
+
+/// As `player`, `opponent` and `@White` are.
+fn is_name(key: &Query<Value>) -> bool {
+    let uses = key.uses();
+    matches!(key.type_of(), Type::Tag(_))
+        && (uses.side || Color::ALL.into_iter().any(|side| uses.has_tag(color_name(side))))
+}
+
+fn is_bye(name: &str) -> bool {
+    name.trim().eq_ignore_ascii_case("bye")
+}
+
+fn is_nobody(name: &Value) -> bool {
+    matches!(name, Value::Text(name) if is_bye(name) || informative(name).is_none())
 }

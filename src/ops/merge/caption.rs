@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-use crate::chess::{Game, GameResult, NodeId, Notes};
+use crate::chess::{CommentValue, Game, GameResult, NodeId, Notes, comment_commands};
 use crate::ops::groups::Scores;
 use crate::words::counted;
 
@@ -69,9 +69,10 @@ pub fn command(played: Played) -> String {
     format!("[%results {}]", played.map(|games| games.to_string()).join(","))
 }
 
+/// Of a comment that holds nothing else.
 fn parse_command(text: &str) -> Option<Played> {
-    let counts = text.strip_prefix("[%results ")?.strip_suffix(']')?.split(',');
-    counts.map(|games| games.parse().ok()).collect::<Option<Vec<_>>>()?.try_into().ok()
+    let whole = comment_commands(text.as_bytes()).next().filter(|it| it.range.len() == text.len());
+    if let CommentValue::Results(played) = whole?.value() { Some(played) } else { None }
 }
 
 /// Whether a caption's text tells these well enough. Its score is that of the finished games, and would

@@ -86,6 +86,17 @@ impl GameLines {
         })
     }
 
+    /// Those of [`Self::played`] that are marked as bad.
+    pub fn bad_moves(&self, start: Position) -> impl Iterator<Item = (Position, Move)> {
+        let marked = self.notes.iter().filter(|(_, notes)| notes.is_marked_bad());
+        let numbers: Vec<_> = marked.filter_map(|(position, _)| position.checked_sub(1)).collect();
+        let played = self.played(start).take(numbers.last().map_or(0, |last| last + 1));
+        played
+            .enumerate()
+            .filter(move |(number, _)| numbers.binary_search(number).is_ok())
+            .map(|(_, bad)| bad)
+    }
+
     /// For each move, a hash of the line that leads to it.
     pub fn paths(&self) -> Vec<u64> {
         let mut paths = vec![0];

@@ -74,6 +74,7 @@ impl MergeRequest {
                 .collect()
         };
         games.each(self.least_games, hashes, |lines, start: Position, weights| {
+            lines.bad_moves(start).for_each(|(before, mv)| builder.leave_out(&before, mv));
             builder.add_game(lines.played(start).zip(weights).filter(|&(_, games)| games > 0));
             check_size(builder.move_count())
         })?;

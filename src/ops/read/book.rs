@@ -62,7 +62,7 @@ fn read_lines(scan: Scan, observer: &mut impl Observer) -> Result<BookLines> {
         || MoveLister,
         observer,
         |_, _, moves| {
-            moves.into_iter().for_each(|(before, mv)| lines.add(before, mv));
+            moves.into_iter().for_each(|(before, mv, is_bad)| lines.add(before, mv, is_bad));
             if lines.move_count() > limits::TREE_MOVES {
                 return Err(Error::limit(
                     "it is too large",
@@ -79,12 +79,15 @@ fn read_lines(scan: Scan, observer: &mut impl Observer) -> Result<BookLines> {
 struct MoveLister;
 
 impl Worker for MoveLister {
-    type Output = Vec<(PositionKey, Move)>;
+    /// Each with whether it is marked as bad.
+    type Output = Vec<(PositionKey, Move, bool)>;
 
     fn visit(&mut self, game: FileGame, results: &mut ChunkResults<Self::Output>) -> Result<()> {
         let Some(tree) = game.whole_tree() else { return Ok(()) };
         let played = |visit| match visit {
-            Visit::Move(node, before) => Some((before.key(), tree.move_to(node))),
+            Visit::Move(node, before) => {
+                Some((before.key(), tree.move_to(node), tree.notes(node).is_marked_bad()))
+            }
             Visit::Open | Visit::Close { .. } => None,
         };
         results.put(tree.walk().filter_map(played).collect());

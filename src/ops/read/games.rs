@@ -1,6 +1,5 @@
-//! Reading every game whole, for itself or for its faults, and writing games to a new file.
+//! Reading every game whole, and writing games to a new file.
 
-use std::convert::Infallible;
 use std::ops::ControlFlow::Continue;
 use std::path::Path;
 
@@ -11,7 +10,7 @@ use crate::ops::{GameCounts, OutputRules};
 use crate::pgn::{
     Chunks, Cursor, Depth, FileFormat, FileGame, Loaded, Needs, ReadOptions, Reader, Segment,
 };
-use crate::store::{Choice, ChunkResults, Notice, Observer, Scan, Wanted, Worker};
+use crate::store::{ChunkResults, Notice, Observer, Scan, Wanted, Worker};
 use crate::undecoded;
 
 /// Hands `take` each game that has a first position, as far as any fault.
@@ -101,21 +100,4 @@ pub fn create_pgn(path: &Path, games: impl Iterator<Item = Result<String>>) -> R
         Ok(GameCounts::default())
     });
     written.map(drop)
-}
-
-/// Gives the number of games. The observer hears of their faults.
-pub fn check(scan: Scan, observer: &mut impl Observer) -> Result<usize> {
-    let wanted = Wanted { needs: Needs::of(Depth::Variations), choice: Choice::OnlyFaults };
-    scan.run(&wanted, || CheckWorker, observer, |_, _, output| match output {})
-}
-
-/// The reader finds the faults and the scan reports them, which leaves nothing to do.
-struct CheckWorker;
-
-impl Worker for CheckWorker {
-    type Output = Infallible;
-
-    fn visit(&mut self, _: FileGame, _: &mut ChunkResults<Infallible>) -> Result<()> {
-        Ok(())
-    }
 }

@@ -1,6 +1,7 @@
 //! Reading one game whole: by its number in a file, or by its address.
 
 pub(super) mod book;
+pub(super) mod check;
 pub(super) mod games;
 
 use std::collections::HashMap;

@@ -58,6 +58,10 @@ impl GameMeta for Retagged<'_> {
         self.result().known().unwrap_or_else(|| self.meta.outcome())
     }
 
+    fn is_cut(&self) -> bool {
+        self.meta.is_cut()
+    }
+
     fn clock_eval(&self, ply: usize) -> ClockEval {
         self.meta.clock_eval(ply)
     }

@@ -62,6 +62,10 @@ impl GameMeta for FileMeta<'_> {
         self.game.outcome()
     }
 
+    fn is_cut(&self) -> bool {
+        self.game.is_cut
+    }
+
     fn clock_eval(&self, ply: usize) -> ClockEval {
         self.game.clock_eval.get(ply - 1).copied().unwrap_or_default()
     }

@@ -19,8 +19,6 @@ use crate::trust::Room;
 pub struct Match<'m> {
     pub game: GameView<'m>,
     pub meta: &'m FileMeta<'m>,
-    /// Whether a fault cut the game's main line short.
-    pub is_cut: bool,
     pub origin: GameSource<'m>,
     pub line: Line<'m>,
     pub point: MatchPoint,
@@ -31,7 +29,7 @@ pub struct Match<'m> {
 impl<'m> Match<'m> {
     /// For a search [`Search::with_trees`]. `None` if the main line is broken.
     pub fn whole_tree(&self) -> Option<Cow<'m, Game>> {
-        if self.is_cut { None } else { self.meta.tree() }
+        if self.game.is_cut { None } else { self.meta.tree() }
     }
 }
 
@@ -192,7 +190,6 @@ impl<'m> Matcher<'m> {
             take(Match {
                 game: view,
                 meta,
-                is_cut: game.is_cut,
                 origin: game.origin,
                 line,
                 point: found,
@@ -266,7 +263,7 @@ impl Search {
         from: usize,
     ) -> Result<Option<usize>> {
         let stops = |&ply: &usize| {
-            self.position.as_ref().is_none_or(|position| position.repeats(line.position(ply)))
+            self.position.as_ref().is_none_or(|position| position.fits(line.position(ply)))
                 && asked.is_none_or(|(condition, context)| {
                     context.scratch.is_halted() || condition.at(&context.point(ply))
                 })

@@ -11,7 +11,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::chess::{Color, Position};
+use crate::chess::{Color, PositionPattern};
 use crate::error::Result;
 use crate::pgn::{Depth, FileGame, GameView, Needs};
 use crate::pipeline::Pace;
@@ -65,7 +65,7 @@ pub struct Search {
     /// With none, every position matches.
     pub condition: Option<Arc<Query<bool>>>,
     /// Only where this position stands.
-    pub position: Option<Position>,
+    pub position: Option<PositionPattern>,
     pub columns: Vec<Arc<Query<Value>>>,
     pub ranking: Option<Ranking>,
     pub select: Select,
@@ -140,7 +140,7 @@ impl Search {
         let reaches_end = uses.later_plies || self.depth > Depth::MainLine;
         let condition = self.condition.as_deref();
         let of_condition = condition.map(|condition| condition.prefilter().clone());
-        let of_position = self.position.map(Box::new).map(Prefilter::Position);
+        let of_position = self.position.map(Prefilter::of_pattern);
         let filter = ScanFilter {
             within: self.within.as_deref(),
             prefilter: Prefilter::all(of_condition.into_iter().chain(of_position)),
@@ -181,7 +181,7 @@ impl Search {
         let games = self.within.as_ref().map_or(scanned, |within| within.len());
         if games > 0 {
             for warning in census.warnings() {
-                observer.notice(Notice::UnknownTag(warning))?;
+                observer.notice(Notice::DoubtfulTag(warning))?;
             }
         }
         let could_say_more =
@@ -234,6 +234,7 @@ impl<G: Gatherer> Worker for SearchWorker<'_, G> {
         if game.view.is_some_and(|view| view.has_variations) {
             self.met.variations.store(true, Ordering::Relaxed);
         }
+        game.view.iter().for_each(|view| self.census.count_times(view));
         if self.seeks_eval
             && let Some(view) = game.view
         {

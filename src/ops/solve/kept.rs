@@ -62,9 +62,12 @@ impl KeptSolution {
     }
 
     /// Adds it to a game at the node that has its diagram. A game that starts there is tagged with
-    /// the stipulation, and any other gets it as a comment.
+    /// the stipulation, and any other gets it as a comment. The castling that was presumed is granted.
     pub fn graft(mut self, game: &mut Game, diagram: NodeId, edits: &mut Vec<Edit>) {
         let stipulation = self.problem.stipulation.to_string();
+        if game.start().presumes_castling() {
+            game.apply(Edit::Start(Box::new(game.start().as_problem([]))), edits);
+        }
         match diagram {
             NodeId::ROOT => game.set_tag(STIPULATION_TAG, &stipulation, edits),
             _ => self.note(&[], None, Some(stipulation)),

@@ -9,7 +9,7 @@ pub use whole::{SolvedKey, WholeSolution};
 use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
-use crate::chess::{Notation, Stipulation, Tags};
+use crate::chess::{Color, Notation, Stipulation, Tags};
 use crate::error::{Error, Result};
 use crate::io::{Input, LineReader};
 use crate::pgn::{Loaded, epd};
@@ -71,13 +71,13 @@ fn solve_line(
     let epd::Record { loaded: Loaded { game, mut warnings }, board, names_turn } = epd::read(line)?;
     let own = || own_stipulation(game.tags()).unwrap_or_else(|| Err(no_stipulation()));
     let stipulation = request.stipulation.map_or_else(own, Ok).map_err(|error| error.at(board))?;
-    let problem = Problem { position: *game.start(), stipulation, notation: request.notation };
-    let unnamed_turn = (!names_turn && stipulation.play.is_help()).then(|| {
-        Error::value("this line names no side, so White moves first")
-            .with_help("write `b` or `w` after the board")
-    });
-    let doubts = unnamed_turn.into_iter().chain(impossible_check(&problem.position));
-    warnings.extend(doubts.map(|doubt| doubt.at(board).within(line)));
+    let mut position = game.start().as_problem([]);
+    // By the convention of help play, it is Black who gets mated.
+    if !names_turn && stipulation.play.is_help() && !stipulation.length.has_half {
+        position = position.with_turn(Color::Black);
+    }
+    let problem = Problem { position, stipulation, notation: request.notation };
+    warnings.extend(impossible_check(&position).map(|doubt| doubt.at(board).within(line)));
     let solution = if request.is_whole {
         WholeSolution::of(&problem, solver, &workers.on_one_thread())
             .map_err(|error| error.at(board))?

@@ -181,6 +181,7 @@ impl Reader {
             last_token,
             timeline: &self.timeline,
             has_variations: self.has_variations,
+            is_cut: false,
             clock_eval: &self.clock_eval,
         }
     }
@@ -259,7 +260,7 @@ impl Reader {
             }
         }
         self.has_variations = has_variations;
-        let view = Some(self.view(game.tags().last_token));
+        let view = Some(GameView { is_cut, ..self.view(game.tags().last_token) });
         let tree = (self.needs.depth == Depth::Tree).then(|| Box::new(game));
         FileGame { view, tree, is_cut, faults, warnings, ..unread }
     }

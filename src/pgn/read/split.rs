@@ -277,6 +277,7 @@ impl<'b> Extents<'b> {
                     kind = Some(SegmentKind::Game);
                     self.skip_tag();
                 }
+                [b']', ..] if kind == Some(SegmentKind::Game) => self.at += 1,
                 [b'[', ..] if opens_tag(self.rest()) => return (Ending::NextTags, kind),
                 [first, ..] => {
                     if kind == Some(SegmentKind::Remarks) {

@@ -1,7 +1,7 @@
 //! Built-ins that ask the engine, and the winning chances that its scores stand for.
 
 use super::{Builtin, Call};
-use crate::chess::{MoveList, win_chance};
+use crate::chess::{Color, MoveList, win_chance};
 use crate::engine::{
     Assessment, Effort, EnginePosition, MultiPv, ScoredLine, no_engine, require_real,
 };
@@ -69,8 +69,10 @@ fn margin(call: &mut Call) -> Result<Compiled> {
             return Some(100);
         }
         let Assessment { best, second } = assess(point)?;
-        let chances = |scored: ScoredLine| Some(scored.score?.chances(position.turn()));
-        Some((chances(best)? - chances(second?)?).max(0))
+        let chances =
+            |scored: ScoredLine| Some(win_chance(scored.score?.centipawns(position.turn())));
+        let lead = chances(best)? - chances(second?)?;
+        Some(if position.turn() == Color::White { lead } else { -lead }.max(0))
     })
 }
 

@@ -113,10 +113,10 @@ pub const TABLE: &[Builtin] = &[
     Builtin {
         name: "last",
         parameters: "",
-        summary: "This is the game's final position.",
+        summary: "This is the game's final position. A broken game has none.",
         example: ("e4; print last, previous(last)", "true false"),
         build: |call| {
-            let is_last = looking_ahead(call).of_point(|point| point.ply == point.last_ply())?;
+            let is_last = looking_ahead(call).of_point(|point| point.is_last())?;
             Ok(is_last.only_if(Prefilter::LastPly))
         },
     },

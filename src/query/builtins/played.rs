@@ -1,12 +1,16 @@
 //! Built-ins that tell about the move just played.
 
+use std::time::Duration;
+
 use super::facts::number;
 use super::{Builtin, Call};
-use crate::chess::{BitBoard, ClockEval, Event, Move, MoveKind, Notation, Square};
+use crate::chess::{
+    BitBoard, Color, Event, Judgement, Move, MoveKind, Notation, Square, TimeControl, color_name,
+};
 use crate::error::Result;
+use crate::query::Point;
 use crate::query::check::checked::Compiled;
-use crate::query::value::types::{TagKind, code};
-use crate::query::{Number, Point};
+use crate::query::value::types::code;
 
 pub const TABLE: &[Builtin] = &[
     Builtin {
@@ -89,17 +93,38 @@ pub const TABLE: &[Builtin] = &[
         parameters: "",
         summary: "The seconds left, from [%clk] on the move just played, or none.",
         example: ("e4 {[%clk 0:02:58]}; clock", "178"),
-        build: |call| clock_or_eval(call, |clock_eval| clock_eval.clock),
+        build: |call| {
+            call.uses().clock_eval = true;
+            call.of_point(|point| point.clock_eval().clock.map(seconds))
+        },
     },
     Builtin {
         name: "eval",
         parameters: "",
-        summary: "Centipawns for White, from [%eval] on the move just played, or none. A mate is ±100000.",
+        summary: "Centipawns for White, from [%eval] or an engine match's comment on the move just played, or none. A mate is ±100000.",
         example: ("e4 {[%eval 0.3]}; eval", "30"),
-        build: |call| {
-            call.uses().eval = true;
-            clock_or_eval(call, |clock_eval| clock_eval.eval)
-        },
+        build: |call| reading_evals(call).of_point(|point| point.clock_eval().eval),
+    },
+    Builtin {
+        name: "blunder",
+        parameters: "",
+        summary: "By eval, the move just played loses 15 points of winning chances, or walks into a mate or lets one go, as Lichess judges.",
+        example: ("e4 {[%eval 0.3]} b5 {[%eval 2.5]}; blunder", "true"),
+        build: |call| judged(call, Judgement::Blunder),
+    },
+    Builtin {
+        name: "mistake",
+        parameters: "",
+        summary: "By eval, the move just played loses 10 points of winning chances, and is no blunder.",
+        example: ("e4 {[%eval 0.3]} b5 {[%eval 1.6]}; print mistake, blunder", "true false"),
+        build: |call| judged(call, Judgement::Mistake),
+    },
+    Builtin {
+        name: "inaccuracy",
+        parameters: "",
+        summary: "By eval, the move just played loses 5 points of winning chances, and is no mistake or blunder.",
+        example: ("e4 {[%eval 0.3]} a5 {[%eval 1.0]}; print inaccuracy, mistake", "true false"),
+        build: |call| judged(call, Judgement::Inaccuracy),
     },
     Builtin {
         name: "increment",
@@ -107,27 +132,27 @@ pub const TABLE: &[Builtin] = &[
         summary: "The seconds added with each move, from the first period of the TimeControl tag, or none.",
         example: ("tag TimeControl \"180+2\"; increment", "2"),
         build: |call| {
-            call.uses().read_tag(TIME_CONTROL);
-            Ok(code(increment).into())
+            call.uses().read_tag(TimeControl::TAG);
+            Ok(code(|point| time_control(point).map(|control| seconds(control.increment()))).into())
         },
     },
     Builtin {
         name: "spent",
         parameters: "",
-        summary: "The seconds that the move just played took: the mover's previous clock, plus increment, less clock.",
+        summary: "The seconds that the move just played took, from [%emt] or an engine match's comment, or else by the clocks and the TimeControl tag. It is none where they cannot tell.",
         example: (
             "tag TimeControl \"60+2\"; e4 {[%clk 0:01:00]} e5 Nf3 {[%clk 0:00:55]}; spent",
             "7",
         ),
         build: |call| {
-            call.uses().read_tag(TIME_CONTROL);
+            call.uses().read_tag(TimeControl::TAG);
             call.uses().clock_eval = true;
-            call.of_point(spent)
+            call.of_point(|point| {
+                point.clock_eval().spent.or_else(|| by_clocks(point)).map(seconds)
+            })
         },
     },
 ];
-
-const TIME_CONTROL: &str = "TimeControl";
 
 fn written(point: &Point, notation: Notation) -> String {
     let Some(mv) = point.played() else { return String::new() };
@@ -138,23 +163,45 @@ fn square_played(point: &Point, square: fn(Move) -> Square) -> BitBoard {
     point.played().filter(|mv| !mv.is_null()).map(square).into_iter().collect()
 }
 
-fn clock_or_eval(call: &mut Call, pick: fn(ClockEval) -> Option<i32>) -> Result<Compiled> {
-    call.uses().clock_eval = true;
-    call.of_point(move |point| pick(point.clock_eval()).map(i64::from))
+fn reading_evals<'a, 'c>(call: &'a mut Call<'c>) -> &'a mut Call<'c> {
+    let uses = call.uses();
+    (uses.clock_eval, uses.eval) = (true, true);
+    call
 }
 
-/// A period is `300`, `40/7200` or `180+2`, and `:` parts it from the next.
-fn increment(point: &Point) -> Number {
-    let control = point.context.meta.tag(TIME_CONTROL)?;
-    let period = control.split(':').next()?;
-    match period.split_once('+') {
-        Some((_, added)) => TagKind::Plain.number(added),
-        None => TagKind::Plain.number(period).map(|_| 0),
+fn judged(call: &mut Call, wanted: Judgement) -> Result<Compiled> {
+    let judgement = |point: &Point| {
+        let after = point.clock_eval().eval?;
+        let before = point.at(point.ply - 1, |before| before.clock_eval().eval)?;
+        let sign = if point.position.turn() == Color::Black { 1 } else { -1 };
+        Judgement::of(sign * before, sign * after)
+    };
+    reading_evals(call).of_point(move |point| judgement(point) == Some(wanted))
+}
+
+fn seconds(time: Duration) -> i64 {
+    time.as_secs() as i64
+}
+
+fn time_control(point: &Point) -> Option<TimeControl> {
+    TimeControl::parse(&point.context.meta.tag(TimeControl::TAG)?)
+}
+
+/// The time of the move just played.
+fn by_clocks(point: &Point) -> Option<Duration> {
+    let clock_at = |ply| point.at(ply, |there| there.clock_eval().clock);
+    let (left, had) = (point.clock_eval().clock?, clock_at(point.ply.checked_sub(2)?)?);
+    let mut control = time_control(point)?;
+    let before = point.unflipped_position(point.ply - 1);
+    if !control.increment().is_zero() {
+        let said = point.context.meta.tag(&format!("{}Berserk", color_name(before.turn())));
+        let began_game = point.unflipped_position(0).move_number() == 1;
+        let first_clock = clock_at(2 - point.ply % 2).filter(|_| began_game);
+        if said.is_some_and(|said| said == "true" || said == "1")
+            || first_clock.is_some_and(|clock| control.shows_berserk(clock))
+        {
+            control.go_berserk();
+        }
     }
-}
-
-fn spent(point: &Point) -> Number {
-    let left = point.clock_eval().clock?;
-    let had = point.at(point.ply.checked_sub(2)?, |before| before.clock_eval().clock)?;
-    increment(point)?.checked_add(i64::from(had) - i64::from(left))
+    control.spent(before.move_number(), had, left)
 }

@@ -1,10 +1,10 @@
 //! Built-ins that name a position, or ask for one.
 
 use super::{Builtin, Call};
-use crate::chess::{BitBoard, PieceCounts, Position};
+use crate::chess::{BitBoard, PieceCounts, PositionPattern};
 use crate::error::Result;
 use crate::lookup::Opening;
-use crate::pgn::position_given;
+use crate::pgn::pattern_given;
 use crate::query::check::checked::Compiled;
 use crate::query::optimise::{Reads, position_text};
 use crate::query::prefilter::{Prefilter, Shape};
@@ -65,15 +65,14 @@ pub const TABLE: &[Builtin] = &[
     Builtin {
         name: "at",
         parameters: "(T)",
-        summary: "The position is the one that T gives, as a FEN or as moves from the usual start. The turn and the castling rights count.",
+        summary: "The position is the one that T gives, as a FEN or as moves from the usual start. A field that the FEN leaves out asks nothing.",
         example: ("Nf3 d5 d4; at(\"d4 d5 Nf3\")", "true"),
         build: |call| {
             let (wanted, fixed) = given(call, "at")?;
             let is_there = call.of_point(move |point| {
-                wanted(point).is_some_and(|wanted| point.position.repeats(&wanted))
+                wanted(point).is_some_and(|wanted| wanted.fits(point.position))
             })?;
-            Ok(is_there
-                .only_if(fixed.map(Box::new).map_or(Prefilter::Anything, Prefilter::Position)))
+            Ok(is_there.only_if(fixed.map_or(Prefilter::Anything, Prefilter::of_pattern)))
         },
     },
     Builtin {
@@ -84,7 +83,8 @@ pub const TABLE: &[Builtin] = &[
         build: |call| {
             let (other, _) = given(call, "differs")?;
             call.of_point(move |point| {
-                other(point).map_or(BitBoard::EMPTY, |other| point.position.differences(&other))
+                other(point)
+                    .map_or(BitBoard::EMPTY, |other| point.position.differences(&other.position))
             })
         },
     },
@@ -98,12 +98,15 @@ fn opening(call: &mut Call, part: fn(Opening) -> &'static str) -> Result<Compile
 
 /// The position that the next argument gives, and which that is if it never changes. Text in quotes
 /// is checked at once.
-fn given(call: &mut Call, name: &str) -> Result<(Eval<Option<Position>>, Option<Position>)> {
+fn given(
+    call: &mut Call,
+    name: &str,
+) -> Result<(Eval<Option<PositionPattern>>, Option<PositionPattern>)> {
     let written = call.next_written();
     let argument = call.any()?;
     let fixed = match written {
         Some(ExprKind::Text(text)) => {
-            Some(position_given(text).map_err(|error| error.placed(&argument.place))?)
+            Some(pattern_given(text).map_err(|error| error.placed(&argument.place))?)
         }
         _ => argument.shape.position(),
     };

@@ -24,8 +24,11 @@ pub const TABLE: &[Builtin] = &[
                 if let Some(warning) = impossible_check(point.position) {
                     point.scratch().warn(|| warning.placed(&place));
                 }
-                let list = with_solver(point, |solver| solver.keys(point.position, stipulation));
-                Moves { position: *point.position, list }
+                let position = point.problem();
+                Moves {
+                    position,
+                    list: with_solver(point, |solver| solver.keys(&position, stipulation)),
+                }
             })
         },
     },
@@ -54,7 +57,9 @@ fn mate_in(call: &mut Call) -> Result<Compiled> {
         }
         moves => {
             let stipulation = Stipulation::mate_in(moves as u8);
-            with_solver(point, |solver| solver.shortest_win(point.position, stipulation).is_some())
+            with_solver(point, |solver| {
+                solver.shortest_win(&point.problem(), stipulation).is_some()
+            })
         }
     })
 }

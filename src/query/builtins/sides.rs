@@ -50,7 +50,7 @@ pub const TABLE: &[Builtin] = &[
     Builtin {
         name: "won",
         parameters: "",
-        summary: "The side won. Where no result is recorded, a final mate or stalemate decides.",
+        summary: "The side won, if only by forfeit. Where no result is recorded, a final mate or stalemate decides.",
         example: ("e4 1-0; won", "true"),
         build: |call| ended(call, GameResult::WhiteWins),
     },
@@ -113,5 +113,5 @@ fn rating(call: &mut Call, whose: Whose) -> Result<Compiled> {
 fn ended(call: &mut Call, result: GameResult) -> Result<Compiled> {
     call.uses().read_side();
     call.uses().read_tag("Result");
-    Ok(code(move |point| point.context.meta.outcome().seen_by(point.context.side) == result).into())
+    Ok(code(move |point| point.context.meta.outcome_for(point.context.side) == result).into())
 }

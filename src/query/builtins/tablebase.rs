@@ -31,7 +31,9 @@ pub const TABLE: &[Builtin] = &[
         summary: "By the tables, the plies to a capture, a pawn's move or mate, when the winner hurries and the loser holds out. It is 0 for a draw, and none where no table applies.",
         example: ("tablebase \"syzygy\"; 8/8/8/4k3/8/8/8/R3K3 w; dtz", "27"),
         build: |call| {
-            probe(call, |tablebase, point| Ok(tablebase.dtz(point.position)?.map(i64::from)))
+            probe(call, |tablebase, point| {
+                Ok(tablebase.dtz(point.position)?.map(|dtz| dtz.plies.into()))
+            })
         },
     },
 ];

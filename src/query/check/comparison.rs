@@ -127,13 +127,20 @@ pub fn compare(
     other: Checked,
     holds: impl Fn(Ordering) -> bool + Send + Sync + 'static,
 ) -> Result<Code> {
+    let place = tag.place.clone();
     let tag = tag.into_typed::<String>("a comparison")?;
     let other = operand(other)?;
     Ok(code(move |point| {
         let text = tag(point);
         let order = match other(point) {
             DateOperand::Date(other) => {
-                Date::parse(&text).zip(other).map(|(date, other)| date.cmp(&other))
+                let date = Date::parse(&text);
+                if date.is_none()
+                    && let Some(warning) = Date::ambiguity(&text)
+                {
+                    point.scratch().warn(|| warning.placed(&place));
+                }
+                date.zip(other).map(|(date, other)| date.cmp(&other))
             }
             DateOperand::Year(other) => TagKind::Date.number(&text).map(|year| year.cmp(&other)),
             DateOperand::Text(other) => Some(text.cmp(&other)),

@@ -3,13 +3,13 @@
 use std::sync::OnceLock;
 
 use super::Reads;
-use crate::chess::Position;
+use crate::chess::{PositionPattern, Stated};
 use crate::error::Result;
-use crate::pgn::position_given;
+use crate::pgn::{pattern_given, position_given};
 use crate::query::Point;
 use crate::query::check::checked::Checked;
 use crate::query::run::code::{Code, Eval, eval};
-use crate::query::value::types::{Type, code, fail};
+use crate::query::value::types::{Form, Type, code};
 
 /// Whether [`equality`] is for these two.
 pub fn compares(one: &Checked, other: &Checked) -> bool {
@@ -41,9 +41,10 @@ pub fn equality(one: Checked, other: Checked, wanted: bool) -> Result<Code> {
 }
 
 /// The position that some text gives, as a board, a FEN or moves. Text that is empty gives none.
-pub fn given(checked: Checked, context: &str) -> Result<Eval<Option<Position>>> {
-    if let Code::Position(_, position) = checked.code {
-        return Ok(position);
+pub fn given(checked: Checked, context: &str) -> Result<Eval<Option<PositionPattern>>> {
+    if let Code::Position(form, position) = checked.code {
+        let stated = if form == Form::Rows { Stated::Board } else { Stated::Everything };
+        return Ok(eval(move |point| Some(PositionPattern { position: position(point)?, stated })));
     }
     let place = checked.place.clone();
     let is_fixed = checked.uses.reads < Reads::Tags;
@@ -55,12 +56,15 @@ pub fn given(checked: Checked, context: &str) -> Result<Eval<Option<Position>>> 
     let fixed = OnceLock::new();
     let read = move |point: &Point| match text(point).as_str() {
         "" => Ok(None),
-        text => position_given(text).map(Some),
+        text => pattern_given(text).map(Some),
     };
     Ok(eval(move |point| {
-        let take = |given: &Result<Option<Position>>| match given {
+        let take = |given: &Result<Option<PositionPattern>>| match given {
             Ok(position) => *position,
-            Err(error) => fail(point, error.clone(), &place),
+            Err(error) => {
+                point.scratch().fail(error.clone().placed(&place));
+                None
+            }
         };
         if is_fixed { take(fixed.get_or_init(|| read(point))) } else { take(&read(point)) }
     }))

@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use super::EvalContext;
 use super::run::code::Eval;
-use crate::chess::{Event, Piece, PieceCounts, Position};
+use crate::chess::{Event, Piece, PieceCounts, Position, PositionPattern, Stated};
 
 /// `either` doubles a prefilter, so nested ones need a bound.
 const MOST_PARTS: usize = 4_096;
@@ -96,6 +96,13 @@ impl Prefilter {
             }
         }
         if kept.len() == 1 { kept.remove(0) } else { Self::Any(kept) }
+    }
+
+    pub fn of_pattern(PositionPattern { position, stated }: PositionPattern) -> Self {
+        match stated {
+            Stated::Everything => Self::Position(Box::new(position)),
+            _ => Self::board_of(&position),
+        }
     }
 
     /// The board is that of the position, whoever is to move.

@@ -2,8 +2,8 @@
 
 use super::material::Weights;
 use super::{MaterialTest, PiecePattern, Prefilter};
-use crate::chess::{BitBoard, Piece, PieceCounts, Position, Rank, Role, Step, Written};
-use crate::pgn::position_given;
+use crate::chess::{BitBoard, Piece, PieceCounts, PositionPattern, Rank, Role, Step, Written};
+use crate::pgn::pattern_given;
 use crate::query::Value;
 use crate::syntax::ast::{Arithmetic, Comparison, Infix};
 
@@ -73,9 +73,9 @@ impl Shape {
     }
 
     /// The position that fixed text gives.
-    pub fn position(&self) -> Option<Position> {
+    pub fn position(&self) -> Option<PositionPattern> {
         match self {
-            Self::Text(text) if !text.is_empty() => position_given(text).ok(),
+            Self::Text(text) if !text.is_empty() => pattern_given(text).ok(),
             _ => None,
         }
     }
@@ -164,7 +164,7 @@ impl Prefilter {
                 PieceCounts::of_signature(text).map(MaterialTest::exactly).map(Self::Material)
             }
             (Shape::Diagram, text) | (text, Shape::Diagram) => {
-                text.position().as_ref().map(Self::board_of)
+                text.position().map(|given| Self::board_of(&given.position))
             }
             _ => None,
         };

@@ -15,6 +15,7 @@ use crate::chess::{
     RecordedResult, Tree,
 };
 use crate::lookup::Opening;
+use crate::syntax::parse_award;
 
 #[derive(Clone, Copy)]
 pub struct Point<'a> {
@@ -199,6 +200,16 @@ impl<'a> Point<'a> {
         look(&Point { position, ply: imagined.ply, imagined: Some(imagined), ..*self })
     }
 
+    /// The position, with the castling that a problem may presume.
+    pub(super) fn problem(&self) -> Position {
+        let start = self.unflipped_position(0);
+        if !start.presumes_castling() {
+            return *self.position;
+        }
+        let problem = start.as_problem((1..=self.ply).filter_map(|ply| self.unflipped_move(ply)));
+        if self.is_flipped { problem.flipped_at(self.ply) } else { problem }
+    }
+
     pub(super) fn repetitions(&self) -> u32 {
         if let (Line::Only(timeline), None) = (self.context.line, self.imagined) {
             return timeline.repetitions(self.ply);
@@ -222,16 +233,13 @@ impl<'a> Point<'a> {
         if self.ply == 0 || !self.is_real(self.ply) {
             return ClockEval::default();
         }
-        let ClockEval { clock, eval } = match (self.context.line, self.notes()) {
+        let read = match (self.context.line, self.notes()) {
             (Line::InTree(..), Some(notes)) => {
                 notes.clock_eval(self.unflipped_position(self.ply).turn())
             }
             _ => self.context.meta.clock_eval(self.ply),
         };
-        ClockEval {
-            clock,
-            eval: eval.map(|eval| if self.is_flipped { eval.saturating_neg() } else { eval }),
-        }
+        ClockEval { eval: read.eval.map(|eval| self.oriented_number(eval)), ..read }
     }
 
     /// Of the move just played, or at the start of the game.
@@ -241,6 +249,11 @@ impl<'a> Point<'a> {
             Line::Only(_) => self.context.meta.notes(self.ply),
             Line::InTree(tree, _) => Some(tree.game().notes(tree.node(self.index_in_tree()?))),
         }
+    }
+
+    /// A fault is not the end of its game.
+    pub(super) fn is_last(&self) -> bool {
+        self.ply == self.last_ply() && !(self.context.meta.is_cut() && self.is_on_main_line())
     }
 
     pub(super) fn is_on_main_line(&self) -> bool {
@@ -299,6 +312,21 @@ pub trait GameMeta {
     fn pgn(&self) -> String;
     /// The result as a score counts it, for which the main line must have been read.
     fn outcome(&self) -> GameResult;
+
+    /// Whether a fault has cut its main line short.
+    fn is_cut(&self) -> bool {
+        false
+    }
+
+    /// Each side's result as White's would be, if they were awarded rather than played for.
+    fn award(&self) -> Option<[GameResult; 2]> {
+        parse_award(&self.result().tag?)
+    }
+
+    /// As White's would be. In a forfeit, both sides may lose.
+    fn outcome_for(&self, side: Color) -> GameResult {
+        self.award().map_or_else(|| self.outcome().seen_by(side), |award| award[side as usize])
+    }
 
     /// Files write 0 for a player who has none.
     fn rating(&self, side: Color) -> Number {

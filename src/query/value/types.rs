@@ -55,8 +55,8 @@ impl TagKind {
     /// What a tag counts as where a number is wanted: a date's year, or else its leading number.
     pub fn number(self, text: &str) -> Number {
         match self {
-            Self::Date if let Some(date) = Date::parse(text) => Some(date.year.into()),
-            // What begins `19??.??.??` or `01.06.2019` is no year.
+            Self::Date if let Some(year) = Date::year_of(text) => Some(year.into()),
+            // What begins `19??.??.??` or `01.06.19` is no year.
             Self::Date => leading_number(text)
                 .filter(|&year| year >= 100 || text.parse() == Ok(year) && year != 0),
             Self::Plain => leading_number(text),

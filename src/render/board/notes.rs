@@ -1,7 +1,7 @@
 //! A move with its glyphs, clock and evaluation, as a reader wants them.
 
-use crate::chess::{ClockEval, Color, Game, NodeId, Notation, Notes, Position};
-use crate::engine::Score;
+use crate::chess::{Color, Game, NodeId, Notation, Notes, Position, Score};
+use crate::words::clock_face;
 
 /// As `Nf3!? ±`.
 pub fn marked_move(game: &Game, node: NodeId, before: &Position, notation: Notation) -> String {
@@ -40,26 +40,10 @@ pub fn marked_line(
 
 /// As `eval +0.35, clock 0:03:00`, and empty with neither. `turn` is the side to move after the move.
 pub fn clock_and_eval(notes: &Notes, turn: Color) -> String {
-    let ClockEval { clock, eval } = notes.clock_eval(turn);
-    let eval = eval.map(|centipawns| format!("eval {}", score(centipawns, notes)));
-    let clock = clock.map(|seconds| {
-        format!("clock {}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
+    let eval = notes.evaluation(turn).map(|evaluation| match evaluation.score {
+        Score::Mate(0) => "eval mate".into(),
+        score => format!("eval {score}"),
     });
+    let clock = notes.clock_eval(turn).clock.map(|clock| format!("clock {}", clock_face(clock)));
     eval.into_iter().chain(clock).collect::<Vec<_>>().join(", ")
-}
-
-/// Only the comment itself says how far off a mate is.
-fn score(centipawns: i32, notes: &Notes) -> String {
-    if centipawns.unsigned_abs() != ClockEval::MATE.unsigned_abs() {
-        return Score::Centipawns(centipawns.into()).to_string();
-    }
-    let moves = notes
-        .arguments_of("eval")
-        .find_map(|written| written.strip_prefix('#')?.split(',').next()?.parse::<i32>().ok());
-    let sign = if centipawns < 0 { "-" } else { "" };
-    match moves {
-        Some(0) => "mate".into(),
-        Some(moves) => Score::Mate(moves.into()).to_string(),
-        None => format!("{sign}mate"),
-    }
 }

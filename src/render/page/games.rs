@@ -138,7 +138,7 @@ pub fn graph(game: &Game) -> Markup {
         plies += 1;
         turn = !turn;
         if let Some(eval) = game.notes(node).clock_eval(turn).eval {
-            points.push((plies, 100 - win_chance(eval.into())));
+            points.push((plies, 100 - win_chance(eval)));
         }
     }
     let [_, .., (_, last)] = points[..] else { return html! {} };

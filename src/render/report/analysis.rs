@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::chess::{Notation, Position, color_name};
 use crate::engine::{AnalysisLine, DiffOutcome, Difference, EngineOption, Finding};
-use crate::lookup::{MoveValue, Wdl};
+use crate::lookup::{Dtz, MoveValue, Wdl};
 
 /// With at most so many plies of the line.
 pub fn analysis_row(
@@ -53,15 +53,12 @@ fn difference_report(
     format!("fen:     {}\nmoves:   {}\n{detail}", position.fen(), listed(&way))
 }
 
-/// The plies without a capture or a pawn's move after which a draw can be claimed.
-const FIFTY_MOVES: u32 = 100;
-
 /// `wdl` is for the side to move.
-pub fn tablebase_verdict(position: &Position, wdl: Wdl, dtz: Option<u32>) -> String {
+pub fn tablebase_verdict(position: &Position, wdl: Wdl, dtz: Option<Dtz>) -> String {
     let winner = if wdl > Wdl::Draw { position.turn() } else { !position.turn() };
     let outcome = match wdl {
         Wdl::Draw => return "Tablebase: a draw".into(),
-        Wdl::Win | Wdl::Loss => "wins",
+        Wdl::Win | Wdl::Loss => &verb("win", position, dtz),
         Wdl::CursedWin | Wdl::BlessedLoss => "would win but for the fifty-move rule",
     };
     format!("Tablebase: {} {outcome}{}", color_name(winner), distance(position, wdl, dtz))
@@ -78,22 +75,33 @@ fn outcome_of(position: &Position, value: &MoveValue) -> String {
     let outcome = match value.wdl {
         _ if value.is_mate => return "mates".into(),
         Wdl::Draw => return "draws".into(),
-        Wdl::Win => "wins",
+        Wdl::Win => &verb("win", position, value.dtz),
         Wdl::CursedWin => "would win but for the fifty-move rule",
         Wdl::BlessedLoss => "would lose but for the fifty-move rule",
-        Wdl::Loss => "loses",
+        Wdl::Loss => &verb("lose", position, value.dtz),
     };
     format!("{outcome}{}", distance(position, value.wdl, value.dtz))
 }
 
+fn verb(outcome: &str, position: &Position, dtz: Option<Dtz>) -> String {
+    match dtz.map_or(Some(true), |dtz| dtz.is_in_time(position)) {
+        Some(true) => format!("{outcome}s"),
+        None => format!("may {outcome}"),
+        Some(false) => format!("would {outcome}"),
+    }
+}
+
 /// The tables count from a fresh clock, which the position may not have.
-fn distance(position: &Position, wdl: Wdl, dtz: Option<u32>) -> String {
-    let left = FIFTY_MOVES.saturating_sub(position.halfmoves());
-    match dtz {
-        Some(dtz) if dtz > left && matches!(wdl, Wdl::Win | Wdl::Loss) => {
-            format!(", dtz {dtz}, but the fifty-move rule leaves {left}")
+fn distance(position: &Position, wdl: Wdl, dtz: Option<Dtz>) -> String {
+    let Some(dtz @ Dtz { plies, .. }) = dtz else { return String::new() };
+    let left = position.plies_to_fifty_moves();
+    match (wdl, dtz.is_in_time(position)) {
+        (Wdl::Win | Wdl::Loss, Some(false)) => {
+            format!(", dtz {plies}, but the fifty-move rule leaves {left}")
         }
-        Some(dtz) => format!(", dtz {dtz}"),
-        None => String::new(),
+        (Wdl::Win | Wdl::Loss, None) => {
+            format!(", dtz {plies} or {}, and the fifty-move rule leaves {left}", plies + 1)
+        }
+        _ => format!(", dtz {plies}"),
     }
 }

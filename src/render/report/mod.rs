@@ -143,7 +143,7 @@ impl Observer for Reporter<'_> {
                 self.faults.warning(warning, show)?;
             }
             Notice::Undecodable(warning)
-            | Notice::UnknownTag(warning)
+            | Notice::DoubtfulTag(warning)
             | Notice::LeftOut(warning)
             | Notice::DistrustedIndex(warning) => self.out.emit(Output::Warning(warning))?,
             Notice::Unindexed(path, options) => self.advice.unindexed.push((path, options)),

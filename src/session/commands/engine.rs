@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::Effect::{Edits, Outside};
 use super::problems::tree_depth;
 use super::{Command, Takes};
-use crate::chess::{Game, Move};
+use crate::chess::{Game, Move, NodeId};
 use crate::engine::{
     AnalysisLine, Effort, Engine, EnginePosition, Program, SearchRequest, no_engine,
 };
@@ -32,7 +32,7 @@ pub const COMMANDS: &[Command] = &[
         .clauses(&["lines"])
         .aliases(&["analyze"]),
     Command::new(Rule::annotate_command, annotate, &[Edits, Outside])
-        .help("annotate [depth N|time SECONDS|movetime MS]", "Has the engine put an evaluation on each move of the main line, and mark the bad ones ?!, ? or ??, with a better line. It goes to depth 14 unless told otherwise.")
+        .help("annotate [depth N|time SECONDS|movetime MS]", "Has the engine put an evaluation on each move of the main line, and mark the bad ones ?!, ? or ??, with a better line. It replaces its own earlier work, unless that was deeper. It goes to depth 14 unless told otherwise.")
         .takes(Takes::Name(&["depth", "time", "movetime"])),
     Command::new(Rule::go_command, go, &[Edits, Outside])
         .help("go [depth N|time SECONDS|movetime MS]", "Has the engine play a move. It takes 1 second unless told otherwise.")
@@ -158,13 +158,13 @@ fn annotate(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let effort = effort(executor, phrase, USUAL_EFFORT)?;
     let engine = &executor.state.engine()?;
     let workers = &executor.workers();
-    let main_line = executor.state.editor.game().main_line();
-    if main_line.moves().is_empty() {
+    let (game, tablebase) = (executor.state.game(), executor.state.settings.tablebase.as_deref());
+    if game.children(NodeId::ROOT).is_empty() {
         return Err(Error::value("the game has no moves to annotate")
             .with_help("play or `load` some; `analyse` looks at one position"));
     }
     let meter = executor.out.meter("annotating");
-    let review = Annotator { engine, effort, workers }.review(main_line, |ply, plies| {
+    let review = Annotator { engine, tablebase, effort, workers }.review(game, |ply, plies| {
         meter.set_position(ply as u64, plies as u64);
         meter.set_message(&|_| format!("ply {ply} of {plies}"));
         Ok(())

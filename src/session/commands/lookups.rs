@@ -7,18 +7,21 @@ use super::Effect::{Edits, Outside};
 use super::{Command, Takes};
 use crate::chess::{Move, PieceCounts};
 use crate::error::{Error, Result};
-use crate::lookup::Tablebase;
+use crate::lookup::{Book, Tablebase};
 use crate::ops;
+use crate::pgn::ReadOptions;
 use crate::render::{OnFault, Reporter, move_value_rows, tablebase_verdict};
 use crate::session::State;
 use crate::session::run::Executor;
+use crate::session::state::settings::OpenBook;
+use crate::store::Stamp;
 use crate::syntax::Rule;
 use crate::syntax::ast::{Expr, Phrase};
 use crate::words::counted;
 
 pub const COMMANDS: &[Command] = &[
     Command::new(Rule::book_command, book, &[Edits, Outside])
-        .help("book [\"f.pgn\"|\"f.bin\"|off]", "Opens a repertoire in PGN, with its variations, or a Polyglot book, for book_moves, in_book and left_book. Its moves are shown beside the board.")
+        .help("book [\"f.pgn\"|\"f.bin\"|off]", "Opens a repertoire in PGN, with its variations, or a Polyglot book, for book_moves, in_book and left_book. A move marked ? or ?? is no book move. Its moves are shown beside the board.")
         .takes(Takes::Name(&["off"])),
     Command::new(Rule::tablebase_command, tablebase, &[Edits, Outside])
         .help("tablebase [\"folder\" ...|off]", "Opens folders of Syzygy endgame tables, for wdl, dtz and analyse. Their verdict is shown beside the board.")
@@ -27,7 +30,7 @@ pub const COMMANDS: &[Command] = &[
 
 fn book(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     match (phrase.optional(0), &executor.state.settings.book) {
-        (None, Some(book)) => executor.say(book.name.clone()),
+        (None, Some(open)) => executor.say(open.book.name.clone()),
         (None, None) => executor.note("No book is open. book \"repertoire.pgn\" opens one.".into()),
         (Some(word), _) if executor.is_own_word(word, "off") => {
             executor.state.settings.book = None;
@@ -41,14 +44,34 @@ fn book(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
 }
 
 fn open_book(executor: &mut Executor, path: &Path) -> Result<()> {
-    let (options, workers) = (executor.state.settings.read_options(), executor.workers());
-    let mut reporter = Reporter::new(executor.out, "reading", OnFault::Warn);
-    let book = ops::load_book(path, options, &workers, &mut reporter)?;
-    reporter.finish()?;
+    let (path, options) = (path.to_owned(), executor.state.settings.read_options());
+    let stamp = Stamp::settled(&path);
+    let book = Arc::new(read_book(executor, &path, &options)?);
     let size = counted(book.move_count(), "move");
-    executor.state.settings.book = Some(Arc::new(book));
+    executor.state.settings.book = Some(OpenBook { book, path, options, stamp });
     let here = executor.state.book_moves().unwrap_or_default();
     executor.note(format!("{size}. Ask with book_moves, in_book or left_book.\n{here}"))
+}
+
+fn read_book(executor: &mut Executor, path: &Path, options: &ReadOptions) -> Result<Book> {
+    let workers = executor.workers();
+    let mut reporter = Reporter::new(executor.out, "reading", OnFault::Warn);
+    let book = ops::load_book(path, options.clone(), &workers, &mut reporter)?;
+    reporter.finish().map(|()| book)
+}
+
+/// Reads the book again if its file has changed. A fault there fails only what asks the book.
+pub fn follow_book(executor: &mut Executor) -> Result<()> {
+    let has_changed = |open: &&OpenBook| Stamp::of_path(&open.path).ok().flatten() != open.stamp;
+    let Some(open) = executor.state.settings.book.as_ref().filter(has_changed).cloned() else {
+        return Ok(());
+    };
+    let stamp = Stamp::settled(&open.path);
+    let read = read_book(executor, &open.path, &open.options);
+    executor.interrupt.check()?;
+    let book = Arc::new(read.unwrap_or_else(|cause| Book::lost(open.book.name.clone(), cause)));
+    executor.state.settings.book = Some(OpenBook { book, stamp, ..open });
+    Ok(())
 }
 
 fn tablebase(executor: &mut Executor, phrase: &Phrase) -> Result<()> {

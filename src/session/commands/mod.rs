@@ -18,6 +18,9 @@ mod working_set;
 
 pub(super) use searching::put_first_game_on_board;
 
+pub(super) use lookups::follow_book;
+pub(super) use working_set::follow_open_games;
+
 use super::Topic;
 use super::run::Executor;
 use crate::error::Result;

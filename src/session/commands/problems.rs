@@ -98,7 +98,10 @@ fn solve(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
         _ => board_stipulation(executor)?,
     };
     let notation = executor.state.settings.notation;
-    let problem = Problem { position: *executor.state.position(), stipulation, notation };
+    let editor = &executor.state.editor;
+    let played = editor.timeline().moves()[..editor.ply()].iter().copied();
+    let problem =
+        Problem { position: editor.game().start().as_problem(played), stipulation, notation };
     check_options(stipulation.play, options)?;
     problem.doubts().into_iter().try_for_each(|doubt| executor.warn(doubt))?;
     if options.set && problem.position.is_check() {

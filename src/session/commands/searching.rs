@@ -47,6 +47,7 @@ pub fn refuse_min(search: &Phrase) -> Result<()> {
 
 pub fn request(executor: &mut Executor, search: &Phrase) -> Result<Request> {
     let limit = executor.count(search.clause(Rule::limit_clause), "limit")?;
+    let within = executor.working_set()?;
     let least_matches = executor.count(search.clause(Rule::min_clause), "min")?.unwrap_or(0);
     let column = |ast::Column { value, alias }| Column { value: executor.sourced(&value), alias };
     let condition = search.clause(Rule::where_clause).map(|test| ("where", executor.sourced(test)));
@@ -55,7 +56,7 @@ pub fn request(executor: &mut Executor, search: &Phrase) -> Result<Request> {
         (executor.sourced(sort.argument()), order)
     });
     Ok(Request {
-        within: executor.state.working_set(),
+        within,
         select: if search.has(Rule::all) { Select::All } else { Select::One },
         variations: executor.state.settings.variations,
         columns: search.columns().map(column).collect(),
@@ -98,7 +99,7 @@ fn list_anew(executor: &mut Executor, request: &Request) -> Result<()> {
 /// Lists the latest search, or else the working set. Its own clauses hold for it alone.
 fn list_again(executor: &mut Executor, request: &Request) -> Result<()> {
     let own = request.listing(executor.environment())?;
-    let latest = match &executor.open_games()?.latest {
+    let latest = match latest_if_any(executor)? {
         Some(latest) => latest.search.clone(),
         None => whole_set(executor),
     };
@@ -112,7 +113,8 @@ fn list_again(executor: &mut Executor, request: &Request) -> Result<()> {
         ..latest.clone()
     };
     let matches = list_matches(executor, &search, request, usize::MAX)?;
-    remember(executor, LatestSearch { search: latest, matches })
+    let collection = Arc::downgrade(&executor.open_games()?.collection);
+    remember(executor, LatestSearch { search: latest, listing: Some(search), matches, collection })
 }
 
 fn whole_set(executor: &Executor) -> Search {
@@ -152,16 +154,12 @@ fn list_matches(
     Ok(matches)
 }
 
-/// What a limit has left out stays out, however `list` sorts the rest.
 pub fn remember_new(
     executor: &mut Executor,
     search: Search,
     matches: Vec<MatchPlace>,
 ) -> Result<()> {
-    let mut latest = LatestSearch { search, matches };
-    if latest.search.limit.is_some() {
-        latest.search.within = Some(Arc::new(latest.games()));
-    }
+    let latest = LatestSearch::new(search, matches, &executor.open_games()?.collection);
     remember(executor, latest)
 }
 
@@ -174,14 +172,44 @@ fn remember(executor: &mut Executor, latest: LatestSearch) -> Result<()> {
 
 /// With no search since the last `open` or `filter`, each game of the working set is a match.
 pub fn latest_search(executor: &mut Executor) -> Result<Arc<LatestSearch>> {
-    if let Some(latest) = &executor.open_games()?.latest {
-        return Ok(Arc::clone(latest));
+    if let Some(latest) = latest_if_any(executor)? {
+        return Ok(latest);
     }
     let search = whole_set(executor);
-    let (matches, _) = executor
-        .scanning(|scan, reporter| find_places(&search, scan, reporter, |_, _, _| Ok(())))?;
-    remember(executor, LatestSearch { search, matches })?;
+    let matches = find_quietly(executor, &search)?;
+    remember_new(executor, search, matches)?;
     latest_search(executor)
+}
+
+/// It is made again if the files have changed since.
+pub fn latest_if_any(executor: &mut Executor) -> Result<Option<Arc<LatestSearch>>> {
+    let open = executor.open_games()?;
+    let is_outdated =
+        |latest: &Arc<LatestSearch>| latest.collection.as_ptr() != Arc::as_ptr(&open.collection);
+    if let Some(outdated) = open.latest.clone().filter(is_outdated) {
+        let latest = search_again(executor, &outdated)?;
+        executor.open_games()?.latest = Some(Arc::new(latest));
+    }
+    Ok(executor.open_games()?.latest.clone())
+}
+
+/// In the working set as it is now.
+pub fn search_again(executor: &mut Executor, earlier: &LatestSearch) -> Result<LatestSearch> {
+    let search = Search { within: executor.working_set()?, ..earlier.search.clone() };
+    let matches = find_quietly(executor, &search)?;
+    let mut latest = LatestSearch::new(search, matches, &executor.open_games()?.collection);
+    if let Some(listing) = earlier.listing.clone() {
+        let listing = Search { within: latest.search.within.clone(), ..listing };
+        latest.matches = find_quietly(executor, &listing)?;
+        latest.listing = Some(listing);
+    }
+    Ok(latest)
+}
+
+fn find_quietly(executor: &mut Executor, search: &Search) -> Result<Vec<MatchPlace>> {
+    let find =
+        |scan: Scan, reporter: &mut Reporter| find_places(search, scan, reporter, |_, _, _| Ok(()));
+    Ok(executor.scanning(find)?.0)
 }
 
 /// It has at least one.

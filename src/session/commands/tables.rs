@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Command;
 use super::Effect::Outside;
 use super::searching::{find_places, refuse, refuse_min, remember_new, request};
+use crate::chess::PositionPattern;
 use crate::error::{Error, Result};
 use crate::ops::{Grouping, Request};
 use crate::render::Output;
@@ -64,7 +65,8 @@ fn explore(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let surplus = phrase.part(Rule::all).or(phrase.part(Rule::column));
     refuse(surplus, "`explore` asks about the position on the board")?;
     let request = &request(executor, phrase)?;
-    let grouping = Grouping::explore(request, *executor.state.position(), executor.environment())?;
+    let here = PositionPattern::exact(*executor.state.position());
+    let grouping = Grouping::explore(request, here, executor.environment())?;
     show_groups(executor, grouping, request, Some("No game reaches this position."))
 }
 

@@ -1,16 +1,18 @@
 //! `open`, `index` and `filter`, which say what games are searched, and `merge`.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Effect::{Edits, Outside, Writes};
-use super::searching::latest_search;
+use super::searching::{latest_if_any, latest_search, search_again};
 use super::{Command, Takes};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::ops::{self, Column, MergeRequest, Request};
+use crate::ops::{self, Column, MergeRequest, Request, Search};
+use crate::pgn::ReadOptions;
 use crate::render::{OnFault, Reporter, index_summary, merge_summary};
 use crate::session::run::Executor;
-use crate::session::state::open_games::{AppliedFilter, OpenGames};
+use crate::session::state::open_games::{AppliedFilter, FilterChoice, OpenGames};
 use crate::store::{Collection, Selection, update_index};
 use crate::syntax::Rule;
 use crate::syntax::ast::{Expr, Phrase};
@@ -18,7 +20,7 @@ use crate::words::{counted, on_one_line};
 
 pub const COMMANDS: &[Command] = &[
     Command::new(Rule::open_command, open, &[Outside])
-        .help("open \"a.pgn\" ...", "Opens game files for searching: at once if they have an index, and otherwise by building one in memory. They may be PGN, EPD or FEN, and .zst, .gz, .bz2 or .zip."),
+        .help("open \"a.pgn\" ...", "Opens game files for searching: at once if they have an index, and otherwise by building one in memory. They may be PGN, EPD or FEN, and .zst, .gz, .bz2 or .zip. When a file changes, it is read again."),
     Command::new(Rule::index_command, index, &[Outside, Writes])
         .help("index [\"a.pgn\" ...]", "Writes an index beside each file, or each open file, which every command then uses. If a file has only grown, it adds the new games.")
         .unrecorded(),
@@ -34,12 +36,7 @@ pub const COMMANDS: &[Command] = &[
 fn open(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let paths = executor.paths(&phrase.arguments, "open")?;
     let options = executor.state.settings.read_options();
-    let collection = Collection::indexed(&paths, options, executor.interrupt)?;
-    let workers = executor.workers();
-    let mut reporter = Reporter::new(executor.out, "opening", OnFault::Warn);
-    let collection = collection.opened(limits::OPEN_BYTES, &workers, &mut reporter)?;
-    reporter.only_warn_if_cut_short()?;
-    reporter.finish()?;
+    let collection = opened(executor, &paths, options)?;
     let note = match collection.files().iter().find(|file| !file.is_opened()) {
         None => format!(
             "{}. Ask with find, filter, tally, stats or explore.",
@@ -54,6 +51,47 @@ fn open(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     executor.note(note)
 }
 
+fn opened(executor: &mut Executor, paths: &[PathBuf], options: ReadOptions) -> Result<Collection> {
+    let collection = Collection::indexed(paths, options, executor.interrupt)?;
+    let workers = executor.workers();
+    let mut reporter = Reporter::new(executor.out, "opening", OnFault::Warn);
+    let collection = collection.opened(limits::OPEN_BYTES, &workers, &mut reporter)?;
+    reporter.only_warn_if_cut_short()?;
+    reporter.finish().map(|()| collection)
+}
+
+/// If a file has changed, opens them all again, and has the filters choose again.
+pub fn follow_open_games(executor: &mut Executor) -> Result<()> {
+    let has_changed = |open: &&OpenGames| open.collection.has_changed();
+    let Some(old) = executor.state.open_games.as_ref().filter(has_changed).cloned() else {
+        return Ok(());
+    };
+    let collection = opened(executor, &old.collection.paths(), old.collection.options().clone())?;
+    executor.state.open_games =
+        Some(OpenGames { collection: Arc::new(collection), filters: Vec::new(), ..old });
+    for filter in old.filters {
+        let within = executor.working_set()?;
+        let games = match filter.choice.clone() {
+            FilterChoice::Condition(search) => passing(executor, &Search { within, ..search })?,
+            FilterChoice::Unique(search) => unique(executor, &Search { within, ..search })?.0,
+            FilterChoice::Matches(latest) => search_again(executor, &latest)?.games(),
+        };
+        let (written, choice) = (filter.written.clone(), filter.choice.clone());
+        let filter = AppliedFilter { written, choice, games: Arc::new(games) };
+        executor.open_games()?.filters.push(Arc::new(filter));
+    }
+    executor.note("The open games have changed, and are read again.".into())
+}
+
+fn passing(executor: &mut Executor, search: &Search) -> Result<Selection> {
+    executor.scanning(|scan, reporter| ops::filter(search, scan, reporter))
+}
+
+/// With the number of duplicates.
+fn unique(executor: &mut Executor, search: &Search) -> Result<(Selection, usize)> {
+    executor.scanning(|scan, reporter| ops::unique(search, scan, reporter))
+}
+
 /// With no paths, the open files.
 fn index(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let paths = &phrase.arguments;
@@ -61,7 +99,7 @@ fn index(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
         let name_one =
             |error: Error| error.with_better_help("name a file: `index \"games.pgn\"`".into());
         let open = &executor.open_games().map_err(name_one)?.collection;
-        (open.files().iter().map(|file| file.path.clone()).collect(), open.options().clone())
+        (open.paths(), open.options().clone())
     } else {
         (executor.paths(paths, "index")?, executor.state.settings.read_options())
     };
@@ -95,41 +133,45 @@ fn filter(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let condition = executor.sourced(condition);
     let written = condition.text().to_owned();
     let request = Request {
-        within: executor.state.working_set(),
+        within: executor.working_set()?,
         variations: executor.state.settings.variations,
         conditions: vec![("filter", condition)],
         ..Request::default()
     };
     let search = request.listing(executor.environment())?;
-    let games = executor.scanning(|scan, reporter| ops::filter(&search, scan, reporter))?;
-    keep_only(executor, games, written)
+    let games = passing(executor, &search)?;
+    keep_only(executor, games, FilterChoice::Condition(search), written)
 }
 
 /// With nothing to compare, the players are.
 fn filter_unique(executor: &mut Executor, compared: &[Expr]) -> Result<()> {
     let column = |value| Column { value: executor.sourced(value), alias: None };
     let columns = compared.iter().map(column).collect();
-    let request = Request { within: executor.state.working_set(), columns, ..Request::default() };
+    let request = Request { within: executor.working_set()?, columns, ..Request::default() };
     let search = request.listing(executor.environment())?;
-    let (games, duplicates) =
-        executor.scanning(|scan, reporter| ops::unique(&search, scan, reporter))?;
+    let (games, duplicates) = unique(executor, &search)?;
     executor.note(format!("{} dropped.", counted(duplicates, "duplicate")))?;
     let written = match compared {
         [] => "unique".into(),
         _ => format!("unique by {}", request.column_names().join(", ")),
     };
-    keep_only(executor, games, written)
+    keep_only(executor, games, FilterChoice::Unique(search), written)
 }
 
 fn filter_matches(executor: &mut Executor) -> Result<()> {
-    let latest = executor.open_games()?.latest.clone().ok_or_else(|| {
+    let latest = latest_if_any(executor)?.ok_or_else(|| {
         Error::value("nothing has been found since the last `open` or `filter`")
             .with_help("`find`, `list` and `table` leave matches, but `tally` and `stats` do not")
     })?;
-    keep_only(executor, latest.games(), "matches".into())
+    keep_only(executor, latest.games(), FilterChoice::Matches(latest), "matches".into())
 }
 
-fn keep_only(executor: &mut Executor, games: Selection, written: String) -> Result<()> {
+fn keep_only(
+    executor: &mut Executor,
+    games: Selection,
+    choice: FilterChoice,
+    written: String,
+) -> Result<()> {
     let note = match games.len() {
         0 => "No game is left. filter off brings them all back.".into(),
         kept => format!(
@@ -138,7 +180,7 @@ fn keep_only(executor: &mut Executor, games: Selection, written: String) -> Resu
         ),
     };
     let open = executor.open_games()?;
-    open.filters.push(Arc::new(AppliedFilter { written, games: Arc::new(games) }));
+    open.filters.push(Arc::new(AppliedFilter { written, choice, games: Arc::new(games) }));
     open.latest = None;
     executor.note(note)
 }

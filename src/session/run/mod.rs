@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::commands::{Command, Effect};
+use super::commands::{Command, Effect, follow_book, follow_open_games};
 use super::state::open_games::OpenGames;
 use super::{Script, State};
 use crate::chess::Color;
@@ -20,7 +20,7 @@ use crate::pipeline::Workers;
 use crate::query::{Environment, Number, Query, Sourced, Type, Value, ValueType, suggest_quotes};
 use crate::render::{OnFault, Output, Reporter, Sink};
 use crate::source::{Place, Span, Spanned};
-use crate::store::{Collection, Scan};
+use crate::store::{Collection, Scan, Selection};
 use crate::syntax::Statements;
 use crate::syntax::ast::{Expr, Phrase, Statement};
 use crate::trust::Trust;
@@ -43,6 +43,8 @@ pub(super) struct Executor<'e> {
     depth: usize,
     /// The files that the running statement has named.
     paths: Vec<(Span, PathBuf)>,
+    /// Whether the running statement has made sure that the open games are those of their files.
+    has_followed_games: bool,
 }
 
 impl<'e> Executor<'e> {
@@ -61,6 +63,7 @@ impl<'e> Executor<'e> {
             flow: Flow::Continue,
             depth: 0,
             paths: Vec::new(),
+            has_followed_games: false,
         }
     }
 
@@ -86,6 +89,10 @@ impl<'e> Executor<'e> {
     }
 
     fn transaction(&mut self, statement: &Spanned<Statement>) -> Result<()> {
+        self.has_followed_games = false;
+        if !self.is_preview {
+            follow_book(self)?;
+        }
         let checkpoint = self.state.checkpoint();
         if let Err(error) = self.statement(statement) {
             self.state.roll_back(checkpoint);
@@ -238,10 +245,19 @@ impl<'e> Executor<'e> {
         self.out.emit(Output::Note(note))
     }
 
+    /// As their files are now. Within a statement they stay the same, so that addresses hold.
     pub fn open_games(&mut self) -> Result<&mut OpenGames> {
+        if !std::mem::replace(&mut self.has_followed_games, true) {
+            follow_open_games(self)?;
+        }
         let help = "`open \"games.pgn\"` first; for the game on the board, just type the condition";
         let missing = || Error::value("no games are open").with_help(help);
         self.state.open_games.as_mut().ok_or_else(missing)
+    }
+
+    /// `None` unless a filter is on.
+    pub fn working_set(&mut self) -> Result<Option<Arc<Selection>>> {
+        Ok(if self.state.open_games.is_some() { self.open_games()?.working_set() } else { None })
     }
 
     pub fn scanning<T>(

@@ -52,7 +52,7 @@ pub fn paste(executor: &mut Executor, written: &PgnGame) -> Result<()> {
 
 pub fn set_up(executor: &mut Executor, literal: &BoardLiteral, span: Span) -> Result<()> {
     let (position, warnings) = literal.setup.build(Rules::Standard).map_err(Error::value)?;
-    warnings.into_iter().try_for_each(|warning| executor.warn(Error::value(warning).at(span)))?;
+    warnings.into_iter().try_for_each(|warning| executor.warn(Error::from(warning).at(span)))?;
     if literal.resembles_lone {
         let note = Error::value("these rows are read as a white king among black pieces");
         executor.warn(

@@ -183,11 +183,14 @@ impl GameEditor {
         }
     }
 
-    /// Adds moves and notes anywhere in the game, as one change.
+    /// Changes moves and notes anywhere in the game, as one change. If the board's line goes, the board
+    /// goes back to where that began.
     pub fn add(&mut self, make: impl FnOnce(&mut Game, &mut Vec<Edit>)) -> Result<()> {
+        let path = self.path()[..=self.ply()].to_vec();
         self.change(Affects::WholeGame, |game, cursor, edits| {
             make(game, edits);
-            cursor
+            let cut = path.windows(2).find(|step| !game.children(step[0]).contains(&step[1]));
+            cut.map_or(cursor, |step| step[0])
         });
         if self.game.nesting() > limits::VARIATION_DEPTH {
             return Err(Error::too_deeply_nested());

@@ -253,7 +253,7 @@ impl State {
 
     /// For a person, if a book is open.
     pub(super) fn book_moves(&self) -> Option<String> {
-        Some(match self.settings.book.as_ref()?.moves(self.position()) {
+        Some(match self.settings.book.as_ref()?.book.moves(self.position()) {
             Ok(moves) if moves.is_empty() => "Out of book.".into(),
             Ok(moves) => {
                 format!(
@@ -261,7 +261,7 @@ impl State {
                     self.settings.notation.sorted(self.position(), &moves).join(" ")
                 )
             }
-            Err(_) => "The book is damaged here.".into(),
+            Err(fault) => fault.message().into(),
         })
     }
 }

@@ -1,6 +1,6 @@
 //! The opened files, the working set of their games, and the latest search of that.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use crate::chess::Notation;
 use crate::ops::{Grouping, Search, Table};
@@ -27,14 +27,27 @@ pub struct ShownMatch {
 
 pub struct AppliedFilter {
     pub written: String,
+    pub choice: FilterChoice,
     pub games: Arc<Selection>,
+}
+
+/// How a filter chooses, so that it can do so again when the files change.
+#[derive(Clone)]
+pub enum FilterChoice {
+    Condition(Search),
+    Unique(Search),
+    Matches(Arc<LatestSearch>),
 }
 
 pub struct LatestSearch {
     /// What `list` repeats.
     pub search: Search,
+    /// If `list` has since shown it with clauses of its own.
+    pub listing: Option<Search>,
     /// As they were last shown.
     pub matches: Vec<MatchPlace>,
+    /// The files that it was made in, which may have changed since.
+    pub collection: Weak<Collection>,
 }
 
 #[derive(Clone, Copy)]
@@ -68,6 +81,16 @@ impl LatestTable {
 }
 
 impl LatestSearch {
+    /// What a limit has left out stays out, however `list` sorts the rest.
+    pub fn new(search: Search, matches: Vec<MatchPlace>, collection: &Arc<Collection>) -> Self {
+        let mut new =
+            Self { search, listing: None, matches, collection: Arc::downgrade(collection) };
+        if new.search.limit.is_some() {
+            new.search.within = Some(Arc::new(new.games()));
+        }
+        new
+    }
+
     pub fn games(&self) -> Selection {
         let games = self.matches.iter().map(|found| (found.address, found.sides));
         Selection::new(games, self.search.is_sided())

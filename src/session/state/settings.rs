@@ -1,6 +1,7 @@
 //! The choices that a user has made.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use encoding_rs::Encoding;
@@ -14,6 +15,7 @@ use crate::pgn::ReadOptions;
 use crate::pipeline::Workers;
 use crate::query::{Environment, Names};
 use crate::render::{GamePage, Medium, TableView};
+use crate::store::Stamp;
 use crate::trust::Trust;
 
 #[derive(Clone)]
@@ -26,12 +28,22 @@ pub struct Settings {
     /// What game files are tried in before the notation's letters.
     pub file_letters: Letters,
     pub variations: Variations,
-    pub book: Option<Arc<Book>>,
+    pub book: Option<OpenBook>,
     pub engine: Option<Engine>,
     pub tablebase: Option<Arc<Tablebase>>,
     /// `None` is every core.
     pub threads: Option<NonZeroUsize>,
     pub trust: Trust,
+}
+
+/// With what it takes to read it again when its file changes.
+#[derive(Clone)]
+pub struct OpenBook {
+    pub book: Arc<Book>,
+    pub path: PathBuf,
+    pub options: ReadOptions,
+    /// `None` for a pipe, or a file that has gone.
+    pub stamp: Option<Stamp>,
 }
 
 impl Default for Settings {
@@ -65,7 +77,7 @@ impl Settings {
         Environment {
             names,
             board,
-            book: self.book.as_ref(),
+            book: self.book.as_ref().map(|open| &open.book),
             engine: self.engine.as_ref(),
             tablebase: self.tablebase.as_ref(),
             trust: self.trust,

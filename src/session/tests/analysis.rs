@@ -2,22 +2,6 @@
 
 use super::needs::runnable;
 use super::printed;
-use crate::chess::{Judgement, win_chance};
-
-#[test]
-fn the_prelude_judges_a_move_as_annotate_does() {
-    for after in (-400..=400).step_by(7) {
-        let pawns = f64::from(after) / 100.0;
-        let gain = win_chance(after.into()) - win_chance(20);
-        for (moves, loss) in [("e4 {[%eval 0.2]} e5", gain), ("e4 e5 {[%eval 0.2]} d4", -gain)] {
-            let expected =
-                Judgement::ALL.map(|one| (Judgement::of_loss(loss) == Some(one)).to_string());
-            let program =
-                format!("{moves} {{[%eval {pawns:.2}]}}; print inaccuracy, mistake, blunder");
-            assert_eq!(printed(&program), expected.join(" "), "{program}");
-        }
-    }
-}
 
 #[test]
 fn a_flipped_point_gets_the_opposite_answers() {

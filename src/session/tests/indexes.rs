@@ -11,6 +11,7 @@ use tempfile::TempDir;
 use super::searches::{Forms, fill_from, workers};
 use crate::chess::testing::random_play;
 use crate::chess::{Game, Move, Notation, PieceCounts, Position, Tags, Timeline};
+use crate::chess::{PositionPattern, Stated};
 use crate::error::Result;
 use crate::ops::{self, Column, Request, Search, Select, Variations};
 use crate::pgn::ReadOptions;
@@ -127,7 +128,7 @@ impl Observer for Log {
             Notice::BrokenGame(faults) => faults,
             Notice::Warning(warning)
             | Notice::PassedOver(warning)
-            | Notice::UnknownTag(warning)
+            | Notice::DoubtfulTag(warning)
             | Notice::LeftOut(warning)
             | Notice::DistrustedIndex(warning) => vec![warning],
             // It comes with a chunk, and a file that has grown is cut into other chunks.
@@ -200,6 +201,8 @@ fn checked(condition: &str, column: &str, board: Position) -> Search {
 fn random_options(rng: &mut Rng, position: Position) -> impl Fn(Search) -> Search + use<> {
     let select = if rng.bool() { Select::All } else { Select::One };
     let [variations, has_position, is_thorough, with_text] = [(); 4].map(|()| rng.u8(..6) == 0);
+    let stated = *rng.choice(&[Stated::Board, Stated::Turn, Stated::Everything]).unwrap();
+    let position = PositionPattern { position, stated };
     move |search| Search {
         select,
         variations: if variations { Variations::On } else { Variations::Off },

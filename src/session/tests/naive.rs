@@ -254,7 +254,7 @@ impl<'g> View<'g> {
                 notes
                     .and_then(|notes| notes.clock_eval(position.turn()).clock)
                     .filter(|_| self.ply > 0)
-                    .map(i64::from),
+                    .map(|clock| clock.as_secs() as i64),
             ),
             "note" => {
                 let text = notes

@@ -61,6 +61,11 @@ impl Overview<'_> {
         let Block { pages, contents, .. } = &self.0.block;
         contents.tags.names(pages, &self.0.searched)
     }
+
+    pub fn tag_values(&self, name: &str) -> Vec<Cow<'_, str>> {
+        let Block { pages, contents, .. } = &self.0.block;
+        contents.tags.values(pages, name, &self.0.searched)
+    }
 }
 
 impl Batch<'_> {

@@ -59,6 +59,8 @@ pub struct StoredResult {
     pub last_token: Option<GameResult>,
     pub outcome: GameResult,
     pub has_variations: bool,
+    pub has_moves: bool,
+    pub is_cut: bool,
 }
 
 impl StoredResult {
@@ -66,15 +68,19 @@ impl StoredResult {
 
     pub fn number(self) -> usize {
         let token = self.last_token.map_or(Self::RESULTS, |token| token as usize);
-        (token * Self::RESULTS + self.outcome as usize) * 2 + usize::from(self.has_variations)
+        let flags = [self.has_variations, self.has_moves, self.is_cut];
+        let results = token * Self::RESULTS + self.outcome as usize;
+        flags.into_iter().fold(results, |number, flag| 2 * number + usize::from(flag))
     }
 
     #[inline]
     pub fn of_number(number: usize) -> Self {
         Self {
-            last_token: GameResult::ALL.get(number / 2 / Self::RESULTS).copied(),
-            outcome: GameResult::ALL[number / 2 % Self::RESULTS],
-            has_variations: number % 2 == 1,
+            last_token: GameResult::ALL.get(number / 8 / Self::RESULTS).copied(),
+            outcome: GameResult::ALL[number / 8 % Self::RESULTS],
+            has_variations: number & 4 != 0,
+            has_moves: number & 2 != 0,
+            is_cut: number & 1 != 0,
         }
     }
 }
@@ -89,6 +95,8 @@ impl GameEntry {
                 last_token: None,
                 outcome: GameResult::Unknown,
                 has_variations: false,
+                has_moves: false,
+                is_cut: true,
             },
             start: None,
             moves: Box::default(),
@@ -100,7 +108,7 @@ impl GameEntry {
     }
 
     fn of(game: &GameView, location: Location) -> Self {
-        let GameView { timeline, last_token, has_variations, .. } = *game;
+        let GameView { timeline, last_token, has_variations, is_cut, .. } = *game;
         let start = timeline.positions()[0];
         let last_read = game.clock_eval.iter().rposition(|read| *read != ClockEval::default());
         let clock_eval = last_read.map(|last| serialized(&&game.clock_eval[..=last]));
@@ -109,7 +117,13 @@ impl GameEntry {
             location,
             is_readable: true,
             header: game.header_text().into(),
-            ending: StoredResult { last_token, outcome: game.outcome(), has_variations },
+            ending: StoredResult {
+                last_token,
+                outcome: game.outcome(),
+                has_variations,
+                has_moves: game.has_moves(),
+                is_cut,
+            },
             start: (start != Position::START).then(|| Box::new(start)),
             moves: moves::encode(timeline.moves(), start.turn()),
             clock_eval: clock_eval.unwrap_or_default().into(),

@@ -88,6 +88,7 @@ impl Replayer {
             source: TagSource::Stored(stored),
             last_token: ending.last_token,
             has_variations: ending.has_variations,
+            is_cut: ending.is_cut,
             timeline: &self.timeline,
             clock_eval: &self.clock_eval,
         }

@@ -139,6 +139,20 @@ impl TagColumns {
         }
         names
     }
+
+    /// Each value that a tag has in one of the games.
+    pub fn values(&self, pages: &Pages, name: &str, games: &GameSet) -> Vec<Cow<'_, str>> {
+        let written = |column: &'_ Column| column.ids_among(pages, games).into_iter();
+        let mut values = Vec::new();
+        if let Some(column) = self.column(name) {
+            values.extend(
+                written(column).filter_map(|id| column.value(pages, id)).map(Header::value),
+            );
+        }
+        let odd = written(&self.odd_headers).filter_map(|id| self.odd_headers.value(pages, id));
+        values.extend(odd.filter_map(|header| Header(header).get(name)));
+        values
+    }
 }
 
 /// A game with one tag: whichever a test asks for first. A test that asks for nothing else has given
