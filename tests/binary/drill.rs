@@ -1,5 +1,6 @@
 //! `drill`, on a pseudo-terminal.
 
+use crate::needs::Need;
 use crate::sandbox::Sandbox;
 use crate::terminal::{CTRL_C, Terminal};
 
@@ -16,7 +17,7 @@ fn every_branch_is_drilled_and_a_missed_line_comes_again() {
     let mut terminal = Terminal::plain(&sandbox, &[]);
     terminal.enter("e4 {Meet both replies.} e5 (c5 Nf3 {Open.} (c3)) Ba6?? {Why?} (Nf3) bxa6; let before = pgn; goto 1");
     let first_round = ["drill white", "Ke3", "what", "Ba6", "hint", "Nf3", "c3", "c3", "answer"];
-    let inputs = [&first_round[..], &["Ng1-f3", "g1f3"]].concat();
+    let inputs = [&first_round[..], &["Ng1-f3"]].concat();
     insta::assert_snapshot!(talk(&mut terminal, &inputs));
     assert!(terminal.enter("print pgn == before, ply").contains("true 1"));
 }
@@ -38,4 +39,25 @@ fn a_position_is_drilled_by_its_best_moves() {
     std::fs::write(sandbox.path("a.epd"), "4k3/8/8/8/8/8/8/R3K3 w - - bm Ra7 Kd2;\n").unwrap();
     let mut terminal = Terminal::plain(&sandbox, &["a.epd"]);
     assert!(talk(&mut terminal, &["drill matches", "Kd2"]).contains("Score: 1 of 1 move at"));
+}
+
+#[test]
+fn a_move_that_is_given_by_another_move_order_is_right() {
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::plain(&sandbox, &[]);
+    terminal.enter("d4 (Nf3 d5 d4 Nf6 Bf4 (g4?)) d5 Nf3 Nf6 c4; goto 4");
+    assert!(talk(&mut terminal, &["drill white", "Bf4"]).contains("Score: 1 of 1 move at"));
+    assert!(talk(&mut terminal, &["drill white", "g4", "quit"]).contains("Not 3. g4? Try again"));
+}
+
+#[test]
+fn with_tables_a_move_that_wins_as_quickly_is_right() {
+    if !Need::named("syzygy").is_met("a drill with tables") {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::plain(&sandbox, &["--tablebase", "syzygy"]);
+    terminal.enter("4k3/8/4K3/4P3/8/8/8/8 w; Kd6; back");
+    assert!(talk(&mut terminal, &["drill white", "Kf6"]).contains("Score: 1 of 1 move at"));
+    assert!(talk(&mut terminal, &["drill white", "Kd5", "quit"]).contains("Score: 0 of 1 move at"));
 }

@@ -9,8 +9,9 @@ use super::Effect::Outside;
 use super::searching::{latest_matches, load_match};
 use super::view::console;
 use super::{Command, Takes};
-use crate::chess::{Color, Game, Move, NodeId, Notation, Position, color_name, role_name};
+use crate::chess::{Color, Game, Move, NodeId, Notation, Position, Visit, color_name, role_name};
 use crate::error::{Error, Result};
+use crate::lookup::{Book, Tablebase, Wdl};
 use crate::pgn::{best_moves_given, move_given};
 use crate::render::{Console, Diagram, Medium, Output, Sink, numbered_move};
 use crate::session::run::Executor;
@@ -29,7 +30,8 @@ const RECALLED_PLIES: usize = 8;
 
 fn drill(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let Some(side) = phrase.color() else { return drill_matches(executor) };
-    let quiz = Quiz::new(console(executor, "drill")?, executor.state.settings.notation);
+    let book = executor.state.settings.book.as_ref().map(|open| Arc::clone(&open.book));
+    let quiz = Quiz { book, ..Quiz::new(executor)? };
     let editor = &executor.state.editor;
     let mut drill = LineDrill { game: editor.game(), side, quiz, pending: VecDeque::new() };
     drill.pending = drill.lines_after(editor.cursor());
@@ -54,7 +56,7 @@ fn drill(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
 }
 
 fn drill_matches(executor: &mut Executor) -> Result<()> {
-    let mut quiz = Quiz::new(console(executor, "drill")?, executor.state.settings.notation);
+    let mut quiz = Quiz::new(executor)?;
     let latest = latest_matches(executor)?;
     let count = latest.matches.len();
     executor.say(format!("{}. {RULES}", counted(count, "match")))?;
@@ -184,6 +186,8 @@ const RULES: &str = "Type a move, or hint, answer or quit.";
 struct Quiz<Q> {
     console: Arc<dyn Console>,
     notation: Notation,
+    book: Option<Arc<Book>>,
+    tablebase: Option<Arc<Tablebase>>,
     asked: HashSet<Q>,
     right_at_once: usize,
 }
@@ -204,8 +208,15 @@ struct Reply {
 }
 
 impl<Q: Eq + Hash> Quiz<Q> {
-    fn new(console: Arc<dyn Console>, notation: Notation) -> Self {
-        Self { console, notation, asked: HashSet::new(), right_at_once: 0 }
+    fn new(executor: &mut Executor) -> Result<Self> {
+        Ok(Self {
+            console: console(executor, "drill")?,
+            notation: executor.state.settings.notation,
+            book: None,
+            tablebase: executor.state.settings.tablebase.clone(),
+            asked: HashSet::new(),
+            right_at_once: 0,
+        })
     }
 
     /// `None` if the person leaves. The board has no arrows, which might give the move away. Each
@@ -256,27 +267,60 @@ impl<Q: Eq + Hash> Quiz<Q> {
                 }
                 _ => match move_given(&line, position, self.notation) {
                     Err(fault) => say(fault.message().into())?,
-                    Ok(guess) if let Some(node) = question.accepting(guess, position) => {
-                        let is_same = game.move_to(node) == guess;
-                        let praise = if is_same { "Right:" } else { "That mates, as does" };
-                        say(format!("{praise} {}", self.explained(game, node, position)))?;
+                    Ok(guess) if let Some(node) = question.expecting(guess) => {
+                        say(format!("Right: {}", self.explained(game, node, position)))?;
                         return Ok((Some(node), has_missed));
                     }
-                    Ok(guess) => match question.recorded(guess) {
-                        Some(node) if game.is_worth_finding(node) => {
-                            say("That is given too, but there is another move to find.".into())?;
-                        }
-                        recorded => {
-                            has_missed = true;
-                            let guess = recorded.map(|node| self.explained(game, node, position));
-                            let guess = guess.as_deref().unwrap_or("that.");
-                            say(format!("Not {guess} Try again, or type hint or answer."))?;
-                        }
-                    },
+                    Ok(guess) if let Some(merit) = self.merit(guess, question, position)? => {
+                        say(format!("{merit} {}", self.explained(game, wanted, position)))?;
+                        return Ok((Some(wanted), has_missed));
+                    }
+                    Ok(guess) => {
+                        has_missed = true;
+                        let known = question.recorded(guess, position).into_iter().next();
+                        let guess = known.map(|node| self.explained(game, node, position));
+                        let guess = guess.as_deref().unwrap_or("that.");
+                        say(format!("Not {guess} Try again, or type hint or answer."))?;
+                    }
                 },
             }
         }
         Ok((None, has_missed))
+    }
+
+    /// What is said before the wanted move, if another is as good.
+    fn merit(
+        &self,
+        guess: Move,
+        question: &QuizQuestion,
+        position: &Position,
+    ) -> Result<Option<&'static str>> {
+        let (game, wanted) = (question.game, question.game.move_to(question.wanted));
+        let recorded = question.recorded(guess, position);
+        let is_given = match (&recorded[..], &self.book) {
+            ([], Some(book)) => book.moves(position)?.contains(&guess),
+            ([], None) => false,
+            (nodes, _) => nodes.iter().all(|&node| game.is_worth_finding(node)),
+        };
+        Ok(if [guess, wanted].iter().all(|&mv| position.after(mv).is_mate()) {
+            Some("That mates, as does")
+        } else if is_given {
+            Some("Right, that is given too. This line goes on with")
+        } else if self.wins_as_quickly(guess, wanted, position)? {
+            Some("Right, that wins as quickly. This line goes on with")
+        } else {
+            None
+        })
+    }
+
+    fn wins_as_quickly(&self, guess: Move, wanted: Move, position: &Position) -> Result<bool> {
+        let Some(tablebase) = &self.tablebase else { return Ok(false) };
+        let values = tablebase.move_values(position)?.unwrap_or_default();
+        let value_of = |mv| values.iter().find(|value| value.mv == mv);
+        Ok(value_of(guess).zip(value_of(wanted)).is_some_and(|(guess, wanted)| {
+            let is_in_time = guess.dtz.and_then(|dtz| dtz.is_in_time(position)) == Some(true);
+            guess.wdl == Wdl::Win && is_in_time && guess.rank() <= wanted.rank()
+        }))
     }
 
     /// A move with its marks and comments.
@@ -295,20 +339,21 @@ impl<Q: Eq + Hash> Quiz<Q> {
 }
 
 impl QuizQuestion<'_> {
-    /// Where a mate is wanted, any mate will do.
-    fn accepting(&self, guess: Move, position: &Position) -> Option<NodeId> {
+    /// The guess, if the drill can go on with it.
+    fn expecting(&self, guess: Move) -> Option<NodeId> {
         let mut nodes = std::iter::once(self.wanted).chain(self.others.iter().copied());
-        let mates = |mv| position.after(mv).is_mate();
-        let is_other_mate = mates(guess) && mates(self.game.move_to(self.wanted));
-        nodes
-            .find(|&node| self.game.move_to(node) == guess)
-            .or(is_other_mate.then_some(self.wanted))
+        nodes.find(|&node| self.game.move_to(node) == guess)
     }
 
-    /// The guess, if the game has it here.
-    fn recorded(&self, guess: Move) -> Option<NodeId> {
-        let siblings = self.game.children(self.game.parent(self.wanted));
-        siblings.iter().copied().find(|&node| self.game.move_to(node) == guess)
+    /// Wherever the game has the guess in this position, by any move order.
+    fn recorded(&self, guess: Move, position: &Position) -> Vec<NodeId> {
+        let same = |visit| match visit {
+            Visit::Move(node, before) if self.game.move_to(node) == guess => {
+                before.repeats(position).then_some(node)
+            }
+            _ => None,
+        };
+        self.game.walk().filter_map(same).collect()
     }
 }
 
