@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use super::args::TagAssignment;
 use super::{App, signals};
-use crate::chess::Tags;
+use crate::chess::{Date, Tags};
 use crate::error::{Error, ErrorKind, Result};
 use crate::ops::{Column, Request, TagSetting};
-use crate::query::{Environment, Query, Reads, Sourced, Type};
+use crate::query::{Environment, Query, Reads, Sourced, Type, refuse_unquoted};
 use crate::session::Script;
 use crate::source::Place;
 use crate::syntax::ast::Order;
-use crate::syntax::word_hint;
+use crate::syntax::{parse_month, word_hint};
 
 impl App {
     /// Runs the `--run` scripts too, whose names the request may use.
@@ -93,25 +93,12 @@ pub fn tag_setting(setting: &TagAssignment, environment: Environment) -> Result<
     let value = Query::any(&written, environment).map_err(|error| {
         if is_one_word && error.kind() == ErrorKind::Name { advise(error) } else { error }
     })?;
-    let is_meant_as_text = match value.type_of() {
-        Type::Number => holds_joined_numbers(tag) && is_joined_numbers(text),
-        Type::Squares => value.uses().reads == Reads::Nothing,
-        _ => false,
-    };
-    if is_meant_as_text {
+    refuse_unquoted(tag, &written.expr, written.text())
+        .map_err(|error| advise(error).within(&written.source))?;
+    let is_month = Date::is_tag(tag) && !matches!(parse_month(text), Ok(None));
+    if is_month || value.type_of() == Type::Squares && value.uses().reads == Reads::Nothing {
         let message = format!("without quotes, `{text}` is {}", value.type_of().name());
         return Err(advise(Error::value(message).placed(&written.place())));
     }
     TagSetting::new(tag, &written.expr.node, value)
-}
-
-fn holds_joined_numbers(tag: &str) -> bool {
-    let tag = tag.to_ascii_lowercase();
-    tag.ends_with("date") || matches!(tag.as_str(), "result" | "round" | "timecontrol")
-}
-
-/// As `1-0`, `2019-06-01`, `180+2` or `40/7200`.
-fn is_joined_numbers(text: &str) -> bool {
-    let mut numbers = text.trim().split(['-', '+', '/']);
-    numbers.clone().count() > 1 && numbers.all(|number| number.parse::<u64>().is_ok())
 }

@@ -12,14 +12,15 @@ mod whole;
 
 pub use builtins::aggregate::{Aggregate, EACH};
 pub use builtins::{BUILTINS, Builtin};
-pub use check::comparison::unquoted as unquoted_date;
 pub use check::resolve::suggest_quotes;
+pub use check::slips::refuse_unquoted;
 pub use names::{Definition, Environment, Names};
 pub use optimise::{Reads, Uses};
 pub use prefilter::{MaterialTest, PiecePattern, Plies, Prefilter, TagTest};
 pub use prelude::PRELUDE;
 pub use run::scratch::Scratch;
 pub use run::{EvalContext, GameMeta, Point};
+pub use value::fraction::{Fraction, Real};
 pub use value::sort_key::SortKey;
 pub use value::table::{Cell, Table};
 pub use value::types::{TagKind, Type, ValueType};

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Value;
-use super::value::types::Type;
+use super::value::types::{TagKind, Type};
 use crate::chess::Position;
 use crate::engine::Engine;
 use crate::interrupt::Interrupt;
@@ -85,7 +85,9 @@ impl Names {
     /// The statement that would give a name its present meaning.
     pub fn describe(&self, name: &str) -> Option<String> {
         Some(match self.find(name, self.len())?.0 {
-            Meaning::Value(_, Value::Text(text)) => format!("let {name} = {}", text_literal(text)),
+            Meaning::Value(kind, Value::Text(text)) if *kind != Type::Tag(TagKind::Period) => {
+                format!("let {name} = {}", text_literal(text))
+            }
             Meaning::Value(_, value) => format!("let {name} = {value}"),
             Meaning::Definition(definition) => {
                 let body = definition.source.slice(definition.body.span);

@@ -43,15 +43,18 @@ impl Completer for Helper<'_> {
             Completion::Path { start } => {
                 let (within, paths) =
                     FilenameCompleter::new().complete_path(&line[start..cursor], cursor - start)?;
-                Ok((start + within, paths.into_iter().map(closed).collect()))
+                Ok((
+                    start + within,
+                    paths.into_iter().map(|path| closed(path, &line[start..=start])).collect(),
+                ))
             }
         }
     }
 }
 
 /// A file's name gets its closing quote; a folder's stays open for more.
-fn closed(path: Pair) -> Pair {
-    let quote = if path.replacement.ends_with(std::path::MAIN_SEPARATOR) { "" } else { "\"" };
+fn closed(path: Pair, quote: &str) -> Pair {
+    let quote = if path.replacement.ends_with(std::path::MAIN_SEPARATOR) { "" } else { quote };
     Pair {
         display: on_one_line(&path.display).into(),
         replacement: on_one_line(&path.replacement).into_owned() + quote,

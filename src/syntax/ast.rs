@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 
 use super::Rule;
 use crate::chess::{
-    BitBoard, CheckMark, Color, GameResult, Nag, Operation, Piece, PieceLetter, Setup, Stipulation,
-    Written,
+    BitBoard, CheckMark, Color, Date, GameResult, Nag, Operation, Piece, PieceLetter, Setup,
+    Stipulation, Written,
 };
 use crate::error::Error;
 use crate::source::{Span, Spanned};
@@ -112,6 +112,9 @@ pub enum ExprKind {
     /// Where such pieces stand within these squares: `N`, or `Nf3`.
     Pieces(Piece, BitBoard),
     Number(Option<i64>),
+    /// As written, such as `0.5`.
+    Fraction(String),
+    Date(Date),
     Truth(bool),
     Text(String),
     Tag(String),
@@ -122,6 +125,7 @@ pub enum ExprKind {
     Infix(Spanned<Infix>, Box<Expr>, Box<Expr>),
     Played(Spanned<MoveText>),
     Loop(Quantifier, Domain, Box<Expr>),
+    Fold(Fold, Domain, Box<Expr>),
     After(Vec<Spanned<MoveText>>, Box<Expr>),
     If {
         condition: Box<Expr>,
@@ -135,7 +139,21 @@ pub enum ExprKind {
     },
 }
 
-/// What `any`, `every` or `which` goes over.
+/// What is taken of the values over a set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fold {
+    Sum,
+    Min,
+    Max,
+}
+
+impl Fold {
+    pub fn name(self) -> &'static str {
+        ["sum", "min", "max"][self as usize]
+    }
+}
+
+/// What a loop goes over.
 #[derive(Clone, Debug)]
 pub enum Domain {
     Squares(Name, Box<Expr>),
@@ -186,6 +204,10 @@ pub enum Comparison {
 }
 
 impl Comparison {
+    pub fn is_equality(self) -> bool {
+        matches!(self, Self::Equal | Self::NotEqual)
+    }
+
     /// Given the order of the left operand to the right.
     #[inline]
     pub fn holds(self, order: Ordering) -> bool {
@@ -206,6 +228,8 @@ pub enum Arithmetic {
     Minus,
     Times,
     Divided,
+    /// `//`
+    Quotient,
     Remainder,
 }
 

@@ -8,6 +8,9 @@ use crate::source::Span;
 use crate::words::{alternatives, quoted};
 use crate::{limits, undecoded};
 
+pub const RAW_TEXT_HINT: &str =
+    r#"in double quotes, `\n`, `\\` and `\"` are escapes; put a Windows path in single quotes"#;
+
 /// What the parser was looking for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Expected {
@@ -47,7 +50,11 @@ pub(super) fn explain(error: &pest::error::Error<Rule>, text: &str, offset: usiz
     let word = &text[found.range()];
 
     if expected == [Expected::ClosingQuote] {
-        return Error::syntax("this text has no closing quote").at(span(at, at));
+        let line = text[..at].rsplit('\n').next().unwrap_or_default();
+        let help = line.contains("\\\"").then(|| RAW_TEXT_HINT.to_owned());
+        return Error::syntax("this text has no closing quote")
+            .at(span(at, at))
+            .with_any_help(help);
     }
     if is_within_move || expected.contains(&Expected::Move) && word.starts_with(char::is_alphabetic)
     {
@@ -126,7 +133,8 @@ fn describe(rule: Rule) -> Option<Expected> {
         | let_in | square_list | rectangle | text | tag | number | constant | piece_on_square
         | quantifier | not | complement | negate => "a value",
         infix | then | or | and | contains | matches | equal | not_equal | at_most | at_least
-        | less | greater | union | intersection | plus | minus | times | divided | remainder => {
+        | less | greater | union | intersection | plus | minus | times | quotient | divided
+        | remainder => {
             return Some(Expected::Operator);
         }
         written_move | move_line | replay_task => return Some(Expected::Move),
@@ -161,7 +169,7 @@ fn describe(rule: Rule) -> Option<Expected> {
         otherwise => "`else`",
         close_paren => "`)`",
         close_bracket => "`]`",
-        close_quote => return Some(Expected::ClosingQuote),
+        close_quote | close_raw => return Some(Expected::ClosingQuote),
         colon => "`:`",
         comma => "`,`",
         equals => "`=`",
@@ -207,7 +215,7 @@ pub fn word_hint(word: &str) -> Option<String> {
         "!" => fixed("the word is `not`"),
         "&" | "&&" => fixed("conditions are joined by `and`, and sets by one `&`"),
         "|" | "||" => fixed("conditions are joined by `or`, and sets by one `|`"),
-        _ if word.starts_with(['\'', '“', '”', '„', '«']) => {
+        _ if word.starts_with(['‘', '’', '“', '”', '„', '«']) => {
             fixed("text goes in straight quotes: \"…\"")
         }
         _ if undecoded::is_in(word) => {
@@ -224,7 +232,7 @@ pub fn sql_hint(word: &str) -> Option<String> {
     let hint = match word.to_ascii_lowercase().as_str() {
         "select" => "`table E, … where C` chooses columns, and `tally E, …` counts groups",
         "order" => "write `sort by E`, with `ascending` after it for the lowest first",
-        "group" | "distinct" => {
+        "group" => {
             "`tally` groups by each column that is no aggregate, as in `tally @Event, mean(ply)`"
         }
         "having" | "games" => {

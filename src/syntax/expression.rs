@@ -4,14 +4,17 @@ use std::sync::LazyLock;
 
 use pest::pratt_parser::{Assoc, Op, PrattParser};
 
-use super::ast::{Arithmetic, Comparison, Domain, Expr, ExprKind, Infix, Name, Prefix, Quantifier};
+use super::ast::{
+    Arithmetic, Comparison, Domain, Expr, ExprKind, Fold, Infix, Name, Prefix, Quantifier,
+};
 use super::grammar::{Node, Rule, is_whole, parse};
 use super::movetext::move_text;
 use super::stipulation;
-use crate::chess::{BitBoard, Letters, Piece, Square, geometry};
+use crate::chess::{BitBoard, Date, Letters, Piece, Square, geometry};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::source::{Span, Spanned};
+use crate::words::quoted;
 
 /// From loosest to tightest.
 static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
@@ -27,7 +30,10 @@ static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
         .op(infix(Rule::union))
         .op(infix(Rule::intersection))
         .op(infix(Rule::plus) | infix(Rule::minus))
-        .op(infix(Rule::times) | infix(Rule::divided) | infix(Rule::remainder))
+        .op(infix(Rule::times)
+            | infix(Rule::divided)
+            | infix(Rule::quotient)
+            | infix(Rule::remainder))
         .op(Op::prefix(Rule::complement) | Op::prefix(Rule::negate))
 });
 
@@ -154,6 +160,7 @@ fn infix(rule: Rule) -> Infix {
         Rule::minus => Infix::Arithmetic(Arithmetic::Minus),
         Rule::times => Infix::Arithmetic(Arithmetic::Times),
         Rule::divided => Infix::Arithmetic(Arithmetic::Divided),
+        Rule::quotient => Infix::Arithmetic(Arithmetic::Quotient),
         Rule::remainder => Infix::Arithmetic(Arithmetic::Remainder),
         other => unreachable!("{other:?} is not an operator"),
     }
@@ -173,11 +180,11 @@ fn operand(node: &Node, depth: usize) -> Result<Nested> {
             ExprKind::Call(name.spanned(name.text().into()), parts.collect())
         }
         Rule::played => ExprKind::Played(move_text(&node.child(Rule::written_move))),
-        Rule::over_moves => ExprKind::Loop(quantifier(node), Domain::Moves, part()),
-        Rule::over_branches => ExprKind::Loop(quantifier(node), Domain::Branches, part()),
+        Rule::over_moves => over(node, Domain::Moves, part()),
+        Rule::over_branches => over(node, Domain::Branches, part()),
         Rule::over_squares => {
             let domain = Domain::Squares(binding(&node.child(Rule::binding))?, part());
-            ExprKind::Loop(quantifier(node), domain, part())
+            over(node, domain, part())
         }
         Rule::after => {
             ExprKind::After(node.all(Rule::written_move).map(|mv| move_text(&mv)).collect(), part())
@@ -209,18 +216,36 @@ fn literal(node: &Node) -> Result<ExprKind> {
         })?)),
         Rule::constant => text.parse().map_or(ExprKind::Number(None), ExprKind::Truth),
         Rule::text => ExprKind::Text(text_value(node)),
-        Rule::date => ExprKind::Text(text.into()),
+        Rule::decimal => ExprKind::Fraction(text.into()),
+        Rule::date => ExprKind::Date(date(text).map_err(|error| error.at(node.span()))?),
         Rule::tag => ExprKind::Tag(text[1..].into()),
         Rule::stipulation => ExprKind::Stipulation(stipulation::build(node)?),
         other => unreachable!("{other:?} is not an operand"),
     })
 }
 
-fn quantifier(node: &Node) -> Quantifier {
-    match node.child(Rule::quantifier).text() {
-        "any" => Quantifier::Any,
-        "every" => Quantifier::Every,
-        _ => Quantifier::Which,
+fn date(text: &str) -> Result<Date> {
+    let is_real = |date: &Date| date.month == 0 || date.day == 0 || date.day_number().is_some();
+    Date::parse(text).filter(is_real).ok_or_else(|| {
+        Error::value(format!("{} is no date", quoted(text)))
+            .with_help("write year-month-day; for arithmetic, put spaces between the numbers")
+    })
+}
+
+/// The month that is meant by `2025-06` or `2025.06`, if an expression is written so.
+pub fn parse_month(written: &str) -> Result<Option<Date>> {
+    let written = written.trim_matches(['(', ')', ' ']);
+    is_whole(Rule::month, written).then(|| date(written)).transpose()
+}
+
+fn over(node: &Node, domain: Domain, body: Box<Expr>) -> ExprKind {
+    match node.first().text() {
+        "any" => ExprKind::Loop(Quantifier::Any, domain, body),
+        "every" => ExprKind::Loop(Quantifier::Every, domain, body),
+        "which" => ExprKind::Loop(Quantifier::Which, domain, body),
+        "sum" => ExprKind::Fold(Fold::Sum, domain, body),
+        "min" => ExprKind::Fold(Fold::Min, domain, body),
+        _ => ExprKind::Fold(Fold::Max, domain, body),
     }
 }
 
@@ -240,13 +265,16 @@ pub(super) fn piece(node: &Node) -> Piece {
         .expect("the grammar has matched a piece")
 }
 
-/// A backslash that begins no escape stands for itself, as regular expressions and paths need.
 /// How a text is written in a program.
 pub fn text_literal(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
 }
 
+/// A backslash that begins no escape stands for itself, as regular expressions need.
 pub(super) fn text_value(node: &Node) -> String {
+    if let Some(raw) = node.find(Rule::raw_body) {
+        return raw.text().into();
+    }
     let pieces = node.child(Rule::text_body).text().split("\\\\");
     pieces
         .map(|piece| piece.replace("\\\"", "\"").replace("\\n", "\n"))

@@ -29,7 +29,7 @@ pub fn lexemes(text: &str) -> Vec<Spanned<Lexeme>> {
         node.spanned(match node.rule() {
             Rule::written_move => Lexeme::Move(move_text(&node).node),
             Rule::piece_set => Lexeme::Piece,
-            Rule::open_text => Lexeme::Text { is_closed: node.find(Rule::close_quote).is_some() },
+            Rule::open_text => Lexeme::Text { is_closed: node.children().count() > 1 },
             Rule::brace_comment | Rule::hash_comment => Lexeme::Comment,
             Rule::tag => Lexeme::Tag,
             Rule::keyword => Lexeme::Keyword,

@@ -60,4 +60,6 @@ fn with_tables_a_move_that_wins_as_quickly_is_right() {
     terminal.enter("4k3/8/4K3/4P3/8/8/8/8 w; Kd6; back");
     assert!(talk(&mut terminal, &["drill white", "Kf6"]).contains("Score: 1 of 1 move at"));
     assert!(talk(&mut terminal, &["drill white", "Kd5", "quit"]).contains("Score: 0 of 1 move at"));
+    terminal.enter("7k/8/5K2/8/8/8/P7/1R6 w; Kg6 Kg8 Rb8#; goto start");
+    assert!(talk(&mut terminal, &["drill white", "a3", "Kf7", "Rb8"]).contains("Not that"));
 }

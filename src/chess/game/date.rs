@@ -90,19 +90,31 @@ impl Date {
         }
     }
 
-    /// Whether the text is shaped as `2019-6-1`, `2019/06/01` or `2019-06`.
-    pub fn looks_like_one(text: &str) -> bool {
-        let is_number = |part: &str, lengths: std::ops::RangeInclusive<usize>| {
-            lengths.contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit())
+    /// The first and the last day that it may be, as [`Self::digits`].
+    pub fn span(self) -> [i64; 2] {
+        let ends = match (self.month, self.day) {
+            (0, _) => [(1, 1), (12, 31)],
+            (month, 0) => [(month, 1), (month, self.days_in(month))],
+            known => [known; 2],
         };
-        match text.split(['-', '/']).collect::<Vec<_>>()[..] {
-            [year, month, day] => {
-                is_number(year, 4..=4) && is_number(month, 1..=2) && is_number(day, 1..=2)
-            }
-            [year, month] => {
-                is_number(year, 4..=4) && ("01"..="12").contains(&month) && is_number(month, 2..=2)
-            }
-            _ => false,
+        ends.map(|(month, day)| Self { month, day, ..self }.digits())
+    }
+
+    /// Counted from the year 1. `None` unless it is a day of the calendar.
+    pub fn day_number(self) -> Option<i64> {
+        let years = i64::from(self.year) - 1;
+        let months: i64 = (1..self.month).map(|month| i64::from(self.days_in(month))).sum();
+        (self.month > 0 && (1..=self.days_in(self.month)).contains(&self.day)).then(|| {
+            365 * years + years / 4 - years / 100 + years / 400 + months + i64::from(self.day)
+        })
+    }
+
+    fn days_in(self, month: u8) -> u8 {
+        let is_of = |years| self.year.is_multiple_of(years);
+        match month {
+            2 => 28 + u8::from(is_of(4) && !is_of(100) || is_of(400)),
+            4 | 6 | 9 | 11 => 30,
+            _ => 31,
         }
     }
 }
@@ -118,6 +130,13 @@ impl fmt::Display for Date {
 #[cfg(test)]
 mod tests {
     use super::Date;
+
+    #[test]
+    fn days_are_counted_by_the_calendar() {
+        let number = |text| Date::parse(text).and_then(Date::day_number);
+        assert_eq!(number("2000.03.01").unwrap() - number("1900.02.28").unwrap(), 36_526);
+        assert_eq!([number("1900.02.29"), number("2000.02.??")], [None; 2]);
+    }
 
     #[test]
     fn a_date_is_the_same_however_it_is_written() {

@@ -112,7 +112,7 @@ impl Tags {
 
 /// `None` if a value only says that it is unknown.
 pub fn informative(value: &str) -> Option<&str> {
-    Some(value).filter(|value| !value.trim_matches(['?', '.', '*', ' ']).is_empty())
+    Some(value).filter(|value| !value.trim_matches(['?', '.', '*', ' ', ',']).is_empty())
 }
 
 /// One pair a line, as PGN's export format has them.

@@ -57,15 +57,28 @@ impl TimeControl {
         self.0[0].increment = Duration::ZERO;
     }
 
-    /// By the mover's clock before a move and after it. `None` where the clocks cannot tell: in a game
-    /// of days for a move they start afresh, and in any game someone may have added time.
-    pub fn spent(&self, move_number: u32, had: Duration, left: Duration) -> Option<Duration> {
+    /// By the mover's clock before a move, after it, and after the next if that is known. `None` where the
+    /// clocks cannot tell: in a game of days for a move they start afresh, and in any game someone may have
+    /// added time.
+    pub fn spent(
+        &self,
+        move_number: u32,
+        [had, left]: [Duration; 2],
+        later: Option<Duration>,
+    ) -> Option<Duration> {
         if self.0[0].time >= DAY {
             return None;
         }
         let (period, next) = self.period_of(move_number);
-        // Some clocks add the next period's time only later, and then they show less than that.
-        let added = next.map(|next| next.time).filter(|&time| time <= left).unwrap_or_default();
+        // Some clocks add a period's time a move late: they show less than that, or rise only then.
+        let rises_later = |next: &Period| later.is_some_and(|later| later > left + next.increment);
+        let due = next.filter(|next| next.time <= left && !rises_later(next));
+        let begun = move_number
+            .checked_sub(1)
+            .filter(|&last| last > 0)
+            .and_then(|last| self.period_of(last).1);
+        let overdue = begun.filter(|begun| left > had + begun.increment);
+        let added: Duration = due.iter().chain(&overdue).map(|period| period.time).sum();
         (had + period.increment + added).checked_sub(left)
     }
 
@@ -94,6 +107,7 @@ mod tests {
             ("40/5400+30:1800+30", 39, 100, 70, Some(60)),
             ("40/5400+30:1800+30", 40, 100, 1870, Some(60)),
             ("40/5400+30:1800+30", 40, 100, 70, Some(60)),
+            ("40/5400+30:1800+30", 41, 70, 1840, Some(60)),
             ("40/7200:20/3600:900+30", 41, 3700, 3600, Some(100)),
             ("40/7200:20/3600:900+30", 60, 100, 950, Some(50)),
             ("40/7200:20/3600:900+30", 61, 950, 960, Some(20)),
@@ -101,9 +115,12 @@ mod tests {
             ("1/86400", 2, 7200, 3600, None),
         ] {
             let [had, left] = [had, left].map(Duration::from_secs);
-            let found = TimeControl::parse(control).unwrap().spent(move_number, had, left);
+            let found = TimeControl::parse(control).unwrap().spent(move_number, [had, left], None);
             assert_eq!(found, spent.map(Duration::from_secs), "{control} at {move_number}");
         }
+        let [had, left, later] = [2000, 1990, 3780].map(Duration::from_secs);
+        let late = TimeControl::parse("40/5400:1800").unwrap().spent(40, [had, left], Some(later));
+        assert_eq!(late, Some(Duration::from_secs(10)));
         for unknown in ["", "?", "-", "*180", "90 min", "40/"] {
             assert!(TimeControl::parse(unknown).is_none(), "{unknown}");
         }

@@ -209,7 +209,8 @@ pub fn duration(text: &[u8]) -> Option<Duration> {
     let mut parts = whole.split(|&byte| byte == b':');
     let mut seconds = u64::from(figure(parts.next()?)?);
     for sixtieths in parts.by_ref().take(2) {
-        seconds = 60 * seconds + u64::from(figure(sixtieths).filter(|_| sixtieths.len() <= 2)?);
+        seconds = 60 * seconds
+            + u64::from(figure(sixtieths).filter(|&it| it <= 60 && sixtieths.len() <= 2)?);
     }
     let millis = fraction.map_or(Some(0), thousandths)?;
     parts.next().is_none().then(|| Duration::new(seconds, 1_000_000 * millis))
@@ -309,7 +310,11 @@ mod tests {
             (" [%eval 0.29] [%clk 0:03:00] ", Some(180_000), None),
             ("[%clk 1:00:09.9] [%emt 0:07]", Some(3_609_900), Some(7_000)),
             ("+0.35/20\n0.073s, Black mates", None, Some(73)),
-            ("[%clk 1.55:05] [%clk -0:00:05] [%clk 1:02:03:04] [%emt 7s] [%clk", None, None),
+            (
+                "[%clk 1.55:05] [%clk -0:00:05] [%clk 1:02:03:04] [%emt 7s] [%emt 4:75] [%clk",
+                None,
+                None,
+            ),
             ("1970s", None, None),
         ] {
             let read = read(comment);

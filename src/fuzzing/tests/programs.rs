@@ -100,6 +100,11 @@ fn expression(rng: &mut Rng, depth: usize) -> String {
         "a1..d4",
         "1",
         "-1",
+        "0.5",
+        "9223372036854775807",
+        "2019-06-01",
+        "@Date",
+        "@White",
         "0",
         "none",
         "true",
@@ -111,19 +116,27 @@ fn expression(rng: &mut Rng, depth: usize) -> String {
     ];
     const INFIXES: &[&str] = &[
         "then", "or", "and", "==", "<", "in", "matches", "contains", "|", "&", "+", "-", "*", "/",
+        "//", "%",
     ];
     let Some(depth) = depth.checked_sub(1) else { return (*rng.choice(LEAVES).unwrap()).into() };
     let [one, other] = [depth, rng.usize(..=depth)].map(|depth| expression(rng, depth));
     let builtin = rng.choice(Builtin::all().collect::<Vec<_>>()).unwrap();
     match rng.u8(..10) {
         0..=2 => format!("({one} {} {other})", rng.choice(INFIXES).unwrap()),
-        3 => format!("({} x in {other}: {one})", rng.choice(["any", "every", "which"]).unwrap()),
+        3 => format!(
+            "({} x in {other}: {one})",
+            rng.choice(["any", "every", "which", "sum", "max"]).unwrap()
+        ),
         4 => format!(
             "({}: {one})",
-            rng.choice(["which move", "after e4", "after -- Nf6", "let x = to"]).unwrap()
+            rng.choice(["which move", "min move", "after e4", "after -- Nf6", "let x = to"])
+                .unwrap()
         ),
         5 => format!("(if {other}: {one} else {one})"),
         _ if builtin.parameters.is_empty() => builtin.name.into(),
+        _ if builtin.parameters.matches(',').count() == 2 => {
+            format!("{}({one}, {other}, {one})", builtin.name)
+        }
         _ if builtin.parameters.contains(',') => format!("{}({one}, {other})", builtin.name),
         _ => format!("{}({one})", builtin.name),
     }

@@ -45,9 +45,15 @@ impl Annotator<'_> {
         let moves = line.moves();
         let subjects: Vec<_> =
             (0..=moves.len()).map(|ply| EnginePosition::with_repetitions(&line, ply)).collect();
-        let jobs: Vec<_> = subjects.iter().copied().zip(drawn_plies(game, &line)).collect();
-        let best = |&(subject, is_drawn): &_| {
-            if is_drawn { Ok(exactly(0, Vec::new())) } else { self.best(subject) }
+        let jobs: Vec<_> = subjects.iter().copied().zip(draws(game, &line)).collect();
+        let best = |&(subject, draw): &_| match draw {
+            Some(Draw::Final) => Ok(exactly(0, Vec::new())),
+            // The game may yet be played on, and a later run must then be free to say otherwise.
+            Some(Draw::Claimed) => {
+                let depth = self.assess(subject, MultiPv::Best)?.best.depth;
+                Ok(ScoredLine { depth, ..exactly(0, Vec::new()) })
+            }
+            None => self.best(subject),
         };
         let scored_lines = self.on_all_threads(&jobs, best, |ply| progress(ply, moves.len()))?;
         if scored_lines[..moves.len()].iter().all(|scored| scored.score.is_none()) {
@@ -115,16 +121,23 @@ fn exactly(centipawns: i64, line: Vec<Move>) -> ScoredLine {
     ScoredLine { score: Some(Score::Centipawns(centipawns)), line, depth: EXACT }
 }
 
-/// For each ply, whether the game is drawn there. A draw that has to be claimed counts where the game
-/// ends, unless somebody won.
-fn drawn_plies(game: &Game, line: &Timeline) -> Vec<bool> {
+#[derive(Clone, Copy)]
+enum Draw {
+    Final,
+    Claimed,
+}
+
+/// For each ply. A draw is taken to be claimed where the game ends, unless somebody won.
+fn draws(game: &Game, line: &Timeline) -> Vec<Option<Draw>> {
     let is_won = game.tags().result().known().is_some_and(|result| result != GameResult::Draw);
-    let is_drawn = |(ply, position): (usize, &Position)| {
+    let draw = |(ply, position): (usize, &Position)| {
         let status = Status::new(position, line.repetitions(ply));
         let is_claimed = ply == line.moves().len() && !is_won && status.may_claim_draw();
-        (status.is_draw() || is_claimed) && position.impossibility().is_none()
+        let draw =
+            if status.is_draw() { Some(Draw::Final) } else { is_claimed.then_some(Draw::Claimed) };
+        draw.filter(|_| position.impossibility().is_none())
     };
-    line.positions().iter().enumerate().map(is_drawn).collect()
+    line.positions().iter().enumerate().map(draw).collect()
 }
 
 /// Of a move by `mover` that leaves one score, where another was to be had.

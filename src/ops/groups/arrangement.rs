@@ -4,7 +4,7 @@ use crate::chess::Notation;
 use crate::error::{Error, ErrorKind, Result};
 use crate::ops::search::request::names;
 use crate::ops::{Heading, Request, Table};
-use crate::query::{Cell, SortKey, Type, Value};
+use crate::query::{Cell, Fraction, SortKey, Type, Value};
 use crate::syntax::ast::Order;
 use crate::words::{alternatives, quoted};
 
@@ -76,12 +76,13 @@ impl Arrangement {
 }
 
 fn sort_key(cell: &Cell, type_of: Type, notation: Notation) -> SortKey {
-    const MILLIONTHS: f64 = 1e6;
     match (cell, type_of) {
-        (Cell::Decimal(number), _) => SortKey::Number(number.map(|n| (n * MILLIONTHS) as i64)),
+        (Cell::Decimal(number), _) => SortKey::Number(number.and_then(Fraction::of_float)),
         (Cell::Value(Value::Text(text)), Type::Tag(kind)) => SortKey::of_tag(kind, text),
         (Cell::Value(Value::Number(_)), Type::Tag(kind)) => SortKey::of_tag(kind, ""),
-        (Cell::Value(Value::Number(number)), _) => SortKey::Number(*number),
+        (Cell::Value(number @ (Value::Number(_) | Value::Fraction(_))), _) => {
+            SortKey::Number(number.number())
+        }
         _ => SortKey::Text(cell.shown(notation)),
     }
 }

@@ -68,7 +68,9 @@ impl Stats {
             let is_of_nobody = self.names.iter().any(|&key| is_nobody(&columns[key]));
             if result.is_known() && !is_of_nobody && !has_bye(point.side) {
                 let was_played = || {
-                    let is_unplayed = |how: Cow<str>| how.eq_ignore_ascii_case("unplayed");
+                    let is_unplayed = |how: Cow<str>| {
+                        ["unplayed", "forfeit"].iter().any(|word| how.eq_ignore_ascii_case(word))
+                    };
                     game.has_moves()
                         && meta.award().is_none()
                         && !meta.tag("Termination").is_some_and(is_unplayed)
@@ -105,7 +107,7 @@ fn is_name(key: &Query<Value>) -> bool {
 }
 
 fn is_bye(name: &str) -> bool {
-    name.trim().eq_ignore_ascii_case("bye")
+    name.trim_matches(|letter: char| !letter.is_alphanumeric()).eq_ignore_ascii_case("bye")
 }
 
 fn is_nobody(name: &Value) -> bool {

@@ -9,6 +9,7 @@ use crate::lookup::{Book, Tablebase};
 use crate::query::Point;
 use crate::query::check::Checker;
 use crate::query::check::checked::{Checked, Compiled};
+use crate::query::check::operators::Pattern;
 use crate::query::check::resolve::Scope;
 use crate::query::optimise::{Reads, Uses};
 use crate::query::prefilter::{PiecePattern, Prefilter, Shape};
@@ -16,7 +17,7 @@ use crate::query::run::code::{Code, Eval, eval};
 use crate::query::run::time::Seeker;
 use crate::query::value::Number;
 use crate::query::value::types::{Form, ValueType, code};
-use crate::source::Place;
+use crate::source::{Place, Span};
 use crate::syntax::ast::{Expr, ExprKind};
 
 pub const COST_OF_PIECES: u32 = 5;
@@ -42,6 +43,8 @@ pub struct Call<'c> {
     builtin: &'static Builtin,
     arguments: std::slice::Iter<'c, Expr>,
     scope: Scope<'c>,
+    /// Of its name.
+    span: Span,
 }
 
 /// The bounds that let a closure be part of a query.
@@ -52,10 +55,11 @@ impl<'c> Call<'c> {
     pub fn check(
         checker: &'c mut Checker,
         builtin: &'static Builtin,
+        span: Span,
         arguments: &'c [Expr],
         scope: Scope<'c>,
     ) -> Result<Compiled> {
-        let mut call = Self { checker, builtin, arguments: arguments.iter(), scope };
+        let mut call = Self { checker, builtin, arguments: arguments.iter(), scope, span };
         let compiled = (builtin.build)(&mut call)?;
         match call.arguments.next() {
             Some(extra) => Err(call.misuse("is given too many arguments").at(extra.span)),
@@ -70,6 +74,20 @@ impl<'c> Call<'c> {
 
     pub fn uses(&mut self) -> &mut Uses {
         &mut self.checker.uses
+    }
+
+    pub fn place(&self) -> Place {
+        self.scope.place(self.span)
+    }
+
+    /// The longest text that may be made.
+    pub fn text_bytes(&self) -> usize {
+        self.checker.trust.text_bytes()
+    }
+
+    /// What a condition gives where a value is missing.
+    pub fn if_undecided(&mut self) -> bool {
+        self.checker.if_undecided()
     }
 
     /// The position on the session's board.
@@ -127,6 +145,11 @@ impl<'c> Call<'c> {
 
     pub fn typed<T: ValueType>(&mut self) -> Result<Eval<T>> {
         self.any()?.into_typed(self.builtin.name)
+    }
+
+    pub fn regex(&mut self) -> Result<Pattern> {
+        let pattern = self.any()?;
+        self.checker.regex(pattern, self.builtin.name)
     }
 
     pub fn stipulation(&mut self) -> Result<(Stipulation, Place)> {

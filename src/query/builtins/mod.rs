@@ -13,6 +13,7 @@ mod sides;
 mod squares;
 mod symmetries;
 mod tablebase;
+mod text;
 mod tree;
 mod values;
 
@@ -34,7 +35,8 @@ pub static BUILTINS: &[(&str, &[Builtin])] = &[
     ("Variations and notes", tree::TABLE),
     ("Symmetries", symmetries::TABLE),
     ("Sides", sides::TABLE),
-    ("Numbers and text", values::TABLE),
+    ("Numbers and dates", values::TABLE),
+    ("Text", text::TABLE),
     ("Problems", problems::TABLE),
     ("The engine", engine::TABLE),
     ("Tablebases", tablebase::TABLE),

@@ -147,6 +147,8 @@ pub const TABLE: &[Builtin] = &[
         build: |call| {
             call.uses().read_tag(TimeControl::TAG);
             call.uses().clock_eval = true;
+            // The next clock tells whether a new period's time came with this move.
+            call.uses().later_plies = true;
             call.of_point(|point| {
                 point.clock_eval().spent.or_else(|| by_clocks(point)).map(seconds)
             })
@@ -169,14 +171,22 @@ fn reading_evals<'a, 'c>(call: &'a mut Call<'c>) -> &'a mut Call<'c> {
     call
 }
 
+/// Before the move just played and after it, from the mover's side.
+fn evals_of_move(point: &Point) -> Option<[i64; 2]> {
+    let after = point.clock_eval().eval?;
+    let before = point.at(point.ply - 1, |before| before.clock_eval().eval)?;
+    Some(
+        [before, after]
+            .map(|eval| if point.position.turn() == Color::Black { eval } else { -eval }),
+    )
+}
+
 fn judged(call: &mut Call, wanted: Judgement) -> Result<Compiled> {
-    let judgement = |point: &Point| {
-        let after = point.clock_eval().eval?;
-        let before = point.at(point.ply - 1, |before| before.clock_eval().eval)?;
-        let sign = if point.position.turn() == Color::Black { 1 } else { -1 };
-        Judgement::of(sign * before, sign * after)
-    };
-    reading_evals(call).of_point(move |point| judgement(point) == Some(wanted))
+    let if_undecided = call.if_undecided();
+    reading_evals(call).of_point(move |point| {
+        evals_of_move(point)
+            .map_or(if_undecided, |[before, after]| Judgement::of(before, after) == Some(wanted))
+    })
 }
 
 fn seconds(time: Duration) -> i64 {
@@ -203,5 +213,6 @@ fn by_clocks(point: &Point) -> Option<Duration> {
             control.go_berserk();
         }
     }
-    control.spent(before.move_number(), had, left)
+    let later = Some(point.ply + 2).filter(|&ply| ply <= point.last_ply()).and_then(clock_at);
+    control.spent(before.move_number(), [had, left], later)
 }

@@ -101,7 +101,7 @@ fn name(call: &mut Call, whose: Whose) -> Result<Compiled> {
     let name = eval(move |point| {
         point.context.meta.tag(color_name(whose.color(point))).unwrap_or_default().into_owned()
     });
-    Ok(Code::Tag(TagKind::Plain, name).into())
+    Ok(Code::Tag(TagKind::Name, name).into())
 }
 
 fn rating(call: &mut Call, whose: Whose) -> Result<Compiled> {
@@ -111,7 +111,8 @@ fn rating(call: &mut Call, whose: Whose) -> Result<Compiled> {
 
 /// `result` is the one that it would be for White.
 fn ended(call: &mut Call, result: GameResult) -> Result<Compiled> {
-    call.uses().read_side();
+    // A draw is one for both, so it need not be asked from each side.
+    call.uses().side |= result != GameResult::Draw;
     call.uses().read_tag("Result");
     Ok(code(move |point| point.context.meta.outcome_for(point.context.side) == result).into())
 }

@@ -1,20 +1,17 @@
-//! Built-ins that work on numbers and text, whatever the game.
+//! Built-ins that work on numbers and dates, whatever the game.
 
 use super::{Builtin, Call};
-use crate::error::Result;
-use crate::query::check::checked::Compiled;
+use crate::chess::Date;
+use crate::error::{Error, Result};
+use crate::query::check::checked::{Checked, Compiled};
 use crate::query::check::operators::overflow;
-use crate::query::value::types::{code, fail};
-use crate::query::{Aggregate, Number};
+use crate::query::run::code::{Code, Eval, eval};
+use crate::query::value::fraction::Wide;
+use crate::query::value::types::{Answer, TagKind, code, fail};
+use crate::query::{Fraction, Number, Point, Real, Type, ValueType};
+use crate::syntax::ast::Fold;
 
 pub const TABLE: &[Builtin] = &[
-    Builtin {
-        name: "text",
-        parameters: "(E, ...)",
-        summary: "The values as they print, joined with nothing between.",
-        example: ("text(\"ply \", ply, \": \", K)", "ply 0: [e1]"),
-        build: text,
-    },
     Builtin {
         name: "abs",
         parameters: "(n)",
@@ -23,32 +20,68 @@ pub const TABLE: &[Builtin] = &[
         build: abs,
     },
     Builtin {
+        name: "round",
+        parameters: "(x [, places])",
+        summary: "The nearest whole number, or the nearest with so many decimals. A half goes away from zero.",
+        example: ("print round(2.5), round(2 / 3, 2)", "3 0.67"),
+        build: round,
+    },
+    Builtin {
+        name: "band",
+        parameters: "(x, width)",
+        summary: "The number rounded down to a multiple of the width.",
+        example: ("band(1987, 200)", "1800"),
+        build: band,
+    },
+    Builtin {
         name: "min",
         parameters: "(a, c)",
-        summary: "The lower of two numbers. As a column of `tally`, min(E) is the group's lowest, and as a clause `min N` keeps the groups with N matches or more.",
+        summary: "The lower of two numbers, dates or texts. `min s in S: E` and `min move: E` give the lowest over a set, and in a table min(E) is the group's. As a clause, `min N` keeps the groups with N matches or more.",
         example: ("min(2, 5)", "2"),
-        build: |call| one_of_two(call, Aggregate::Min, i64::min),
+        build: |call| one_of_two(call, Fold::Min),
     },
     Builtin {
         name: "max",
         parameters: "(a, c)",
-        summary: "The higher of two numbers. As a column of `tally`, max(E) is the group's highest.",
-        example: ("max(2, 5)", "5"),
-        build: |call| one_of_two(call, Aggregate::Max, i64::max),
+        summary: "The higher of two numbers, dates or texts. `max s in S: E` and `max move: E` give the highest over a set, and in a table max(E) is the group's.",
+        example: ("print max(2, 5), max move: count(attacks(to))", "5 8"),
+        build: |call| one_of_two(call, Fold::Max),
+    },
+    Builtin {
+        name: "days",
+        parameters: "(from, to)",
+        summary: "The days from one date to another, or none unless both are known to the day.",
+        example: ("days(2024-02-01, 2024-03-01)", "29"),
+        build: |call| {
+            let (from, to) = (day_number(call.any()?)?, day_number(call.any()?)?);
+            Ok(code(move |point| Some(to(point)? - from(point)?)).into())
+        },
     },
 ];
 
-fn text(call: &mut Call) -> Result<Compiled> {
-    let mut parts = vec![call.any()?.code.into_value()];
-    while call.remaining() > 0 {
-        parts.push(call.any()?.code.into_value());
-    }
-    Ok(code(move |point| parts.iter().map(|part| part(point).to_string()).collect::<String>())
-        .into())
+/// Code that gives a whole number if the result is sure to be one.
+fn exactly(
+    call: &mut Call,
+    is_whole: bool,
+    work: impl Fn(&Point) -> Option<Wide> + Send + Sync + 'static,
+) -> Compiled {
+    let place = call.place();
+    call.uses().any_number = true;
+    call.uses().may_fail = true;
+    let result = move |point: &Point| {
+        Fraction::of(work(point)?).or_else(|| fail::<Real>(point, overflow(), &place))
+    };
+    if is_whole { code(move |point| result(point)?.whole()) } else { code(result) }.into()
 }
 
 fn abs(call: &mut Call) -> Result<Compiled> {
     let argument = call.any()?;
+    if argument.type_of() == Type::Fraction {
+        let number = argument.into_typed::<Real>("abs")?;
+        return Ok(exactly(call, false, move |point| {
+            number(point).map(|it| it.wide().max(-it.wide()))
+        }));
+    }
     let place = argument.place.clone();
     let number = argument.into_typed::<Number>("abs")?;
     call.uses().may_fail |= call.uses().any_number;
@@ -58,11 +91,74 @@ fn abs(call: &mut Call) -> Result<Compiled> {
     Ok(size.into())
 }
 
-fn one_of_two(call: &mut Call, alike: Aggregate, pick: fn(i64, i64) -> i64) -> Result<Compiled> {
-    if call.remaining() == 1 {
-        return Err(alike.misplaced());
+fn round(call: &mut Call) -> Result<Compiled> {
+    let number = call.typed::<Real>()?;
+    let is_whole = call.remaining() == 0;
+    let places = if is_whole { eval(|_| Some(0)) } else { call.typed::<Number>()? };
+    Ok(exactly(call, is_whole, move |point| Some(number(point)?.rounded(places(point)?))))
+}
+
+fn band(call: &mut Call) -> Result<Compiled> {
+    let (number, width) = (call.typed::<Real>()?, call.any()?);
+    let (is_whole, place) = (width.type_of() != Type::Fraction, width.place.clone());
+    let width = width.into_typed::<Real>("band")?;
+    Ok(exactly(call, is_whole, move |point| {
+        let (number, width) = (number(point)?, width(point)?);
+        if width.numerator() <= 0 {
+            fail::<Real>(point, Error::value("a band's width must be more than 0"), &place)?;
+        }
+        let rest = number.wide() % width.wide();
+        Some(number.wide() - rest - if *rest.numer() < 0 { width.wide() } else { 0.into() })
+    }))
+}
+
+fn one_of_two(call: &mut Call, fold: Fold) -> Result<Compiled> {
+    fn pick<T: Answer, K: Ord>(
+        fold: Fold,
+        [one, other]: [Eval<T>; 2],
+        key: impl Fn(&T) -> Option<K> + Send + Sync + 'static,
+    ) -> Eval<T> {
+        eval(move |point| {
+            let (one, other) = (one(point), other(point));
+            match key(&one).zip(key(&other)) {
+                Some((first, second)) if (first <= second) == (fold == Fold::Min) => one,
+                Some(_) => other,
+                None => T::absent(),
+            }
+        })
     }
-    let one = call.typed::<Number>()?;
-    let other = call.typed::<Number>()?;
-    Ok(code(move |point| Some(pick(one(point)?, other(point)?))).into())
+    fn both<T: ValueType>([one, other]: [Checked; 2], fold: Fold) -> Result<[Eval<T>; 2]> {
+        Ok([one.into_typed(fold.name())?, other.into_typed(fold.name())?])
+    }
+    if call.remaining() == 1 {
+        return Err(crate::query::Aggregate::named(fold.name()).unwrap().misplaced());
+    }
+    let two = [call.any()?, call.any()?];
+    Ok(match two.each_ref().map(Checked::type_of) {
+        [Type::Unknown, _] | [_, Type::Unknown] => Code::Unknown,
+        [one, other] if one.is_date() && other.is_date() => {
+            let kind = if one == other && one == Type::Tag(TagKind::Period) {
+                TagKind::Period
+            } else {
+                TagKind::Date
+            };
+            Code::Tag(kind, pick(fold, both(two, fold)?, |text: &String| Date::parse(text)))
+        }
+        [one, other] if one.is_prose() || other.is_prose() => {
+            Code::Text(pick(fold, both(two, fold)?, |text: &String| Some(text.clone())))
+        }
+        [Type::Fraction, _] | [_, Type::Fraction] => {
+            Code::Fraction(pick(fold, both(two, fold)?, |&number: &Real| number))
+        }
+        _ => Code::Number(pick(fold, both(two, fold)?, |&number: &Number| number)),
+    }
+    .into())
+}
+
+fn day_number(date: Checked) -> Result<Eval<Number>> {
+    if matches!(date.type_of(), Type::Number | Type::Fraction) {
+        return Err(date.mismatch("days", "a date").with_help("write one as `2019-06-01`"));
+    }
+    let text = date.into_typed::<String>("days")?;
+    Ok(eval(move |point| Date::parse(&text(point))?.day_number()))
 }

@@ -25,7 +25,7 @@ impl Checker {
         body: &Expr,
         scope: Scope,
     ) -> Result<Compiled> {
-        let value = self.expression(value, scope)?;
+        let value = self.plainly(|checker| checker.expression(value, scope))?;
         let slot = self.slot();
         let (body, _) = self.with_variable(name, slot, value.type_of(), body, scope)?;
         let bind = binding(slot, value.code);
@@ -88,15 +88,24 @@ impl Checker {
                 (then.into_typed::<T>("if")?, otherwise.into_typed::<T>("else")?);
             Ok(eval(move |point| if condition(point) { then(point) } else { otherwise(point) }))
         }
-        let condition = self.typed::<bool>(condition, scope, "if")?;
+        let condition = self.plainly(|checker| checker.typed::<bool>(condition, scope, "if"))?;
         let then = self.expression(then, scope)?.written_out();
         let otherwise = self.expression(otherwise, scope)?.written_out();
         Ok(match (then.type_of(), otherwise.type_of()) {
             (Type::Unknown, _) | (_, Type::Unknown) => Code::Unknown,
             (Type::Truth, _) | (_, Type::Truth) => Code::Truth(choose(condition, then, otherwise)?),
             (Type::Tag(one), Type::Tag(other)) => {
-                let kind = if one == other { one } else { TagKind::Plain };
+                let kind = match [one, other] {
+                    _ if one == other => one,
+                    [TagKind::Date | TagKind::Period, TagKind::Date | TagKind::Period] => {
+                        TagKind::Date
+                    }
+                    _ => TagKind::Plain,
+                };
                 Code::Tag(kind, choose(condition, then, otherwise)?)
+            }
+            (Type::Fraction, _) | (Type::Number | Type::Tag(_), Type::Fraction) => {
+                Code::Fraction(choose(condition, then, otherwise)?)
             }
             (Type::Number, _) | (Type::Tag(_), Type::Number) => {
                 Code::Number(choose::<Number>(condition, then, otherwise)?)
@@ -206,6 +215,7 @@ pub fn reading(slot: Slot, type_of: Type) -> Code {
         Type::Squares => small::<BitBoard>(slot),
         Type::Number => small::<Number>(slot),
         Type::Truth => small::<bool>(slot),
+        Type::Fraction => Code::Fraction(large(slot)),
         Type::Text => Code::Text(large(slot)),
         Type::Moves => Code::Moves(large(slot)),
         Type::Tag(kind) => Code::Tag(kind, large(slot)),
@@ -223,6 +233,7 @@ pub fn constant(value: &Value, type_of: Type) -> Code {
     match type_of {
         Type::Squares => Code::Squares(fixed(value)),
         Type::Number => Code::Number(fixed(value)),
+        Type::Fraction => Code::Fraction(fixed(value)),
         Type::Truth => Code::Truth(fixed(value)),
         Type::Text | Type::Position(_) => Code::Text(fixed(value)),
         Type::Moves => Code::Moves(fixed(value)),

@@ -1,10 +1,11 @@
 //! A checked expression: its closure, with what it depends on and what must be so for it to hold.
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::query::Real;
 use crate::query::optimise::{Reads, Uses};
 use crate::query::prefilter::{Prefilter, Shape};
 use crate::query::run::code::{Code, Eval, eval};
-use crate::query::value::types::{Type, ValueType, code};
+use crate::query::value::types::{Type, ValueType, code, fail};
 use crate::source::Place;
 use crate::words::quoted;
 
@@ -77,7 +78,11 @@ impl Checked {
             return Err(constant_condition(&self.place));
         }
         let (found, place) = (self.type_of(), self.place.clone());
-        T::convert(self.written_out().code).ok_or_else(|| {
+        let code = match self.written_out().code {
+            Code::Fraction(number) if T::TYPE == Type::Number => whole(number, context, &place),
+            other => other,
+        };
+        T::convert(code).ok_or_else(|| {
             mismatch(context, T::TYPE.name(), found, &place)
                 .with_any_help(found.advice_to_get(T::TYPE).map(String::from))
         })
@@ -86,6 +91,21 @@ impl Checked {
     pub fn mismatch(&self, context: &str, wanted: &str) -> Error {
         mismatch(context, wanted, self.type_of(), &self.place)
     }
+}
+
+fn whole(number: Eval<Real>, context: &str, place: &Place) -> Code {
+    let (context, place) = (context.to_owned(), place.clone());
+    code(move |point| {
+        let number = number(point)?;
+        number.whole().or_else(|| {
+            let error = Error::value(format!("`{context}` needs a whole number, not {number}"));
+            fail(
+                point,
+                error.with_help("`//` divides without a fraction, and `round(x)` rounds"),
+                &place,
+            )
+        })
+    })
 }
 
 fn mismatch(context: &str, wanted: &str, found: Type, place: &Place) -> Error {

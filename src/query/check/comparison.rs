@@ -1,87 +1,140 @@
-//! Comparing two values, whatever their types, and a tag that holds a date.
+//! Comparing two values, whatever their types.
 
 use std::cmp::Ordering;
 
 use super::checked::Checked;
+use super::dates;
 use super::operators::Operands;
-use crate::chess::{BitBoard, Date};
+use crate::chess::{BitBoard, informative};
 use crate::error::{Error, Result};
 use crate::query::optimise::position_text;
 use crate::query::prefilter::Shape;
 use crate::query::run::code::{Code, Eval, eval};
-use crate::query::value::types::{TagKind, Type, code};
-use crate::query::{Number, Value};
+use crate::query::value::types::{TagKind, Type, ValueType, code};
+use crate::query::{Fraction, Number, Real, Value};
 use crate::syntax::ast::Comparison;
-use crate::words::quoted;
+
+/// A comparison, and what it gives where a value is missing.
+#[derive(Clone, Copy)]
+pub struct Test {
+    pub comparison: Comparison,
+    pub if_undecided: bool,
+}
+
+impl Test {
+    #[inline]
+    fn of<T: Ord>(self, left: Option<T>, right: Option<T>) -> bool {
+        left.zip(right).map_or(self.if_undecided, |(a, b)| self.comparison.holds(a.cmp(&b)))
+    }
+}
 
 impl Operands<'_> {
-    pub fn compare(self, comparison: Comparison) -> Result<Code> {
+    pub fn compare(self, test: Test) -> Result<Code> {
         let Self { word, left, right } = self;
-        let wanted = comparison == Comparison::Equal;
-        match comparison {
-            Comparison::Equal | Comparison::NotEqual if position_text::compares(&left, &right) => {
-                position_text::equality(left, right, wanted)
-            }
-            Comparison::Equal | Comparison::NotEqual if position_text::compares(&right, &left) => {
-                position_text::equality(right, left, wanted)
-            }
-            _ => Self { word, left: left.written_out(), right: right.written_out() }
-                .compare_values(comparison),
+        let (is_equality, wanted) =
+            (test.comparison.is_equality(), test.comparison == Comparison::Equal);
+        if is_equality && position_text::compares(&left, &right) {
+            position_text::equality(left, right, wanted)
+        } else if is_equality && position_text::compares(&right, &left) {
+            position_text::equality(right, left, wanted)
+        } else if dates::compares(&left, &right) || dates::compares(&right, &left) {
+            dates::compare(left, right, test)
+        } else {
+            let (left, right) = (left.written_out(), right.written_out());
+            let (one, other) = (left.type_of(), right.type_of());
+            let read =
+                |side: Checked, beside| if is_equality { side } else { unquoted(side, beside) };
+            Self { word, left: read(left, other), right: read(right, one) }.compare_values(test)
         }
     }
 
-    fn compare_values(self, comparison: Comparison) -> Result<Code> {
-        let holds = move |order| comparison.holds(order);
-        if applies(&self.left, &self.right) {
-            return compare(self.left, self.right, holds);
-        }
-        if applies(&self.right, &self.left) {
-            return compare(self.right, self.left, move |order| holds(order.reverse()));
-        }
-        // Most comparisons are with a constant, which need not be worked out each time.
+    fn compare_values(self, test: Test) -> Result<Code> {
+        use TagKind::{Plain, Rating};
+        use Type::{Tag, Text};
+        let holds = move |order| test.comparison.holds(order);
+        let is_equality = test.comparison.is_equality();
         match (self.types(), &self.right.shape) {
-            ((Type::Number, Type::Number), shape) if let Some(fixed) = shape.number() => {
-                return Ok(beside_number(self.left.into_typed(self.word)?, comparison, fixed));
+            ((Type::Unknown, _) | (_, Type::Unknown), _) => Ok(code(|_| false)),
+            // Most comparisons are with a constant, which need not be worked out each time.
+            ((Type::Number, Type::Number), shape)
+                if !test.if_undecided
+                    && let Some(fixed) = shape.number() =>
+            {
+                Ok(beside_number(self.left.into_typed(self.word)?, test.comparison, fixed))
             }
-            ((Type::Text | Type::Tag(_), Type::Text), Shape::Text(fixed)) => {
+            ((Text | Tag(_), Text), Shape::Text(fixed)) => {
                 let (fixed, text) = (fixed.clone(), self.left.into_typed::<String>(self.word)?);
-                return Ok(code(move |point| holds(text(point).cmp(&fixed))));
+                Ok(code(move |point| holds(text(point).cmp(&fixed))))
             }
-            _ => {}
-        }
-        let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
-        let numbers = move |left: Number, right: Number| {
-            left.zip(right).is_some_and(|(a, b)| holds(a.cmp(&b)))
-        };
-        match self.types() {
-            (Type::Unknown, _) | (_, Type::Unknown) => Ok(code(|_| false)),
-            (Type::Text, _)
-            | (_, Type::Text)
-            | (Type::Tag(_), Type::Tag(_))
-            | (Type::Moves, Type::Moves)
+            ((Text, _) | (_, Text) | (Tag(_), Tag(_)) | (Type::Moves, Type::Moves), _)
                 if is_equality =>
             {
                 let (left, right) = (printed(self.left), printed(self.right));
-                Ok(code(move |point| {
-                    left(point).zip(right(point)).is_some_and(|(a, b)| holds(a.cmp(&b)))
-                }))
+                Ok(code(move |point| test.of(left(point), right(point))))
             }
-            (Type::Text, Type::Text | Type::Tag(_)) | (Type::Tag(_), Type::Text) => {
+            ((Tag(Plain), Tag(Plain)), _) => self.combine(move |left: String, right| {
+                order_of_tags(&left, &right).map_or(test.if_undecided, holds)
+            }),
+            ((Tag(Rating), Tag(_)) | (Tag(_), Tag(Rating)), _) => self.numbers::<i64>(test),
+            ((Text | Tag(_), Text | Tag(_)), _) => {
                 self.combine(move |left: String, right| holds(left.cmp(&right)))
             }
-            (Type::Squares, Type::Squares) if is_equality => {
+            ((Type::Squares, Type::Squares), _) if is_equality => {
                 self.combine(move |left: BitBoard, right| holds(left.0.cmp(&right.0)))
             }
-            (Type::Truth, Type::Truth) if is_equality => {
+            ((Type::Truth, Type::Truth), _) if is_equality => {
                 self.combine(move |left: bool, right| holds(left.cmp(&right)))
             }
-            (Type::Number | Type::Tag(_), _) | (_, Type::Number) => self.combine(numbers),
-            (left, _) if is_equality => {
+            ((Type::Fraction, _) | (_, Type::Fraction), _) => self.numbers::<Fraction>(test),
+            ((Type::Number | Tag(_), _) | (_, Type::Number), _) => self.numbers::<i64>(test),
+            ((left, _), _) if is_equality => {
                 Err(self.right.mismatch(self.word, &format!("{} on both sides", left.name())))
             }
-            _ => self.combine(numbers),
+            _ => self.numbers::<i64>(test),
         }
     }
+
+    fn numbers<T: Ord>(self, test: Test) -> Result<Code>
+    where
+        Option<T>: ValueType,
+    {
+        self.combine(move |left: Option<T>, right| test.of(left, right))
+    }
+}
+
+/// Beside a tag that may hold a number, a number in quotes is still one.
+fn unquoted(side: Checked, beside: Type) -> Checked {
+    match (&side.shape, side.type_of(), beside) {
+        (Shape::Text(text), Type::Text, Type::Tag(TagKind::Plain | TagKind::Rating))
+            if let number @ Some(_) = Fraction::parse(text) =>
+        {
+            Checked { code: code(move |_| number), shape: Shape::Unknown, ..side }
+        }
+        _ => side,
+    }
+}
+
+/// Of two tags whose names do not tell what they hold: as numbers if both are, and as text if neither is.
+fn order_of_tags(left: &str, right: &str) -> Option<Ordering> {
+    match [left, right].map(|text| TagKind::Plain.number(text)) {
+        [None, None] => Some(informative(left)?.cmp(informative(right)?)),
+        [left, right] => Some(left?.cmp(&right?)),
+    }
+}
+
+/// `value == none`
+pub fn is_missing(value: Checked, word: &str) -> Result<Eval<bool>> {
+    let value = value.written_out();
+    Ok(match value.code {
+        Code::Tag(kind, text) => eval(move |point| kind.is_missing(&text(point))),
+        Code::Text(text) => eval(move |point| text(point).is_empty()),
+        Code::Number(number) => eval(move |point| number(point).is_none()),
+        _ => {
+            let empty = |error: Error| error.with_better_help("an empty set is `not S`".into());
+            let number = value.into_typed::<Real>(word).map_err(empty)?;
+            eval(move |point| number(point).is_none())
+        }
+    })
 }
 
 fn beside_number(number: Eval<Number>, comparison: Comparison, fixed: i64) -> Code {
@@ -98,87 +151,10 @@ fn beside_number(number: Eval<Number>, comparison: Comparison, fixed: i64) -> Co
     }
 }
 
-/// `none` has no text to compare, since every comparison with it is false.
+/// `none` has no text to compare.
 fn printed(checked: Checked) -> Eval<Option<String>> {
     let value = checked.code.into_value();
     eval(move |point| {
         Some(value(point)).filter(|value| *value != Value::Number(None)).map(|v| v.to_string())
     })
-}
-
-/// What stands beside the tag.
-enum DateOperand {
-    /// `None` is a date whose year is unknown.
-    Date(Option<Date>),
-    Year(i64),
-    /// Text that is no date, with which the tag is compared as text.
-    Text(String),
-}
-
-/// Whether [`compare`] is for these two.
-pub fn applies(tag: &Checked, other: &Checked) -> bool {
-    tag.type_of() == Type::Tag(TagKind::Date)
-        && matches!(other.type_of(), Type::Number | Type::Text | Type::Tag(TagKind::Date))
-}
-
-/// `holds` is given the order of the tag to the other. With `none` on either side it is false.
-pub fn compare(
-    tag: Checked,
-    other: Checked,
-    holds: impl Fn(Ordering) -> bool + Send + Sync + 'static,
-) -> Result<Code> {
-    let place = tag.place.clone();
-    let tag = tag.into_typed::<String>("a comparison")?;
-    let other = operand(other)?;
-    Ok(code(move |point| {
-        let text = tag(point);
-        let order = match other(point) {
-            DateOperand::Date(other) => {
-                let date = Date::parse(&text);
-                if date.is_none()
-                    && let Some(warning) = Date::ambiguity(&text)
-                {
-                    point.scratch().warn(|| warning.placed(&place));
-                }
-                date.zip(other).map(|(date, other)| date.cmp(&other))
-            }
-            DateOperand::Year(other) => TagKind::Date.number(&text).map(|year| year.cmp(&other)),
-            DateOperand::Text(other) => Some(text.cmp(&other)),
-        };
-        order.is_some_and(&holds)
-    }))
-}
-
-/// The date that is meant by arithmetic such as `2019-06-01`.
-pub fn unquoted(written: &str) -> Result<Option<Date>> {
-    let written = written.trim_matches(['(', ')', ' ']);
-    if !Date::looks_like_one(written) {
-        return Ok(None);
-    }
-    let no_date = || {
-        Error::value(format!("{} is no date", quoted(written))).with_help("write year-month-day")
-    };
-    Date::parse(written).ok_or_else(no_date).map(Some)
-}
-
-fn operand(checked: Checked) -> Result<Eval<DateOperand>> {
-    if let Some(date) =
-        unquoted(checked.place.text()).map_err(|error| error.placed(&checked.place))?
-    {
-        return Ok(eval(move |_| DateOperand::Date(Some(date))));
-    }
-    let is_tag = checked.type_of() == Type::Tag(TagKind::Date);
-    let value = checked.code.into_value();
-    Ok(eval(move |point| match value(point) {
-        Value::Number(Some(number @ 10_000_000..)) => {
-            DateOperand::Date(Date::parse(&number.to_string()))
-        }
-        Value::Number(Some(year)) => DateOperand::Year(year),
-        Value::Text(text) => match Date::parse(&text) {
-            date if is_tag => DateOperand::Date(date),
-            Some(date) if text.trim().len() > "2019.".len() => DateOperand::Date(Some(date)),
-            _ => DateOperand::Text(text),
-        },
-        _ => DateOperand::Date(None),
-    }))
 }

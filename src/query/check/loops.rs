@@ -15,8 +15,8 @@ use crate::query::{Moves, Point};
 use crate::syntax::ast::{Comparison, Domain, Expr, ExprKind, Infix, Name, Quantifier};
 
 /// How many times a body is taken to be asked.
-const USUAL_SQUARES: u32 = 6;
-const USUAL_MOVES: u32 = 40;
+pub const USUAL_SQUARES: u32 = 6;
+pub const USUAL_MOVES: u32 = 40;
 
 /// What is asked of a loop's members.
 #[derive(Clone, Copy)]

@@ -4,9 +4,12 @@
 pub(super) mod binders;
 pub(super) mod checked;
 pub(super) mod comparison;
+pub(super) mod dates;
+pub(super) mod folds;
 pub(super) mod loops;
 pub(super) mod operators;
 pub(super) mod resolve;
+pub(super) mod slips;
 pub(super) mod transforms;
 
 use std::mem::take;
@@ -18,8 +21,8 @@ use super::prefilter::{PiecePattern, Prefilter, Shape};
 use super::run::code::{Code, Eval, eval};
 use super::run::scratch::Slot;
 use super::value::types::{TagKind, ValueType, code, fail};
-use super::{Environment, Names, Sourced};
-use crate::chess::{CheckMark, Date, Event, Position};
+use super::{Environment, Fraction, Names, Sourced};
+use crate::chess::{CheckMark, Event, Position};
 use crate::engine::Engine;
 use crate::error::{Error, ErrorKind, Result};
 use crate::interrupt::Interrupt;
@@ -50,6 +53,11 @@ pub struct Checker {
     /// The variables of the loops around it that stand at the same point, the outermost first.
     pub(super) loops: Vec<Slot>,
     pub(super) transforming: Transforming,
+    /// What a condition counts as for want of a value, where that is asked. Otherwise it is false, and
+    /// `not` makes it true.
+    pub(super) undecided: Option<bool>,
+    /// Whether a condition has been met that may be undecided.
+    pub(super) may_be_undecided: bool,
     pub(super) slots: usize,
     size: usize,
 }
@@ -68,6 +76,8 @@ impl Checker {
             depth: 0,
             loops: Vec::new(),
             transforming: Transforming::default(),
+            undecided: None,
+            may_be_undecided: false,
             size: 0,
             slots: 0,
         }
@@ -86,6 +96,20 @@ impl Checker {
         let parameters = Locals::Parameters(&definition.parameters);
         let scope = Scope::new(&definition.source, names);
         scope.with(parameters, |scope| checker.expression(&definition.body, scope)).map(drop)
+    }
+
+    /// Checks what is no part of the logic of the condition around it.
+    pub(super) fn plainly<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let undecided = self.undecided.take();
+        let checked = check(self);
+        self.undecided = undecided;
+        checked
+    }
+
+    /// What the condition being checked gives where a value is missing.
+    pub(super) fn if_undecided(&mut self) -> bool {
+        self.may_be_undecided = true;
+        self.undecided == Some(true)
     }
 
     pub(super) fn slot(&mut self) -> Slot {
@@ -117,6 +141,10 @@ impl Checker {
             Code::Text(_) | Code::Tag(..) | Code::Moves(_) => COST_OF_ALLOCATING,
             _ => 1,
         });
+        if let Code::Fraction(_) = code {
+            // It may stand where a whole number is needed.
+            (self.uses.may_fail, self.uses.any_number) = (true, true);
+        }
         let uses = std::mem::replace(&mut self.uses, outer);
         let place = place.unwrap_or_else(|| scope.place(expr.span));
         let code = match code {
@@ -154,6 +182,14 @@ impl Checker {
                 let shape = number.map_or(Shape::Unknown, Shape::of_number);
                 return shaped(code(move |_| number), shape);
             }
+            ExprKind::Fraction(written) => {
+                let number = Some(Fraction::parse(written).ok_or_else(operators::overflow)?);
+                code(move |_| number)
+            }
+            ExprKind::Date(date) => {
+                let (text, shape) = (date.to_string(), Shape::Text(date.to_string()));
+                return shaped(Code::Tag(TagKind::Period, eval(move |_| text.clone())), shape);
+            }
             &ExprKind::Truth(truth) => code(move |_| truth),
             ExprKind::Text(text) => {
                 let shape = Shape::Text(text.clone());
@@ -169,8 +205,7 @@ impl Checker {
             }
             ExprKind::Tag(name) => {
                 self.uses.read_tag(name);
-                let kind = if Date::is_tag(name) { TagKind::Date } else { TagKind::Plain };
-                Code::Tag(kind, transforms::tag(name))
+                Code::Tag(TagKind::of(name), transforms::tag(name))
             }
             ExprKind::Stipulation(stipulation) => {
                 return Err(Error::new(ErrorKind::Type, "a stipulation is not a value")
@@ -181,12 +216,17 @@ impl Checker {
             ExprKind::Infix(operator, left, right) => match operator.node {
                 Infix::And | Infix::Or => return self.chain(operator.node, expr, scope),
                 Infix::Then => return self.then(left, right, scope),
-                _ if let Some(counting) = self.counting_loop(expr, scope) => return counting,
+                _ if let Some(counting) = self.plainly(|it| it.counting_loop(expr, scope)) => {
+                    return counting;
+                }
                 _ => return self.infix(operator, left, right, scope),
             },
             ExprKind::Played(mv) => return self.played(mv, scope),
             ExprKind::Loop(quantifier, domain, body) => {
                 return self.over(LoopKind::Written(*quantifier), domain, body, scope);
+            }
+            ExprKind::Fold(fold, domain, body) => {
+                self.plainly(|checker| checker.fold(*fold, domain, body, scope))?
             }
             ExprKind::After(moves, body) => self.after(moves, body, scope)?,
             ExprKind::If { condition, then, otherwise } => {

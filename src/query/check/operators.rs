@@ -4,20 +4,21 @@ use std::sync::OnceLock;
 
 use regex::{Regex, RegexBuilder};
 
-use super::Checker;
 use super::checked::{Checked, Compiled};
+use super::comparison::{Test, is_missing};
 use super::resolve::{Scope, suggest_quotes};
-use crate::chess::{BitBoard, GameResult};
-use crate::error::{Error, ErrorKind, Result};
+use super::{Checker, slips};
+use crate::chess::BitBoard;
+use crate::error::{Error, Result};
 use crate::query::optimise::Reads;
 use crate::query::prefilter::{Prefilter, Shape};
 use crate::query::run::code::{Code, Eval, eval};
 use crate::query::value::Number;
-use crate::query::value::types::{Type, ValueType, code, fail};
+use crate::query::value::types::{Answer, Type, ValueType, code, fail};
+use crate::query::{Fraction, Point, Real};
 use crate::source::{Place, Spanned};
-use crate::syntax::ast::{Arithmetic, Expr, ExprKind, Infix, Prefix};
+use crate::syntax::ast::{Arithmetic, Comparison, Expr, ExprKind, Infix, Prefix};
 use crate::trust::Trust;
-use crate::words::quoted;
 
 impl Checker {
     pub(super) fn prefix(
@@ -28,7 +29,9 @@ impl Checker {
     ) -> Result<Compiled> {
         Ok(match operator {
             Prefix::Not => {
+                self.undecided = self.undecided.map(|truth| !truth);
                 let operand = self.expression(operand, scope)?;
+                self.undecided = self.undecided.map(|truth| !truth);
                 let prefilter = operand.shape.when_empty();
                 let truth = operand.into_typed::<bool>("not")?;
                 Compiled::from(code(move |point| !truth(point))).only_if(prefilter)
@@ -40,6 +43,10 @@ impl Checker {
             Prefix::Negate => {
                 let place = scope.place(operand.span);
                 let operand = self.expression(operand, scope)?;
+                if operand.type_of() == Type::Fraction {
+                    let (zero, number) = (eval(|_| Some(0.into())), operand.into_typed("-")?);
+                    return Ok(Code::Fraction(exact(Arithmetic::Minus, zero, number, place)).into());
+                }
                 let minus = Infix::Arithmetic(Arithmetic::Minus);
                 let shape = Shape::of_infix(minus, &Shape::of_number(0), &operand.shape);
                 let number = operand.into_typed("-")?;
@@ -57,57 +64,97 @@ impl Checker {
         right: &Expr,
         scope: Scope,
     ) -> Result<Compiled> {
-        if let (Infix::Matches, ExprKind::Text(pattern)) = (operator.node, &right.node) {
-            compile(pattern, self.trust).map_err(|error| error.at(right.span))?;
-        }
-        let has_written_pattern = matches!(right.node, ExprKind::Text(_));
-        let written = scope.source.slice(right.span);
-        if matches!((operator.node, &left.node), (Infix::Compare(_), ExprKind::Tag(_)))
-            && GameResult::from_text(written).is_some()
+        slips::refuse_written(operator.node, left, right, scope)?;
+        let word = scope.source.slice(operator.span);
+        if let Infix::Compare(comparison @ (Comparison::Equal | Comparison::NotEqual)) =
+            operator.node
+            && let (ExprKind::Number(None), _, value, _) | (_, ExprKind::Number(None), _, value) =
+                (&left.node, &right.node, right, left)
         {
-            let error = Error::new(
-                ErrorKind::Type,
-                format!("without quotes, `{written}` is a subtraction"),
-            );
-            return Err(error.at(right.span).with_help(format!("write `\"{written}\"`")));
-        }
-        if matches!(operator.node, Infix::Compare(_)) {
-            check_side(left, right, scope)?;
+            let value = self.plainly(|checker| checker.expression(value, scope))?;
+            let (is_missing, wanted) = (is_missing(value, word)?, comparison == Comparison::Equal);
+            return Ok(code(move |point| is_missing(point) == wanted).into());
         }
         let place = scope.place(left.span.to(right.span));
         let wants_text = matches!(left.node, ExprKind::Tag(_))
             && matches!(operator.node, Infix::Compare(_) | Infix::Contains | Infix::Matches);
         let advise = |error| if wants_text { suggest_quotes(error, right) } else { error };
         let has_safe_divisor = matches!(right.node, ExprKind::Number(Some(1..)));
-        let left = self.expression(left, scope)?;
-        let right = self.expression(right, scope).map_err(advise)?;
+        let left = self.plainly(|checker| checker.expression(left, scope))?;
+        let right = self.plainly(|checker| checker.expression(right, scope)).map_err(advise)?;
         self.uses.any_number |= operator.node == Infix::Arithmetic(Arithmetic::Times);
         self.uses.may_fail |= match operator.node {
-            Infix::Arithmetic(Arithmetic::Divided | Arithmetic::Remainder) => !has_safe_divisor,
+            Infix::Arithmetic(Arithmetic::Quotient | Arithmetic::Remainder) => !has_safe_divisor,
             Infix::Arithmetic(_) => self.uses.any_number && left.type_of() != Type::Squares,
-            Infix::Matches => !has_written_pattern,
             _ => false,
         };
-        Operands { word: scope.source.slice(operator.span), left, right }.apply(
-            operator.node,
-            place,
-            self.trust,
-        )
+        self.apply(Operands { word, left, right }, operator.node, place)
+    }
+
+    fn apply(&mut self, operands: Operands, operator: Infix, place: Place) -> Result<Compiled> {
+        let [left, right] =
+            [&operands.left, &operands.right].map(|side| (&side.shape, &side.prefilter));
+        let shape = Shape::of_infix(operator, left.0, right.0);
+        let prefilter = Prefilter::of_infix(operator, left, right);
+        let code = match operator {
+            Infix::Then | Infix::Or | Infix::And => unreachable!("these join conditions"),
+            Infix::Compare(comparison) => {
+                slips::refuse_text_beside_squares(&operands.left, &operands.right)?;
+                slips::refuse_text_beside_squares(&operands.right, &operands.left)?;
+                operands.compare(Test { comparison, if_undecided: self.if_undecided() })?
+            }
+            Infix::In => operands
+                .combine(|part: BitBoard, whole| !part.is_empty() && part.is_subset(whole))?,
+            Infix::Contains => operands.contains()?,
+            Infix::Matches => {
+                let text = operands.left.into_typed::<String>(operands.word)?;
+                let regex = self.regex(operands.right, operands.word)?;
+                code(move |point| regex.with(point, |regex| regex.is_match(&text(point))))
+            }
+            Infix::Union => operands.combine(|left: BitBoard, right| left | right)?,
+            Infix::Intersection => operands.combine(|left: BitBoard, right| left & right)?,
+            Infix::Arithmetic(operator) => operands.arithmetic(operator, place)?,
+        };
+        Ok(Compiled { prefilter, shape, ..code.into() })
+    }
+
+    /// One that is fixed text is checked at once.
+    pub(in crate::query) fn regex(&mut self, pattern: Checked, context: &str) -> Result<Pattern> {
+        let (place, trust, fixed) = (pattern.place.clone(), self.trust, OnceLock::new());
+        match &pattern.shape {
+            Shape::Text(text) => {
+                let regex = compile(text, trust).map_err(|error| error.placed(&place))?;
+                fixed.get_or_init(|| Ok(regex));
+            }
+            _ => self.uses.may_fail = true,
+        }
+        let fixed = (pattern.uses.reads < Reads::Tags).then_some(fixed);
+        Ok(Pattern { text: pattern.into_typed(context)?, fixed, trust, place })
     }
 }
 
-/// Beside text any value is taken as it prints, so `side == black` would only be false.
-fn check_side(left: &Expr, right: &Expr, scope: Scope) -> Result<()> {
-    let is_slip = match &right.node {
-        ExprKind::Text(text) => !matches!(text.as_str(), "white" | "black"),
-        other => matches!(other.word(), Some(word @ ("white" | "black")) if !scope.defines(word)),
-    };
-    if is_slip && left.node.word() == Some("side") && !scope.defines("side") {
-        let message = format!("`side` is never {}", quoted(scope.source.slice(right.span)));
-        let help = "it is `\"white\"` or `\"black\"`, in quotes and small letters";
-        return Err(Error::new(ErrorKind::Type, message).at(right.span).with_help(help));
+/// A regular expression, which may differ from point to point.
+pub struct Pattern {
+    text: Eval<String>,
+    /// If it does not.
+    fixed: Option<OnceLock<Result<Regex>>>,
+    trust: Trust,
+    place: Place,
+}
+
+impl Pattern {
+    pub fn with<T: Answer>(&self, point: &Point, work: impl FnOnce(&Regex) -> T) -> T {
+        let fresh = || compile(&(self.text)(point), self.trust);
+        let regex = match &self.fixed {
+            Some(fixed) => fixed.get_or_init(fresh),
+            None => &fresh(),
+        };
+        match regex {
+            Ok(_) if point.scratch().is_halted() => T::absent(),
+            Ok(regex) => work(regex),
+            Err(error) => fail(point, error.clone(), &self.place),
+        }
     }
-    Ok(())
 }
 
 pub(super) struct Operands<'w> {
@@ -117,25 +164,6 @@ pub(super) struct Operands<'w> {
 }
 
 impl Operands<'_> {
-    fn apply(self, operator: Infix, place: Place, trust: Trust) -> Result<Compiled> {
-        let [left, right] = [&self.left, &self.right].map(|side| (&side.shape, &side.prefilter));
-        let shape = Shape::of_infix(operator, left.0, right.0);
-        let prefilter = Prefilter::of_infix(operator, left, right);
-        let code = match operator {
-            Infix::Then | Infix::Or | Infix::And => unreachable!("these join conditions"),
-            Infix::Compare(comparison) => self.compare(comparison)?,
-            Infix::In => {
-                self.combine(|part: BitBoard, whole| !part.is_empty() && part.is_subset(whole))?
-            }
-            Infix::Contains => self.contains()?,
-            Infix::Matches => self.matches(trust)?,
-            Infix::Union => self.combine(|left: BitBoard, right| left | right)?,
-            Infix::Intersection => self.combine(|left: BitBoard, right| left & right)?,
-            Infix::Arithmetic(operator) => self.arithmetic(operator, place)?,
-        };
-        Ok(Compiled { prefilter, shape, ..code.into() })
-    }
-
     pub fn types(&self) -> (Type, Type) {
         (self.left.type_of(), self.right.type_of())
     }
@@ -163,21 +191,6 @@ impl Operands<'_> {
         Ok(code(move |point| whole(point).to_lowercase().contains(&part)))
     }
 
-    fn matches(self, trust: Trust) -> Result<Code> {
-        let (is_fixed, place) = (self.right.uses.reads < Reads::Tags, self.right.place.clone());
-        let (text, pattern) = self.typed::<String>()?;
-        let fixed = OnceLock::new();
-        Ok(code(move |point| {
-            let fresh = || compile(&pattern(point), trust);
-            let test = |regex: &Result<Regex>| match regex {
-                Ok(_) if point.scratch().is_halted() => false,
-                Ok(regex) => regex.is_match(&text(point)),
-                Err(error) => fail(point, error.clone(), &place),
-            };
-            if is_fixed { test(fixed.get_or_init(fresh)) } else { test(&fresh()) }
-        }))
-    }
-
     fn arithmetic(self, operator: Arithmetic, place: Place) -> Result<Code> {
         match (operator, self.types()) {
             (Arithmetic::Minus, (Type::Unknown, Type::Unknown)) => Ok(Code::Unknown),
@@ -187,6 +200,14 @@ impl Operands<'_> {
             (Arithmetic::Plus, (Type::Squares, Type::Squares)) => {
                 let error = self.left.mismatch(self.word, "numbers");
                 Err(error.with_help("`|` joins sets, and `count(…)` gives the size of one"))
+            }
+            (Arithmetic::Divided, _) | (_, (Type::Fraction, _) | (_, Type::Fraction)) => {
+                let (left, right) = self.typed::<Real>()?;
+                let result = exact(operator, left, right, place);
+                Ok(match operator {
+                    Arithmetic::Quotient => code(move |point| result(point)?.whole()),
+                    _ => Code::Fraction(result),
+                })
             }
             _ => {
                 let (left, right) = self.typed::<Number>()?;
@@ -216,19 +237,38 @@ pub fn overflow() -> Error {
     Error::value("overflow: the result does not fit in 64 bits")
 }
 
+fn by_zero<T: Answer>(point: &Point, place: &Place) -> T {
+    fail(point, Error::value("division by zero"), place)
+}
+
+/// Of whole numbers, and never `/`.
 fn arithmetic(operator: Arithmetic, left: Eval<Number>, right: Eval<Number>, place: Place) -> Code {
     code(move |point| {
         let (left, right) = (left(point)?, right(point)?);
         let result = match operator {
-            Arithmetic::Divided | Arithmetic::Remainder if right == 0 => {
-                return fail(point, Error::value("division by zero"), &place);
-            }
             Arithmetic::Plus => left.checked_add(right),
             Arithmetic::Minus => left.checked_sub(right),
             Arithmetic::Times => left.checked_mul(right),
-            Arithmetic::Divided => left.checked_div(right),
+            _ if right == 0 => return by_zero(point, &place),
+            Arithmetic::Divided | Arithmetic::Quotient => left.checked_div(right),
             Arithmetic::Remainder => Some(left.wrapping_rem(right)),
         };
         result.or_else(|| fail(point, overflow(), &place))
+    })
+}
+
+fn exact(operator: Arithmetic, left: Eval<Real>, right: Eval<Real>, place: Place) -> Eval<Real> {
+    eval(move |point| {
+        let (left, right) = (left(point)?.wide(), right(point)?.wide());
+        let result = match operator {
+            Arithmetic::Plus => left + right,
+            Arithmetic::Minus => left - right,
+            Arithmetic::Times => left * right,
+            _ if *right.numer() == 0 => return by_zero(point, &place),
+            Arithmetic::Divided => left / right,
+            Arithmetic::Quotient => (left / right).trunc(),
+            Arithmetic::Remainder => left % right,
+        };
+        Fraction::of(result).or_else(|| fail(point, overflow(), &place))
     })
 }

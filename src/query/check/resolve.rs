@@ -37,7 +37,7 @@ impl Checker {
         {
             (scope.names, found)
         } else if let Some(builtin) = Builtin::named(word) {
-            return Call::check(self, builtin, arguments, scope);
+            return Call::check(self, builtin, name.span, arguments, scope);
         } else if let Some(found) = PRELUDE.names.find(word, PRELUDE.names.len()) {
             (&PRELUDE.names, found)
         } else {

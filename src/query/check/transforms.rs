@@ -8,12 +8,12 @@ use super::checked::{Checked, Compiled};
 use super::resolve::Scope;
 use crate::chess::{BitBoard, GameResult, Transform, Written};
 use crate::error::Result;
-use crate::query::Point;
 use crate::query::optimise::logic::Term;
 use crate::query::prefilter::Prefilter;
 use crate::query::run::code::{Code, Eval, eval, map_code};
 use crate::query::value::Number;
 use crate::query::value::types::{Answer, Type, ValueType, code};
+use crate::query::{Point, Real};
 use crate::syntax::ast::Expr;
 
 impl Checker {
@@ -67,6 +67,10 @@ impl Checker {
             }
             Type::Number | Type::Tag(_) => {
                 let numbers = typed::<Number>(copies, word)?;
+                code(move |point| numbers.iter().filter_map(|number| number(point)).max())
+            }
+            Type::Fraction => {
+                let numbers = typed::<Real>(copies, word)?;
                 code(move |point| numbers.iter().filter_map(|number| number(point)).max())
             }
             Type::Text | Type::Position(_) => {
@@ -145,6 +149,10 @@ pub fn either(mut checked: Checked) -> Result<Compiled> {
         }
         Type::Number | Type::Tag(_) => {
             let number = checked.into_typed::<Number>("either")?;
+            code(move |point| number(point).max(other_way(point, &number)))
+        }
+        Type::Fraction => {
+            let number = checked.into_typed::<Real>("either")?;
             code(move |point| number(point).max(other_way(point, &number)))
         }
         _ => Code::Truth(both_ways(checked.into_typed("either")?)),

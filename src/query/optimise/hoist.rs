@@ -4,13 +4,13 @@
 use std::sync::Arc;
 
 use super::Reads;
-use crate::query::Point;
 use crate::query::check::Checker;
 use crate::query::check::binders::Small;
 use crate::query::check::checked::Checked;
 use crate::query::prefilter::{Prefilter, TagTest};
 use crate::query::run::code::{Code, Eval, eval};
 use crate::query::run::scratch::Slot;
+use crate::query::{Fraction, Point};
 
 /// What is cheaper than this is not worth keeping through a loop.
 const WORTH_KEEPING: u32 = 6;
@@ -22,7 +22,10 @@ impl<K: Fn(&Point) -> Option<(Slot, u64)> + Send + Sync + 'static> Keeping for K
 
 impl Checker {
     pub(in crate::query) fn hoist(&mut self, mut checked: Checked) -> Checked {
-        if !matches!(checked.code, Code::Squares(_) | Code::Number(_) | Code::Truth(_)) {
+        if !matches!(
+            checked.code,
+            Code::Squares(_) | Code::Number(_) | Code::Fraction(_) | Code::Truth(_)
+        ) {
             return checked;
         }
         checked.code = match checked.uses.reads {
@@ -31,7 +34,7 @@ impl Checker {
                 let keeping = move |point: &Point| {
                     Some((slots[usize::from(point.is_flipped)], point.scratch().line_stamp(0)))
                 };
-                match kept(checked.code, keeping) {
+                match self.kept(checked.code, keeping) {
                     // Where its parts have tests of their own, an index can take those a tag at a time.
                     Code::Truth(truth) if checked.prefilter.is_anything() => {
                         let truth = Arc::new(truth);
@@ -43,7 +46,7 @@ impl Checker {
             }
             reads @ (Reads::Game | Reads::Line) => {
                 let slots = [self.slot(), self.slot()];
-                kept(checked.code, move |point: &Point| {
+                self.kept(checked.code, move |point: &Point| {
                     let is_of_line = reads == Reads::Line || point.is_flipped;
                     let line = if is_of_line { point.context.line.number() } else { 0 };
                     let stamp = point.scratch().line_stamp(line);
@@ -53,7 +56,7 @@ impl Checker {
             _ => {
                 let Some(variable) = self.loop_it_outlasts(&checked) else { return checked };
                 let slot = self.slot();
-                kept(checked.code, move |point: &Point| {
+                self.kept(checked.code, move |point: &Point| {
                     Some((slot, point.scratch().stamp(variable)))
                 })
             }
@@ -81,21 +84,34 @@ impl Checker {
         self.loops = loops;
         checked
     }
+
+    fn kept(&mut self, code: Code, keeping: impl Keeping) -> Code {
+        match code {
+            Code::Squares(squares) => Code::Squares(keep(squares, keeping)),
+            Code::Number(number) => Code::Number(keep(number, keeping)),
+            Code::Truth(truth) => Code::Truth(keep(truth, keeping)),
+            // A register holds its numerator, and another beside it the denominator.
+            Code::Fraction(number) => {
+                let beside = [self.slot(), self.slot()];
+                Code::Fraction(eval(move |point| {
+                    let Some((slot, stamp)) = keeping(point) else { return number(point) };
+                    let (scratch, beside) = (point.scratch(), beside[slot.0 % 2]);
+                    let numerator = scratch.once(slot, stamp, || {
+                        let number = number(point)?;
+                        scratch.set(beside, Some(number.denominator()));
+                        Some(number.numerator())
+                    });
+                    Some(Fraction::of_lowest_terms(numerator?, scratch.get(beside)?))
+                }))
+            }
+            other => other,
+        }
+    }
 }
 
-fn kept(code: Code, keeping: impl Keeping) -> Code {
-    fn keep<T: Small>(value: Eval<T>, keeping: impl Keeping) -> Eval<T> {
-        eval(move |point| match keeping(point) {
-            Some((slot, stamp)) => {
-                T::unpack(point.scratch().once(slot, stamp, || value(point).pack()))
-            }
-            None => value(point),
-        })
-    }
-    match code {
-        Code::Squares(squares) => Code::Squares(keep(squares, keeping)),
-        Code::Number(number) => Code::Number(keep(number, keeping)),
-        Code::Truth(truth) => Code::Truth(keep(truth, keeping)),
-        other => other,
-    }
+fn keep<T: Small>(value: Eval<T>, keeping: impl Keeping) -> Eval<T> {
+    eval(move |point| match keeping(point) {
+        Some((slot, stamp)) => T::unpack(point.scratch().once(slot, stamp, || value(point).pack())),
+        None => value(point),
+    })
 }

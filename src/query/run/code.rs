@@ -1,9 +1,9 @@
 //! Closures, each of a known type.
 
 use crate::chess::{BitBoard, Position};
-use crate::query::Point;
 use crate::query::value::types::{Form, TagKind, Type};
 use crate::query::value::{Moves, Number, Squares, Value};
+use crate::query::{Point, Real};
 
 pub type Eval<T> = Box<dyn Fn(&Point) -> T + Send + Sync>;
 
@@ -15,10 +15,11 @@ pub fn eval<T>(closure: impl Fn(&Point) -> T + Send + Sync + 'static) -> Eval<T>
 pub enum Code {
     Squares(Eval<BitBoard>),
     Number(Eval<Number>),
+    Fraction(Eval<Real>),
     Truth(Eval<bool>),
     Text(Eval<String>),
     Moves(Eval<Moves>),
-    /// Text that serves as its leading number where a number is wanted.
+    /// Text that may serve as a number or a date.
     Tag(TagKind, Eval<String>),
     /// Text that is not made until it is needed.
     Position(Form, Eval<Option<Position>>),
@@ -32,6 +33,7 @@ macro_rules! map_code {
         match $code {
             Code::Squares($eval) => Code::Squares($mapped),
             Code::Number($eval) => Code::Number($mapped),
+            Code::Fraction($eval) => Code::Fraction($mapped),
             Code::Truth($eval) => Code::Truth($mapped),
             Code::Text($eval) => Code::Text($mapped),
             Code::Moves($eval) => Code::Moves($mapped),
@@ -48,6 +50,7 @@ impl Code {
         match self {
             Self::Squares(_) => Type::Squares,
             Self::Number(_) => Type::Number,
+            Self::Fraction(_) => Type::Fraction,
             Self::Truth(_) => Type::Truth,
             Self::Text(_) => Type::Text,
             Self::Moves(_) => Type::Moves,
@@ -61,6 +64,7 @@ impl Code {
         match self {
             Self::Squares(squares) => eval(move |point| Value::Squares(Squares(squares(point)))),
             Self::Number(number) => eval(move |point| Value::Number(number(point))),
+            Self::Fraction(number) => eval(move |point| number(point).into()),
             Self::Truth(truth) => eval(move |point| Value::Truth(truth(point))),
             Self::Text(text) | Self::Tag(_, text) => eval(move |point| Value::Text(text(point))),
             Self::Moves(moves) => eval(move |point| Value::Moves(Box::new(moves(point)))),

@@ -328,10 +328,9 @@ pub trait GameMeta {
         self.award().map_or_else(|| self.outcome().seen_by(side), |award| award[side as usize])
     }
 
-    /// Files write 0 for a player who has none.
     fn rating(&self, side: Color) -> Number {
         let tag = self.tag(if side == Color::White { "WhiteElo" } else { "BlackElo" })?;
-        TagKind::Plain.number(&tag).filter(|&rating| rating > 0)
+        TagKind::Rating.number(&tag)
     }
 }
 

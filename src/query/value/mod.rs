@@ -1,5 +1,6 @@
 //! The values of the language.
 
+pub(super) mod fraction;
 pub(super) mod sort_key;
 pub(super) mod table;
 pub(super) mod types;
@@ -8,30 +9,32 @@ use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Cell, Table};
+use super::{Cell, Fraction, Real, Table};
 use crate::chess::geometry::by_name;
 use crate::chess::{self, BitBoard, MoveList, Notation, Position};
 use crate::error::Error;
 use crate::undecoded;
 use crate::words::{is_plain_ascii, on_one_line, quoted};
 
-/// A number of the language, which may be `none`.
+/// A whole number, which may be `none`.
 pub type Number = Option<i64>;
 
 /// What an expression evaluates to. It displays as `tura` prints it.
 ///
-/// Values can be the keys of a map. Numbers are in their own order with `none` lowest, text is in
-/// the order of its bytes, and the rest is in some order that stays the same within one release.
+/// Values can be the keys of a map. Whole numbers are in their own order with `none` lowest, and so are
+/// fractions after them. Text is in the order of its bytes, and the rest is in some order that stays the same within one release.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Value {
     /// A set of squares.
     Squares(Squares),
-    /// A number, or `none`.
+    /// A whole number, or `none`.
     Number(Option<i64>),
+    /// A number that is not whole.
+    Fraction(Fraction),
     /// `true` or `false`.
     Truth(bool),
-    /// Text.
+    /// Text, or a date.
     Text(String),
     /// Legal moves of one position.
     Moves(Box<Moves>),
@@ -134,7 +137,24 @@ impl Moves {
     }
 }
 
+impl From<Real> for Value {
+    fn from(number: Real) -> Self {
+        match number {
+            Some(number) if number.whole().is_none() => Self::Fraction(number),
+            _ => Self::Number(number.and_then(Fraction::whole)),
+        }
+    }
+}
+
 impl Value {
+    pub(crate) fn number(&self) -> Real {
+        match *self {
+            Self::Number(whole) => whole.map(Fraction::from),
+            Self::Fraction(number) => Some(number),
+            _ => None,
+        }
+    }
+
     /// With bytes that did not decode as they are shown.
     pub(crate) fn into_unicode(self) -> Self {
         match self {
@@ -158,6 +178,7 @@ impl Value {
             Self::Squares(squares) => format!("[{}]", squares.names().join(" ")),
             Self::Number(Some(number)) => number.to_string(),
             Self::Number(None) => "none".into(),
+            Self::Fraction(number) => number.to_string(),
             Self::Truth(truth) => truth.to_string(),
             Self::Text(text) => text.clone(),
             Self::Moves(moves) => moves.written(notation).join(" "),

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::Number;
+use super::fraction::Real;
 use super::types::TagKind;
 use crate::chess::Date;
 use crate::error::Result;
@@ -13,7 +14,7 @@ use crate::syntax::ast::Order;
 /// One expression gives keys of one kind. `none` is lowest.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum SortKey {
-    Number(Number),
+    Number(Real),
     Text(String),
     Date(Option<Date>),
     /// A tag's leading number, and then its whole text.
@@ -36,7 +37,7 @@ impl SortKey {
             Code::Text(text) => eval(move |point| Self::Text(text(point))),
             Code::Tag(kind, text) => eval(move |point| Self::of_tag(kind, &text(point))),
             _ => {
-                let number = checked.into_typed::<Number>("sort by")?;
+                let number = checked.into_typed::<Real>("sort by")?;
                 eval(move |point| Self::Number(number(point)))
             }
         })
@@ -60,7 +61,7 @@ impl SortKey {
     }
 
     pub fn of_tag(kind: TagKind, text: &str) -> Self {
-        if kind == TagKind::Date {
+        if matches!(kind, TagKind::Date | TagKind::Period) {
             return Self::Date(Date::parse(text));
         }
         let letters: Vec<char> = text.to_lowercase().chars().collect();
@@ -73,7 +74,7 @@ impl SortKey {
             Run::Digits { length: digits.len(), digits: digits.into() }
         };
         let runs = letters.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-        Self::Tag(TagKind::Plain.number(text), runs.map(run).collect())
+        Self::Tag(kind.number(text), runs.map(run).collect())
     }
 }
 

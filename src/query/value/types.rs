@@ -1,16 +1,19 @@
 //! The types of the language, the Rust type behind each, and which may stand in for which.
 
 use super::Number;
-use crate::chess::{BitBoard, Date, MoveList, Position};
+use crate::chess::{BitBoard, Date, MoveList, Position, informative};
 use crate::error::Error;
 use crate::query::run::code::{Code, Eval, eval};
-use crate::query::{Moves, Point, Value};
+use crate::query::{Fraction, Moves, Point, Real, Value};
 use crate::source::Place;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Type {
     Squares,
+    /// A whole number.
     Number,
+    /// A number that may have one.
+    Fraction,
     Truth,
     Text,
     Moves,
@@ -19,29 +22,58 @@ pub enum Type {
     Unknown,
 }
 
+/// What a tag's name says of its text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TagKind {
+    /// It may begin with a number.
     Plain,
+    Name,
+    Result,
+    Rating,
     Date,
+    /// No tag, but a date that is written, and stands for all its days.
+    Period,
 }
 
 impl Type {
     pub fn name(self) -> &'static str {
         match self {
             Self::Squares => "squares",
-            Self::Number => "a number",
+            Self::Number | Self::Fraction => "a number",
             Self::Truth => "a truth",
+            Self::Tag(TagKind::Period) => "a date",
             Self::Text | Self::Tag(_) | Self::Position(_) => "text",
             Self::Moves => "moves",
             Self::Unknown => "a value",
         }
     }
 
+    pub fn is_date(self) -> bool {
+        matches!(self, Self::Tag(TagKind::Date | TagKind::Period))
+    }
+
+    /// Text that never serves as a number.
+    pub fn is_prose(self) -> bool {
+        matches!(self, Self::Text | Self::Position(_) | Self::Tag(TagKind::Name | TagKind::Result))
+    }
+
     /// How to get from a value of this type to one of the type that is wanted.
     pub(in crate::query) fn advice_to_get(self, wanted: Self) -> Option<&'static str> {
         Some(match (self, wanted) {
+            (_, Self::Fraction) => return self.advice_to_get(Self::Number),
             (Self::Squares | Self::Moves, Self::Number) => "`count(…)` gives the size of a set",
-            (Self::Number, Self::Truth) => "compare it with something, as in `… > 0`",
+            (Self::Tag(TagKind::Result), Self::Number) => {
+                "`stats` gives points and scores; or ask `won`, `drew`, `lost` or `@Result == \"1-0\"`"
+            }
+            (Self::Tag(TagKind::Period), Self::Number) => {
+                "`days(from, to)` counts the days between dates"
+            }
+            (Self::Text | Self::Tag(_), Self::Number) => {
+                "`text(a, c)` joins texts, and `number(T)` reads a number from one"
+            }
+            (Self::Number | Self::Fraction, Self::Truth) => {
+                "compare it with something, as in `… > 0`"
+            }
             (Self::Text | Self::Tag(_) | Self::Position(_), Self::Truth) => {
                 "compare it with something, as in `… != \"\"`"
             }
@@ -52,14 +84,35 @@ impl Type {
 }
 
 impl TagKind {
+    pub fn of(name: &str) -> Self {
+        match name.to_ascii_lowercase().as_str() {
+            "white" | "black" | "event" | "site" | "eco" | "opening" | "annotator"
+            | "termination" => Self::Name,
+            "result" => Self::Result,
+            name if name.ends_with("elo") => Self::Rating,
+            name if Date::is_tag(name) => Self::Date,
+            _ => Self::Plain,
+        }
+    }
+
+    pub(in crate::query) fn is_numeric(self) -> bool {
+        matches!(self, Self::Plain | Self::Rating | Self::Date)
+    }
+
     /// What a tag counts as where a number is wanted: a date's year, or else its leading number.
     pub fn number(self, text: &str) -> Number {
         match self {
-            Self::Date if let Some(year) = Date::year_of(text) => Some(year.into()),
-            // What begins `19??.??.??` or `01.06.19` is no year.
-            Self::Date => leading_number(text)
-                .filter(|&year| year >= 100 || text.parse() == Ok(year) && year != 0),
-            Self::Plain => leading_number(text),
+            Self::Date | Self::Period => Date::year_of(text).map(i64::from),
+            // Files write 0 for a player who has none.
+            Self::Rating => leading_number(text).filter(|&rating| rating > 0),
+            Self::Plain | Self::Name | Self::Result => leading_number(text),
+        }
+    }
+
+    pub fn is_missing(self, text: &str) -> bool {
+        match self {
+            Self::Date | Self::Period | Self::Rating => self.number(text).is_none(),
+            Self::Plain | Self::Name | Self::Result => informative(text).is_none_or(|it| it == "-"),
         }
     }
 }
@@ -183,7 +236,9 @@ impl ValueType for Number {
     fn convert(code: Code) -> Option<Eval<Self>> {
         match code {
             Code::Number(number) => Some(number),
-            Code::Tag(kind, text) => Some(eval(move |point| kind.number(&text(point)))),
+            Code::Tag(kind, text) if kind.is_numeric() => {
+                Some(eval(move |point| kind.number(&text(point))))
+            }
             _ => None,
         }
     }
@@ -194,6 +249,32 @@ impl ValueType for Number {
 }
 
 impl Answer for Number {
+    fn absent() -> Self {
+        None
+    }
+}
+
+impl ValueType for Real {
+    const TYPE: Type = Type::Fraction;
+
+    fn wrap(eval: Eval<Self>) -> Code {
+        Code::Fraction(eval)
+    }
+
+    fn convert(code: Code) -> Option<Eval<Self>> {
+        if let Code::Fraction(number) = code {
+            return Some(number);
+        }
+        let whole = Number::convert(code)?;
+        Some(eval(move |point| whole(point).map(Fraction::from)))
+    }
+
+    fn from_value(value: &Value) -> Self {
+        value.number()
+    }
+}
+
+impl Answer for Real {
     fn absent() -> Self {
         None
     }

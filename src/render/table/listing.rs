@@ -55,7 +55,7 @@ impl Listing {
         }
         if self.sample.is_empty() {
             let field = |value: &Value| match value {
-                Value::Number(_) => Field::NUMBER,
+                Value::Number(_) | Value::Fraction(_) => Field::NUMBER,
                 _ => Field::text(16),
             };
             let usual = FIELDS.iter().map(|&(_, field)| field);

@@ -113,6 +113,8 @@ impl Content for Value {
         match self {
             Value::Squares(squares) => squares.names().into(),
             Value::Number(number) => (*number).into(),
+            // Rounded as it prints.
+            Value::Fraction(number) => number.to_string().parse::<f64>().ok().into(),
             Value::Truth(truth) => (*truth).into(),
             Value::Text(text) => text.as_str().into(),
             Value::Moves(moves) => moves.san().into(),

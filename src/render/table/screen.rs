@@ -7,7 +7,7 @@ use anstyle::AnsiColor;
 use super::layout::{Field, Layout, Screen};
 use crate::chess::{Color, Notation};
 use crate::ops::{Heading, Scale, Table};
-use crate::query::{Cell, Value};
+use crate::query::{Cell, Fraction};
 use crate::render::Theme;
 use crate::render::board::heat_map;
 use crate::words::{counted, on_one_line};
@@ -137,9 +137,9 @@ fn telling_width(texts: &[String]) -> usize {
 
 fn magnitude(cell: &Cell) -> Option<f64> {
     match *cell {
-        Cell::Value(Value::Number(number)) => number.map(|number| number as f64),
+        Cell::Value(ref value) => value.number().map(Fraction::to_f64),
         Cell::Decimal(number) => number,
-        _ => None,
+        Cell::Square(_) => None,
     }
 }
 

@@ -9,12 +9,16 @@ use super::Effect::Outside;
 use super::searching::{latest_matches, load_match};
 use super::view::console;
 use super::{Command, Takes};
-use crate::chess::{Color, Game, Move, NodeId, Notation, Position, Visit, color_name, role_name};
+use crate::chess::{
+    Color, Game, Move, NodeId, Notation, Position, Stipulation, Visit, color_name, role_name,
+};
 use crate::error::{Error, Result};
+use crate::interrupt::Interrupt;
 use crate::lookup::{Book, Tablebase, Wdl};
 use crate::pgn::{best_moves_given, move_given};
 use crate::render::{Console, Diagram, Medium, Output, Sink, numbered_move};
 use crate::session::run::Executor;
+use crate::solve::Solver;
 use crate::syntax::Rule;
 use crate::syntax::ast::Phrase;
 use crate::words::{counted, wrap};
@@ -27,6 +31,8 @@ pub const COMMANDS: &[Command] = &[
 ];
 
 const RECALLED_PLIES: usize = 8;
+/// In moves.
+const SHORT_MATE: usize = 5;
 
 fn drill(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let Some(side) = phrase.color() else { return drill_matches(executor) };
@@ -188,6 +194,7 @@ struct Quiz<Q> {
     notation: Notation,
     book: Option<Arc<Book>>,
     tablebase: Option<Arc<Tablebase>>,
+    interrupt: Interrupt,
     asked: HashSet<Q>,
     right_at_once: usize,
 }
@@ -214,6 +221,7 @@ impl<Q: Eq + Hash> Quiz<Q> {
             notation: executor.state.settings.notation,
             book: None,
             tablebase: executor.state.settings.tablebase.clone(),
+            interrupt: executor.interrupt.clone(),
             asked: HashSet::new(),
             right_at_once: 0,
         })
@@ -306,15 +314,31 @@ impl<Q: Eq + Hash> Quiz<Q> {
             Some("That mates, as does")
         } else if is_given {
             Some("Right, that is given too. This line goes on with")
-        } else if self.wins_as_quickly(guess, wanted, position)? {
+        } else if self.wins_as_quickly(guess, question, position)? {
             Some("Right, that wins as quickly. This line goes on with")
         } else {
             None
         })
     }
 
-    fn wins_as_quickly(&self, guess: Move, wanted: Move, position: &Position) -> Result<bool> {
+    fn wins_as_quickly(
+        &self,
+        guess: Move,
+        question: &QuizQuestion,
+        position: &Position,
+    ) -> Result<bool> {
         let Some(tablebase) = &self.tablebase else { return Ok(false) };
+        let (game, wanted) = (question.game, question.game.move_to(question.wanted));
+        // Tables count to the next capture or pawn's move, so a short mate is told by a search.
+        let line: Vec<_> = game.line_from(question.wanted).take(2 * SHORT_MATE).collect();
+        let end = line.iter().fold(*position, |position, &node| position.after(game.move_to(node)));
+        if line.len() % 2 == 1 && end.is_mate() && tablebase.wdl(position)?.is_some() {
+            let stipulation = Stipulation::mate_in(line.len().div_ceil(2) as u8);
+            let keys = Solver::new(&self.interrupt).keys(position, stipulation);
+            if keys.contains(&wanted) {
+                return Ok(keys.contains(&guess));
+            }
+        }
         let values = tablebase.move_values(position)?.unwrap_or_default();
         let value_of = |mv| values.iter().find(|value| value.mv == mv);
         Ok(value_of(guess).zip(value_of(wanted)).is_some_and(|(guess, wanted)| {

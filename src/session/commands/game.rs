@@ -8,10 +8,10 @@ use crate::chess::{Color, Comment, Date, Edit, Notation, Notes, Position, color_
 use crate::error::{Error, Result};
 use crate::io::{USUAL_ENCODINGS, encoding_named, unless_utf8};
 use crate::pgn::{check_tag_name, rules_of, tag_value};
-use crate::query::unquoted_date;
+use crate::query::refuse_unquoted;
 use crate::session::run::Executor;
-use crate::syntax::Rule;
 use crate::syntax::ast::{Name, Phrase};
+use crate::syntax::{Rule, parse_month};
 use crate::words::{alternatives, counted};
 
 pub const COMMANDS: &[Command] = &[
@@ -142,8 +142,9 @@ fn comment(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
 fn tag(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let (name, value) = (&phrase.parts[0].text, phrase.argument());
     let written = executor.script.source.slice(value.span);
-    let date = if Date::is_tag(&name.node) { unquoted_date(written)? } else { None };
-    let text = match date {
+    refuse_unquoted(&name.node, value, written)?;
+    let month = if Date::is_tag(&name.node) { parse_month(written)? } else { None };
+    let text = match month {
         Some(date) => date.to_string(),
         None => executor.value(value)?.to_string(),
     };

@@ -22,7 +22,7 @@ pub const COMMANDS: &[Command] = &[
         .help("tally [all] E, ... [where C] [min N] [sort by COLUMN] [limit N]", "Counts the matches in groups, by the values of E there; sum, mean, min, max and percent are taken over each group. It ignores an earlier `find`: say `filter matches` first.")
         .clauses(&["where", "min", "sort", "limit"]),
     Command::new(Rule::stats_command, stats, &[Outside])
-        .help("stats [all] E, ... [where C] [min N] [sort by COLUMN] [limit N]", "Gives each group's games, wins, draws, losses, points, score and performance: White's, unless it or a filter uses `player` or the like. Unfinished games are left out, and so are forfeits written +/-.")
+        .help("stats [all] E, ... [where C] [min N] [sort by COLUMN] [limit N]", "Gives each group's games, wins, draws, losses, points, score and performance: White's, unless it or a filter uses `player` or the like. Forfeits score, and unfinished games are left out.")
         .clauses(&["where", "min", "sort", "limit"]),
     Command::new(Rule::explore_command, explore, &[Outside])
         .help("explore [where C] [min N] [sort by COLUMN] [limit N]", "Lists the moves played from this position in the games, by any move order, with counts and scores.")

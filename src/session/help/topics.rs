@@ -39,6 +39,16 @@ pub const FORMS: &[Topic] = &[
         example: Some(("f3 e5 g4; which move: mate", "Qh4#")),
     },
     Topic {
+        usage: "sum s in S: E",
+        summary: "The sum of E over the squares of S, passing over none. `sum move: E` asks after each legal move, and `min` and `max` go the same way.",
+        example: Some(("sum s in N: count(attacks(s))", "6")),
+    },
+    Topic {
+        usage: "none",
+        summary: "A value that is missing. `E == none` and `E != none` ask for that; any other comparison with it is false, and arithmetic passes it on.",
+        example: Some(("print clock == none, clock < 5", "true false")),
+    },
+    Topic {
         usage: "branch",
         summary: "`any branch: C`, `every branch: C` and `which branch: C` ask after each recorded continuation, which keeps its own future.",
         example: Some(("e4 e5 (d5 exd5) (c5); goto 1; which branch: next(capture)", "d5")),
@@ -80,7 +90,7 @@ pub const FORMS: &[Topic] = &[
     },
     Topic {
         usage: "@Name",
-        summary: "A tag's text, or \"\". Beside a number and in arithmetic, it is its leading number. One that ends in Date compares with 2019-06-01 as a date.",
+        summary: "A tag's text, or \"\". Where a number is wanted it is its leading number, unless it is a name or the result. One that ends in Date compares as a date with 2019-06-01, 2019-06 or 2019.",
         example: Some(("e4 1-0; @Result", "1-0")),
     },
     Topic {

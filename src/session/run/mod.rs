@@ -21,9 +21,10 @@ use crate::query::{Environment, Number, Query, Sourced, Type, Value, ValueType, 
 use crate::render::{OnFault, Output, Reporter, Sink};
 use crate::source::{Place, Span, Spanned};
 use crate::store::{Collection, Scan, Selection};
-use crate::syntax::Statements;
 use crate::syntax::ast::{Expr, Phrase, Statement};
+use crate::syntax::{RAW_TEXT_HINT, Statements};
 use crate::trust::Trust;
+use crate::words::quoted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flow {
@@ -96,7 +97,11 @@ impl<'e> Executor<'e> {
         let checkpoint = self.state.checkpoint();
         if let Err(error) = self.statement(statement) {
             self.state.roll_back(checkpoint);
-            return Err(error.at(statement.span));
+            let is_escaped =
+                |(span, _): &(Span, _)| self.script.source.slice(*span).starts_with(r#""\\"#);
+            let is_mangled = error.kind() == ErrorKind::Io && self.paths.iter().any(is_escaped);
+            let help = is_mangled.then(|| RAW_TEXT_HINT.to_owned());
+            return Err(error.at(statement.span).with_any_help(help));
         }
         self.record(statement);
         if self.depth == 0 {
@@ -224,7 +229,12 @@ impl<'e> Executor<'e> {
     }
 
     pub fn path(&mut self, expr: &Expr, context: &str) -> Result<PathBuf> {
-        let path = self.script.locate(&self.typed::<String>(expr, context)?);
+        let name = self.typed::<String>(expr, context)?;
+        if name.contains('\n') {
+            let error = Error::value(format!("the path {} has a line break in it", quoted(&name)));
+            return Err(error.at(expr.span).with_help(RAW_TEXT_HINT));
+        }
+        let path = self.script.locate(&name);
         self.paths.push((expr.span, path.clone()));
         Ok(path)
     }
