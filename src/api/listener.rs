@@ -37,6 +37,7 @@ impl Observer for Listener {
             Notice::Unindexed(..)
             | Notice::UnsearchedVariations
             | Notice::NoEvaluations
+            | Notice::BothSides
             | Notice::Remark(_)
             | Notice::Progress(_)
             | Notice::Annotating { .. } => {}

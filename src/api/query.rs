@@ -96,8 +96,9 @@ pub struct QueryBuilder {
 struct Clauses {
     conditions: Vec<String>,
     columns: Vec<String>,
-    sort: Option<(String, Order)>,
+    sort: Vec<(String, Order)>,
     limit: Option<usize>,
+    per: Option<String>,
     least_matches: usize,
     select: Select,
     variations: Variations,
@@ -136,21 +137,27 @@ impl QueryBuilder {
     }
 
     /// Takes each game's match with the highest key, and gives the highest first. Groups are sorted
-    /// by the column of this name.
+    /// by the column of this name, or by an aggregate. Each further key breaks ties.
     pub fn sort_descending_by(mut self, key: &str) -> Self {
-        self.clauses.sort = Some((key.into(), Order::Descending));
+        self.clauses.sort.push((key.into(), Order::Descending));
         self
     }
 
     /// As [`sort_descending_by`](Self::sort_descending_by), with the lowest.
     pub fn sort_ascending_by(mut self, key: &str) -> Self {
-        self.clauses.sort = Some((key.into(), Order::Ascending));
+        self.clauses.sort.push((key.into(), Order::Ascending));
         self
     }
 
     /// Stops after so many matches or groups.
     pub fn limit(mut self, rows: usize) -> Self {
-        self.clauses.limit = Some(rows);
+        (self.clauses.limit, self.clauses.per) = (Some(rows), None);
+        self
+    }
+
+    /// Keeps so many matches or groups for each value of the key.
+    pub fn limit_per(mut self, rows: usize, key: &str) -> Self {
+        (self.clauses.limit, self.clauses.per) = (Some(rows), Some(key.into()));
         self
     }
 
@@ -175,8 +182,8 @@ impl QueryBuilder {
         })
     }
 
-    /// Counts the matches that share the columns' values. A column may be a `sum`, `mean`, `min`,
-    /// `max` or `percent`.
+    /// Counts the matches that share the columns' values. A column may be an aggregate such as
+    /// `mean(E)`, or arithmetic on those.
     pub fn tally(&self) -> Result<Grouping, Error> {
         self.compile(ops::Grouping::tally).map(Arc::new).map(Grouping)
     }
@@ -206,7 +213,7 @@ impl QueryBuilder {
         trust.check_program(self.clauses.texts().map(String::len).sum())?;
         with_deep_stack(|| {
             let request = self.clauses.request()?;
-            if request.columns.len() > trust.columns() {
+            if request.columns.len().max(request.sort.len()) > trust.columns() {
                 return Err(Error::limit("this query has too many columns", trust.columns()));
             }
             check(&request, self.session.environment(&self.session.interrupt()))
@@ -216,7 +223,8 @@ impl QueryBuilder {
 
 impl Clauses {
     fn texts(&self) -> impl Iterator<Item = &String> {
-        self.conditions.iter().chain(&self.columns).chain(self.sort.iter().map(|(key, _)| key))
+        let keys = self.sort.iter().map(|(key, _)| key).chain(&self.per);
+        self.conditions.iter().chain(&self.columns).chain(keys)
     }
 
     fn request(&self) -> Result<Request, Error> {
@@ -233,9 +241,10 @@ impl Clauses {
         for text in &self.columns {
             request.columns.extend(Column::parse_list("columns", text)?);
         }
-        if let Some((key, order)) = &self.sort {
-            request.sort = Some((Sourced::parse("sort", key)?, *order));
+        for (key, order) in &self.sort {
+            request.sort.push((Sourced::parse("sort", key)?, *order));
         }
+        request.per = self.per.as_deref().map(|key| Sourced::parse("per", key)).transpose()?;
         Ok(request)
     }
 }

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::args::TagAssignment;
+use super::args::{OrderArgs, TagAssignment};
 use super::{App, signals};
 use crate::chess::{Date, Tags};
 use crate::error::{Error, ErrorKind, Result};
-use crate::ops::{Column, Request, TagSetting};
+use crate::ops::{Column, Request, TagSetting, sort_keys};
 use crate::query::{Environment, Query, Reads, Sourced, Type, refuse_unquoted};
 use crate::session::Script;
 use crate::source::Place;
@@ -44,17 +44,32 @@ impl App {
     }
 }
 
-pub fn sort_key(text: Option<&str>, is_ascending: bool) -> Result<Option<(Sourced, Order)>> {
-    let order = if is_ascending { Order::Ascending } else { Order::Descending };
-    text.map(|text| Ok((expression("--sort", text)?, order))).transpose()
+impl OrderArgs {
+    pub(super) fn applied_to(&self, request: Request) -> Result<Request> {
+        if self.ascending && self.sort.len() > 1 {
+            return Err(Error::value("`--ascending` does not say which `--sort` it is for")
+                .with_help(
+                    "write the word after each key that it is for: --sort '@Date ascending, ply'",
+                ));
+        }
+        let mut sort = Vec::new();
+        for text in &self.sort {
+            sort.extend(sort_keys("--sort", text).map_err(|error| with_hints(error, text))?);
+        }
+        if self.ascending {
+            sort.iter_mut().for_each(|(_, order)| *order = Order::Ascending);
+        }
+        let per = self.per.as_deref().map(|text| expression("--per", text)).transpose()?;
+        Ok(Request { sort, limit: self.limit, per, ..request })
+    }
 }
 
 pub fn expression(name: &str, text: &str) -> Result<Sourced> {
-    Sourced::parse(name, text).map_err(|error| with_flag_hint(with_word_hint(error), text))
+    Sourced::parse(name, text).map_err(|error| with_hints(error, text))
 }
 
 pub fn columns(name: &str, text: &str) -> Result<Vec<Column>> {
-    Column::parse_list(name, text).map_err(|error| with_flag_hint(with_word_hint(error), text))
+    Column::parse_list(name, text).map_err(|error| with_hints(error, text))
 }
 
 /// An argument of one word is often a move, which an expression reads as something else.
@@ -66,12 +81,13 @@ fn with_word_hint(error: Error) -> Error {
     }
 }
 
-fn with_flag_hint(error: Error, argument: &str) -> Error {
+fn with_hints(error: Error, argument: &str) -> Error {
+    let error = with_word_hint(error);
     let place = error.place();
     let stopped_at =
         if argument.starts_with("all ") { Some("all") } else { place.as_ref().map(Place::text) };
     match stopped_at {
-        Some(word @ ("all" | "where" | "sort" | "ascending" | "limit")) => {
+        Some(word @ ("all" | "where" | "sort" | "ascending" | "limit" | "per")) => {
             error.with_better_help(format!("in the shell, this is the flag `--{word}`"))
         }
         _ => error,

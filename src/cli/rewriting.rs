@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::args::{Chosen, ConvertArgs, MergeArgs, OutputArgs};
-use super::expressions::{columns, expression, sort_key, tag_setting};
+use super::expressions::{columns, expression, tag_setting};
 use super::formats::GAMES;
 use super::{App, signals};
 use crate::chess::{Game, Letters};
@@ -76,11 +76,7 @@ impl App {
             compared.map(|columns| columns.into_iter().map(|column| column.value).collect());
         let check = |setting| tag_setting(setting, self.session.environment());
         Ok(RewriteRequest {
-            games: Request {
-                sort: sort_key(args.sort.as_deref(), args.ascending)?,
-                limit: args.limit,
-                ..games
-            },
+            games: args.order.applied_to(games)?,
             unique_by: compared.or(args.unique.then(Vec::new)),
             settings: args.settings.iter().map(check).collect::<Result<_>>()?,
             trimming: Trimming { plies: args.plies, stripped: args.strip.clone() },

@@ -2,7 +2,7 @@
 
 use super::App;
 use super::args::{ClauseArgs, ExploreArgs, FindArgs, GameFiles, GroupArgs, TableArgs};
-use super::expressions::{columns, expression, sort_key};
+use super::expressions::{columns, expression};
 use crate::chess::PositionPattern;
 use crate::error::Result;
 use crate::io::Format;
@@ -132,7 +132,7 @@ impl App {
         request: &Request,
     ) -> TableView {
         let settings = &self.session.state.settings;
-        TableView { format, title, ..settings.table_view(self.printer.medium(), request.limit) }
+        TableView { format, title, ..settings.table_view(self.printer.medium(), request.rows()) }
     }
 
     fn table_request(&mut self, name: &str, args: &TableArgs) -> Result<Request> {
@@ -143,12 +143,7 @@ impl App {
 
     fn request(&mut self, clauses: &ClauseArgs, games: &GameFiles) -> Result<Request> {
         let conditional = self.request_where(&clauses.conditions, &games.scripts)?;
-        Ok(Request {
-            limit: clauses.limit,
-            is_thorough: games.strict,
-            sort: sort_key(clauses.sort.as_deref(), clauses.ascending)?,
-            ..conditional
-        })
+        clauses.order.applied_to(Request { is_thorough: games.strict, ..conditional })
     }
 
     pub(super) fn scanning(

@@ -22,9 +22,9 @@ pub use rewrite::{
     GameCounts, Rewrite, RewriteRequest, TagSetting, Trimming, WriteGame, convert_one,
 };
 pub use search::find::{Hit, Row, count, filter, find, table_text};
-pub use search::request::{Column, Request};
+pub use search::request::{Column, Request, sort_keys};
 pub use search::unique::unique;
-pub use search::{BothSides, Ranking, Search, Select, Variations};
+pub use search::{BothSides, Search, Select, Variations};
 pub use solve::{
     FileRequest, KeptSolution, LineAnswer, SolvedKey, SolvedLine, WholeSolution, own_stipulation,
     solve_lines,

@@ -8,8 +8,8 @@ use super::check::checked::{Checked, Compiled};
 use super::optimise::logic::Term;
 use super::run::code::Eval;
 use super::{
-    Definition, Environment, EvalContext, Point, Prefilter, Scratch, SortKey, Type, Uses, Value,
-    ValueType,
+    Definition, Environment, EvalContext, Point, Prefilter, Scratch, SortKey, SortKeys, Type, Uses,
+    Value, ValueType,
 };
 use crate::chess::Line;
 use crate::error::Result;
@@ -45,10 +45,19 @@ impl Query<Value> {
     }
 }
 
-impl Query<SortKey> {
-    /// Something to sort by: a number, text or a tag.
-    pub fn ranking(written: &Sourced, environment: Environment) -> Result<Self> {
-        Self::build(written, environment, SortKey::of)
+impl Query<SortKeys> {
+    /// What to sort by: numbers, texts or tags. `None` if there is nothing.
+    pub fn ranking(keys: &[&Sourced], environment: Environment) -> Result<Option<Self>> {
+        let mut checker = Checker::new(environment);
+        let key = |key: &&Sourced| SortKey::of(checker.whole(key, environment.names)?);
+        let keys: Vec<_> = keys.iter().map(key).collect::<Result<_>>()?;
+        Ok((!keys.is_empty()).then(|| Self {
+            eval: Box::new(move |point| keys.iter().map(|key| key(point)).collect()),
+            type_of: Type::Unknown,
+            uses: checker.uses,
+            prefilter: Prefilter::Anything,
+            slots: checker.slots,
+        }))
     }
 }
 
@@ -102,7 +111,7 @@ impl<T> Query<T> {
         Self::of(checked, checker.slots, convert)
     }
 
-    fn of(
+    pub(super) fn of(
         mut checked: Checked,
         slots: usize,
         convert: impl FnOnce(Checked) -> Result<Eval<T>>,

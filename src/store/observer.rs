@@ -29,6 +29,8 @@ pub enum Notice {
     UnsearchedVariations,
     /// A query reads `eval`, which none of the games that it was asked of had. It comes last.
     NoEvaluations,
+    /// A game has counted once for each side. It comes last.
+    BothSides,
     /// What the user has asked to be told.
     Remark(String),
     Progress(Progress),

@@ -83,6 +83,13 @@ impl Phrase {
         self.all(Rule::parameters).flat_map(|list| list.all(Rule::binding)).map(|name| &name.text)
     }
 
+    pub fn sort_keys(&self) -> impl Iterator<Item = (Expr, Order)> {
+        self.all(Rule::sort_key).map(|key| {
+            let order = if key.has(Rule::ascending) { Order::Ascending } else { Order::Descending };
+            (key.argument().clone(), order)
+        })
+    }
+
     pub fn columns(&self) -> impl Iterator<Item = Column> {
         self.all(Rule::column).map(|column| Column {
             value: column.argument().clone(),

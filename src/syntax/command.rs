@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::ast::{Column, Expr, ExprKind, Phrase};
+use super::ast::{Column, Expr, ExprKind, Order, Phrase};
 use super::expression::{self, binding, square_set, text_value};
 use super::grammar::{Node, Rule, parse};
 use super::stipulation;
@@ -10,6 +10,10 @@ use crate::error::{Error, ErrorKind, Result};
 
 pub fn parse_columns(text: &str) -> Result<Vec<Column>> {
     Ok(phrase(&parse(Rule::lone_columns, text, 0)?)?.columns().collect())
+}
+
+pub fn parse_sort_keys(text: &str) -> Result<Vec<(Expr, Order)>> {
+    Ok(phrase(&parse(Rule::lone_sort_keys, text, 0)?)?.sort_keys().collect())
 }
 
 pub(super) fn build(node: &Node) -> Result<Phrase> {
@@ -32,7 +36,10 @@ fn phrase(node: &Node) -> Result<Phrase> {
             continue;
         }
         let part = phrase(&child)?;
-        let is_clause = !part.arguments.is_empty() && rule != Rule::column;
+        let is_clause = match rule {
+            Rule::column | Rule::sort_key => false,
+            _ => rule == Rule::sort_clause || !part.arguments.is_empty(),
+        };
         if is_clause && parts.iter().any(|earlier| earlier.rule == rule) {
             return Err(Error::syntax("this clause is given twice").at(child.span()));
         }

@@ -128,10 +128,11 @@ fn describe(rule: Rule) -> Option<Expected> {
     use Rule::*;
     Some(Expected::Other(match rule {
         statement | shadowed_statement | shadowed_argument => "a move, a command or an expression",
-        lone_expression | lone_columns | columns | column | expression | term | operand | group
-        | call | played | over_moves | over_branches | over_squares | after | conditional
-        | let_in | square_list | rectangle | text | tag | number | constant | piece_on_square
-        | quantifier | not | complement | negate => "a value",
+        lone_expression | lone_columns | lone_sort_keys | sort_keys | sort_key | columns
+        | column | expression | term | operand | group | call | played | over_moves
+        | over_branches | over_squares | after | conditional | let_in | square_list | rectangle
+        | text | tag | number | constant | piece_on_square | quantifier | not | complement
+        | negate => "a value",
         infix | then | or | and | contains | matches | equal | not_equal | at_most | at_least
         | less | greater | union | intersection | plus | minus | times | quotient | divided
         | remainder => {
@@ -152,6 +153,7 @@ fn describe(rule: Rule) -> Option<Expected> {
         where_clause => "`where`",
         sort_clause => "`sort by`",
         limit_clause => "`limit`",
+        per_clause => "`per`",
         plies_clause => "`plies`",
         min_clause => "`min`",
         switch => "`on`, `off`",
@@ -235,9 +237,7 @@ pub fn sql_hint(word: &str) -> Option<String> {
         "group" => {
             "`tally` groups by each column that is no aggregate, as in `tally @Event, mean(ply)`"
         }
-        "having" | "games" => {
-            "`where C` chooses the matches; `min N` keeps the groups that have at least N"
-        }
+        "having" => "`where C` chooses the matches; `min N` keeps the groups that have at least N",
         "desc" | "descending" => "the highest come first unless you say `ascending`",
         "asc" => "the word is `ascending`",
         "top" => "end the command with `limit N`",

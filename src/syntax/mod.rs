@@ -18,7 +18,7 @@ mod task;
 mod tests;
 
 pub use board::parse_fen;
-pub use command::parse_columns;
+pub use command::{parse_columns, parse_sort_keys};
 pub use comment::unreadable_values;
 pub use expectation::{RAW_TEXT_HINT, sql_hint, word_hint};
 pub use expression::{parse_expression, parse_month, text_literal};

@@ -5,7 +5,7 @@ mod searches;
 mod solving;
 
 pub use rewriting::{AnnotateArgs, Chosen, ConvertArgs, MergeArgs, OutputArgs, TagAssignment};
-pub use searches::{ClauseArgs, ExploreArgs, FindArgs, GameFiles, GroupArgs, TableArgs};
+pub use searches::{ClauseArgs, ExploreArgs, FindArgs, GameFiles, GroupArgs, OrderArgs, TableArgs};
 pub use solving::SolveArgs;
 
 use std::ffi::OsString;

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::{ArgGroup, Args};
 
+use super::OrderArgs;
 use crate::chess::{Annotation, Letters, Notation};
 use crate::cli::formats::{GAMES, one_of};
 use crate::io::Format;
@@ -19,7 +20,7 @@ pub struct ConvertArgs {
     #[command(flatten)]
     pub games: Chosen,
     /// Only game N of each file; it takes no flag with an expression, and not --unique
-    #[arg(long, value_name = "N", conflicts_with_all = ["conditions", "unique", "unique_by", "sort", "settings", "split"])]
+    #[arg(long, value_name = "N", conflicts_with_all = ["conditions", "unique", "unique_by", "sort", "limit", "settings", "split"])]
     pub game: Option<NonZeroUsize>,
     /// Keep one of the games with the same first position, main line and surnames; it gains the notes
     /// and tags of the others
@@ -31,15 +32,8 @@ pub struct ConvertArgs {
     /// Name each duplicate, and the game that it repeats
     #[arg(long, requires = "uniqueness")]
     pub list_dropped: bool,
-    /// Write the highest first, taking each game's matching ply with the highest value
-    #[arg(long, value_name = "EXPRESSION", allow_hyphen_values = true)]
-    pub sort: Option<String>,
-    /// Sort by the lowest instead
-    #[arg(long, requires = "sort")]
-    pub ascending: bool,
-    /// Write no more than N games
-    #[arg(long, value_name = "N", conflicts_with_all = ["game", "split"])]
-    pub limit: Option<usize>,
+    #[command(flatten)]
+    pub order: OrderArgs,
     /// Set a tag to a value, or with "" remove it; may be repeated
     #[arg(long = "set", value_name = "TAG=EXPRESSION", value_parser = setting)]
     pub settings: Vec<TagAssignment>,
@@ -61,7 +55,13 @@ pub struct ConvertArgs {
     #[command(flatten)]
     pub output: OutputArgs,
     /// Take --output for a folder, and write a file into it for each value
-    #[arg(long, value_name = "EXPRESSION", requires = "output", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "EXPRESSION",
+        requires = "output",
+        conflicts_with = "limit",
+        allow_hyphen_values = true
+    )]
     pub split: Option<String>,
 }
 

@@ -101,16 +101,25 @@ pub struct ClauseArgs {
     /// Only the positions at which this holds; may be repeated
     #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
     pub conditions: Vec<String>,
-    /// List the highest first, taking each game's matching ply with the highest value; groups are
-    /// sorted by one of their columns
-    #[arg(long, value_name = "EXPRESSION", allow_hyphen_values = true)]
-    pub sort: Option<String>,
+    #[command(flatten)]
+    pub order: OrderArgs,
+}
+
+#[derive(Args)]
+pub struct OrderArgs {
+    /// Put the highest first, taking each game's matching ply with the highest value. Further keys
+    /// break ties, as in 'ply, @Date ascending'
+    #[arg(long, value_name = "EXPRESSIONS", allow_hyphen_values = true)]
+    pub sort: Vec<String>,
     /// Sort by the lowest instead
     #[arg(long, requires = "sort")]
     pub ascending: bool,
-    /// Stop after N rows
+    /// Give no more than N
     #[arg(long, value_name = "N")]
     pub limit: Option<usize>,
+    /// Let the limit hold for each value of this
+    #[arg(long, value_name = "EXPRESSION", requires = "limit", allow_hyphen_values = true)]
+    pub per: Option<String>,
 }
 
 #[derive(Args)]

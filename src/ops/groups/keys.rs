@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::chess::{BitBoard, Notation};
+use super::scores::is_bye;
+use crate::chess::{BitBoard, Color, Notation, color_name, informative};
 use crate::error::{Error, ErrorKind, Result};
-use crate::query::{Cell, EACH, Environment, Query, Sourced, Square, Squares, Value};
-use crate::syntax::ast::ExprKind;
+use crate::query::{Cell, EACH, Environment, Query, Sourced, Square, Squares, Type, Value};
+use crate::syntax::ast::{Expr, ExprKind};
 
 /// They are the first columns of their search.
 #[derive(Default)]
@@ -14,49 +15,56 @@ pub struct Keys {
     pub queries: Vec<Arc<Query<Value>>>,
     /// The indices of those that are `each(S)`.
     pub each: Vec<usize>,
+    /// Of those that name a player, as `player`, `opponent` and `@White` do.
+    players: Vec<usize>,
 }
 
-/// The name and the argument of a column such as `sum(E)`, unless that name is the user's.
-pub fn applied<'c>(
-    column: &'c Sourced,
-    environment: Environment,
-) -> Option<(&'c str, Vec<Sourced>)> {
+/// The arguments of a column `each(…)`, unless that name is the user's.
+fn of_each<'c>(column: &'c Sourced, environment: Environment) -> Option<&'c [Expr]> {
     let ExprKind::Call(name, arguments) = &column.expr.node else { return None };
-    let sourced =
-        |expr: &_| Sourced { expr: Clone::clone(expr), source: Arc::clone(&column.source) };
-    let arguments = arguments.iter().map(sourced).collect();
-    (!environment.names.contains(&name.node)).then_some((&name.node, arguments))
-}
-
-pub fn only_argument(column: &Sourced, name: &str, mut arguments: Vec<Sourced>) -> Result<Sourced> {
-    let count = arguments.len();
-    arguments.pop().filter(|_| count == 1).ok_or_else(|| {
-        Error::new(ErrorKind::Type, format!("`{name}` takes 1 argument, not {count}"))
-            .placed(&column.place())
-            .with_help(format!("`help {name}` shows how it goes"))
-    })
+    (name.node == EACH && !environment.names.contains(EACH)).then_some(arguments)
 }
 
 impl Keys {
+    pub fn is_each(column: &Sourced, environment: Environment) -> bool {
+        of_each(column, environment).is_some()
+    }
+
     /// Gives the new key's index.
     pub fn add(&mut self, column: &Sourced, environment: Environment) -> Result<usize> {
-        let query = match applied(column, environment) {
-            Some((EACH, _)) if self.each.len() == environment.trust.each_columns() => {
-                let error = Error::limit(
-                    "too many columns are `each(…)`",
-                    environment.trust.each_columns(),
+        let (index, most) = (self.queries.len(), environment.trust.each_columns());
+        let query = match of_each(column, environment) {
+            Some(_) if self.each.len() == most => {
+                return Err(
+                    Error::limit("too many columns are `each(…)`", most).placed(&column.place())
                 );
-                return Err(error.placed(&column.place()));
             }
-            Some((EACH, arguments)) => {
-                self.each.push(self.queries.len());
-                let squares = only_argument(column, EACH, arguments)?;
+            Some([squares]) => {
+                self.each.push(index);
+                let squares = Sourced { expr: squares.clone(), source: Arc::clone(&column.source) };
                 Query::<BitBoard>::new(&squares, environment, EACH)?.into_any()
             }
-            _ => Query::any(column, environment)?,
+            Some(arguments) => {
+                let message = format!("`each` takes 1 argument, not {}", arguments.len());
+                let error = Error::new(ErrorKind::Type, message).placed(&column.place());
+                return Err(error.with_help("write `each(S)`"));
+            }
+            None => Query::any(column, environment)?,
         };
+        let uses = query.uses();
+        if matches!(query.type_of(), Type::Tag(_))
+            && (uses.side || Color::ALL.into_iter().any(|side| uses.has_tag(color_name(side))))
+        {
+            self.players.push(index);
+        }
         self.queries.push(Arc::new(query));
-        Ok(self.queries.len() - 1)
+        Ok(index)
+    }
+
+    /// Whether one of the players is a bye, or unknown.
+    pub fn name_nobody(&self, values: &[Value]) -> bool {
+        let is_nobody = |name: &str| is_bye(name) || informative(name).is_none();
+        self.players.iter().any(|&key| matches!(&values[key], Value::Text(name) if is_nobody(name)))
     }
 
     /// Updates each group that a match with these values belongs to.

@@ -1,100 +1,144 @@
-//! A column such as `mean(E)`, which is taken over a group.
+//! What is gathered in one group for an aggregate such as `mean(E)`.
 
-use std::sync::Arc;
+use std::cmp::Ordering;
+use std::collections::HashMap;
 
 use crate::chess::Date;
 use crate::error::{Error, Result};
-use crate::query::{Aggregate, Cell, Environment, Number, Query, Sourced, TagKind, Type, Value};
-use crate::source::Place;
+use crate::query::{Aggregate, Fraction, Measure, Real, Value, Wide};
+use crate::trust::Room;
 
-const DATE: Type = Type::Tag(TagKind::Date);
+/// Fractions are summed in parts of this size, so that the sum does not depend on the order of the
+/// games. It holds nine decimals exactly, and the fractions of small denominators.
+const PARTS: i128 = 1_000_000_000 * 27 * 7 * 11 * 13 * 17 * 19 * 23;
 
-pub struct Measure {
-    pub aggregate: Aggregate,
-    pub query: Arc<Query<Value>>,
-    place: Place,
-}
-
-/// What has been seen of one measure in one group, with `none` passed over.
-#[derive(Clone, Copy, Default)]
-pub struct Sample {
-    count: u64,
-    /// Wide, so that whether it overflows does not depend on the order of the games.
-    sum: i128,
-    range: Option<(i64, i64)>,
+/// `none` is passed over.
+pub enum Sample {
+    Sum {
+        count: u64,
+        whole: i128,
+        parts: i128,
+    },
+    /// With what a new value must be beside it, to take its place.
+    Extreme(Ordering, Option<Value>),
+    /// How often each has been seen.
+    Values(HashMap<Value, u64>),
 }
 
 impl Sample {
+    pub fn new(measure: &Measure) -> Self {
+        match measure.aggregate {
+            Aggregate::Sum | Aggregate::Mean | Aggregate::Percent => {
+                Self::Sum { count: 0, whole: 0, parts: 0 }
+            }
+            Aggregate::Min => Self::Extreme(Ordering::Less, None),
+            Aggregate::Max => Self::Extreme(Ordering::Greater, None),
+            Aggregate::Quantile(_) | Aggregate::Distinct => Self::Values(HashMap::new()),
+        }
+    }
+
     pub fn add(&mut self, value: &Value) {
-        let number = match value {
-            Value::Number(number) => *number,
-            Value::Truth(truth) => Some((*truth).into()),
-            Value::Text(date) => Date::parse(date).map(Date::digits),
-            _ => None,
-        };
-        if let Some(number) = number {
-            self.merge(Self { count: 1, sum: number.into(), range: Some((number, number)) });
+        match (self, value) {
+            (_, Value::Number(None)) => {}
+            (Self::Sum { count, whole, .. }, &Value::Number(Some(number))) => {
+                *count += 1;
+                *whole += i128::from(number);
+            }
+            (Self::Sum { count, whole, parts }, Value::Fraction(number)) => {
+                let [above, below] = [number.numerator(), number.denominator()].map(i128::from);
+                *count += 1;
+                *whole += above.div_euclid(below);
+                *parts += (above.rem_euclid(below) * PARTS + below / 2) / below;
+            }
+            (Self::Sum { .. }, _) => unreachable!("only numbers are summed"),
+            (Self::Extreme(wanted, best), _) => {
+                if best.as_ref().is_none_or(|best| beats(value, best, *wanted)) {
+                    *best = Some(value.clone());
+                }
+            }
+            (Self::Values(seen), _) => match seen.get_mut(value) {
+                Some(times) => *times += 1,
+                None => drop(seen.insert(value.clone(), 1)),
+            },
         }
     }
 
     pub fn merge(&mut self, other: Self) {
-        self.count += other.count;
-        self.sum += other.sum;
-        self.range = match (self.range, other.range) {
-            (Some((low, high)), Some((lower, higher))) => Some((low.min(lower), high.max(higher))),
-            (one, other) => one.or(other),
-        };
+        match (self, other) {
+            (Self::Sum { count, whole, parts }, Self::Sum { count: n, whole: w, parts: p }) => {
+                (*count, *whole, *parts) = (*count + n, *whole + w, *parts + p);
+            }
+            (Self::Values(seen), Self::Values(more)) => {
+                more.into_iter().for_each(|(value, n)| *seen.entry(value).or_default() += n);
+            }
+            (this, Self::Extreme(_, Some(best))) => this.add(&best),
+            _ => {}
+        }
     }
 
-    /// Of the sum, times a factor.
-    fn mean(self, factor: i128) -> Option<f64> {
-        (self.count > 0).then(|| (factor * self.sum) as f64 / self.count as f64)
+    /// For the values that it would add to the known ones.
+    pub fn take_room(&self, known: Option<&Self>, room: &mut Room) -> Result<()> {
+        match (self, known) {
+            (Self::Values(seen), Some(Self::Values(known))) => {
+                seen.keys().filter(|it| !known.contains_key(it)).try_for_each(|it| room.take(it))
+            }
+            (Self::Values(seen), _) => seen.keys().try_for_each(|value| room.take(value)),
+            (Self::Extreme(_, Some(text @ Value::Text(_))), None) => room.take(text),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn value(&self, measure: &Measure) -> Result<Value> {
+        let overflow = || {
+            Error::value("overflow: the sum does not fit in 64 bits")
+                .placed(&measure.place)
+                .with_help("take the `mean`, or divide before summing")
+        };
+        Ok(match (self, measure.aggregate) {
+            (&Self::Sum { count, whole, parts }, aggregate) => {
+                let divisor = if aggregate == Aggregate::Sum { 1 } else { count.into() };
+                let part = |sum, unit| Fraction::of(Wide::new(sum, unit * divisor));
+                let result = || part(whole, 1)?.plus(part(parts, PARTS)?);
+                (divisor > 0).then(|| result().ok_or_else(overflow)).transpose()?.into()
+            }
+            (&Self::Extreme(_, Some(Value::Number(Some(digits)))), _)
+                if measure.type_of.is_date() =>
+            {
+                Value::Text(Date::of_digits(digits).to_string())
+            }
+            (Self::Extreme(_, best), _) => best.clone().unwrap_or(Value::Number(None)),
+            (Self::Values(seen), Aggregate::Quantile(share)) => quantile(seen, share).into(),
+            (Self::Values(seen), _) => Value::Number(seen.len().try_into().ok()),
+        })
     }
 }
 
-impl Measure {
-    pub fn new(aggregate: Aggregate, argument: &Sourced, environment: Environment) -> Result<Self> {
-        let name = aggregate.name();
-        let as_it_is = Query::any(argument, environment)?;
-        let query = match (aggregate, as_it_is.type_of()) {
-            (Aggregate::Percent, _) => Query::<bool>::new(argument, environment, name)?.into_any(),
-            (Aggregate::Min | Aggregate::Max, DATE) => as_it_is,
-            (_, type_of) => {
-                let advise = |error: Error| match type_of {
-                    Type::Truth => error.with_help("`percent(C)` gives the share in which C holds"),
-                    _ => {
-                        error.with_help("a column without an aggregate makes a group of each value")
-                    }
-                };
-                Query::<Number>::new(argument, environment, name).map_err(advise)?.into_any()
-            }
-        };
-        Ok(Self { aggregate, query: Arc::new(query), place: argument.place() })
+/// Of a tag that has both, its numbers count before its other texts.
+fn beats(value: &Value, best: &Value, wanted: Ordering) -> bool {
+    match (value.number(), best.number()) {
+        (Some(number), Some(best)) => number.cmp(&best) == wanted,
+        (None, None) => value.cmp(best) == wanted,
+        (number, _) => number.is_some(),
     }
+}
 
-    pub fn cell(&self, sample: Sample) -> Result<Cell> {
-        let overflow = |_| {
-            Error::value("overflow: the sum does not fit in 64 bits")
-                .placed(&self.place)
-                .with_help("take the `mean`, or divide before summing")
-        };
-        Ok(match self.aggregate {
-            Aggregate::Sum => {
-                Cell::Value(Value::Number(Some(sample.sum.try_into().map_err(overflow)?)))
-            }
-            Aggregate::Mean => Cell::Decimal(sample.mean(1)),
-            Aggregate::Percent => Cell::Decimal(sample.mean(100)),
-            Aggregate::Min => self.extreme(sample.range.map(|(low, _)| low)),
-            Aggregate::Max => self.extreme(sample.range.map(|(_, high)| high)),
-        })
-    }
-
-    fn extreme(&self, number: Number) -> Cell {
-        Cell::Value(match number {
-            Some(digits) if self.query.type_of() == DATE => {
-                Value::Text(Date::of_digits(digits).to_string())
-            }
-            other => Value::Number(other),
-        })
-    }
+/// It lies on the line between the two values that are nearest in rank.
+fn quantile(seen: &HashMap<Value, u64>, share: Fraction) -> Real {
+    let mut sorted: Vec<_> = seen.iter().map(|(value, &times)| (value.number(), times)).collect();
+    sorted.sort_unstable();
+    let rank = share.wide() * i128::from(seen.values().sum::<u64>().checked_sub(1)?);
+    let at = |rank: Wide| {
+        let mut left = rank.to_integer();
+        sorted
+            .iter()
+            .find(|&&(_, times)| {
+                left -= i128::from(times);
+                left < 0
+            })?
+            .0
+    };
+    let weighted =
+        |value: Fraction, weight| Fraction::of(value.wide() * Fraction::of(weight)?.wide());
+    let (low, high) = (at(rank.floor())?, at(rank.ceil())?);
+    weighted(low, Wide::from(1) - rank.fract())?.plus(weighted(high, rank.fract())?)
 }

@@ -5,7 +5,6 @@ mod explore;
 mod keys;
 mod measure;
 mod scores;
-mod stats;
 pub(super) mod table;
 mod tally;
 
@@ -23,26 +22,25 @@ use crate::chess::{Notation, PositionPattern};
 use crate::error::Result;
 use crate::query::Environment;
 use crate::store::{ChunkResults, Observer, Scan};
+use crate::trust::Room;
 use explore::Explore;
-use stats::Stats;
-use tally::Tally;
+use tally::{Counting, Tally};
 
 /// A checked request for groups.
 pub struct Grouping(Kind);
 
 enum Kind {
     Tally(Tally),
-    Stats(Stats),
     Explore(Explore),
 }
 
 impl Grouping {
     pub fn tally(request: &Request, environment: Environment) -> Result<Self> {
-        Tally::new(request, environment).map(Kind::Tally).map(Self)
+        Tally::new(Counting::Matches, request, environment).map(Kind::Tally).map(Self)
     }
 
     pub fn stats(request: &Request, environment: Environment) -> Result<Self> {
-        Stats::new(request, environment).map(Kind::Stats).map(Self)
+        Tally::new(Counting::Results, request, environment).map(Kind::Tally).map(Self)
     }
 
     pub fn explore(
@@ -62,7 +60,6 @@ impl Grouping {
     ) -> Result<Table> {
         match &self.0 {
             Kind::Tally(tally) => tally.run(notation, scan, observer),
-            Kind::Stats(stats) => stats.run(notation, scan, observer),
             Kind::Explore(explore) => explore.run(notation, scan, observer),
         }
     }
@@ -71,6 +68,11 @@ impl Grouping {
 /// What is gathered of a group's matches.
 pub(super) trait Summary: Send {
     fn merge(&mut self, other: Self);
+
+    /// For what it holds beyond the known summary of its group, if that grows with the matches.
+    fn take_room(&self, _known: Option<&Self>, _room: &mut Room) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// `add` puts a match into its groups. Each thread groups a chunk at a time, and the chunks' groups
@@ -86,9 +88,13 @@ pub(super) fn group<K: Hash + Eq + Send, S: Summary>(
     search.run(scan, new_grouper, observer, |_, _, of_chunk| {
         for (key, summary) in of_chunk {
             match groups.entry(key) {
-                Entry::Occupied(mut known) => known.get_mut().merge(summary),
+                Entry::Occupied(mut known) => {
+                    summary.take_room(Some(known.get()), &mut room)?;
+                    known.get_mut().merge(summary);
+                }
                 Entry::Vacant(new) => {
                     room.take(new.key())?;
+                    summary.take_room(None, &mut room)?;
                     new.insert(summary);
                 }
             }

@@ -1,8 +1,32 @@
 //! How the games of a group ended.
 
+use std::borrow::Cow;
+
 use super::Summary;
-use crate::chess::GameResult;
-use crate::query::{Cell, Number};
+use crate::chess::{GameResult, color_name};
+use crate::ops::search::matcher::Match;
+use crate::query::{Cell, Fraction, GameMeta, Number, Total, Value, Wide};
+
+/// The side's result, with the opponent's rating if the game was played. `None` if it is unfinished, or
+/// the side is a bye.
+pub fn scored(Match { game, meta, point, .. }: &Match) -> Option<(GameResult, Number)> {
+    let result = meta.outcome_for(point.side);
+    if !result.is_known() || meta.tag(color_name(point.side)).is_some_and(|name| is_bye(&name)) {
+        return None;
+    }
+    let is_unplayed =
+        |how: Cow<str>| ["unplayed", "forfeit"].iter().any(|word| how.eq_ignore_ascii_case(word));
+    let was_played = || {
+        game.has_moves()
+            && meta.award().is_none()
+            && !meta.tag("Termination").is_some_and(is_unplayed)
+    };
+    Some((result, meta.rating(!point.side).filter(|_| was_played())))
+}
+
+pub fn is_bye(name: &str) -> bool {
+    name.trim_matches(|letter: char| !letter.is_alphanumeric()).eq_ignore_ascii_case("bye")
+}
 
 /// From White's side. A game that is seen from Black's is added with its result flipped.
 #[derive(Default)]
@@ -53,13 +77,28 @@ impl Scores {
         [self.games(), wins, draws, losses].map(Cell::count)
     }
 
-    /// The share of the points, in the games that have a result.
-    pub fn percent(&self) -> Option<f64> {
+    pub fn total(&self, total: Total) -> Value {
+        let ratio = |above: u64, below: u64| {
+            (below > 0).then(|| Fraction::of(Wide::new(above.into(), below.into()))).flatten()
+        };
         let finished = self.games() - self.ending_in(GameResult::Unknown);
-        (finished > 0).then(|| (50 * self.half_points()) as f64 / finished as f64)
+        Value::from(match total {
+            Total::Count | Total::Games => ratio(self.games(), 1),
+            Total::Wins => ratio(self.ending_in(GameResult::WhiteWins), 1),
+            Total::Draws => ratio(self.ending_in(GameResult::Draw), 1),
+            Total::Losses => ratio(self.ending_in(GameResult::BlackWins), 1),
+            Total::Points => ratio(self.half_points(), 2),
+            Total::Score => ratio(50 * self.half_points(), finished),
+            Total::Performance => self.performance().map(Fraction::from),
+        })
     }
 
-    pub fn performance(&self) -> Number {
+    /// The share of the points, in the games that have a result.
+    pub fn percent(&self) -> Option<f64> {
+        self.total(Total::Score).number().map(Fraction::to_f64)
+    }
+
+    fn performance(&self) -> Number {
         let mean = self.rated_total as f64 / self.rated_games as f64;
         (self.rated_games > 0).then(|| mean.round_ties_even() as i64)
     }

@@ -1,165 +1,339 @@
-//! `tally`: how many matches each group has, and measures of them.
+//! `tally` and `stats`: a row for each group of matches. They differ in the columns that come unasked.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::arrangement::{Arrangement, Sortable};
-use super::keys::{Keys, applied, bytewise, only_argument};
-use super::measure::{Measure, Sample};
+use super::keys::{Keys, bytewise};
+use super::measure::Sample;
+use super::scores::{Scores, scored};
 use super::{Summary, group};
-use crate::chess::{Notation, Square};
+use crate::chess::{Notation, Position, Square};
 use crate::error::{Error, ErrorKind, Result};
+use crate::interrupt::Interrupt;
 use crate::ops::search::matcher::Match;
-use crate::ops::{BothSides, Heading, Request, Scale, Search, Table};
-use crate::query::{self, Aggregate, Cell, Environment, Sourced};
+use crate::ops::{BothSides, Heading, Request, Scale, Search, Select, Table};
+use crate::query::{
+    self, Aggregate, Cell, Environment, Formula, Fraction, GroupColumn, GroupValue, Measure, Reads,
+    Sourced, Total, Type, Value,
+};
+use crate::source::Place;
 use crate::store::{Observer, Scan};
+use crate::trust::Room;
+use crate::words::quoted;
 
-const COUNT: &str = "count";
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Counting {
+    /// For `tally`.
+    Matches,
+    /// For `stats`, which leaves out the matches that have none.
+    Results,
+}
+
+impl Counting {
+    fn own_columns(self) -> &'static [Total] {
+        match self {
+            Self::Matches => &Total::ALL[..1],
+            Self::Results => &Total::ALL[1..],
+        }
+    }
+}
 
 pub struct Tally {
+    counting: Counting,
     /// Its columns are the keys, and then the measures.
     search: Search,
-    keys: Keys,
-    measures: Vec<Measure>,
-    /// As they were written, each with its name.
-    columns: Vec<(String, ColumnRole)>,
+    parts: Parts,
+    names: Vec<String>,
+    /// Those past the names are there only to sort by.
+    columns: Vec<Column>,
     arrangement: Arrangement,
 }
 
-#[derive(Clone, Copy)]
-enum ColumnRole {
+/// What the columns are made of.
+#[derive(Default)]
+struct Parts {
+    keys: Keys,
+    measures: Vec<Measure>,
+    needs_scores: bool,
+}
+
+enum Column {
     Key(usize),
+    Gathered(Gathered),
+    Formula(Formula, Vec<Gathered>),
+}
+
+#[derive(Clone, Copy)]
+enum Gathered {
+    Total(Total),
     Measure(usize),
 }
 
-struct GroupTotals {
+struct Group {
     matches: u64,
+    scores: Option<Box<Scores>>,
     samples: Vec<Sample>,
 }
 
-impl Summary for GroupTotals {
+impl Summary for Group {
     fn merge(&mut self, other: Self) {
         self.matches += other.matches;
+        if let Some(scores) = other.scores {
+            self.scores.get_or_insert_default().merge(*scores);
+        }
         self.samples.iter_mut().zip(other.samples).for_each(|(sample, more)| sample.merge(more));
+    }
+
+    fn take_room(&self, known: Option<&Self>, room: &mut Room) -> Result<()> {
+        let mut samples = self.samples.iter().enumerate();
+        samples.try_for_each(|(index, new)| new.take_room(known.map(|it| &it.samples[index]), room))
+    }
+}
+
+impl Parts {
+    fn add(&mut self, column: GroupColumn) -> Column {
+        let mut gathered = |value| match value {
+            GroupValue::Total(total) => {
+                self.needs_scores |= total != Total::Count;
+                Gathered::Total(total)
+            }
+            GroupValue::Measure(measure) => {
+                self.measures.push(measure);
+                Gathered::Measure(self.measures.len() - 1)
+            }
+        };
+        match column {
+            GroupColumn::Value(value) => Column::Gathered(gathered(value)),
+            GroupColumn::Formula(formula, values) => {
+                Column::Formula(formula, values.into_iter().map(gathered).collect())
+            }
+        }
+    }
+
+    fn add_written(&mut self, written: &Sourced, environment: Environment) -> Result<Column> {
+        if !Keys::is_each(written, environment)
+            && let Some(column) = GroupColumn::new(written, environment)?
+        {
+            return Ok(self.add(column));
+        }
+        self.keys.add(written, environment).map(Column::Key)
+    }
+
+    fn type_of(&self, column: &Column) -> Type {
+        match *column {
+            Column::Key(index) => self.keys.queries[index].type_of(),
+            Column::Gathered(Gathered::Total(total)) => total.type_of(),
+            Column::Gathered(Gathered::Measure(index)) => self.measures[index].type_of,
+            Column::Formula(ref formula, _) => formula.type_of(),
+        }
+    }
+
+    fn value(&self, gathered: Gathered, group: &Group) -> Result<Value> {
+        Ok(match (gathered, &group.scores) {
+            (Gathered::Measure(index), _) => group.samples[index].value(&self.measures[index])?,
+            (Gathered::Total(Total::Count), _) => Value::Number(group.matches.try_into().ok()),
+            (Gathered::Total(total), Some(scores)) => scores.total(total),
+            (Gathered::Total(total), None) => Scores::default().total(total),
+        })
+    }
+
+    fn aggregate(&self, gathered: Gathered) -> Option<Aggregate> {
+        match gathered {
+            Gathered::Total(Total::Points) => Some(Aggregate::Mean),
+            Gathered::Total(Total::Score) => Some(Aggregate::Percent),
+            Gathered::Total(_) => None,
+            Gathered::Measure(index) => Some(self.measures[index].aggregate),
+        }
     }
 }
 
 impl Tally {
-    pub fn new(request: &Request, environment: Environment) -> Result<Self> {
-        let mut keys = Keys::default();
-        let mut measures = Vec::new();
-        let mut columns = Vec::new();
-        let mut sortable = vec![Sortable::number(COUNT)];
-        for column in &request.columns {
-            let (part, type_of) = if let Some(measure) = measure(&column.value, environment)? {
-                let type_of = measure.query.type_of();
-                measures.push(measure);
-                (ColumnRole::Measure(measures.len() - 1), type_of)
-            } else {
-                let index = keys.add(&column.value, environment)?;
-                (ColumnRole::Key(index), keys.queries[index].type_of())
-            };
-            columns.push((column.name().to_owned(), part));
-            sortable.push(Sortable { name: column.name(), written: column.value.text(), type_of });
+    pub fn new(counting: Counting, request: &Request, environment: Environment) -> Result<Self> {
+        let mut parts = Parts::default();
+        let (mut keys, mut own, mut asked) = (Vec::new(), Vec::new(), Vec::new());
+        for &total in counting.own_columns() {
+            let column = parts.add(GroupColumn::Value(GroupValue::Total(total)));
+            own.push((Sortable::number(total.name()), column));
         }
-        let queries = keys.queries.iter().chain(measures.iter().map(|measure| &measure.query));
+        for written in &request.columns {
+            let column = parts.add_written(&written.value, environment)?;
+            let (name, type_of) = (written.name(), parts.type_of(&column));
+            let sortable = Sortable { name, written: written.value.text(), type_of };
+            match column {
+                Column::Key(_) if counting == Counting::Results => keys.push((sortable, column)),
+                Column::Gathered(Gathered::Total(total))
+                    if name == total.name() && counting.own_columns().contains(&total) =>
+                {
+                    return Err(needless(total, &written.value.place()));
+                }
+                _ => asked.push((sortable, column)),
+            }
+        }
+        let (mut sortable, mut columns): (Vec<_>, Vec<_>) =
+            keys.into_iter().chain(own).chain(asked).unzip();
+        let names = sortable.iter().map(|column| column.name.to_owned()).collect();
+        for key in request.sort.iter().map(|(key, _)| key).chain(&request.per) {
+            let hidden = match Sortable::find(&sortable, key) {
+                Ok(_) => None,
+                Err(not_found) => match GroupColumn::new(key, environment) {
+                    Err(error) if error.kind() == ErrorKind::Name => return Err(not_found),
+                    checked => checked?,
+                },
+            };
+            if let Some(column) = hidden.map(|hidden| parts.add(hidden)) {
+                let type_of = parts.type_of(&column);
+                sortable.push(Sortable { name: key.text(), written: key.text(), type_of });
+                columns.push(column);
+            }
+        }
+        let measured = parts.measures.iter().map(|measure| &measure.query);
         let search = Search {
-            columns: queries.map(Arc::clone).collect(),
+            columns: parts.keys.queries.iter().chain(measured).map(Arc::clone).collect(),
             both_sides: BothSides::Twice,
             ..request.matches(environment)?
         };
-        Ok(Self {
-            search,
-            keys,
-            measures,
-            columns,
-            arrangement: Arrangement::new(request, &sortable)?,
-        })
+        let arrangement = Arrangement::new(request, &sortable)?;
+        Ok(Self { counting, search, parts, names, columns, arrangement })
     }
 
-    /// Most matches come first, and ties bytewise.
+    /// Most matches come first, for `stats` then most points, and ties bytewise.
     pub fn run(
         &self,
         notation: Notation,
         scan: Scan,
         observer: &mut impl Observer,
     ) -> Result<Table> {
-        let add = |found: Match, groups: &mut HashMap<_, GroupTotals>| {
-            let (key, measured) = found.columns.split_at_mut(self.keys.queries.len());
-            let new =
-                || GroupTotals { matches: 0, samples: vec![Sample::default(); measured.len()] };
-            self.keys.update(key, notation, groups, new, |counts| {
-                counts.matches += 1;
-                counts
-                    .samples
-                    .iter_mut()
-                    .zip(&*measured)
-                    .for_each(|(sample, value)| sample.add(value));
-            });
-        };
-        let groups = group(&self.search, add, scan, observer)?.into_iter();
-        let mut groups: Vec<_> =
-            groups.map(|(key, counts)| (self.keys.cells(key), counts)).collect();
-        groups.sort_by_cached_key(|(keys, counts)| {
-            (Reverse(counts.matches), bytewise(keys, notation))
+        let mut groups = self.groups(notation, scan, observer)?;
+        groups.sort_by_cached_key(|(keys, group)| {
+            let scores = group.scores.as_deref().filter(|_| self.counting == Counting::Results);
+            (Reverse((group.matches, scores.map(Scores::half_points))), bytewise(keys, notation))
         });
-
-        let headings = self.headings(groups.iter().map(|(_, counts)| counts.matches).sum());
+        let headings = self.headings(groups.iter().map(|(_, group)| group.matches).sum());
         let heat = self.heat(&groups);
-        groups.retain(|(_, counts)| self.arrangement.keeps(counts.matches));
-        let rows = groups.into_iter().map(|(keys, counts)| self.row(&keys, &counts));
-        Ok(Table {
-            heat,
-            ..self.arrangement.table(headings, rows.collect::<Result<_>>()?, notation)
-        })
+        groups.retain(|(_, group)| self.arrangement.keeps(group.matches));
+        let interrupt = &scan.workers.interrupt;
+        let rows = groups.into_iter().map(|(keys, group)| self.row(&keys, &group, interrupt));
+        let table = self.arrangement.table(headings, rows.collect::<Result<_>>()?, notation);
+        Ok(Table { heat, ..table })
     }
 
-    fn headings(&self, total: u64) -> Vec<Heading> {
-        let heading = |(name, part): &(String, ColumnRole)| match *part {
-            ColumnRole::Measure(index) if self.measures[index].aggregate == Aggregate::Percent => {
+    fn groups(
+        &self,
+        notation: Notation,
+        scan: Scan,
+        observer: &mut impl Observer,
+    ) -> Result<Vec<(Vec<Cell>, Group)>> {
+        let Parts { keys, measures, needs_scores } = &self.parts;
+        let (blank, has_left_start) = (self.blank_at_start(), AtomicBool::new(false));
+        let new = || Group {
+            matches: 0,
+            scores: None,
+            samples: measures.iter().map(Sample::new).collect(),
+        };
+        let add = |found: Match, groups: &mut HashMap<_, Group>| {
+            let has_result = *needs_scores && !keys.name_nobody(found.columns);
+            let result = has_result.then(|| scored(&found)).flatten();
+            if result.is_none() && self.counting == Counting::Results {
+                return;
+            }
+            if blank.is_some() && *found.line.position(found.point.ply) != Position::START {
+                has_left_start.store(true, Relaxed);
+            }
+            let (key, measured) = found.columns.split_at_mut(keys.queries.len());
+            keys.update(key, notation, groups, new, |group| {
+                group.matches += 1;
+                if let Some((result, rating)) = result {
+                    group.scores.get_or_insert_default().add(result, rating);
+                }
+                let samples = group.samples.iter_mut().zip(&*measured);
+                samples.for_each(|(sample, value)| sample.add(value));
+            });
+        };
+        let groups = group(&self.search, add, scan, observer)?;
+        match blank {
+            Some(place) if !groups.is_empty() && !has_left_start.into_inner() => {
+                Err(blank_column(place))
+            }
+            _ => Ok(groups.into_iter().map(|(key, group)| (keys.cells(key), group)).collect()),
+        }
+    }
+
+    /// Of an argument that asks about the board alone, in a search that stays at each game's first position.
+    fn blank_at_start(&self) -> Option<&Place> {
+        let Search { condition, select, .. } = &self.search;
+        let moves_on = *select == Select::All
+            || condition.iter().any(|condition| condition.uses().of_game == Reads::Board);
+        let is_blank = |measure: &&Measure| {
+            let uses = measure.query.uses();
+            uses.of_game == Reads::Board && !uses.later_plies && !uses.needs_tree()
+        };
+        self.parts.measures.iter().find(is_blank).filter(|_| !moves_on).map(|it| &it.place)
+    }
+
+    fn headings(&self, matches: u64) -> Vec<Heading> {
+        let heading = |(name, column): (&String, &Column)| match *column {
+            Column::Gathered(Gathered::Total(Total::Count))
+                if self.counting == Counting::Matches && name == Total::Count.name() =>
+            {
+                Heading::scaled(name, Scale::Total(matches))
+            }
+            Column::Gathered(it) if self.parts.aggregate(it) == Some(Aggregate::Percent) => {
                 Heading::scaled(name, Scale::Percent)
             }
             _ => Heading::plain(name),
         };
-        let count = Heading::scaled(COUNT, Scale::Total(total));
-        std::iter::once(count).chain(self.columns.iter().map(heading)).collect()
+        self.names.iter().zip(&self.columns).map(heading).collect()
     }
 
-    fn row(&self, keys: &[Cell], counts: &GroupTotals) -> Result<Vec<Cell>> {
-        let cell = |(_, part): &(String, ColumnRole)| match *part {
-            ColumnRole::Key(index) => Ok(keys[index].clone()),
-            ColumnRole::Measure(index) => self.measures[index].cell(counts.samples[index]),
+    fn row(&self, keys: &[Cell], group: &Group, interrupt: &Interrupt) -> Result<Vec<Cell>> {
+        let value = |&gathered: &Gathered| self.parts.value(gathered, group);
+        let cell = |column: &Column| {
+            Ok(match column {
+                Column::Key(index) => keys[*index].clone(),
+                Column::Gathered(gathered) => match self.parts.aggregate(*gathered) {
+                    Some(Aggregate::Mean | Aggregate::Percent) => {
+                        Cell::Decimal(value(gathered)?.number().map(Fraction::to_f64))
+                    }
+                    _ => Cell::Value(value(gathered)?),
+                },
+                Column::Formula(formula, gathered) => {
+                    let values = gathered.iter().map(value).collect::<Result<_>>()?;
+                    Cell::Value(formula.of(values, interrupt)?)
+                }
+            })
         };
-        std::iter::once(Ok(Cell::count(counts.matches)))
-            .chain(self.columns.iter().map(cell))
-            .collect()
+        self.columns.iter().map(cell).collect()
     }
 
-    fn heat(&self, groups: &[(Vec<Cell>, GroupTotals)]) -> Option<Box<[u64; Square::NUM]>> {
-        let [column] = self.keys.each[..] else { return None };
+    fn heat(&self, groups: &[(Vec<Cell>, Group)]) -> Option<Box<[u64; Square::NUM]>> {
+        let (Counting::Matches, &[column]) = (self.counting, &self.parts.keys.each[..]) else {
+            return None;
+        };
         let mut heat = Box::new([0; Square::NUM]);
-        for (keys, counts) in groups {
+        for (keys, group) in groups {
             if let Cell::Square(query::Square(square)) = keys[column] {
-                heat[square as usize] += counts.matches;
+                heat[square as usize] += group.matches;
             }
         }
         Some(heat)
     }
 }
 
-/// `None` if the column is a key.
-fn measure(column: &Sourced, environment: Environment) -> Result<Option<Measure>> {
-    let Some((name, arguments)) = applied(column, environment) else { return Ok(None) };
-    match (Aggregate::named(name), arguments.len()) {
-        (None, 0) if name == COUNT => {
-            Err(Error::new(ErrorKind::Type, "`count` needs no asking for")
-                .placed(&column.place())
-                .with_help("leave it out: it is the first column of every tally"))
-        }
-        (None, _) | (Some(Aggregate::Min | Aggregate::Max), 2) => Ok(None),
-        (Some(aggregate), _) => {
-            Measure::new(aggregate, &only_argument(column, name, arguments)?, environment).map(Some)
-        }
-    }
+fn needless(total: Total, place: &Place) -> Error {
+    Error::new(ErrorKind::Type, format!("`{}` needs no asking for", total.name()))
+        .placed(place)
+        .with_help("leave it out: this table has that column already")
+}
+
+fn blank_column(place: &Place) -> Error {
+    let message = format!(
+        "{} is asked only at the usual first position, where it cannot vary",
+        quoted(place.text())
+    );
+    Error::value(message).placed(place).with_help(
+        "say where to ask: `where last` for each game's end, or `all` for every position",
+    )
 }

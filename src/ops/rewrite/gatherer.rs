@@ -7,8 +7,9 @@ use crate::error::Result;
 use crate::interrupt::Interrupt;
 use crate::ops::search::Gatherer;
 use crate::ops::search::matcher::Match;
+use crate::ops::search::rank::Rank;
 use crate::ops::search::unique::Fingerprint;
-use crate::query::{EvalContext, Scratch, SortKey};
+use crate::query::{EvalContext, Scratch};
 use crate::store::{ChunkResults, Notice};
 use crate::undecoded;
 
@@ -23,7 +24,7 @@ pub struct Rewritten {
     pub fingerprint: Option<Fingerprint>,
     /// The game as standard PGN, if a copy may yet add to it and the text is not that.
     pub source: Option<Vec<u8>>,
-    pub rank: Option<SortKey>,
+    pub rank: Rank,
     /// The value of the split.
     pub part: String,
 }

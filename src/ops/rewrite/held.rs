@@ -12,9 +12,9 @@ use crate::interrupt::Interrupt;
 use crate::io::{Spool, Spooled};
 use crate::limits;
 use crate::ops::Search;
+use crate::ops::search::rank::Rank;
 use crate::ops::search::unique::{Fingerprint, absorb};
 use crate::pgn::{Chunk, Depth, Needs, ReadOptions, Reader};
-use crate::query::SortKey;
 use crate::store::{GameNumber, Notice, Observer, Progress};
 
 const GAMES_BETWEEN_REPORTS: usize = 512;
@@ -46,7 +46,7 @@ impl SplitPart {
 
 struct HeldGame {
     text: Spooled,
-    rank: Option<SortKey>,
+    rank: Rank,
 }
 
 /// Takes the games as they come.
@@ -130,12 +130,10 @@ impl Holder {
 
     /// Games that rank alike stay in file order.
     pub fn sorted(mut self, search: &Search, mut counts: GameCounts) -> HeldGames {
-        let limit = search.limit.unwrap_or(usize::MAX);
-        counts.written = counts.written.min(limit);
         for SplitPart { games, .. } in &mut self.parts {
-            games.sort_by(|one, other| search.by_rank(one.rank.as_ref(), other.rank.as_ref()));
-            games.truncate(limit);
+            search.keep_first(games, |game| &game.rank);
         }
+        counts.written = self.parts.iter().map(SplitPart::len).sum();
         HeldGames { texts: self.texts, parts: self.parts, counts }
     }
 }

@@ -117,7 +117,7 @@ impl Rewrite {
         observer: &mut O,
         mut take: impl FnMut(&mut O, &[u8]) -> Result<()>,
     ) -> Result<GameCounts> {
-        if self.search.ranking.is_none() && !self.is_unique {
+        if self.search.ranking.is_none() && self.search.per.is_none() && !self.is_unique {
             let take =
                 |observer: &mut O, _, game: Rewritten| take(observer, &game.text).map(|()| true);
             return self.each_game(scan, write, observer, take);
@@ -152,7 +152,7 @@ impl Rewrite {
 
     /// Fails if an output cannot take as many of these games as the limit lets through.
     fn check_size(&self, games: usize) -> Result<()> {
-        let games = games.min(self.search.limit.unwrap_or(usize::MAX));
+        let games = games.min(self.search.most_matches());
         if self.is_for_page && games > limits::PAGE_GAMES {
             return Err(Error::too_many_for_page());
         }
@@ -169,10 +169,8 @@ impl Rewrite {
     ) -> Result<GameCounts> {
         let mut counts = GameCounts::default();
         // Which games are the first after a sort is known only at the end.
-        let wanted = match self.search.limit {
-            Some(limit) if self.search.ranking.is_none() => limit,
-            _ => usize::MAX,
-        };
+        let wanted =
+            if self.search.ranking.is_none() { self.search.most_matches() } else { usize::MAX };
         let new_rewriter = || Rewriter::new(self, &write, &scan.workers.interrupt);
         self.search.run(scan, new_rewriter, observer, |observer, number, outcome| {
             if counts.written == wanted {
@@ -185,7 +183,7 @@ impl Rewrite {
                     false => counts.duplicates += 1,
                 },
             }
-            if self.split.is_none() {
+            if self.split.is_none() && self.search.per.is_none() {
                 self.check_size(counts.written)?;
             }
             Ok(if counts.written == wanted { Break(()) } else { Continue(()) })

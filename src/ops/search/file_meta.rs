@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
 
-use crate::chess::{ClockEval, Game, GameResult, Notation, Notes, RecordedResult};
+use crate::chess::{ClockEval, Game, GameResult, Notation, RecordedResult};
 use crate::pgn::{Depth, Excerpt, GameView, Needs, ReadOptions, Reader};
 use crate::query::GameMeta;
 
@@ -68,15 +68,6 @@ impl GameMeta for FileMeta<'_> {
 
     fn clock_eval(&self, ply: usize) -> ClockEval {
         self.game.clock_eval.get(ply - 1).copied().unwrap_or_default()
-    }
-
-    /// A search that uses them reads the tree.
-    fn notes(&self, _: usize) -> Option<&Notes> {
-        None
-    }
-
-    fn is_on_main_line(&self, _: usize) -> bool {
-        true
     }
 
     fn pgn(&self) -> String {

@@ -5,12 +5,14 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::Gatherer;
 use super::matcher::{Match, MatchPoint};
+use super::rank::{Quota, Rank};
 use crate::chess::{GameResult, Move, Notation, Position};
 use crate::error::Result;
 use crate::ops::Search;
 use crate::pgn::{Header, Location};
-use crate::query::{SortKey, Value};
+use crate::query::Value;
 use crate::store::{Address, ChunkResults, GameNumber, Observer, Scan, Selection, Sides};
+use crate::trust::Room;
 
 /// A match, and the game that it is in.
 pub struct Row {
@@ -32,7 +34,7 @@ pub struct Hit {
     before: Position,
     played: Option<Move>,
     pub columns: Vec<Value>,
-    rank: Option<SortKey>,
+    rank: Rank,
     /// The game as it stands in the file, if that was asked for.
     pub text: Box<[u8]>,
 }
@@ -45,38 +47,45 @@ pub fn find<O: Observer>(
     observer: &mut O,
     mut take: impl FnMut(&mut O, Row) -> Result<()>,
 ) -> Result<usize> {
-    let limit = search.limit.unwrap_or(usize::MAX);
     let new_keeper = || Keeper(|found: Match| Hit::of(found, search.with_text));
-    let mut ranked = Vec::new();
+    let (mut ranked, mut quota) = (Vec::new(), Quota::new(search.limit));
+    let mut sure_to_keep = search.limit.unwrap_or(usize::MAX);
     let (mut taken, mut room) = (0, search.trust.room());
+    let weigh =
+        |hit: &Hit, room: &mut Room| room.take(&(&hit.columns, &hit.rank, &hit.header, hit.before));
     let games = search.run(scan, new_keeper, observer, |observer, number, hit| {
         if search.ranking.is_some() {
-            room.take(&(&hit.columns, &hit.rank, &hit.header, hit.before))?;
+            weigh(&hit, &mut room)?;
             ranked.push(Row { number, hit });
-            if ranked.len() / 2 > limit {
-                search.keep_first(&mut ranked, limit);
-                room = search.trust.room();
+            if ranked.len() / 2 > sure_to_keep {
+                search.keep_first(&mut ranked, |row| &row.hit.rank);
+                (sure_to_keep, room) = (sure_to_keep.max(ranked.len()), search.trust.room());
+                ranked.iter().try_for_each(|row| weigh(&row.hit, &mut room))?;
             }
-        } else if taken < limit {
+        } else if quota.admits(&hit.rank.group) {
+            search.per.iter().try_for_each(|_| room.take(&hit.rank))?;
             take(observer, Row { number, hit })?;
             taken += 1;
         }
         Ok(search.after(taken))
     })?;
-    search.keep_first(&mut ranked, limit);
+    search.keep_first(&mut ranked, |row| &row.hit.rank);
     ranked.into_iter().try_for_each(|row| take(observer, row))?;
     Ok(games)
 }
 
 /// How many rows [`find`] would give.
 pub fn count(search: &Search, scan: Scan, observer: &mut impl Observer) -> Result<usize> {
-    let mut count = 0;
-    let new_keeper = || Keeper(|_: Match| ());
-    search.run(scan, new_keeper, observer, |_, _, ()| {
-        count += 1;
+    let (mut count, mut quota, mut room) = (0, Quota::new(search.limit), search.trust.room());
+    let new_keeper = || Keeper(|found: Match| found.point.rank.group);
+    search.run(scan, new_keeper, observer, |_, _, group| {
+        if quota.admits(&group) {
+            search.per.iter().try_for_each(|_| room.take(&group))?;
+            count += 1;
+        }
         Ok(search.after(count))
     })?;
-    Ok(count.min(search.limit.unwrap_or(usize::MAX)))
+    Ok(count)
 }
 
 /// The games that match.
@@ -115,14 +124,8 @@ pub fn table_text<O: Observer>(
 impl Search {
     /// Whether the scan goes on after so many matches.
     fn after(&self, matches: usize) -> ControlFlow<()> {
-        let is_full = self.limit.is_some_and(|limit| matches >= limit);
+        let is_full = matches >= self.most_matches();
         if is_full && !self.is_thorough { Break(()) } else { Continue(()) }
-    }
-
-    /// The sort is stable, so equals stay in file order.
-    fn keep_first(&self, ranked: &mut Vec<Row>, limit: usize) {
-        ranked.sort_by(|a, b| self.by_rank(a.hit.rank.as_ref(), b.hit.rank.as_ref()));
-        ranked.truncate(limit);
     }
 }
 

@@ -6,12 +6,13 @@ use std::iter::successors;
 
 use super::census::TagCensus;
 use super::file_meta::{FileMeta, TreeReader};
+use super::rank::Rank;
 use crate::chess::{Color, Game, Line, Tree};
 use crate::error::Result;
 use crate::interrupt::Interrupt;
 use crate::ops::{BothSides, Search, Select};
 use crate::pgn::{FileGame, GameSource, GameView};
-use crate::query::{EvalContext, Plies, Query, Scratch, SortKey, Value};
+use crate::query::{EvalContext, Plies, Query, Scratch, Value};
 use crate::store::{Scan, Sides};
 use crate::trust::Room;
 
@@ -41,7 +42,7 @@ pub struct MatchPoint {
     pub side: Color,
     /// All from which it matched.
     pub sides: Sides,
-    pub rank: Option<SortKey>,
+    pub rank: Rank,
 }
 
 impl MatchPoint {
@@ -75,6 +76,7 @@ pub(super) struct Matcher<'m> {
 struct Scratches {
     condition: Option<Scratch>,
     rank: Option<Scratch>,
+    per: Option<Scratch>,
     columns: Vec<Scratch>,
 }
 
@@ -82,7 +84,8 @@ impl Scratches {
     fn new(search: &Search, interrupt: &Interrupt) -> Self {
         Self {
             condition: search.condition.as_ref().map(|condition| condition.scratch(interrupt)),
-            rank: search.ranking.as_ref().map(|ranking| ranking.key.scratch(interrupt)),
+            rank: search.ranking.as_ref().map(|ranking| ranking.keys.scratch(interrupt)),
+            per: search.per.as_ref().map(|per| per.scratch(interrupt)),
             columns: search.columns.iter().map(|column| column.scratch(interrupt)).collect(),
         }
     }
@@ -91,6 +94,7 @@ impl Scratches {
         self.condition
             .iter_mut()
             .chain(&mut self.rank)
+            .chain(&mut self.per)
             .chain(&mut self.columns)
             .for_each(Scratch::forget_game);
     }
@@ -173,18 +177,21 @@ impl<'m> Matcher<'m> {
         if sides == Sides::BOTH && search.both_sides == BothSides::Once {
             search.merge_sides(&mut self.found);
         }
-        for found in self.found.drain(..) {
+        for mut found in self.found.drain(..) {
             // With `each`, one match can be much work.
             self.interrupt.check()?;
-            let line = line(found.variation);
-            let side = found.side;
+            let (line, side, ply) = (line(found.variation), found.side, found.ply);
+            let ask = |query: &Query<Value>, scratch: &Scratch| {
+                let value = query.at(&EvalContext { line, meta, side, scratch }.point(ply));
+                scratch.outcome().map(|()| value)
+            };
+            let scratches = &self.scratches[side as usize];
             self.columns.clear();
-            for (column, scratch) in
-                search.columns.iter().zip(&self.scratches[side as usize].columns)
-            {
-                self.columns
-                    .push(column.at(&EvalContext { line, meta, side, scratch }.point(found.ply)));
-                scratch.outcome()?;
+            for (column, scratch) in search.columns.iter().zip(&scratches.columns) {
+                self.columns.push(ask(column, scratch)?);
+            }
+            if let (Some(per), Some(scratch)) = (&search.per, &scratches.per) {
+                found.rank.group = ask(per, scratch)?.to_string().into();
             }
             self.room.take(&(&self.columns, &found.rank))?;
             take(Match {
@@ -226,9 +233,9 @@ impl Search {
             };
             let mut from = line.first_own_ply();
             while let Some(ply) = self.next_match(line, asked, passing.as_ref(), from)? {
-                let mut rank = None;
+                let mut rank = Rank::default();
                 if let (Some(ranking), Some(scratch)) = (&self.ranking, &scratches.rank) {
-                    rank = Some(ranking.key.at(&context(scratch).point(ply)));
+                    rank.keys = ranking.keys.at(&context(scratch).point(ply));
                     scratch.outcome()?;
                 }
                 let found = MatchPoint {
@@ -283,18 +290,7 @@ impl Search {
 
     /// Less is the one that ranks first, or else the earlier.
     fn preference(&self, one: &MatchPoint, other: &MatchPoint) -> Ordering {
-        self.by_rank(one.rank.as_ref(), other.rank.as_ref()).then(one.place().cmp(&other.place()))
-    }
-
-    pub(in crate::ops) fn by_rank(
-        &self,
-        one: Option<&SortKey>,
-        other: Option<&SortKey>,
-    ) -> Ordering {
-        match (&self.ranking, one, other) {
-            (Some(ranking), Some(one), Some(other)) => one.precedence(other, ranking.order),
-            _ => Ordering::Equal,
-        }
+        self.by_rank(&one.rank, &other.rank).then(one.place().cmp(&other.place()))
     }
 
     /// Leaves a game, or each of its positions, there once. Between equals, White's match stays.

@@ -4,6 +4,7 @@ pub(super) mod census;
 pub(super) mod file_meta;
 pub(super) mod find;
 pub(super) mod matcher;
+pub(super) mod rank;
 pub(super) mod request;
 pub(super) mod unique;
 
@@ -15,15 +16,15 @@ use crate::chess::{Color, PositionPattern};
 use crate::error::Result;
 use crate::pgn::{Depth, FileGame, GameView, Needs};
 use crate::pipeline::Pace;
-use crate::query::{Prefilter, Query, Reads, SortKey, Uses, Value};
+use crate::query::{Prefilter, Query, Reads, Uses, Value};
 use crate::store::{
     Choice, ChunkResults, GameNumber, Notice, Observer, Overview, Reach, Scan, ScanFilter,
     Selection, Sides, Wanted, Worker,
 };
-use crate::syntax::ast::Order;
 use crate::trust::Trust;
 use census::TagCensus;
 use matcher::{Match, Matcher};
+use rank::Ranking;
 
 /// Which of a game's matching plies are its matches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,12 +53,6 @@ pub enum Variations {
     On,
 }
 
-#[derive(Clone)]
-pub struct Ranking {
-    pub key: Arc<Query<SortKey>>,
-    pub order: Order,
-}
-
 #[derive(Clone, Default)]
 pub struct Search {
     /// Only these games.
@@ -72,6 +67,8 @@ pub struct Search {
     pub variations: Variations,
     pub both_sides: BothSides,
     pub limit: Option<usize>,
+    /// The limit holds for each of its values.
+    pub per: Option<Arc<Query<Value>>>,
     /// Whether games that cannot be matches are read all the same, so that their faults are found.
     pub is_thorough: bool,
     /// Whether each match comes with its game's text.
@@ -99,8 +96,8 @@ impl Search {
     pub(super) fn uses(&self) -> Uses {
         let mut uses = self.other_uses.clone();
         self.condition.iter().for_each(|condition| uses.include(condition.uses()));
-        self.columns.iter().for_each(|column| uses.include(column.uses()));
-        self.ranking.iter().for_each(|ranking| uses.include(ranking.key.uses()));
+        self.columns.iter().chain(&self.per).for_each(|column| uses.include(column.uses()));
+        self.ranking.iter().for_each(|ranking| uses.include(ranking.keys.uses()));
         uses
     }
 
@@ -108,7 +105,7 @@ impl Search {
     pub(super) fn looks_past_start(&self) -> bool {
         self.select == Select::All
             || self.position.is_some()
-            || self.ranking.iter().any(|ranking| ranking.key.uses().reads > Reads::Game)
+            || self.ranking.iter().any(|ranking| ranking.keys.uses().reads > Reads::Game)
             || self.condition.iter().any(|condition| condition.uses().reads > Reads::Game)
     }
 
@@ -193,6 +190,9 @@ impl Search {
         if uses.eval && lacks_evals && !self.enters_variations() {
             observer.notice(Notice::NoEvaluations)?;
         }
+        if self.both_sides == BothSides::Twice && met.both_sides.load(Ordering::Relaxed) {
+            observer.notice(Notice::BothSides)?;
+        }
         Ok(games)
     }
 }
@@ -203,6 +203,8 @@ struct Met {
     moves: AtomicBool,
     variations: AtomicBool,
     evals: AtomicBool,
+    /// A match from each side.
+    both_sides: AtomicBool,
 }
 
 struct SearchWorker<'s, G> {
@@ -245,7 +247,14 @@ impl<G: Gatherer> Worker for SearchWorker<'_, G> {
         if game.is_cut {
             self.gatherer.meet_cut_game(results);
         }
-        self.matcher.each_match(&game, |found| self.gatherer.take(found, results))
+        let mut first_side = None;
+        self.matcher.each_match(&game, |found| {
+            let is_other_side = *first_side.get_or_insert(found.point.side) != found.point.side;
+            if is_other_side && !self.met.both_sides.load(Ordering::Relaxed) {
+                self.met.both_sides.store(true, Ordering::Relaxed);
+            }
+            self.gatherer.take(found, results);
+        })
     }
 
     fn finish_chunk(&mut self, results: &mut ChunkResults<G::Output>) {

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use super::rank::Ranking;
 use crate::error::Result;
-use crate::ops::{BothSides, Ranking, Search, Select, Variations, distinct};
+use crate::ops::{BothSides, Search, Select, Variations, distinct};
 use crate::query::{Environment, Query, Sourced};
 use crate::source::Source;
 use crate::store::Selection;
 use crate::syntax::ast::{self, Order};
-use crate::syntax::parse_columns;
+use crate::syntax::{parse_columns, parse_sort_keys};
 
 #[derive(Default)]
 pub struct Request {
@@ -18,8 +19,11 @@ pub struct Request {
     pub columns: Vec<Column>,
     /// All must hold. Each comes with the word that asks for it, for messages.
     pub conditions: Vec<(&'static str, Sourced)>,
-    pub sort: Option<(Sourced, Order)>,
+    /// Each key breaks the ties of those before it.
+    pub sort: Vec<(Sourced, Order)>,
     pub limit: Option<usize>,
+    /// The limit holds for each of its values.
+    pub per: Option<Sourced>,
     /// A group with fewer is left out.
     pub least_matches: usize,
     pub is_thorough: bool,
@@ -47,15 +51,32 @@ impl Column {
     }
 }
 
+/// A text that lists keys, each perhaps with `ascending`. `name` stands for its file in errors.
+pub fn sort_keys(name: &str, text: &str) -> Result<Vec<(Sourced, Order)>> {
+    let source = Source::new(name, text);
+    let keys = parse_sort_keys(text).map_err(|error| error.in_whole(&source))?;
+    let key = |(expr, order)| (Sourced { expr, source: Arc::clone(&source) }, order);
+    Ok(keys.into_iter().map(key).collect())
+}
+
 impl Request {
+    /// How many rows a screen must show, if that has been said.
+    pub fn rows(&self) -> Option<usize> {
+        if self.per.is_some() { Some(usize::MAX) } else { self.limit }
+    }
+
     /// For `find` and `list`.
     pub fn listing(&self, environment: Environment) -> Result<Search> {
         let search = self.matches(environment)?;
-        let column = |column: &Column| Query::any(&column.value, environment).map(Arc::new);
+        let any = |written: &Sourced| Query::any(written, environment).map(Arc::new);
+        let keys: Vec<_> = self.sort.iter().map(|(key, _)| self.unaliased(key)).collect();
+        let orders = self.sort.iter().map(|&(_, order)| order).collect();
         Ok(Search {
-            columns: self.columns.iter().map(column).collect::<Result<_>>()?,
-            ranking: self.ranking(environment)?,
+            columns: self.columns.iter().map(|column| any(&column.value)).collect::<Result<_>>()?,
+            ranking: Query::ranking(&keys, environment)?
+                .map(|keys| Ranking { keys: Arc::new(keys), orders }),
             limit: self.limit,
+            per: self.per.as_ref().map(|per| any(self.unaliased(per))).transpose()?,
             ..search
         })
     }
@@ -82,12 +103,11 @@ impl Request {
         })
     }
 
-    fn ranking(&self, environment: Environment) -> Result<Option<Ranking>> {
-        let Some((key, order)) = &self.sort else { return Ok(None) };
+    /// The expression of the column that has this name, or else the key itself.
+    fn unaliased<'r>(&'r self, key: &'r Sourced) -> &'r Sourced {
         let is_named =
             |column: &&Column| column.alias.as_ref().is_some_and(|alias| names(key, alias));
-        let key = self.columns.iter().find(is_named).map_or(key, |column| &column.value);
-        Ok(Some(Ranking { key: Arc::new(Query::ranking(key, environment)?), order: *order }))
+        self.columns.iter().find(is_named).map_or(key, |column| &column.value)
     }
 }
 

@@ -1,6 +1,5 @@
 //! The one table of built-ins. The checker, `help`, completion, hints and the manual all read it.
 
-pub(super) mod aggregate;
 mod books;
 mod call;
 mod engine;

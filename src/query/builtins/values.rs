@@ -130,9 +130,6 @@ fn one_of_two(call: &mut Call, fold: Fold) -> Result<Compiled> {
     fn both<T: ValueType>([one, other]: [Checked; 2], fold: Fold) -> Result<[Eval<T>; 2]> {
         Ok([one.into_typed(fold.name())?, other.into_typed(fold.name())?])
     }
-    if call.remaining() == 1 {
-        return Err(crate::query::Aggregate::named(fold.name()).unwrap().misplaced());
-    }
     let two = [call.any()?, call.any()?];
     Ok(match two.each_ref().map(Checked::type_of) {
         [Type::Unknown, _] | [_, Type::Unknown] => Code::Unknown,

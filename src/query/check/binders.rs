@@ -197,14 +197,6 @@ pub fn reading(slot: Slot, type_of: Type) -> Code {
     fn small<T: Small>(slot: Slot) -> Code {
         code(move |point| T::unpack(point.scratch().get(slot)))
     }
-    fn large<T: ValueType>(slot: Slot) -> Eval<T> {
-        eval(move |point| {
-            point.scratch().large(slot, |large| match large {
-                Large::Value(value) => T::from_value(value),
-                Large::Position(_) => T::absent(),
-            })
-        })
-    }
     let position = move |point: &Point| {
         point.scratch().large(slot, |large| match large {
             Large::Position(position) => *position,
@@ -222,6 +214,16 @@ pub fn reading(slot: Slot, type_of: Type) -> Code {
         Type::Position(form) => Code::Position(form, eval(position)),
         Type::Unknown => Code::Unknown,
     }
+}
+
+/// Reads a value that is kept whole.
+pub fn large<T: ValueType>(slot: Slot) -> Eval<T> {
+    eval(move |point| {
+        point.scratch().large(slot, |large| match large {
+            Large::Value(value) => T::from_value(value),
+            Large::Position(_) => T::absent(),
+        })
+    })
 }
 
 /// Code that gives a value which the user has named.

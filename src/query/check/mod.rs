@@ -1,6 +1,7 @@
 //! Walking an expression's AST to check it and build its closure. Expressions nest, so the checker's
 //! methods for each kind call one another.
 
+pub(super) mod aggregates;
 pub(super) mod binders;
 pub(super) mod checked;
 pub(super) mod comparison;
@@ -31,6 +32,7 @@ use crate::lookup::{Book, Tablebase};
 use crate::source::{Place, Spanned};
 use crate::syntax::ast::{Expr, ExprKind, Infix, MoveText};
 use crate::trust::Trust;
+use aggregates::GroupValue;
 use checked::{Checked, Compiled};
 use loops::LoopKind;
 use resolve::{Locals, Scope};
@@ -58,6 +60,8 @@ pub struct Checker {
     pub(super) undecided: Option<bool>,
     /// Whether a condition has been met that may be undecided.
     pub(super) may_be_undecided: bool,
+    /// The values of a group that have been met, each with its slot. `None` where none may stand.
+    pub(super) group: Option<Vec<(Slot, GroupValue)>>,
     pub(super) slots: usize,
     size: usize,
 }
@@ -78,6 +82,7 @@ impl Checker {
             transforming: Transforming::default(),
             undecided: None,
             may_be_undecided: false,
+            group: None,
             size: 0,
             slots: 0,
         }
@@ -92,7 +97,8 @@ impl Checker {
     pub fn definition(name: &str, definition: &Definition, environment: Environment) -> Result<()> {
         let Environment { names, trust, interrupt, .. } = environment;
         let bare = Environment { trust, interrupt, ..Environment::of_names(names) };
-        let mut checker = Self { defining: Some(name.into()), ..Self::new(bare) };
+        let mut checker =
+            Self { defining: Some(name.into()), group: Some(Vec::new()), ..Self::new(bare) };
         let parameters = Locals::Parameters(&definition.parameters);
         let scope = Scope::new(&definition.source, names);
         scope.with(parameters, |scope| checker.expression(&definition.body, scope)).map(drop)

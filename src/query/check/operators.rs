@@ -238,6 +238,9 @@ pub fn overflow() -> Error {
 }
 
 fn by_zero<T: Answer>(point: &Point, place: &Place) -> T {
+    if point.scratch().is_of_group {
+        return T::absent();
+    }
     fail(point, Error::value("division by zero"), place)
 }
 

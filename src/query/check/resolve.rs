@@ -8,7 +8,7 @@ use super::checked::{Checked, Compiled};
 use super::{Checker, binders};
 use crate::chess::Tags;
 use crate::error::{Error, ErrorKind, Result};
-use crate::query::builtins::{Call, aggregate};
+use crate::query::builtins::Call;
 use crate::query::names::{Definition, Meaning};
 use crate::query::optimise::Reads;
 use crate::query::prefilter::Shape;
@@ -36,13 +36,14 @@ impl Checker {
         let (names, (meaning, horizon)) = if let Some(found) = scope.names.find(word, scope.horizon)
         {
             (scope.names, found)
+        } else if let Some(of_group) = self.of_group(name, arguments, scope)? {
+            return Ok(of_group);
         } else if let Some(builtin) = Builtin::named(word) {
             return Call::check(self, builtin, name.span, arguments, scope);
         } else if let Some(found) = PRELUDE.names.find(word, PRELUDE.names.len()) {
             (&PRELUDE.names, found)
         } else {
-            let error = aggregate::misplaced(word).unwrap_or_else(|| self.unknown(word, scope));
-            return Err(error.at(name.span));
+            return Err(self.unknown(word, scope).at(name.span));
         };
         match meaning {
             Meaning::Value(type_of, value) => {
@@ -68,7 +69,7 @@ impl Checker {
     fn local(&mut self, locals: &Locals, index: usize) -> Result<Compiled> {
         Ok(match locals {
             Locals::Variable(_, slot, type_of) => {
-                self.uses.read(Reads::Board);
+                self.uses.read_variable();
                 self.uses.variables.push(*slot);
                 self.uses.any_number |= matches!(type_of, Type::Number | Type::Tag(_));
                 binders::reading(*slot, *type_of).into()
@@ -79,7 +80,7 @@ impl Checker {
                 Compiled { place: Some(argument.place.clone()), ..argument.into_compiled() }
             }
             Locals::Parameters(_) => {
-                self.uses.read(Reads::Board);
+                self.uses.read_variable();
                 Code::Unknown.into()
             }
         })

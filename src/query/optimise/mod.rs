@@ -24,6 +24,8 @@ pub enum Reads {
 #[derive(Clone, Debug, Default)]
 pub struct Uses {
     pub reads: Reads,
+    /// The same with variables left aside, which count as the board since they may change as often.
+    pub of_game: Reads,
     /// Variables bound outside the expression.
     pub(super) variables: Vec<Slot>,
     /// The names of the tags that it reads, as first written.
@@ -55,6 +57,11 @@ pub struct Uses {
 impl Uses {
     pub fn read(&mut self, reads: Reads) {
         self.reads = self.reads.max(reads);
+        self.of_game = self.of_game.max(reads);
+    }
+
+    pub(super) fn read_variable(&mut self) {
+        self.reads = Reads::Board;
     }
 
     /// Whether a game's main line is not enough.
@@ -86,7 +93,8 @@ impl Uses {
     }
 
     pub fn include(&mut self, other: &Self) {
-        self.read(other.reads);
+        self.reads = self.reads.max(other.reads);
+        self.of_game = self.of_game.max(other.of_game);
         for slot in &other.variables {
             if !self.variables.contains(slot) {
                 self.variables.push(*slot);

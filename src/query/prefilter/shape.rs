@@ -24,6 +24,8 @@ pub enum Shape {
     Signature,
     /// `board`, `position` or `fen`.
     Diagram,
+    /// One aggregate or total, and no more.
+    OfGroup,
 }
 
 /// So much for each man on the board, and a constant.

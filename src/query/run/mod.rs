@@ -12,7 +12,7 @@ use super::value::types::TagKind;
 use super::{Number, Scratch};
 use crate::chess::{
     BitBoard, ClockEval, Color, Game, GameResult, Line, Move, NodeId, Notation, Notes, Position,
-    RecordedResult, Tree,
+    RecordedResult, Timeline, Tree,
 };
 use crate::lookup::Opening;
 use crate::syntax::parse_award;
@@ -301,17 +301,29 @@ impl<'a> Point<'a> {
     }
 }
 
-/// What a game holds beside its moves.
+/// What a game holds beside its moves. The defaults are those of a game that has only tags.
 pub trait GameMeta {
     fn tag(&self, name: &str) -> Option<Cow<'_, str>>;
     fn result(&self) -> RecordedResult<'_>;
-    /// Of the move that leads to a ply. This and the next two are not asked of a line in a tree.
-    fn clock_eval(&self, ply: usize) -> ClockEval;
-    fn notes(&self, ply: usize) -> Option<&Notes>;
-    fn is_on_main_line(&self, ply: usize) -> bool;
-    fn pgn(&self) -> String;
     /// The result as a score counts it, for which the main line must have been read.
     fn outcome(&self) -> GameResult;
+
+    /// Of the move that leads to a ply. This and the next two are not asked of a line in a tree.
+    fn clock_eval(&self, _ply: usize) -> ClockEval {
+        ClockEval::default()
+    }
+
+    fn notes(&self, _ply: usize) -> Option<&Notes> {
+        None
+    }
+
+    fn is_on_main_line(&self, _ply: usize) -> bool {
+        true
+    }
+
+    fn pgn(&self) -> String {
+        String::new()
+    }
 
     /// Whether a fault has cut its main line short.
     fn is_cut(&self) -> bool {
@@ -342,4 +354,24 @@ pub struct EvalContext<'a> {
     /// Whose `player` is.
     pub side: Color,
     pub scratch: &'a Scratch,
+}
+
+/// Asks what reads nothing of a game.
+pub(super) fn without_game<T>(scratch: &Scratch, ask: impl FnOnce(&Point) -> T) -> T {
+    struct NoGame;
+    impl GameMeta for NoGame {
+        fn tag(&self, _: &str) -> Option<Cow<'_, str>> {
+            None
+        }
+
+        fn result(&self) -> RecordedResult<'_> {
+            RecordedResult { tag: None, last_token: None }
+        }
+
+        fn outcome(&self) -> GameResult {
+            GameResult::Unknown
+        }
+    }
+    let line = Line::Only(&Timeline::new(Position::START));
+    ask(&EvalContext { line, meta: &NoGame, side: Color::White, scratch }.point(0))
 }

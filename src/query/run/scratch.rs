@@ -38,6 +38,8 @@ pub struct Scratch {
     pub(super) openings: RefCell<FxHashMap<usize, Option<Opening>>>,
     pub(in crate::query) memo: Memo,
     pub(in crate::query) solver: RefCell<Option<Solver>>,
+    /// A group may well have nothing to divide by, and then has `none`.
+    pub(in crate::query) is_of_group: bool,
     has_failed: Cell<bool>,
     failure: RefCell<Option<Error>>,
     /// `None` in a search, where a warning a game would be a flood.
@@ -55,6 +57,7 @@ impl Scratch {
             openings: RefCell::default(),
             memo: Memo::default(),
             solver: RefCell::default(),
+            is_of_group: false,
             has_failed: Cell::new(false),
             failure: RefCell::default(),
             warnings: None,
@@ -64,6 +67,10 @@ impl Scratch {
     #[must_use]
     pub fn keeping_warnings(self) -> Self {
         Self { warnings: Some(RefCell::default()), ..self }
+    }
+
+    pub(in crate::query) fn of_group(self) -> Self {
+        Self { is_of_group: true, ..self }
     }
 
     #[inline]

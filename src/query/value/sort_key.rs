@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use smallvec::SmallVec;
+
 use super::Number;
 use super::fraction::Real;
 use super::types::TagKind;
@@ -20,6 +22,9 @@ pub enum SortKey {
     /// A tag's leading number, and then its whole text.
     Tag(Number, Vec<Run>),
 }
+
+/// Each breaks the ties of those before it.
+pub type SortKeys = SmallVec<[SortKey; 1]>;
 
 /// A run of digits, or of anything else.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -43,8 +48,17 @@ impl SortKey {
         })
     }
 
-    /// Less is the one that comes first. What is missing comes last in either order.
-    pub fn precedence(&self, other: &Self, order: Order) -> Ordering {
+    /// Less is the one that comes first.
+    pub fn compare(ones: &[Self], others: &[Self], orders: &[Order]) -> Ordering {
+        let mut each = ones.iter().zip(others).zip(orders);
+        let differing = |((one, other), &order)| {
+            Some(Self::precedence(one, other, order)).filter(|it| it.is_ne())
+        };
+        each.find_map(differing).unwrap_or(Ordering::Equal)
+    }
+
+    /// What is missing comes last in either order.
+    fn precedence(&self, other: &Self, order: Order) -> Ordering {
         match order {
             Order::Descending => other.cmp(self),
             Order::Ascending => (self.lacks(), self).cmp(&(other.lacks(), other)),

@@ -149,6 +149,7 @@ impl Observer for Reporter<'_> {
             Notice::Unindexed(path, options) => self.advice.unindexed.push((path, options)),
             Notice::UnsearchedVariations => self.advice.passed_over_variations = true,
             Notice::NoEvaluations => self.advice.found_no_evaluations = true,
+            Notice::BothSides => self.advice.counted_both_sides = true,
             Notice::Remark(remark) => self.remark(remark)?,
             Notice::Progress(progress) => self.progress(progress),
             Notice::Annotating { game, ply, plies } => {
@@ -239,6 +240,7 @@ struct Advice {
     unindexed: Vec<(PathBuf, ReadOptions)>,
     passed_over_variations: bool,
     found_no_evaluations: bool,
+    counted_both_sides: bool,
 }
 
 impl Advice {
@@ -249,6 +251,7 @@ impl Advice {
             unindexed: Vec::new(),
             passed_over_variations: false,
             found_no_evaluations: false,
+            counted_both_sides: false,
         }
     }
 
@@ -259,6 +262,9 @@ impl Advice {
                 "Variations were passed over. `variations on`, or --variations, searches them."
                     .into(),
             );
+        }
+        if self.counted_both_sides {
+            lines.push("A game counts for both sides where both match.".into());
         }
         if self.found_no_evaluations {
             lines.push("None of these games has evaluations. `tura annotate` adds them.".into());

@@ -2,13 +2,13 @@
 
 use super::Assistant;
 use crate::chess::{Letters, Notation, PieceLetter, Position, Style, Tags, Written};
+use crate::query::Total;
 use crate::session::commands::{Command, Takes};
 use crate::session::vocabulary;
 use crate::source::Spanned;
 use crate::syntax::{Lexeme, lexemes};
 
 const JOINING_WORDS: &str = "and or not else move by ascending true false none";
-const OWN_COLUMNS: &str = "games wins draws losses points score performance";
 
 pub enum Completion {
     /// Each would replace the text from `start` on.
@@ -82,6 +82,7 @@ impl Assistant<'_> {
         let state = &self.session.state;
         let first_word = statement.split_whitespace().next().unwrap_or_default();
         let commands = || Command::named(first_word).filter(|_| !state.names.contains(first_word));
+        let has_groups = || commands().any(|command| command.clauses.contains(&"min"));
         let is_at_first_argument = statement == first_word;
 
         let tags = || state.tag_names().chain(Tags::USUAL.iter().copied()).collect();
@@ -95,7 +96,7 @@ impl Assistant<'_> {
             all()
                 .filter(move |word| !is_command(word) || state.names.contains(word))
                 .chain(JOINING_WORDS.split(' '))
-                .chain(OWN_COLUMNS.split(' ').filter(|_| statement.ends_with("sort by")))
+                .chain(Total::ALL.map(Total::name).into_iter().filter(|_| has_groups()))
                 .chain(commands().flat_map(|command| command.clauses).copied())
         };
         let candidates: Vec<&str> = match commands().next().map(|command| command.takes) {

@@ -15,16 +15,16 @@ use crate::session::run::Executor;
 use crate::session::state::open_games::{LatestSearch, MatchPlace, ShownMatch};
 use crate::store::{Fetcher, Scan};
 use crate::syntax::Rule;
-use crate::syntax::ast::{self, Order, Phrase};
+use crate::syntax::ast::{self, Phrase};
 use crate::words::counted;
 
 pub const COMMANDS: &[Command] = &[
     Command::new(Rule::find_command, find, &[Outside])
-        .help("find [all] C [sort by E] [limit N]", "Lists the games in which C holds at some position.")
-        .clauses(&["where", "sort", "limit"]),
+        .help("find [all] C [sort by E, ...] [limit N [per E]]", "Lists the games in which C holds at some position.")
+        .clauses(&["where", "sort", "limit", "per"]),
     Command::new(Rule::list_command, list, &[Outside])
-        .help("list [all] [E, ...] [where C] [sort by E] [limit N]", "Lists matches with those values as columns. Without `where`, it lists all of the latest search, or else of the games.")
-        .clauses(&["where", "sort", "limit"]),
+        .help("list [all] [E, ...] [where C] [sort by E, ...] [limit N [per E]]", "Lists matches with those values as columns. Without `where`, it lists all of the latest search, or else of the games.")
+        .clauses(&["where", "sort", "limit", "per"]),
     Command::new(Rule::game_command, game, &[Edits, Outside])
         .help("game N", "Puts match N on the board, at its ply. `save matches \"f.pgn\"` saves all their games, and `save matches \"f.html\"` a page of them.")
         .unrecorded(),
@@ -51,18 +51,17 @@ pub fn request(executor: &mut Executor, search: &Phrase) -> Result<Request> {
     let least_matches = executor.count(search.clause(Rule::min_clause), "min")?.unwrap_or(0);
     let column = |ast::Column { value, alias }| Column { value: executor.sourced(&value), alias };
     let condition = search.clause(Rule::where_clause).map(|test| ("where", executor.sourced(test)));
-    let sort = search.part(Rule::sort_clause).map(|sort| {
-        let order = if sort.has(Rule::ascending) { Order::Ascending } else { Order::Descending };
-        (executor.sourced(sort.argument()), order)
-    });
+    let keys = search.all(Rule::sort_clause).flat_map(Phrase::sort_keys);
+    let per = search.part(Rule::limit_clause).and_then(|limit| limit.clause(Rule::per_clause));
     Ok(Request {
         within,
         select: if search.has(Rule::all) { Select::All } else { Select::One },
         variations: executor.state.settings.variations,
         columns: search.columns().map(column).collect(),
         conditions: condition.into_iter().collect(),
-        sort,
+        sort: keys.map(|(key, order)| (executor.sourced(&key), order)).collect(),
         limit,
+        per: per.map(|per| executor.sourced(per)),
         least_matches,
         is_thorough: false,
     })
@@ -91,7 +90,7 @@ fn list(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
 
 fn list_anew(executor: &mut Executor, request: &Request) -> Result<()> {
     let search = request.listing(executor.environment())?;
-    let room = request.limit.unwrap_or(SCREENFUL);
+    let room = request.rows().unwrap_or(SCREENFUL);
     let matches = list_matches(executor, &search, request, room)?;
     remember_new(executor, search, matches)
 }
@@ -108,6 +107,7 @@ fn list_again(executor: &mut Executor, request: &Request) -> Result<()> {
         ranking: own.ranking.or_else(|| latest.ranking.clone()),
         select: if own.select == Select::All { Select::All } else { latest.select },
         limit: own.limit.or(latest.limit),
+        per: if own.limit.is_some() { own.per } else { latest.per.clone() },
         variations: own.variations,
         both_sides: BothSides::Once,
         ..latest.clone()
@@ -138,7 +138,7 @@ fn list_matches(
         printer.finish(reporter).and(found)
     })?;
     let summary = match matches.len() {
-        count if Some(count) == search.limit => {
+        count if count == search.most_matches() => {
             format!("The first {}.", counted(count, "match"))
         }
         count => format!("{} in {}.", counted(count, "match"), counted(games, "game")),

@@ -16,17 +16,17 @@ use crate::syntax::ast::Phrase;
 
 pub const COMMANDS: &[Command] = &[
     Command::new(Rule::table_command, table, &[Outside])
-        .help("table [all] E, ... [where C] [sort by E] [limit N]", "Gives a row of just those values for each match. `save table` saves the latest table.")
-        .clauses(&["where", "sort", "limit"]),
+        .help("table [all] E, ... [where C] [sort by E, ...] [limit N [per E]]", "Gives a row of just those values for each match. `save table` saves the latest table.")
+        .clauses(&["where", "sort", "limit", "per"]),
     Command::new(Rule::tally_command, tally, &[Outside])
-        .help("tally [all] E, ... [where C] [min N] [sort by COLUMN] [limit N]", "Counts the matches in groups, by the values of E there; sum, mean, min, max and percent are taken over each group. It ignores an earlier `find`: say `filter matches` first.")
-        .clauses(&["where", "min", "sort", "limit"]),
+        .help("tally [all] E, ... [where C] [min N] [sort by E, ...] [limit N [per E]]", "Counts the matches in groups, by the values of E there; sum, mean, median, quantile, min, max, distinct and percent are taken over each group, and can be computed with. It ignores an earlier `find`: say `filter matches` first.")
+        .clauses(&["where", "min", "sort", "limit", "per"]),
     Command::new(Rule::stats_command, stats, &[Outside])
-        .help("stats [all] E, ... [where C] [min N] [sort by COLUMN] [limit N]", "Gives each group's games, wins, draws, losses, points, score and performance: White's, unless it or a filter uses `player` or the like. Forfeits score, and unfinished games are left out.")
-        .clauses(&["where", "min", "sort", "limit"]),
+        .help("stats [all] E, ... [where C] [min N] [sort by E, ...] [limit N [per E]]", "Gives each group's games, wins, draws, losses, points, score and performance: White's, unless it or a filter uses `player` or the like. Forfeits score, and unfinished games are left out. It takes the aggregates of `tally` too.")
+        .clauses(&["where", "min", "sort", "limit", "per"]),
     Command::new(Rule::explore_command, explore, &[Outside])
-        .help("explore [where C] [min N] [sort by COLUMN] [limit N]", "Lists the moves played from this position in the games, by any move order, with counts and scores.")
-        .clauses(&["where", "min", "sort", "limit"]),
+        .help("explore [where C] [min N] [sort by COLUMN, ...] [limit N]", "Lists the moves played from this position in the games, by any move order, with counts and scores.")
+        .clauses(&["where", "min", "sort", "limit", "per"]),
 ];
 
 fn table(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
@@ -35,7 +35,7 @@ fn table(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let request = &request(executor, phrase)?;
     let search = request.table(executor.environment())?;
     let names = request.column_names();
-    let view = executor.state.settings.table_view(executor.out.medium(), request.limit);
+    let view = executor.state.settings.table_view(executor.out.medium(), request.rows());
     let (matches, _) = executor.scanning(|scan, reporter| {
         let mut printer = view.begin(names.clone(), reporter)?;
         let found = find_places(&search, scan, reporter, |reporter, _, row| {
@@ -77,7 +77,7 @@ fn show_groups(
     request: &Request,
     instead_of_none: Option<&str>,
 ) -> Result<()> {
-    let view = executor.state.settings.table_view(executor.out.medium(), request.limit);
+    let view = executor.state.settings.table_view(executor.out.medium(), request.rows());
     let notation = view.notation();
     let table = executor.scanning(|scan, reporter| {
         let table = grouping.run(notation, scan, reporter)?;

@@ -48,6 +48,8 @@ fn explain(word: &str) -> Option<String> {
         "and" | "or" | "not" | "operators" => return Some(OPERATORS.into()),
         "else" => "if",
         "by" | "ascending" => "sort",
+        "per" => "limit",
+        "games" | "wins" | "draws" | "losses" | "points" | "performance" => "stats",
         "off" => "filter",
         "move" => "which",
         "pin" | "pins" => "pinned",

@@ -116,8 +116,8 @@ pub const CLAUSES: &[Topic] = &[
         example: None,
     },
     Topic {
-        usage: "sort by E [ascending]",
-        summary: "Takes each game's matching ply with the highest E, and lists the highest first; or the lowest. What is missing comes last. Groups are sorted by one of their columns.",
+        usage: "sort by E [ascending], ...",
+        summary: "Takes each game's matching ply with the highest E, and lists the highest first; or the lowest. Further keys break ties. What is missing comes last. Groups are sorted by their columns, or by aggregates.",
         example: None,
     },
     Topic {
@@ -126,24 +126,39 @@ pub const CLAUSES: &[Topic] = &[
         example: None,
     },
     Topic {
-        usage: "limit N",
-        summary: "Gives the first N rows, even if they do not fit the screen. For groups, `min N` first leaves out those with fewer than N matches.",
+        usage: "limit N [per E]",
+        summary: "Gives the first N rows, even if they do not fit the screen; with `per`, the first N for each value of E. For groups, `min N` first leaves out those with fewer than N matches.",
         example: None,
     },
     Topic { usage: "E as NAME", summary: "Names a column.", example: None },
     Topic {
         usage: "sum(E)",
-        summary: "As a column of `tally`, the sum over the group. Like mean, min and max, it passes over none.",
+        summary: "In a column of `tally` or `stats`, the sum over the group. Every aggregate passes over none, and can be computed with, as in `sum(E) / count`.",
         example: None,
     },
     Topic {
         usage: "mean(E)",
-        summary: "As a column of `tally`, the mean over the group, to one decimal.",
+        summary: "The mean over a group. As a whole column it shows one decimal.",
+        example: None,
+    },
+    Topic {
+        usage: "median(E)",
+        summary: "The middle value of a group, or the mean of the two in the middle.",
+        example: None,
+    },
+    Topic {
+        usage: "quantile(E, share)",
+        summary: "The value that lies such a share, from 0 to 1, of the way through a group's sorted values. Between two, it is on the line from one to the other.",
+        example: None,
+    },
+    Topic {
+        usage: "distinct(E)",
+        summary: "How many different values a group has, missing ones aside.",
         example: None,
     },
     Topic {
         usage: "percent(C)",
-        summary: "As a column of `tally`, the share of the group's matches at which C holds.",
+        summary: "The share of a group's matches at which C holds. It passes over those at which C is undecided for want of a value.",
         example: None,
     },
     Topic {

@@ -136,6 +136,7 @@ impl Observer for Log {
             Notice::Unindexed(..)
             | Notice::UnsearchedVariations
             | Notice::NoEvaluations
+            | Notice::BothSides
             | Notice::Remark(_)
             | Notice::Progress(_)
             | Notice::Annotating { .. } => Vec::new(),

@@ -107,9 +107,13 @@ pub const CASES: &[(Rule, &[&str], &[&str])] = &[
     (clause, &["limit 1", "min 20"], &["order by ply"]),
     (where_clause, &["where mate"], &["wheremate"]),
     (sort_clause, &["sort by ply", "sort by -ply ascending"], &["sort ply", "sort by ply desc"]),
+    (lone_sort_keys, &[" ply ascending,\n@White "], &["", "ply limit 3"]),
+    (sort_keys, &["ply", "ply, @Date ascending, to"], &["ply,"]),
+    (sort_key, &["ply", "ply ascending"], &["ply descending"]),
     (by, &["by"], &["bye"]),
     (ascending, &["ascending"], &["asc"]),
-    (limit_clause, &["limit 10"], &["limit"]),
+    (limit_clause, &["limit 10", "limit 3 per @Event", "limit per per per"], &["limit", "limit 3 per"]),
+    (per_clause, &["per family"], &["percent"]),
 
     // expression.pest
     (expression, &["1 + 2 * 3", "not mate and check", "N |\n n", "(1\n+ 2)"], &["1 +", "1\n+ 2", "mate andcheck"]),

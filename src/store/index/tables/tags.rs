@@ -6,7 +6,7 @@ use std::cell::{Cell, OnceCell};
 
 use serde::{Deserialize, Serialize};
 
-use crate::chess::{ClockEval, Color, GameResult, Line, Notes, Position, RecordedResult, Timeline};
+use crate::chess::{Color, GameResult, Line, Position, RecordedResult, Timeline};
 use crate::pgn::Header;
 use crate::query::{EvalContext, GameMeta, Scratch, TagTest};
 use crate::store::index::block::Block;
@@ -182,25 +182,7 @@ impl GameMeta for Probe<'_> {
         self.was_asked_more.set(true);
         GameResult::Unknown
     }
-
-    fn clock_eval(&self, _: usize) -> ClockEval {
-        unreachable!("{NOT_A_TAG}")
-    }
-
-    fn notes(&self, _: usize) -> Option<&Notes> {
-        unreachable!("{NOT_A_TAG}")
-    }
-
-    fn is_on_main_line(&self, _: usize) -> bool {
-        unreachable!("{NOT_A_TAG}")
-    }
-
-    fn pgn(&self) -> String {
-        unreachable!("{NOT_A_TAG}")
-    }
 }
-
-const NOT_A_TAG: &str = "a test of tags reads nothing else";
 
 /// Keeps the games that may pass the test from a side.
 pub fn narrow(
