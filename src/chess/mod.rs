@@ -25,6 +25,7 @@ pub use game::builder::GameBuilder;
 pub use game::date::Date;
 pub use game::edit::Edit;
 pub use game::event::Event;
+pub use game::phase::Phase;
 pub use game::result::{GameResult, RecordedResult};
 pub use game::tags::{Operation, Tags, informative};
 pub use game::time_control::TimeControl;
@@ -43,7 +44,7 @@ pub use notation::{Notation, Style};
 pub use notes::commands::{
     ClockEval, CommentValue, Drawing, DrawingColor, EngineNote, comment_commands, comment_values,
 };
-pub use notes::judgement::{Judgement, win_chance};
+pub use notes::judgement::{Judgement, accuracy, chances_lost, win_chance};
 pub use notes::score::{Evaluation, Score};
 pub use notes::strip::Annotation;
 pub use notes::{Comment, Nag, Notes};

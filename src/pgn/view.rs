@@ -56,14 +56,6 @@ impl<'r> GameView<'r> {
         RecordedResult { tag: self.tag("Result"), last_token: self.last_token }
     }
 
-    /// Even if they have not been played out.
-    pub fn has_moves(&self) -> bool {
-        match self.source {
-            TagSource::Text { .. } => !self.timeline.moves().is_empty() || self.is_cut,
-            TagSource::Stored(game) => game.games.has_moves(game.index),
-        }
-    }
-
     /// The result as a score counts it.
     pub fn outcome(&self) -> GameResult {
         match self.source {
@@ -82,7 +74,6 @@ pub trait StoredGames {
     fn header_text(&self, game: usize) -> Vec<u8>;
     /// The result as a score counts it.
     fn outcome(&self, game: usize) -> GameResult;
-    fn has_moves(&self, game: usize) -> bool;
 }
 
 #[derive(Clone, Copy)]

@@ -16,11 +16,20 @@ pub static PRELUDE: LazyLock<Prelude> = LazyLock::new(Prelude::read);
 pub struct Prelude {
     pub names: Names,
     /// Those for users. A name that begins with `_` only helps to define others.
-    pub entries: Vec<PreludeEntry>,
+    pub patterns: Vec<PreludePattern>,
+    pub values: Vec<PreludeValue>,
+}
+
+/// As a [`PreludePattern`], for a name that is no pattern.
+pub struct PreludeValue {
+    pub name: String,
+    pub summary: &'static str,
+    /// A program, and what it prints in a new session.
+    pub example: (&'static str, &'static str),
 }
 
 /// What the three lines of comment above a definition say.
-pub struct PreludeEntry {
+pub struct PreludePattern {
     pub name: String,
     pub summary: &'static str,
     /// A program that reaches a position where the name holds.
@@ -31,7 +40,15 @@ pub struct PreludeEntry {
 
 impl Prelude {
     pub fn words(&self) -> impl Iterator<Item = &str> {
-        self.entries.iter().map(|entry| entry.name.as_str())
+        self.value_words().chain(self.pattern_words())
+    }
+
+    pub fn value_words(&self) -> impl Iterator<Item = &str> {
+        self.values.iter().map(|value| value.name.as_str())
+    }
+
+    pub fn pattern_words(&self) -> impl Iterator<Item = &str> {
+        self.patterns.iter().map(|pattern| pattern.name.as_str())
     }
 
     /// Whether a text, such as a definition, names one of the helpers.
@@ -42,7 +59,8 @@ impl Prelude {
 
     fn read() -> Self {
         let source = Source::new("prelude", TEXT);
-        let mut prelude = Self { names: Names::default(), entries: Vec::new() };
+        let mut prelude =
+            Self { names: Names::default(), patterns: Vec::new(), values: Vec::new() };
         let mut statements = Statements::new(TEXT);
         while let Some(statement) = statements.next(|_| false) {
             let statement = statement.expect("the prelude parses");
@@ -50,13 +68,18 @@ impl Prelude {
                 unreachable!("the prelude holds only definitions");
             };
             let name = def.defined_name().expect("the prelude holds only definitions").clone();
-            let mut above = TEXT[..statement.span.start].lines().rev();
-            let mut note =
-                |label| above.next().and_then(|line| line.strip_prefix(label)).unwrap_or_default();
             prelude.names.define(&name.node, Definition::of(&def, &source));
-            if !is_helper(&name.node) {
-                let (fails, holds, summary) = (note("# fails: "), note("# holds: "), note("# "));
-                prelude.entries.push(PreludeEntry { name: name.node, summary, holds, fails });
+            let note = |label| {
+                let above = TEXT[..statement.span.start].lines().rev().take(3);
+                above.filter_map(|line| line.strip_prefix(label)).last()
+            };
+            let (name, summary) = (name.node, note("# ").unwrap_or_default());
+            if let Some(example) = note("# example: ").zip(note("# prints: ")) {
+                prelude.values.push(PreludeValue { name, summary, example });
+            } else if !is_helper(&name) {
+                let [holds, fails] =
+                    ["# holds: ", "# fails: "].map(|it| note(it).unwrap_or_default());
+                prelude.patterns.push(PreludePattern { name, summary, holds, fails });
             }
         }
         prelude

@@ -17,6 +17,8 @@ pub struct GameNumber {
 /// What one chunk gave. Its games are counted from its own start, since the chunks before it may
 /// not have been counted yet.
 pub struct ChunkResults<T> {
+    /// Those of its file before it, if they are known by now.
+    games_before: Option<usize>,
     games: usize,
     /// Each with the count of games when it was put.
     items: Vec<(usize, ChunkItem<T>)>,
@@ -29,13 +31,16 @@ enum ChunkItem<T> {
     Failure(Error),
 }
 
-impl<T> Default for ChunkResults<T> {
-    fn default() -> Self {
-        Self { games: 0, items: Vec::new() }
-    }
-}
-
 impl<T> ChunkResults<T> {
+    pub(super) fn after(games_before: Option<usize>) -> Self {
+        Self { games_before, games: 0, items: Vec::new() }
+    }
+
+    /// That of the game being visited. It is known if the scan was told that it is needed.
+    pub fn game_number(&self) -> Option<usize> {
+        Some(self.games_before? + self.games)
+    }
+
     pub(super) fn begin_game(&mut self) {
         self.games += 1;
     }

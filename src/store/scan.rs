@@ -53,7 +53,8 @@ enum Step<T> {
 }
 
 enum Job<'c> {
-    Text(Chunk),
+    /// With the number of games before it, if that is needed.
+    Text(Chunk, Option<usize>),
     Indexed(Batch<'c>),
     /// Games that are counted and no more.
     Skip(usize),
@@ -114,12 +115,15 @@ impl<'s> Scan<'s> {
     fn text_jobs(self, number: usize, wanted: &Wanted) -> Jobs<'s> {
         let file = &self.collection.files()[number];
         let is_slow = self.workers.pace == Pace::Slow;
-        let job = move |chunk: Result<Chunk>| match chunk {
+        let mut games = wanted.needs.number.then_some(file.resumption.games_before);
+        let mut job = move |chunk: Result<Chunk>| match chunk {
             Ok(chunk) => {
                 // The file is read in larger pieces than a slow scan's chunks.
                 let end = if is_slow { chunk.offset + chunk.bytes.len() as u64 } else { u64::MAX };
                 let reach = chunk.file.consumed().min(end);
-                Step::Part(Job::Text(chunk), reach)
+                let games_before = games;
+                games = games.map(|games| games + Cursor::new(&chunk).count_games());
+                Step::Part(Job::Text(chunk, games_before), reach)
             }
             Err(error) if error.kind() == ErrorKind::Incomplete => {
                 Step::Part(Job::Notice(Notice::CutShort(error)), 0)
@@ -156,12 +160,16 @@ impl<W: Worker> ScanThread<'_, W> {
     fn work(&mut self, file: usize, job: Job) -> ChunkResults<W::Output> {
         self.is_reported = self.scan.collection.files()[file].is_reported();
         self.worker.begin_chunk(file);
-        let mut results = ChunkResults::default();
+        let mut results = ChunkResults::after(match &job {
+            Job::Text(_, games_before) => *games_before,
+            Job::Indexed(batch) => Some(batch.games_so_far - batch.games.len()),
+            _ => None,
+        });
         let outcome = match job {
-            Job::Text(chunk) => self.read(&chunk, &mut results),
+            Job::Text(chunk, _) => self.read(&chunk, &mut results),
             Job::Indexed(mut batch) => {
                 let outcome = self.replay(&mut batch, &mut results);
-                batch.check().inspect_err(|_| results = ChunkResults::default()).and(outcome)
+                batch.check().inspect_err(|_| results = ChunkResults::after(None)).and(outcome)
             }
             Job::Skip(games) => {
                 results.skip_to(games);

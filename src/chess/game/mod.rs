@@ -4,6 +4,7 @@ pub(super) mod builder;
 pub(super) mod date;
 pub(super) mod edit;
 pub(super) mod event;
+pub(super) mod phase;
 pub(super) mod result;
 pub(super) mod tags;
 pub(super) mod time_control;

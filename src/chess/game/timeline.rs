@@ -142,6 +142,14 @@ impl Timeline {
 #[derive(Clone, Copy, Debug)]
 pub struct Origins([Square; Square::NUM]);
 
+impl Move {
+    /// Where the piece that it brings to a square came from, if it brings one.
+    pub fn source_of(self, square: Square) -> Option<Square> {
+        let rook = self.wing().map(|wing| Square::new(wing.rook_file(), self.from().rank()));
+        (square == self.to()).then(|| self.from()).or((Some(square) == rook).then(|| self.target()))
+    }
+}
+
 impl Origins {
     const AT_START: Self = Self(Square::ALL);
 

@@ -14,6 +14,40 @@ fn exact_chance(centipawns: i64) -> f64 {
     100.0 / (1.0 + (-STEEPNESS * centipawns as f64).exp())
 }
 
+/// From the mover's centipawns before a move and after it.
+pub fn chances_lost(before: i64, after: i64) -> f64 {
+    (exact_chance(before) - exact_chance(after)).max(0.0)
+}
+
+/// From 0 to 100, by Lichess's formula. The centipawns are one player's, at each ply of a game from its
+/// first position. `None` if none of that player's moves has them on both sides.
+pub fn accuracy(centipawns: &[Option<i64>], moves_first: bool) -> Option<f64> {
+    let bounded = |centipawns: i64| exact_chance(centipawns.clamp(-1000, 1000));
+    let chances: Vec<_> = centipawns.iter().map(|known| known.map(bounded)).collect();
+    let plies = chances.len().checked_sub(1)?;
+    let window = (plies / 10).clamp(2, 8);
+    // A move weighs more where the chances swing.
+    let weighed = |ply: usize| {
+        let lost = (chances[ply]? - chances[ply + 1]?).max(0.0);
+        let accuracy = 103.166_810_071_164_9 * (-0.043_544_153_867_539_51 * lost).exp()
+            - 2.166_924_740_191_411;
+        let around = chances[(ply + 2).saturating_sub(window)..].iter().take(window).flatten();
+        let middle = mean(around.clone().copied());
+        let spread = mean(around.map(|chance| (chance - middle).powi(2))).sqrt();
+        Some((accuracy.clamp(0.0, 100.0), spread.clamp(0.5, 12.0)))
+    };
+    let moves: Vec<_> = (usize::from(!moves_first)..plies).step_by(2).filter_map(weighed).collect();
+    let weighted = mean(moves.iter().map(|(accuracy, weight)| accuracy * weight))
+        / mean(moves.iter().map(|&(_, weight)| weight));
+    let harmonic = mean(moves.iter().map(|(accuracy, _)| accuracy.max(1.0).recip())).recip();
+    (!moves.is_empty()).then(|| f64::midpoint(weighted, harmonic))
+}
+
+fn mean(values: impl Iterator<Item = f64>) -> f64 {
+    let (count, sum) = values.fold((0.0, 0.0), |(count, sum), value| (count + 1.0, sum + value));
+    sum / count
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Judgement {
     Inaccuracy,
@@ -37,7 +71,7 @@ impl Judgement {
             (LOST, _) | (_, Score::MATE) => None,
             (Score::MATE, _) => Some(of_mate(after)),
             (_, LOST) => Some(of_mate(-before)),
-            _ => match exact_chance(before) - exact_chance(after) {
+            _ => match chances_lost(before, after) {
                 15.0.. => Some(Self::Blunder),
                 10.0.. => Some(Self::Mistake),
                 5.0.. => Some(Self::Inaccuracy),
@@ -87,6 +121,21 @@ impl Game {
 mod tests {
     use super::Judgement::{self, Blunder, Inaccuracy, Mistake};
     use crate::chess::Score;
+
+    /// Lichess's own tests want about 100, 10, 50, 76 and 20.
+    #[test]
+    fn accuracy_weighs_the_worst_moves_most() {
+        let of_white = |plies: &[i64]| {
+            let all: Vec<_> = [15].iter().chain(plies).copied().map(Some).collect();
+            super::accuracy(&all, true).map(|accuracy| accuracy.round() as i64)
+        };
+        assert_eq!(of_white(&[]), None);
+        assert_eq!(of_white(&[15, 15]), Some(100));
+        assert_eq!(of_white(&[-900, -900]), Some(11));
+        assert_eq!(of_white(&[&[15; 20][..], &[-900]].concat()), Some(47));
+        assert_eq!(of_white(&[-50, 15].repeat(50)), Some(77));
+        assert_eq!(of_white(&[-435, 15].repeat(50)), Some(21));
+    }
 
     #[test]
     fn losses_are_not_rounded_and_mates_have_their_own_rule() {

@@ -145,7 +145,7 @@ fn expression(rng: &mut Rng, depth: usize) -> String {
 pub fn random_program(rng: &mut Rng) -> String {
     let examples = Builtin::all()
         .map(|builtin| builtin.example.0)
-        .chain(PRELUDE.entries.iter().map(|entry| entry.holds));
+        .chain(PRELUDE.patterns.iter().map(|entry| entry.holds));
     let examples: Vec<&str> =
         examples.chain(Topic::all().filter_map(|topic| Some(topic.example?.0))).collect();
     let words: Vec<&str> = vocabulary().collect();

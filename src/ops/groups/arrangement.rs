@@ -30,7 +30,7 @@ impl<'c> Sortable<'c> {
             let known = alternatives(columns.iter().map(|column| quoted(column.name)));
             Error::new(ErrorKind::Name, format!("{} is not one of the columns", quoted(key.text())))
                 .placed(&key.place())
-                .with_help(format!("groups are told apart by their columns: {known}"))
+                .with_help(format!("groups go by their columns: {known}"))
         })
     }
 }

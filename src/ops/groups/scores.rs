@@ -9,18 +9,15 @@ use crate::query::{Cell, Fraction, GameMeta, Number, Total, Value, Wide};
 
 /// The side's result, with the opponent's rating if the game was played. `None` if it is unfinished, or
 /// the side is a bye.
-pub fn scored(Match { game, meta, point, .. }: &Match) -> Option<(GameResult, Number)> {
+pub fn scored(Match { meta, point, .. }: &Match) -> Option<(GameResult, Number)> {
     let result = meta.outcome_for(point.side);
     if !result.is_known() || meta.tag(color_name(point.side)).is_some_and(|name| is_bye(&name)) {
         return None;
     }
     let is_unplayed =
         |how: Cow<str>| ["unplayed", "forfeit"].iter().any(|word| how.eq_ignore_ascii_case(word));
-    let was_played = || {
-        game.has_moves()
-            && meta.award().is_none()
-            && !meta.tag("Termination").is_some_and(is_unplayed)
-    };
+    // Many files have results alone, so a lack of moves tells nothing.
+    let was_played = || meta.award().is_none() && !meta.tag("Termination").is_some_and(is_unplayed);
     Some((result, meta.rating(!point.side).filter(|_| was_played())))
 }
 

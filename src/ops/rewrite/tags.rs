@@ -58,6 +58,10 @@ impl GameMeta for Retagged<'_> {
         self.result().known().unwrap_or_else(|| self.meta.outcome())
     }
 
+    fn number(&self) -> Option<usize> {
+        self.meta.number()
+    }
+
     fn is_cut(&self) -> bool {
         self.meta.is_cut()
     }

@@ -9,6 +9,8 @@ use crate::query::GameMeta;
 
 pub struct FileMeta<'r> {
     pub game: GameView<'r>,
+    /// If the search has asked for it.
+    pub number: Option<usize>,
     pub excerpt: Option<Excerpt<'r>>,
     /// If the search has read it.
     pub tree: Option<&'r Game>,
@@ -19,7 +21,7 @@ pub struct FileMeta<'r> {
 
 impl<'r> FileMeta<'r> {
     pub fn new(game: GameView<'r>, trees: &'r TreeReader) -> Self {
-        Self { game, excerpt: None, tree: None, trees, pgn: OnceCell::new() }
+        Self { game, number: None, excerpt: None, tree: None, trees, pgn: OnceCell::new() }
     }
 
     /// It is read now if the search has not read it. `None` without the game's text.
@@ -60,6 +62,10 @@ impl GameMeta for FileMeta<'_> {
 
     fn outcome(&self) -> GameResult {
         self.game.outcome()
+    }
+
+    fn number(&self) -> Option<usize> {
+        self.number
     }
 
     fn is_cut(&self) -> bool {

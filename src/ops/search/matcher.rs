@@ -150,11 +150,17 @@ impl<'m> Matcher<'m> {
     }
 
     #[inline]
-    pub fn each_match(&mut self, game: &FileGame, mut take: impl FnMut(Match)) -> Result<()> {
+    pub fn each_match(
+        &mut self,
+        game: &FileGame,
+        number: Option<usize>,
+        mut take: impl FnMut(Match),
+    ) -> Result<()> {
         let Some(view) = game.view else { return Ok(()) };
         let search = self.search;
         let sides = self.sides_of(&view);
         let meta = &FileMeta {
+            number,
             excerpt: game.origin.excerpt(),
             tree: game.tree.as_deref(),
             ..FileMeta::new(view, &self.trees)

@@ -132,6 +132,7 @@ impl Search {
         let needs = Needs {
             depth: if needs_tree { Depth::Tree } else { self.depth },
             clock_eval: uses.clock_eval,
+            number: uses.game_number,
             text: self.with_text || uses.game_text,
         };
         let reaches_end = uses.later_plies || self.depth > Depth::MainLine;
@@ -248,7 +249,7 @@ impl<G: Gatherer> Worker for SearchWorker<'_, G> {
             self.gatherer.meet_cut_game(results);
         }
         let mut first_side = None;
-        self.matcher.each_match(&game, |found| {
+        self.matcher.each_match(&game, results.game_number(), |found| {
             let is_other_side = *first_side.get_or_insert(found.point.side) != found.point.side;
             if is_other_side && !self.met.both_sides.load(Ordering::Relaxed) {
                 self.met.both_sides.store(true, Ordering::Relaxed);

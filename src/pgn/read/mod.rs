@@ -67,6 +67,12 @@ impl<'c> Cursor<'c> {
         Self { chunk, at: 0 }
     }
 
+    /// How many games [`Reader::next`] would give.
+    pub fn count_games(mut self) -> usize {
+        let segments = std::iter::from_fn(|| self.next_extent());
+        segments.filter(|(_, kind)| matches!(kind, SegmentKind::Game)).count()
+    }
+
     fn take(&mut self, start: usize, end: usize) -> Excerpt<'c> {
         self.at = end;
         Excerpt { chunk: self.chunk, start, end }

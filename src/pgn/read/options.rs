@@ -64,11 +64,13 @@ pub struct Needs {
     pub clock_eval: bool,
     /// The game's own bytes, which an index lacks.
     pub text: bool,
+    /// Its number in its file, for which the games are counted before the threads get them.
+    pub number: bool,
 }
 
 impl Needs {
     pub fn of(depth: Depth) -> Self {
-        Self { depth, clock_eval: false, text: false }
+        Self { depth, clock_eval: false, text: false, number: false }
     }
 }
 

@@ -2,7 +2,8 @@
 
 use super::call::COST_OF_PIECES;
 use super::{Builtin, COUNT, Call};
-use crate::chess::{BitBoard, Color, Event, Position, Status, worth};
+use crate::chess::geometry::by_name;
+use crate::chess::{BitBoard, Color, Event, Piece, Position, Status, worth};
 use crate::error::Result;
 use crate::query::check::checked::Compiled;
 use crate::query::prefilter::Prefilter;
@@ -103,6 +104,18 @@ pub const TABLE: &[Builtin] = &[
         summary: "Checkmate and the checking pieces, Stalemate, or Continue and the king's moves.",
         example: ("f3 e5 g4 Qh4; verdict", "Checkmate\nh4"),
         build: |call| call.of_position(|position| position.verdict().to_string()),
+    },
+    Builtin {
+        name: "piece",
+        parameters: "(S)",
+        summary: "The letters of the men on S, in the order of the squares' names. White's are capitals.",
+        example: ("print piece(d8), piece(a1..h1)", "q RNBQKBNR"),
+        build: |call| {
+            call.of_pieces(|position, squares| {
+                let men = by_name(squares).filter_map(|square| position.piece_at(square));
+                men.map(Piece::letter).collect::<String>()
+            })
+        },
     },
     Builtin {
         name: "status",

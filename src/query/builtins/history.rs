@@ -3,17 +3,21 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use twox_hash::XxHash3_64;
+
+use super::call::Shared;
 use super::facts::number;
 use super::{Builtin, Call};
-use crate::chess::{BitBoard, Notation};
-use crate::error::Result;
+use crate::chess::geometry::by_name;
+use crate::chess::{BitBoard, Notation, Phase, Square};
+use crate::error::{Error, Result};
 use crate::query::check::checked::Compiled;
-use crate::query::optimise::Reads;
+use crate::query::optimise::{Reads, Uses};
 use crate::query::prefilter::Prefilter;
 use crate::query::run::code::{Code, eval, map_code};
 use crate::query::run::time;
-use crate::query::value::types::code;
-use crate::query::{Number, Point};
+use crate::query::value::types::{code, fail};
+use crate::query::{Number, Point, Real, ValueType, Wide};
 
 pub const TABLE: &[Builtin] = &[
     Builtin {
@@ -53,6 +57,40 @@ pub const TABLE: &[Builtin] = &[
             call.uses().later_plies = true;
             call.uses().read(Reads::Game);
             Ok(code(|point| point.pgn()).into())
+        },
+    },
+    Builtin {
+        name: "game_number",
+        parameters: "",
+        summary: "The game's number in its file, from 1, or none if it comes from no file.",
+        example: ("game_number", "none"),
+        build: |call| Ok(numbering(call, |point| number(point.context.meta.number()?))),
+    },
+    Builtin {
+        name: "sample",
+        parameters: "(share)",
+        summary: "Holds for about that share of the games, from 0 to 1: the same ones in every run, and those of a smaller share among them.",
+        example: ("print sample(0), sample(1)", "false true"),
+        build: sample,
+    },
+    Builtin {
+        name: "phase",
+        parameters: "",
+        summary: "\"opening\", \"middlegame\" or \"endgame\", by Lichess's rule. A game never goes back to an earlier one.",
+        example: ("print phase; 4k3/8/8/8/8/8/4P3/R3K3; print phase", "opening\nendgame"),
+        build: phase,
+    },
+    Builtin {
+        name: "route",
+        parameters: "(S)",
+        summary: "The squares that the piece on S has stood on. Commas part the routes of several.",
+        example: ("Nf3 e5 Nxe5; route(e5)", "g1 f3 e5"),
+        build: |call| {
+            let squares = call.typed::<BitBoard>()?;
+            call.of_point(move |point| {
+                let pieces = by_name(squares(point) & point.position.occupied());
+                pieces.map(|square| route(point, square)).collect::<Vec<_>>().join(", ")
+            })
         },
     },
     Builtin {
@@ -121,6 +159,24 @@ pub const TABLE: &[Builtin] = &[
         },
     },
     Builtin {
+        name: "final",
+        parameters: "(E)",
+        summary: "E at the end of the line. In a broken game it is empty, false or none.",
+        example: ("e4 e5 Nf3; goto 0; final(san)", "Nf3"),
+        build: |call| {
+            let value = looking_ahead(call).displaced()?;
+            if value.uses.variables.is_empty() {
+                (call.uses().reads, call.uses().of_game) = (Reads::Line, Reads::Line);
+            }
+            let end = |point: &Point| {
+                Some(point.last_ply()).filter(|&ply| point.at(ply, |it| it.is_last()))
+            };
+            let code = map_code!(value.code, value => time::at_found(end, value));
+            Ok(Compiled::from(code)
+                .only_if(Prefilter::any([value.prefilter.clone(), value.prefilter.later()])))
+        },
+    },
+    Builtin {
         name: "latest",
         parameters: "(C, E)",
         summary: "E at the nearest strictly earlier ply where C holds; else empty, false or none.",
@@ -163,6 +219,55 @@ pub const TABLE: &[Builtin] = &[
 
 fn later_plies(point: &Point) -> Range<usize> {
     point.ply + 1..point.last_ply() + 1
+}
+
+fn numbering<T: ValueType>(call: &mut Call, value: impl Fn(&Point) -> T + Shared) -> Compiled {
+    call.uses().game_number = true;
+    call.uses().read(Reads::Game);
+    code(value).into()
+}
+
+fn sample(call: &mut Call) -> Result<Compiled> {
+    // The number alone would take all or none of many files with one game each.
+    const TELLING: [&str; 5] = ["White", "Black", "Date", "Round", "Site"];
+    let (share, place) = (call.typed::<Real>()?, call.place());
+    call.uses().may_fail = true;
+    Ok(numbering(call, move |point| {
+        let Some(share) = share(point) else { return false };
+        if !(0.into()..=1.into()).contains(&share) {
+            let error = Error::value(format!("a share is from 0 to 1, not {share}"));
+            return fail(point, error.with_help("`sample(0.01)` is one game in a hundred"), &place);
+        }
+        let meta = point.context.meta;
+        let tags = TELLING.into_iter().filter_map(|name| meta.tag(name));
+        let hash = tags.fold(meta.number().unwrap_or(0) as u64, |seed, tag| {
+            XxHash3_64::oneshot_with_seed(seed, tag.as_bytes())
+        });
+        let draw = XxHash3_64::oneshot(&hash.to_le_bytes()) >> 32;
+        Wide::new(draw.into(), 1 << 32) < share.wide()
+    }))
+}
+
+fn phase(call: &mut Call) -> Result<Compiled> {
+    let mut uses = Uses::default();
+    uses.read(Reads::Board);
+    let beginnings = [Phase::Endgame, Phase::Middlegame].map(|phase| {
+        (phase, call.seeker_of(uses.clone(), eval(move |point| phase.has_begun(point.position))))
+    });
+    call.of_point(move |point| {
+        let begun =
+            beginnings.iter().find(|(_, seeker)| seeker.first(point, 0..point.ply + 1).is_some());
+        begun.map_or(Phase::Opening, |&(phase, _)| phase).name().to_owned()
+    })
+}
+
+fn route(point: &Point, end: Square) -> String {
+    let mut squares = vec![end];
+    for mv in (1..=point.ply).rev().filter_map(|ply| point.unflipped_move(ply)) {
+        let here = squares[squares.len() - 1];
+        squares.extend(point.oriented(mv).source_of(here).filter(|&before| before != here));
+    }
+    squares.iter().rev().map(Square::to_string).collect::<Vec<_>>().join(" ")
 }
 
 fn streak(call: &mut Call) -> Result<Compiled> {

@@ -5,12 +5,13 @@ use std::time::Duration;
 use super::facts::number;
 use super::{Builtin, Call};
 use crate::chess::{
-    BitBoard, Color, Event, Judgement, Move, MoveKind, Notation, Square, TimeControl, color_name,
+    BitBoard, Color, Event, Judgement, Move, MoveKind, Notation, Square, TimeControl, chances_lost,
+    color_name,
 };
 use crate::error::Result;
-use crate::query::Point;
 use crate::query::check::checked::Compiled;
 use crate::query::value::types::code;
+use crate::query::{Fraction, Point};
 
 pub const TABLE: &[Builtin] = &[
     Builtin {
@@ -106,6 +107,18 @@ pub const TABLE: &[Builtin] = &[
         build: |call| reading_evals(call).of_point(|point| point.clock_eval().eval),
     },
     Builtin {
+        name: "loss",
+        parameters: "",
+        summary: "By eval, the points of winning chances that the move just played lost, from 0 to 100, or none.",
+        example: ("e4 {[%eval 0]} e5 {[%eval 1]}; round(loss, 1)", "9.1"),
+        build: |call| {
+            reading_evals(call).of_point(|point| {
+                let [before, after] = evals_of_move(point)?;
+                Fraction::of_float(chances_lost(before, after))
+            })
+        },
+    },
+    Builtin {
         name: "blunder",
         parameters: "",
         summary: "By eval, the move just played loses 15 points of winning chances, or walks into a mate or lets one go, as Lichess judges.",
@@ -165,7 +178,7 @@ fn square_played(point: &Point, square: fn(Move) -> Square) -> BitBoard {
     point.played().filter(|mv| !mv.is_null()).map(square).into_iter().collect()
 }
 
-fn reading_evals<'a, 'c>(call: &'a mut Call<'c>) -> &'a mut Call<'c> {
+pub(super) fn reading_evals<'a, 'c>(call: &'a mut Call<'c>) -> &'a mut Call<'c> {
     let uses = call.uses();
     (uses.clock_eval, uses.eval) = (true, true);
     call

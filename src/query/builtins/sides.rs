@@ -1,12 +1,13 @@
 //! Built-ins that see the game from one player's side.
 
+use super::played::reading_evals;
 use super::{Builtin, Call};
-use crate::chess::{Color, GameResult, color_name};
+use crate::chess::{Color, GameResult, Position, accuracy, color_name};
 use crate::error::Result;
-use crate::query::Point;
 use crate::query::check::checked::Compiled;
 use crate::query::run::code::{Code, eval};
 use crate::query::value::types::{TagKind, code};
+use crate::query::{Fraction, Point, Reads, Real};
 
 pub const TABLE: &[Builtin] = &[
     Builtin {
@@ -69,6 +70,19 @@ pub const TABLE: &[Builtin] = &[
         build: |call| ended(call, GameResult::BlackWins),
     },
     Builtin {
+        name: "accuracy",
+        parameters: "",
+        summary: "By eval, the player's accuracy over the whole line, from 0 to 100 by Lichess's formula, or none.",
+        example: ("f3 {[%eval -0.6]} e5 {[%eval -0.6]} g4 {[%eval #-1]}; round(accuracy)", "26"),
+        build: |call| {
+            let uses = reading_evals(call).uses();
+            uses.read_side();
+            uses.read(Reads::Line);
+            uses.later_plies = true;
+            Ok(code(accuracy_of_side).into())
+        },
+    },
+    Builtin {
         name: "mine",
         parameters: "",
         summary: "Where the side's pieces stand.",
@@ -115,4 +129,20 @@ fn ended(call: &mut Call, result: GameResult) -> Result<Compiled> {
     call.uses().side |= result != GameResult::Draw;
     call.uses().read_tag("Result");
     Ok(code(move |point| point.context.meta.outcome_for(point.context.side) == result).into())
+}
+
+fn accuracy_of_side(point: &Point) -> Real {
+    /// What Lichess takes the usual start to be worth for White.
+    const AT_START: i64 = 15;
+    let start = point.unflipped_position(0);
+    let sign = if point.side() == Color::White { 1 } else { -1 };
+    let eval = |ply| match ply {
+        0 => start.repeats(&Position::START).then(|| point.oriented_number(AT_START)),
+        _ => point.at(ply, |there| there.clock_eval().eval),
+    };
+    // Lichess has no evaluation of a mate on the board.
+    let plies =
+        point.last_ply() + usize::from(!point.unflipped_position(point.last_ply()).is_mate());
+    let centipawns: Vec<_> = (0..plies).map(|ply| Some(sign * eval(ply)?)).collect();
+    Fraction::of_float(accuracy(&centipawns, start.turn() == point.context.side)?)
 }

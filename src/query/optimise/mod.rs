@@ -14,7 +14,7 @@ pub enum Reads {
     Nothing,
     NamedValues,
     Tags,
-    /// Its text, which is the same in every line unless the game is flipped.
+    /// Its number, or its text, which is the same in every line unless the game is flipped.
     Game,
     /// What is the same at every ply of a line, such as its opening.
     Line,
@@ -37,6 +37,7 @@ pub struct Uses {
     pub eval: bool,
     /// `pgn`.
     pub game_text: bool,
+    pub game_number: bool,
     /// `player` and the like, which make a search look from each side.
     pub side: bool,
     /// Comments and glyphs.
@@ -105,6 +106,7 @@ impl Uses {
         self.clock_eval |= other.clock_eval;
         self.eval |= other.eval;
         self.game_text |= other.game_text;
+        self.game_number |= other.game_number;
         self.side |= other.side;
         self.notes |= other.notes;
         self.other_lines |= other.other_lines;

@@ -325,6 +325,11 @@ pub trait GameMeta {
         String::new()
     }
 
+    /// In its file, from 1.
+    fn number(&self) -> Option<usize> {
+        None
+    }
+
     /// Whether a fault has cut its main line short.
     fn is_cut(&self) -> bool {
         false

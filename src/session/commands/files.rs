@@ -48,7 +48,7 @@ fn load(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let scan = Scan { collection: &collection, workers: &executor.workers() };
     let loaded =
         ops::load(scan, number, &mut Reporter::new(executor.out, "loading", OnFault::Warn))?;
-    install_from_file(executor, loaded)?;
+    install_from_file(executor, loaded, number)?;
     executor.state.remember_loaded(&path, digest);
     Ok(())
 }
@@ -60,10 +60,12 @@ pub fn digest_if_alone(path: &Path, number: usize) -> Option<Digest> {
 }
 
 /// The transcript gets the game itself, since its file may change.
-pub fn install_from_file(executor: &mut Executor, loaded: Loaded) -> Result<()> {
+pub fn install_from_file(executor: &mut Executor, loaded: Loaded, number: usize) -> Result<()> {
     let statement = loaded.game.pgn_statement(executor.state.settings.notation.letters);
     executor.state.transcript.record_text(statement);
-    install_game(executor, loaded)
+    install_game(executor, loaded)?;
+    executor.state.editor.set_number_in_file(number);
+    Ok(())
 }
 
 fn save(executor: &mut Executor, phrase: &Phrase) -> Result<()> {

@@ -237,7 +237,7 @@ pub fn put_match_on_board(executor: &mut Executor, number: usize) -> Result<()> 
     let file = executor.open_games()?.collection.files()[place.address.number.file].path.clone();
     let digest = digest_if_alone(&file, place.address.number.in_file);
     let (loaded, node) = load_match(executor, place)?;
-    install_from_file(executor, loaded)?;
+    install_from_file(executor, loaded, place.address.number.in_file)?;
     executor.state.remember_loaded(&file, digest);
     executor.state.editor.go_to(node);
     record_place(executor);

@@ -43,7 +43,7 @@ pub fn help(word: Option<&Name>, names: &Names) -> Result<String> {
 fn explain(word: &str) -> Option<String> {
     let word = match word {
         "commands" => return Some(command_list()),
-        "patterns" => return Some(listing("Patterns", PRELUDE.words())),
+        "patterns" => return Some(listing("Patterns", PRELUDE.pattern_words())),
         "names" => return Some(name_list()),
         "and" | "or" | "not" | "operators" => return Some(OPERATORS.into()),
         "else" => "if",
@@ -77,14 +77,17 @@ fn explain(word: &str) -> Option<String> {
         } else {
             ""
         };
-        Some(match PRELUDE.entries.iter().find(|entry| entry.name == word) {
+        Some(match PRELUDE.patterns.iter().find(|entry| entry.name == word) {
             Some(entry) => format!(
                 "{}\n  holds after:  {}\n  but not after:  {}{helpers}",
                 page(&definition, entry.summary, None),
                 entry.holds,
                 entry.fails
             ),
-            None => definition,
+            None => match PRELUDE.values.iter().find(|value| value.name == word) {
+                Some(value) => page(&definition, value.summary, Some(value.example)),
+                None => definition,
+            },
         })
     };
     let owner = || Command::all().find(|command| command.has_word(word));
@@ -114,9 +117,10 @@ fn name_list() -> String {
         .iter()
         .map(|(heading, table)| listing(heading, table.iter().map(|found| found.name)));
     let rest = [
+        listing("Everyday", PRELUDE.value_words()),
         listing("Forms", FORMS.iter().map(Topic::name)),
         listing("In searches", CLAUSES.iter().map(Topic::name)),
-        listing("Patterns", PRELUDE.words()),
+        listing("Patterns", PRELUDE.pattern_words()),
     ];
     builtins.chain(rest).collect::<Vec<_>>().join("\n")
 }

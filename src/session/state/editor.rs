@@ -22,6 +22,8 @@ pub struct GameEditor {
     journal: Vec<Action>,
     /// How often one game has taken the place of another.
     replacements: usize,
+    /// Of the latest game that came from a file, with `replacements` as it was then.
+    number_in_file: Option<(usize, usize)>,
     /// For each name that any of its games may have, in small letters, where it was last seen. This spares
     /// a search of all the tags.
     tag_places: HashMap<String, usize>,
@@ -53,6 +55,7 @@ pub struct EditorCheckpoint {
     actions: usize,
     cursor: NodeId,
     replacements: usize,
+    number_in_file: Option<(usize, usize)>,
 }
 
 impl Default for GameEditor {
@@ -67,6 +70,7 @@ impl Default for GameEditor {
             undone: Vec::new(),
             journal: Vec::new(),
             replacements: 0,
+            number_in_file: None,
             tag_places: HashMap::new(),
         }
     }
@@ -75,6 +79,10 @@ impl Default for GameEditor {
 impl GameEditor {
     pub fn game(&self) -> &Game {
         &self.game
+    }
+
+    pub fn set_number_in_file(&mut self, number: usize) {
+        self.number_in_file = Some((number, self.replacements));
     }
 
     /// It differs for each game that has been on the board.
@@ -323,6 +331,7 @@ impl GameEditor {
             actions: self.journal.len(),
             cursor: self.cursor,
             replacements: self.replacements,
+            number_in_file: self.number_in_file,
         }
     }
 
@@ -339,6 +348,7 @@ impl GameEditor {
         }
         self.go_to(checkpoint.cursor);
         self.replacements = checkpoint.replacements;
+        self.number_in_file = checkpoint.number_in_file;
     }
 
     /// Gives up every checkpoint.
@@ -348,6 +358,10 @@ impl GameEditor {
 }
 
 impl GameMeta for GameEditor {
+    fn number(&self) -> Option<usize> {
+        self.number_in_file.filter(|&(_, then)| then == self.replacements).map(|(number, _)| number)
+    }
+
     fn tag(&self, name: &str) -> Option<Cow<'_, str>> {
         self.game.tags().get(name).map(Cow::Borrowed)
     }

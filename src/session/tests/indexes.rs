@@ -32,11 +32,13 @@ const FORMS: Forms = &[
            signature == "SIGNATURE"; @Result == "1-0"; @WhiteElo > 2400; @White contains "an";
            @white == @Black; @FEN contains " w "; @Round == ""; player == "Ann"; won; rating < 2400;
            side == "black"; @White == "Ann"; clock == 90; note contains "good"; not mainline;
-           1 / count(Q) > 0; 1 / (@WhiteElo % 7) > 0; any branch: check; pgn contains "below""#,
+           1 / count(Q) > 0; 1 / (@WhiteElo % 7) > 0; any branch: check; pgn contains "below";
+           game_number % 3 == 1; sample(0.4); phase == "endgame"; length < 9; moved; captured == "p";
+           @Date == 2019; @WhiteElo == none; @WhiteElo / 7 > 340.5"#,
         "$C and $C; $C and $C; $C or $C; not $C; $C then $C; either($C); flipped($C); later($C);
          earlier($C); previous($C); next($C); mirrored($C); sideways($C); let x = to: $C; $M; not $M;
          $N == $N; $N != $N; $N < $N; $N >= $N; $M in $M; any x in $M: $C; every x in $M: $C;
-         any move: $C",
+         any move: $C; final($C)",
     ),
     (
         'M',

@@ -43,6 +43,7 @@ pub fn printed(program: &str) -> String {
 fn every_example_in_the_tables_prints_what_it_says() {
     let examples = Builtin::all()
         .map(|builtin| builtin.example)
+        .chain(PRELUDE.values.iter().map(|value| value.example))
         .chain(Topic::all().filter_map(|topic| topic.example));
     for (program, expected) in examples {
         if let Some(program) = needs::runnable(program) {
@@ -53,8 +54,8 @@ fn every_example_in_the_tables_prints_what_it_says() {
 
 #[test]
 fn each_name_of_the_prelude_holds_and_fails_where_it_says() {
-    assert!(!PRELUDE.entries.is_empty());
-    for entry in &PRELUDE.entries {
+    assert!(!PRELUDE.patterns.is_empty());
+    for entry in &PRELUDE.patterns {
         let asked = |setting| printed(&format!("{setting}; not not {}", entry.name));
         assert_eq!(
             (asked(entry.holds), asked(entry.fails)),

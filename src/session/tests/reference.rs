@@ -48,9 +48,11 @@ fn reference() -> String {
             .map(|builtin| row(&builtin.signature(), builtin.summary, Some(builtin.example)));
         page += &section(&format!("Names: {}", heading.to_lowercase()), rows);
     }
+    let everyday = PRELUDE.values.iter().map(|it| row(&it.name, it.summary, Some(it.example)));
+    page += &section("Names: everyday", everyday);
     page += "\n## Names: patterns\n\nThese are written in the language; `help NAME` shows how.\n\n";
     page += "| Written | Meaning | Holds after | Not after |\n| --- | --- | --- | --- |\n";
-    for entry in &PRELUDE.entries {
+    for entry in &PRELUDE.patterns {
         page += &format!(
             "| `{}` | {} | `{}` | `{}` |\n",
             entry.name, entry.summary, entry.holds, entry.fails

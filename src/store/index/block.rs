@@ -223,8 +223,4 @@ impl StoredGames for Block {
     fn outcome(&self, game: usize) -> GameResult {
         self.ending(game).outcome
     }
-
-    fn has_moves(&self, game: usize) -> bool {
-        self.ending(game).has_moves
-    }
 }

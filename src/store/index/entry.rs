@@ -59,7 +59,6 @@ pub struct StoredResult {
     pub last_token: Option<GameResult>,
     pub outcome: GameResult,
     pub has_variations: bool,
-    pub has_moves: bool,
     pub is_cut: bool,
 }
 
@@ -68,7 +67,7 @@ impl StoredResult {
 
     pub fn number(self) -> usize {
         let token = self.last_token.map_or(Self::RESULTS, |token| token as usize);
-        let flags = [self.has_variations, self.has_moves, self.is_cut];
+        let flags = [self.has_variations, self.is_cut];
         let results = token * Self::RESULTS + self.outcome as usize;
         flags.into_iter().fold(results, |number, flag| 2 * number + usize::from(flag))
     }
@@ -76,10 +75,9 @@ impl StoredResult {
     #[inline]
     pub fn of_number(number: usize) -> Self {
         Self {
-            last_token: GameResult::ALL.get(number / 8 / Self::RESULTS).copied(),
-            outcome: GameResult::ALL[number / 8 % Self::RESULTS],
-            has_variations: number & 4 != 0,
-            has_moves: number & 2 != 0,
+            last_token: GameResult::ALL.get(number / 4 / Self::RESULTS).copied(),
+            outcome: GameResult::ALL[number / 4 % Self::RESULTS],
+            has_variations: number & 2 != 0,
             is_cut: number & 1 != 0,
         }
     }
@@ -95,7 +93,6 @@ impl GameEntry {
                 last_token: None,
                 outcome: GameResult::Unknown,
                 has_variations: false,
-                has_moves: false,
                 is_cut: true,
             },
             start: None,
@@ -117,13 +114,7 @@ impl GameEntry {
             location,
             is_readable: true,
             header: game.header_text().into(),
-            ending: StoredResult {
-                last_token,
-                outcome: game.outcome(),
-                has_variations,
-                has_moves: game.has_moves(),
-                is_cut,
-            },
+            ending: StoredResult { last_token, outcome: game.outcome(), has_variations, is_cut },
             start: (start != Position::START).then(|| Box::new(start)),
             moves: moves::encode(timeline.moves(), start.turn()),
             clock_eval: clock_eval.unwrap_or_default().into(),
