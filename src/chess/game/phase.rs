@@ -11,8 +11,10 @@ pub enum Phase {
 }
 
 impl Phase {
+    pub const NAMES: [&str; 3] = ["opening", "middlegame", "endgame"];
+
     pub fn name(self) -> &'static str {
-        ["opening", "middlegame", "endgame"][self as usize]
+        Self::NAMES[self as usize]
     }
 
     pub fn has_begun(self, position: &Position) -> bool {

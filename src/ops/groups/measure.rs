@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use crate::chess::Date;
 use crate::error::{Error, Result};
-use crate::query::{Aggregate, Fraction, Measure, Real, Value, Wide};
+use crate::query::{Aggregate, Fraction, Measure, Real, TagKind, Type, Value, Wide};
 use crate::trust::Room;
 
 /// Fractions are summed in parts of this size, so that the sum does not depend on the order of the
@@ -19,20 +19,53 @@ pub enum Sample {
         whole: i128,
         parts: i128,
     },
-    /// With what a new value must be beside it, to take its place.
-    Extreme(Ordering, Option<Value>),
+    Extreme(Extreme),
+    /// Of a tag whose name does not tell what it holds. It is a number if each value begins with one.
+    TagExtreme {
+        text: Extreme,
+        number: Extreme,
+        has_words: bool,
+    },
     /// How often each has been seen.
     Values(HashMap<Value, u64>),
 }
 
+pub struct Extreme {
+    /// What a new value must be beside the best, to take its place.
+    wanted: Ordering,
+    best: Option<Value>,
+}
+
+impl Extreme {
+    fn add(&mut self, value: &Value) {
+        let order = |best: &Value| value.number().cmp(&best.number()).then_with(|| value.cmp(best));
+        if self.best.as_ref().is_none_or(|best| order(best) == self.wanted) {
+            self.best = Some(value.clone());
+        }
+    }
+
+    fn merge(&mut self, other: Self) {
+        other.best.iter().for_each(|best| self.add(best));
+    }
+
+    fn value(&self) -> Value {
+        self.best.clone().unwrap_or(Value::Number(None))
+    }
+}
+
 impl Sample {
     pub fn new(measure: &Measure) -> Self {
+        let is_min = measure.aggregate == Aggregate::Min;
+        let wanted = if is_min { Ordering::Less } else { Ordering::Greater };
+        let extreme = || Extreme { wanted, best: None };
         match measure.aggregate {
             Aggregate::Sum | Aggregate::Mean | Aggregate::Percent => {
                 Self::Sum { count: 0, whole: 0, parts: 0 }
             }
-            Aggregate::Min => Self::Extreme(Ordering::Less, None),
-            Aggregate::Max => Self::Extreme(Ordering::Greater, None),
+            Aggregate::Min | Aggregate::Max if measure.type_of == Type::Tag(TagKind::Plain) => {
+                Self::TagExtreme { text: extreme(), number: extreme(), has_words: false }
+            }
+            Aggregate::Min | Aggregate::Max => Self::Extreme(extreme()),
             Aggregate::Quantile(_) | Aggregate::Distinct => Self::Values(HashMap::new()),
         }
     }
@@ -51,9 +84,12 @@ impl Sample {
                 *parts += (above.rem_euclid(below) * PARTS + below / 2) / below;
             }
             (Self::Sum { .. }, _) => unreachable!("only numbers are summed"),
-            (Self::Extreme(wanted, best), _) => {
-                if best.as_ref().is_none_or(|best| beats(value, best, *wanted)) {
-                    *best = Some(value.clone());
+            (Self::Extreme(extreme), _) => extreme.add(value),
+            (Self::TagExtreme { text, number, has_words }, _) => {
+                text.add(value);
+                match TagKind::Plain.number(&value.to_string()) {
+                    None => *has_words = true,
+                    leading => number.add(&Value::Number(leading)),
                 }
             }
             (Self::Values(seen), _) => match seen.get_mut(value) {
@@ -71,8 +107,16 @@ impl Sample {
             (Self::Values(seen), Self::Values(more)) => {
                 more.into_iter().for_each(|(value, n)| *seen.entry(value).or_default() += n);
             }
-            (this, Self::Extreme(_, Some(best))) => this.add(&best),
-            _ => {}
+            (Self::Extreme(extreme), Self::Extreme(other)) => extreme.merge(other),
+            (
+                Self::TagExtreme { text, number, has_words },
+                Self::TagExtreme { text: other_text, number: other_number, has_words: more_words },
+            ) => {
+                text.merge(other_text);
+                number.merge(other_number);
+                *has_words |= more_words;
+            }
+            _ => unreachable!("the samples of one measure are alike"),
         }
     }
 
@@ -83,7 +127,7 @@ impl Sample {
                 seen.keys().filter(|it| !known.contains_key(it)).try_for_each(|it| room.take(it))
             }
             (Self::Values(seen), _) => seen.keys().try_for_each(|value| room.take(value)),
-            (Self::Extreme(_, Some(text @ Value::Text(_))), None) => room.take(text),
+            (Self::Extreme(text) | Self::TagExtreme { text, .. }, None) => room.take(&text.best),
             _ => Ok(()),
         }
     }
@@ -101,24 +145,17 @@ impl Sample {
                 let result = || part(whole, 1)?.plus(part(parts, PARTS)?);
                 (divisor > 0).then(|| result().ok_or_else(overflow)).transpose()?.into()
             }
-            (&Self::Extreme(_, Some(Value::Number(Some(digits)))), _)
-                if measure.type_of.is_date() =>
-            {
-                Value::Text(Date::of_digits(digits).to_string())
-            }
-            (Self::Extreme(_, best), _) => best.clone().unwrap_or(Value::Number(None)),
+            (Self::Extreme(extreme), _) => match extreme.value() {
+                Value::Number(Some(digits)) if measure.type_of.is_date() => {
+                    Value::Text(Date::of_digits(digits).to_string())
+                }
+                other => other,
+            },
+            (Self::TagExtreme { text, has_words: true, .. }, _) => text.value(),
+            (Self::TagExtreme { number, .. }, _) => number.value(),
             (Self::Values(seen), Aggregate::Quantile(share)) => quantile(seen, share).into(),
             (Self::Values(seen), _) => Value::Number(seen.len().try_into().ok()),
         })
-    }
-}
-
-/// Of a tag that has both, its numbers count before its other texts.
-fn beats(value: &Value, best: &Value, wanted: Ordering) -> bool {
-    match (value.number(), best.number()) {
-        (Some(number), Some(best)) => number.cmp(&best) == wanted,
-        (None, None) => value.cmp(best) == wanted,
-        (number, _) => number.is_some(),
     }
 }
 

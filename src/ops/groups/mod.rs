@@ -1,6 +1,7 @@
 //! Searches that give a row for each group of matches, over one group-by that is merged across threads.
 
 mod arrangement;
+mod blank;
 mod explore;
 mod keys;
 mod measure;

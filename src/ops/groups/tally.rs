@@ -3,26 +3,25 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::arrangement::{Arrangement, Sortable};
+use super::blank::BlankWatch;
 use super::keys::{Keys, bytewise};
 use super::measure::Sample;
 use super::scores::{Scores, scored};
 use super::{Summary, group};
-use crate::chess::{Notation, Position, Square};
+use crate::chess::{Notation, Square};
 use crate::error::{Error, ErrorKind, Result};
 use crate::interrupt::Interrupt;
 use crate::ops::search::matcher::Match;
-use crate::ops::{BothSides, Heading, Request, Scale, Search, Select, Table};
+use crate::ops::{BothSides, Heading, Request, Scale, Search, Table};
 use crate::query::{
-    self, Aggregate, Cell, Environment, Formula, Fraction, GroupColumn, GroupValue, Measure, Reads,
+    self, Aggregate, Cell, Environment, Formula, Fraction, GroupColumn, GroupValue, Measure,
     Sourced, Total, Type, Value,
 };
 use crate::source::Place;
 use crate::store::{Observer, Scan};
 use crate::trust::Room;
-use crate::words::quoted;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Counting {
@@ -140,6 +139,7 @@ impl Parts {
         })
     }
 
+    /// The one that it is shown like.
     fn aggregate(&self, gathered: Gathered) -> Option<Aggregate> {
         match gathered {
             Gathered::Total(Total::Points) => Some(Aggregate::Mean),
@@ -227,7 +227,7 @@ impl Tally {
         observer: &mut impl Observer,
     ) -> Result<Vec<(Vec<Cell>, Group)>> {
         let Parts { keys, measures, needs_scores } = &self.parts;
-        let (blank, has_left_start) = (self.blank_at_start(), AtomicBool::new(false));
+        let watch = BlankWatch::new(&self.search, measures);
         let new = || Group {
             matches: 0,
             scores: None,
@@ -239,10 +239,8 @@ impl Tally {
             if result.is_none() && self.counting == Counting::Results {
                 return;
             }
-            if blank.is_some() && *found.line.position(found.point.ply) != Position::START {
-                has_left_start.store(true, Relaxed);
-            }
             let (key, measured) = found.columns.split_at_mut(keys.queries.len());
+            watch.see(found.line.position(found.point.ply), measured);
             keys.update(key, notation, groups, new, |group| {
                 group.matches += 1;
                 if let Some((result, rating)) = result {
@@ -253,24 +251,8 @@ impl Tally {
             });
         };
         let groups = group(&self.search, add, scan, observer)?;
-        match blank {
-            Some(place) if !groups.is_empty() && !has_left_start.into_inner() => {
-                Err(blank_column(place))
-            }
-            _ => Ok(groups.into_iter().map(|(key, group)| (keys.cells(key), group)).collect()),
-        }
-    }
-
-    /// Of an argument that asks about the board alone, in a search that stays at each game's first position.
-    fn blank_at_start(&self) -> Option<&Place> {
-        let Search { condition, select, .. } = &self.search;
-        let moves_on = *select == Select::All
-            || condition.iter().any(|condition| condition.uses().of_game == Reads::Board);
-        let is_blank = |measure: &&Measure| {
-            let uses = measure.query.uses();
-            uses.of_game == Reads::Board && !uses.later_plies && !uses.needs_tree()
-        };
-        self.parts.measures.iter().find(is_blank).filter(|_| !moves_on).map(|it| &it.place)
+        watch.verdict()?;
+        Ok(groups.into_iter().map(|(key, group)| (keys.cells(key), group)).collect())
     }
 
     fn headings(&self, matches: u64) -> Vec<Heading> {
@@ -326,14 +308,4 @@ fn needless(total: Total, place: &Place) -> Error {
     Error::new(ErrorKind::Type, format!("`{}` needs no asking for", total.name()))
         .placed(place)
         .with_help("leave it out: this table has that column already")
-}
-
-fn blank_column(place: &Place) -> Error {
-    let message = format!(
-        "{} is asked only at the usual first position, where it cannot vary",
-        quoted(place.text())
-    );
-    Error::value(message).placed(place).with_help(
-        "say where to ask: `where last` for each game's end, or `all` for every position",
-    )
 }

@@ -139,6 +139,10 @@ fn count(call: &mut Call) -> Result<Compiled> {
         Code::Squares(squares) => code(move |point| number(squares(point).len())),
         Code::Moves(moves) => code(move |point| number(moves(point).list.len())),
         Code::Unknown => code(|_| Number::None),
+        Code::Truth(_) => {
+            let help = "over a group, write `percent(C)` or `sum(if C: 1 else 0)`; along a game, `plies(C)`";
+            return Err(set.mismatch(COUNT, "squares or moves").with_help(help));
+        }
         _ => return Err(set.mismatch(COUNT, "squares or moves")),
     };
     Ok(Compiled::from(size).shaped(shape))

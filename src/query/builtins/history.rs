@@ -41,10 +41,11 @@ pub const TABLE: &[Builtin] = &[
         example: ("e4 e5 Nf3; back 2; line(2)", "1... e5 2. Nf3"),
         build: |call| {
             let plies = call.typed::<Number>()?;
-            looking_ahead(call).of_point(move |point| {
+            let line = code(move |point| {
                 let plies = plies(point).and_then(|plies| plies.try_into().ok()).unwrap_or(0);
                 Notation::SAN.line(point.position, &point.future().take(plies).collect::<Vec<_>>())
-            })
+            });
+            Ok(of_future(looking_ahead(call), line))
         },
     },
     Builtin {
@@ -123,7 +124,7 @@ pub const TABLE: &[Builtin] = &[
         build: |call| {
             let value = looking_ahead(call).displaced()?;
             let code = map_code!(value.code, value => time::next(value));
-            Ok(Compiled::from(code).only_if(value.prefilter.later()))
+            Ok(of_future(call, code).only_if(value.prefilter.later()))
         },
     },
     Builtin {
@@ -145,7 +146,7 @@ pub const TABLE: &[Builtin] = &[
         build: |call| {
             let (seeker, sought) = looking_ahead(call).seeker()?;
             let is_found = move |point: &Point| seeker.first(point, later_plies(point)).is_some();
-            Ok(call.of_point(is_found)?.only_if(sought.later()))
+            Ok(of_future(call, code(is_found)).only_if(sought.later()))
         },
     },
     Builtin {
@@ -166,13 +167,13 @@ pub const TABLE: &[Builtin] = &[
         build: |call| {
             let value = looking_ahead(call).displaced()?;
             if value.uses.variables.is_empty() {
-                (call.uses().reads, call.uses().of_game) = (Reads::Line, Reads::Line);
+                call.uses().reads = Reads::Line;
             }
             let end = |point: &Point| {
                 Some(point.last_ply()).filter(|&ply| point.at(ply, |it| it.is_last()))
             };
             let code = map_code!(value.code, value => time::at_found(end, value));
-            Ok(Compiled::from(code)
+            Ok(of_future(call, code)
                 .only_if(Prefilter::any([value.prefilter.clone(), value.prefilter.later()])))
         },
     },
@@ -195,7 +196,8 @@ pub const TABLE: &[Builtin] = &[
         build: |call| {
             let (seeker, _) = looking_ahead(call).seeker()?;
             let find = move |point: &Point| seeker.first(point, later_plies(point));
-            Ok(map_code!(call.displaced()?.code, value => time::at_found(find, value)).into())
+            let code = map_code!(call.displaced()?.code, value => time::at_found(find, value));
+            Ok(of_future(call, code))
         },
     },
     Builtin {
@@ -285,15 +287,22 @@ fn streak(call: &mut Call) -> Result<Compiled> {
         (eval(move |point| counts(point) && !holds(point)), Some(counter))
     };
     let ending = call.seeker_of(uses, ending);
-    call.of_point(move |point| {
+    let length = code(move |point| {
         let after_last = point.last_ply() + 1;
         let run = point.ply..ending.first(point, point.ply..after_last).unwrap_or(after_last);
         number(counter.as_ref().map_or(run.len(), |counter| counter.count(point, run)))
-    })
+    });
+    Ok(of_future(call, length))
 }
 
 fn looking_ahead<'a, 'c>(call: &'a mut Call<'c>) -> &'a mut Call<'c> {
     call.uses().read(Reads::Board);
     call.uses().later_plies = true;
     call
+}
+
+/// For a value that tells of the moves to come, and so has something to say even at a game's start.
+fn of_future(call: &mut Call, code: Code) -> Compiled {
+    call.uses().of_game = Reads::Line;
+    code.into()
 }

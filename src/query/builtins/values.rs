@@ -50,7 +50,7 @@ pub const TABLE: &[Builtin] = &[
     Builtin {
         name: "days",
         parameters: "(from, to)",
-        summary: "The days from one date to another, or none unless both are known to the day.",
+        summary: "The days from one date to another, or none unless both are known to the day. A date is a tag such as @Date, or is written with its year first.",
         example: ("days(2024-02-01, 2024-03-01)", "29"),
         build: |call| {
             let (from, to) = (day_number(call.any()?)?, day_number(call.any()?)?);

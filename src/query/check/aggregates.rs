@@ -99,11 +99,6 @@ pub struct Formula {
 impl GroupColumn {
     /// `None` if it has no value of a group in it.
     pub fn new(written: &Sourced, environment: Environment) -> Result<Option<Self>> {
-        // Within an expression, `score` is the engine's.
-        let word = written.expr.node.word().filter(|word| !environment.names.contains(word));
-        if let Some(total) = word.and_then(Total::named) {
-            return Ok(Some(Self::Value(GroupValue::Total(total))));
-        }
         let mut checker = Checker::new(environment);
         checker.group = Some(Vec::new());
         let checked = checker.whole(written, environment.names)?;
@@ -150,14 +145,14 @@ impl Checker {
         scope: Scope,
     ) -> Result<Option<Compiled>> {
         let word = name.node.as_str();
-        let total = Total::named(word).filter(|&it| it != Total::Score && arguments.is_empty());
+        let total = Total::named(word).filter(|_| arguments.is_empty());
         let usage = match word {
             "min" | "max" if arguments.len() != 1 => return Ok(None),
             "sum" | "mean" | "median" | "min" | "max" | "distinct" => format!("{word}(ply)"),
             "percent" => "percent(mate)".into(),
             "quantile" => "quantile(ply, 0.9)".into(),
             EACH => return Err(misplaced_each().at(name.span)),
-            "count" if self.group.is_none() => return Ok(None),
+            "count" | "score" if self.group.is_none() => return Ok(None),
             _ if total.is_some() => word.into(),
             _ => return Ok(None),
         };
@@ -272,9 +267,9 @@ fn measured(argument: Checked, aggregate: Aggregate, word: &str) -> Result<Eval<
         }
         Code::Tag(kind, text) if takes_text => eval(move |point| {
             let text = text(point);
-            match kind.number(&text) {
+            match kind {
                 _ if kind.is_missing(&text) => none(),
-                number @ Some(_) if is_extreme && kind.is_numeric() => Value::Number(number),
+                TagKind::Rating => Value::Number(kind.number(&text)),
                 _ => Value::Text(text),
             }
         }),

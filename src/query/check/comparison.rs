@@ -11,7 +11,7 @@ use crate::query::optimise::position_text;
 use crate::query::prefilter::Shape;
 use crate::query::run::code::{Code, Eval, eval};
 use crate::query::value::types::{TagKind, Type, ValueType, code};
-use crate::query::{Fraction, Number, Real, Value};
+use crate::query::{Fraction, Number, Real, SortKey, Value};
 use crate::syntax::ast::Comparison;
 
 /// A comparison, and what it gives where a value is missing.
@@ -62,10 +62,19 @@ impl Operands<'_> {
             {
                 Ok(beside_number(self.left.into_typed(self.word)?, test.comparison, fixed))
             }
+            ((Tag(Plain), Text), Shape::Text(fixed)) if !is_equality && is_dotted(fixed) => {
+                self.dotted(test)
+            }
+            ((Text, Tag(Plain)), _)
+                if !is_equality && matches!(&self.left.shape, Shape::Text(it) if is_dotted(it)) =>
+            {
+                self.dotted(test)
+            }
             ((Text | Tag(_), Text), Shape::Text(fixed)) => {
                 let (fixed, text) = (fixed.clone(), self.left.into_typed::<String>(self.word)?);
                 Ok(code(move |point| holds(text(point).cmp(&fixed))))
             }
+            ((Tag(Rating), Tag(Rating)), _) => self.numbers::<i64>(test),
             ((Text, _) | (_, Text) | (Tag(_), Tag(_)) | (Type::Moves, Type::Moves), _)
                 if is_equality =>
             {
@@ -94,6 +103,21 @@ impl Operands<'_> {
         }
     }
 
+    /// Round 3.10 follows round 3.9, but in any other tag the dot is a decimal point.
+    fn dotted(self, test: Test) -> Result<Code> {
+        let is_round = |side: &Checked| side.place.text().eq_ignore_ascii_case("@Round");
+        let is_round = is_round(&self.left) || is_round(&self.right);
+        let key = move |text: String| {
+            let leading = TagKind::Plain.number(&text)?;
+            Some(if is_round {
+                SortKey::of_tag(TagKind::Plain, &text)
+            } else {
+                SortKey::Number(Fraction::parse(&text).or(Some(leading.into())))
+            })
+        };
+        self.combine(move |left, right| test.of(key(left), key(right)))
+    }
+
     fn numbers<T: Ord>(self, test: Test) -> Result<Code>
     where
         Option<T>: ValueType,
@@ -102,11 +126,16 @@ impl Operands<'_> {
     }
 }
 
+fn is_dotted(text: &str) -> bool {
+    text.contains('.') && TagKind::Plain.number(text).is_some()
+}
+
 /// Beside a tag that may hold a number, a number in quotes is still one.
 fn unquoted(side: Checked, beside: Type) -> Checked {
     match (&side.shape, side.type_of(), beside) {
         (Shape::Text(text), Type::Text, Type::Tag(TagKind::Plain | TagKind::Rating))
-            if let number @ Some(_) = Fraction::parse(text) =>
+            if (beside == Type::Tag(TagKind::Rating) || !is_dotted(text))
+                && let number @ Some(_) = Fraction::parse(text) =>
         {
             Checked { code: code(move |_| number), shape: Shape::Unknown, ..side }
         }

@@ -70,7 +70,7 @@ fn days(side: Checked) -> Result<Eval<Option<Days>>> {
         }),
         Code::Fraction(_) => {
             let message = format!("{} is a fraction, which is no date", quoted(place.text()));
-            let help = "a month that has a name goes in quotes, as in `let month = \"2025.06\"`";
+            let help = "a date begins with its year, as `2020-06-01` does; a month in a `let` goes in quotes, as `\"2025.06\"`";
             return Err(Error::new(ErrorKind::Type, message).placed(&place).with_help(help));
         }
         _ => {

@@ -2,19 +2,20 @@
 
 use super::checked::Checked;
 use super::resolve::Scope;
+use crate::chess::Phase;
 use crate::error::{Error, ErrorKind, Result};
 use crate::query::Type;
 use crate::query::optimise::Reads;
 use crate::query::prefilter::Shape;
 use crate::syntax::ast::{Arithmetic, Expr, ExprKind, Infix};
-use crate::words::quoted;
+use crate::words::{alternatives, quoted};
 
 /// By the way that an operator's two sides are written.
 pub fn refuse_written(operator: Infix, left: &Expr, right: &Expr, scope: Scope) -> Result<()> {
     for (one, other) in [(left, right), (right, left)] {
         match operator {
             Infix::Compare(comparison) => {
-                refuse_side(one, other, scope)?;
+                refuse_impossible(one, other, scope)?;
                 // A time control may be longer than a sum, but is not equal to one.
                 if let ExprKind::Tag(tag) = &one.node
                     && (comparison.is_equality() || !tag.eq_ignore_ascii_case("TimeControl"))
@@ -58,14 +59,22 @@ pub fn refuse_unquoted(tag: &str, value: &Expr, written: &str) -> Result<()> {
     Err(error.at(value.span).with_help(format!("write `\"{}\"`", written.replace(' ', ""))))
 }
 
-fn refuse_side(side: &Expr, other: &Expr, scope: Scope) -> Result<()> {
-    let is_slip = match &other.node {
-        ExprKind::Text(text) => !matches!(text.as_str(), "white" | "black"),
-        other => matches!(other.word(), Some(word @ ("white" | "black")) if !scope.defines(word)),
+/// For a name that has one of a few texts as its value.
+fn refuse_impossible(name: &Expr, other: &Expr, scope: Scope) -> Result<()> {
+    let (name, values): (_, &[&str]) = match name.node.word().filter(|word| !scope.defines(word)) {
+        Some(name @ "side") => (name, &["white", "black"]),
+        Some(name @ "phase") => (name, &Phase::NAMES),
+        Some(name @ "captured") => (name, &["Q", "R", "B", "N", "P", "q", "r", "b", "n", "p", ""]),
+        _ => return Ok(()),
     };
-    if is_slip && side.node.word() == Some("side") && !scope.defines("side") {
-        let message = format!("`side` is never {}", quoted(scope.source.slice(other.span)));
-        let help = "it is `\"white\"` or `\"black\"`, in quotes and small letters";
+    let is_slip = match &other.node {
+        ExprKind::Text(text) => !values.contains(&text.as_str()),
+        other => other.word().is_some_and(|word| values.contains(&word) && !scope.defines(word)),
+    };
+    if is_slip {
+        let message = format!("`{name}` is never {}", quoted(scope.source.slice(other.span)));
+        let values = alternatives(values.iter().map(|value| format!("`\"{value}\"`")));
+        let help = format!("it is {values}, written just so");
         return Err(Error::new(ErrorKind::Type, message).at(other.span).with_help(help));
     }
     Ok(())

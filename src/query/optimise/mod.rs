@@ -24,7 +24,8 @@ pub enum Reads {
 #[derive(Clone, Debug, Default)]
 pub struct Uses {
     pub reads: Reads,
-    /// The same with variables left aside, which count as the board since they may change as often.
+    /// The same, but a variable counts as nothing and the moves to come as the line. Both may change as
+    /// often as the board does.
     pub of_game: Reads,
     /// Variables bound outside the expression.
     pub(super) variables: Vec<Slot>,

@@ -44,7 +44,7 @@ fn table(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
         printer.finish(reporter).map(|()| found)
     })?;
     let collection = Arc::clone(&executor.open_games()?.collection);
-    let table = LatestTable::Matches { names, search: search.clone(), collection };
+    let table = LatestTable::Matches { names, search: Box::new(search.clone()), collection };
     executor.state.latest_table = Some(Arc::new(table));
     remember_new(executor, search, matches)
 }

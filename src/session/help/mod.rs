@@ -14,8 +14,9 @@ const TOUR: &str = include_str!("tour.txt");
 
 const OPERATORS: &str = "\
 From loosest to tightest:  then   or   and   not   == != < <= > >= in contains matches
-                           |   &   + -   * / %   ~ - (before a value)
-On sets, | is union, & is intersection, - is difference and ~ is complement.";
+                           |   &   + -   * / // %   ~ - (before a value)
+On sets, | is union, & is intersection, - is difference and ~ is complement.
+/ is exact, and // drops the fraction.";
 
 const PIECES: &str = "\
 K Q R B N P and k q r b n p
@@ -48,6 +49,7 @@ fn explain(word: &str) -> Option<String> {
         "and" | "or" | "not" | "operators" => return Some(OPERATORS.into()),
         "else" => "if",
         "by" | "ascending" => "sort",
+        "date" | "dates" => "days",
         "per" => "limit",
         "games" | "wins" | "draws" | "losses" | "points" | "performance" => "stats",
         "off" => "filter",

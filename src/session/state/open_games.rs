@@ -68,7 +68,7 @@ pub enum LatestTable {
         collection: Arc<Collection>,
     },
     /// These may be millions, so they are found again rather than kept.
-    Matches { names: Vec<String>, search: Search, collection: Arc<Collection> },
+    Matches { names: Vec<String>, search: Box<Search>, collection: Arc<Collection> },
 }
 
 impl LatestTable {

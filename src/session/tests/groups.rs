@@ -31,7 +31,9 @@ fn a_tally_sums_up_the_rows_of_the_same_table() {
     let folder = tempfile::tempdir().unwrap();
     let session = &mut opened(&mut rng, &folder);
     for round in 0..12 {
-        let [key, number, condition] = ["$C", "$N", "$C"].map(|form| fill(form, 1, &mut rng));
+        // With `ply` in the condition, an aggregate may stay at the first position.
+        let [key, number, condition] =
+            ["$C", "$N", "$C and ply >= 0"].map(|form| fill(form, 1, &mut rng));
         let all = if round % 2 == 0 { "all" } else { "" };
         let key = if round % 3 == 0 { format!("text(side, {key})") } else { key };
         let mut groups = BTreeMap::<String, Vec<Option<i64>>>::new();
