@@ -139,7 +139,7 @@ pub enum Command {
     Table(TableArgs),
     /// Count the matches in groups, with sums, means and shares
     #[command(
-        after_help = "Example:\n  tura tally '@TimeControl, mean(ply)' games.pgn --where last"
+        after_help = "Example:\n  tura tally '@TimeControl, median(length)' games.pgn"
     )]
     Tally(GroupArgs),
     /// Print the wins, draws, losses and score of each group of games
