@@ -59,6 +59,8 @@ struct Details {
     last_lines: Vec<String>,
     span: Option<Span>,
     source: Option<Arc<Source>>,
+    /// The outermost call of a procedure that led to it.
+    call: Option<Place>,
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -102,6 +104,7 @@ impl Error {
             last_lines: Vec::new(),
             span: None,
             source: None,
+            call: None,
         }))
     }
 
@@ -137,6 +140,14 @@ impl Error {
 
     pub(crate) fn too_deeply_nested() -> Self {
         Self::limit("variations are nested too deeply", crate::limits::VARIATION_DEPTH)
+    }
+
+    pub(crate) fn too_deep_in_blocks() -> Self {
+        Self::limit("blocks and calls are nested too deeply", crate::limits::BLOCK_DEPTH)
+    }
+
+    pub(crate) fn too_deep_in_scripts() -> Self {
+        Self::limit("scripts are nested too deeply", crate::limits::RUN_DEPTH)
     }
 
     pub(crate) fn too_many_moves() -> Self {
@@ -186,6 +197,23 @@ impl Error {
     #[must_use]
     pub(crate) fn placed(self, place: &Place) -> Self {
         self.at(place.span).within(&place.source)
+    }
+
+    /// Sets the place, whatever was known.
+    #[must_use]
+    pub(crate) fn moved_to(mut self, Place { source, span }: Place) -> Self {
+        (self.0.source, self.0.span) = (Some(source), Some(span));
+        self
+    }
+
+    #[must_use]
+    pub(crate) fn in_call(mut self, call: Place) -> Self {
+        self.0.call = Some(call);
+        self
+    }
+
+    pub(crate) fn call(&self) -> Option<&Place> {
+        self.0.call.as_ref()
     }
 
     /// Sets the way out, unless a closer one is already known.

@@ -16,6 +16,12 @@ pub const VARIATION_DEPTH: usize = 500;
 /// Scripts that `run` scripts.
 pub const RUN_DEPTH: usize = 32;
 
+/// Blocks and calls of procedures inside one another.
+pub const BLOCK_DEPTH: usize = 200;
+
+/// Steps that an `undo` inside a block can surely take. Older games are freed.
+pub const BLOCK_UNDO_STEPS: usize = 1_000;
+
 /// Bytes of one script or task input.
 pub const SCRIPT_BYTES: usize = 128 << 20;
 
@@ -36,6 +42,9 @@ pub const SANDBOX_REGEX_BYTES: usize = 256 << 10;
 
 /// In a sandbox: bytes of a regular expression as written, each of which may be slow to compile.
 pub const SANDBOX_PATTERN_BYTES: usize = 256;
+
+/// In a sandbox: statements and turns of loops in one program. Long text counts as several.
+pub const SANDBOX_STEPS: usize = 1_000_000;
 
 /// In a sandbox: columns of a query.
 pub const SANDBOX_COLUMNS: usize = 32;

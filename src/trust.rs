@@ -24,6 +24,11 @@ impl Trust {
         Ok(())
     }
 
+    /// Of one program.
+    pub fn steps(self) -> usize {
+        self.choose(usize::MAX, limits::SANDBOX_STEPS)
+    }
+
     pub fn output_bytes(self) -> usize {
         self.choose(usize::MAX, limits::SANDBOX_OUTPUT_BYTES)
     }

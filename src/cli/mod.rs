@@ -4,12 +4,14 @@ mod annotate;
 mod args;
 mod expressions;
 mod formats;
+mod live;
 mod parsing;
 mod rewriting;
 mod searches;
 mod signals;
 mod solve;
 mod subcommands;
+mod test;
 
 use std::ffi::{OsStr, OsString};
 use std::io::{self, IsTerminal};
@@ -25,7 +27,7 @@ use crate::render::Printer;
 use crate::repl;
 use crate::session::{Flow, Script, Session};
 use crate::source::Source;
-use args::{Cli, Common, ScriptArgument};
+use args::{Cli, Common, Named, ScriptArgument};
 use signals::{CtrlC, INTERRUPTED, Prompt};
 
 pub fn main() -> ExitCode {
@@ -36,7 +38,7 @@ pub fn main() -> ExitCode {
         Some(command) => app.open_resources(&cli.common).and_then(|()| app.subcommand(command)),
         None => app.scripts(&programs, &cli),
     };
-    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    let Err(error) = outcome else { return app.status };
     if error.kind() == ErrorKind::OutputClosed {
         return ExitCode::SUCCESS;
     }
@@ -48,6 +50,8 @@ struct App {
     session: Session,
     printer: Printer,
     ctrl_c: CtrlC,
+    /// That of work which ends without an error.
+    status: ExitCode,
 }
 
 impl App {
@@ -72,11 +76,19 @@ impl App {
         };
         let mut printer = Printer::new(color, cli.common.ascii).with_json(cli.json);
         printer.console = repl::console(printer.theme());
-        Self { ctrl_c: CtrlC::install(session.interrupt()), session, printer }
+        Self {
+            ctrl_c: CtrlC::install(session.interrupt()),
+            session,
+            printer,
+            status: ExitCode::SUCCESS,
+        }
     }
 
-    /// Each flag does what the command of its name does.
+    /// Each flag does what `let`, or the command of its name, does.
     fn open_resources(&mut self, common: &Common) -> Result<()> {
+        for Named { name, text } in common.named_texts.iter().chain(&common.named_paths) {
+            self.session.state.name_text(name, text.clone());
+        }
         let engine = common.engine.iter().map(|program| program.as_os_str());
         let engine = engine.chain(common.engine_arguments.iter().map(OsString::as_os_str));
         let commands: [(&str, Vec<&OsStr>); 3] = [
@@ -100,7 +112,9 @@ impl App {
         let programs = if games.is_some() { &[] } else { programs };
         let wants_prompt = cli.interactive || programs.is_empty();
         let has_prompt = wants_prompt && io::stdin().is_terminal();
-        let piped = (wants_prompt && !has_prompt).then_some(ScriptArgument::File(Path::new("-")));
+        let is_live = cli.interactive && cli.json && !has_prompt;
+        let piped = (wants_prompt && !has_prompt && !is_live)
+            .then_some(ScriptArgument::File(Path::new("-")));
         signals::tidy_up_on_termination(if has_prompt { Prompt::Present } else { Prompt::Absent });
         if has_prompt {
             self.ctrl_c.spare_the_process();
@@ -113,6 +127,7 @@ impl App {
             .and_then(|()| self.run_all(programs.iter().chain(&piped)));
         match outcome {
             Ok(Flow::Continue) if has_prompt => {}
+            Ok(Flow::Continue) if is_live => return self.serve(),
             Err(error) if has_prompt => self.printer.error(&error),
             other => return other.map(drop),
         }
@@ -132,7 +147,8 @@ impl App {
             };
             // A reader that has had enough, such as `head`, must not cost a later save.
             let (is_last, running) = (programs.peek().is_none(), script.clone());
-            self.printer.outlive_reader_if(move || !is_last || running.may_save());
+            let may_call = self.session.state.names.has_procedures();
+            self.printer.outlive_reader_if(move || !is_last || may_call || running.may_save());
             if self.session.execute(&script, &mut self.printer)? == Flow::Quit {
                 return Ok(Flow::Quit);
             }

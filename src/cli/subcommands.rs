@@ -45,6 +45,7 @@ impl App {
             Command::Explore(args) => self.explore(args),
             Command::Index { files } => self.index(files),
             Command::Check { files } => self.check(files),
+            Command::Test { paths } => self.test(paths),
             Command::Solve(args) => self.solve(args),
             Command::Completions { shell } => {
                 let mut script = Vec::new();

@@ -17,7 +17,7 @@ pub use merge::{MergeRequest, Merged};
 pub use read::book::load_book;
 pub use read::check::check;
 pub use read::games::{create_pgn, each_game, load_text};
-pub use read::{game_of, load, load_all, load_at, matching_node};
+pub use read::{game_of, load, load_at, load_each, matching_node};
 pub use rewrite::{
     GameCounts, Rewrite, RewriteRequest, TagSetting, Trimming, WriteGame, convert_one,
 };

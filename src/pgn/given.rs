@@ -4,7 +4,7 @@ use super::{Depth, ResolvedMoves, Start};
 use crate::chess::{Game, Move, NodeId, Notation, Position, PositionPattern};
 use crate::error::{Error, Result};
 use crate::syntax::ast::{BoardLiteral, MoveItem, Statement};
-use crate::syntax::{Statements, parse_word};
+use crate::syntax::{Statements, parse_moves, parse_word};
 use crate::words::quoted;
 
 /// By a FEN, or by moves from the usual start. An error has no place, since the text may have none.
@@ -20,6 +20,17 @@ pub fn pattern_given(text: &str) -> Result<PositionPattern> {
             "give a FEN, or moves from the usual start in English letters, such as \"e4 c5\"",
         )
     })
+}
+
+/// A line of legal moves in English letters, with any notes and variations.
+pub fn moves_given(text: &str, position: &Position) -> Result<ResolvedMoves> {
+    let no_moves = |fault: Error| {
+        let error =
+            Error::value(format!("{} is no line of moves: {}", quoted(text), fault.message()));
+        error.with_any_help(fault.help().map(String::from))
+    };
+    let items = parse_moves(text).map_err(no_moves)?;
+    ResolvedMoves::of(None, &items, position, text, Notation::SAN, Depth::Tree).sound()
 }
 
 /// One legal move, in any spelling, with any number, marks and comments.

@@ -15,7 +15,9 @@ mod view;
 mod write;
 
 pub use game::{Loaded, ResolvedGame};
-pub use given::{best_moves_given, move_given, move_of_word, pattern_given, position_given};
+pub use given::{
+    best_moves_given, move_given, move_of_word, moves_given, pattern_given, position_given,
+};
 pub use movetext::ResolvedMoves;
 pub use read::chunks::{Chunk, ChunkStart, Chunks};
 pub use read::excerpt::{Excerpt, GameSource, Location};

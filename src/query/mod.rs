@@ -1,5 +1,6 @@
 //! Expressions: names and types are checked once, into closures that run at any point of any game.
 
+mod board;
 mod builtins;
 mod check;
 mod names;
@@ -10,11 +11,12 @@ mod run;
 mod value;
 mod whole;
 
+pub use board::BoardQuery;
 pub use builtins::{BUILTINS, Builtin};
 pub use check::aggregates::{Aggregate, EACH, Formula, GroupColumn, GroupValue, Measure, Total};
 pub use check::resolve::suggest_quotes;
 pub use check::slips::refuse_unquoted;
-pub use names::{Definition, Environment, Names};
+pub use names::{Definition, Environment, Names, NamesCheckpoint, Procedure};
 pub use optimise::{Reads, Uses};
 pub use prefilter::{MaterialTest, PiecePattern, Plies, Prefilter, TagTest};
 pub use prelude::PRELUDE;

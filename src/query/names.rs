@@ -1,38 +1,72 @@
 //! What `let` and `def` have named, and what else an expression may consult.
 
-use std::collections::HashMap;
+use std::mem::replace;
+use std::ops::Range;
+use std::path::Path;
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::Value;
 use super::value::types::{TagKind, Type};
-use crate::chess::Position;
+use crate::chess::{Notation, Position};
 use crate::engine::Engine;
 use crate::interrupt::Interrupt;
 use crate::lookup::{Book, Tablebase};
-use crate::source::Source;
+use crate::source::{Place, Source};
 use crate::syntax::ast::{Expr, Name, Phrase};
 use crate::syntax::text_literal;
 use crate::trust::Trust;
 
-/// Only ever added to, or cut back. So a `def` keeps the meaning of its names by remembering how
-/// many entries there were before it.
+/// A stack, in which a later name hides an earlier one. A block's names are cut off at its end.
 #[derive(Clone, Default)]
 pub struct Names {
-    entries: Vec<(String, Meaning)>,
-    by_name: HashMap<String, Vec<usize>>,
+    entries: Vec<Entry>,
+    by_name: FxHashMap<String, Vec<usize>>,
+    /// For each procedure that is running, the entries between its `def` and its call.
+    out_of_sight: Vec<Range<usize>>,
+    /// Entries as they were before `let` changed them, with their indices.
+    changed: Vec<(usize, Entry)>,
+    /// How many checkpoints there have been.
+    epoch: u64,
+}
+
+#[derive(Clone)]
+struct Entry {
+    name: String,
+    meaning: Meaning,
+    /// That in which it was made or last changed. Only its first change in an epoch need be kept.
+    epoch: u64,
 }
 
 #[derive(Clone)]
 pub enum Meaning {
     Value(Type, Value),
-    Definition(Definition),
+    Definition(Arc<Definition>),
+    Procedure(Arc<Procedure>),
 }
 
-#[derive(Clone)]
+/// A named expression.
 pub struct Definition {
     pub parameters: Vec<Name>,
     pub body: Expr,
     pub source: Arc<Source>,
+    /// Those of the user's names that it uses, as they were at the `def`.
+    pub(super) names: Names,
+    comment: Option<String>,
+}
+
+/// Named statements.
+pub struct Procedure {
+    pub def: Phrase,
+    pub place: Place,
+    /// The script that its paths are relative to.
+    pub file: Option<Arc<Path>>,
+}
+
+pub struct NamesCheckpoint {
+    entries: usize,
+    changed: usize,
 }
 
 impl Names {
@@ -41,77 +75,169 @@ impl Names {
     }
 
     pub fn truncate(&mut self, len: usize) {
-        for (name, _) in self.entries.drain(len..) {
-            self.by_name.entry(name).or_default().pop();
+        for entry in self.entries.drain(len..) {
+            self.by_name.entry(entry.name).or_default().pop();
         }
     }
 
+    pub fn checkpoint(&mut self) -> NamesCheckpoint {
+        self.epoch += 1;
+        NamesCheckpoint { entries: self.len(), changed: self.changed.len() }
+    }
+
+    pub fn roll_back(&mut self, checkpoint: NamesCheckpoint) {
+        self.truncate(checkpoint.entries);
+        for (index, earlier) in self.changed.drain(checkpoint.changed..).rev() {
+            if let Some(entry) = self.entries.get_mut(index) {
+                *entry = earlier;
+            }
+        }
+    }
+
+    /// Gives up every checkpoint.
+    pub fn commit(&mut self) {
+        self.changed.clear();
+    }
+
     pub fn contains(&self, name: &str) -> bool {
-        self.find(name, self.len()).is_some()
+        self.index_of(name).is_some()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &str> {
-        self.entries.iter().map(|(name, _)| name.as_str())
+        self.entries.iter().map(|entry| entry.name.as_str())
     }
 
-    /// The latest meaning among the first `horizon` entries, and that entry's own horizon.
-    pub(super) fn find(&self, name: &str, horizon: usize) -> Option<(&Meaning, usize)> {
-        let indices = self.by_name.get(name)?;
-        let index = *indices[..indices.partition_point(|&index| index < horizon)].last()?;
-        Some((&self.entries[index].1, index))
+    fn index_of(&self, name: &str) -> Option<usize> {
+        let is_in_sight = |index: &&usize| !self.out_of_sight.iter().any(|it| it.contains(index));
+        self.by_name.get(name)?.iter().rfind(is_in_sight).copied()
     }
 
+    pub(super) fn find(&self, name: &str) -> Option<&Meaning> {
+        Some(&self.entries[self.index_of(name)?].meaning)
+    }
+
+    pub fn procedure(&self, name: &str) -> Option<&Arc<Procedure>> {
+        if let Meaning::Procedure(procedure) = self.find(name)? { Some(procedure) } else { None }
+    }
+
+    pub fn has_procedures(&self) -> bool {
+        self.entries.iter().any(|entry| matches!(entry.meaning, Meaning::Procedure(_)))
+    }
+
+    /// Changes the value of that name, or else makes one.
     pub fn set(&mut self, name: &str, type_of: Type, value: Value) {
+        match self.variable(name) {
+            Some(index) => self.change(index, Meaning::Value(type_of, value)),
+            None => self.add(name, type_of, value),
+        }
+    }
+
+    /// Makes a value, which hides any other of its name.
+    pub fn add(&mut self, name: &str, type_of: Type, value: Value) {
         self.push(name, Meaning::Value(type_of, value));
     }
 
     /// It must have been checked.
     pub fn define(&mut self, name: &str, definition: Definition) {
-        self.push(name, Meaning::Definition(definition));
+        self.push(name, Meaning::Definition(Arc::new(definition)));
+    }
+
+    pub fn define_procedure(&mut self, name: &str, procedure: Procedure) {
+        self.push(name, Meaning::Procedure(Arc::new(procedure)));
+    }
+
+    /// For checking statements ahead of their run, where a value may yet become any other. Gives whether
+    /// there is such a value.
+    pub fn forget_type(&mut self, name: &str) -> bool {
+        let unknown = Meaning::Value(Type::Unknown, Value::Number(None));
+        self.variable(name).map(|index| self.change(index, unknown)).is_some()
+    }
+
+    /// Until [`Self::leave_procedure`], only the names from before its `def` are in sight, and new ones.
+    pub fn enter_procedure(&mut self, name: &str) {
+        self.out_of_sight.push(self.index_of(name).unwrap_or(0)..self.len());
+    }
+
+    pub fn leave_procedure(&mut self) {
+        if let Some(hidden) = self.out_of_sight.pop() {
+            self.truncate(hidden.end);
+        }
+    }
+
+    fn variable(&self, name: &str) -> Option<usize> {
+        self.index_of(name).filter(|&at| matches!(self.entries[at].meaning, Meaning::Value(..)))
+    }
+
+    fn change(&mut self, index: usize, meaning: Meaning) {
+        let entry = &mut self.entries[index];
+        let meaning = replace(&mut entry.meaning, meaning);
+        let epoch = replace(&mut entry.epoch, self.epoch);
+        if epoch != self.epoch {
+            self.changed.push((index, Entry { name: entry.name.clone(), meaning, epoch }));
+        }
     }
 
     fn push(&mut self, name: &str, meaning: Meaning) {
         self.by_name.entry(name.into()).or_default().push(self.entries.len());
-        self.entries.push((name.into(), meaning));
+        self.entries.push(Entry { name: name.into(), meaning, epoch: self.epoch });
     }
 
     pub fn signature(&self, name: &str) -> Option<String> {
-        Some(match self.find(name, self.len())?.0 {
+        Some(match self.find(name)? {
             Meaning::Value(..) => name.into(),
-            Meaning::Definition(definition) => definition.signature(name),
+            Meaning::Definition(definition) => signature(name, definition.parameters.iter()),
+            Meaning::Procedure(procedure) => signature(name, procedure.def.parameters()),
         })
     }
 
     /// The statement that would give a name its present meaning.
     pub fn describe(&self, name: &str) -> Option<String> {
-        Some(match self.find(name, self.len())?.0 {
+        Some(match self.find(name)? {
             Meaning::Value(kind, Value::Text(text)) if *kind != Type::Tag(TagKind::Period) => {
                 format!("let {name} = {}", text_literal(text))
             }
             Meaning::Value(_, value) => format!("let {name} = {value}"),
             Meaning::Definition(definition) => {
                 let body = definition.source.slice(definition.body.span);
-                format!("def {} = {body}", definition.signature(name))
+                format!("def {} = {body}", self.signature(name)?)
             }
+            Meaning::Procedure(procedure) => procedure.place.text().into(),
         })
+    }
+
+    /// What stands above its `def`.
+    pub fn comment(&self, name: &str) -> Option<&str> {
+        match self.find(name)? {
+            Meaning::Value(..) => None,
+            Meaning::Definition(definition) => definition.comment.as_deref(),
+            Meaning::Procedure(procedure) => Some(&procedure.def.comment()?.node),
+        }
     }
 }
 
 impl Definition {
-    /// That of a `def`.
-    pub fn of(def: &Phrase, source: &Arc<Source>) -> Self {
-        let parameters = def.parameters().cloned().collect();
-        Self { parameters, body: def.argument().clone(), source: Arc::clone(source) }
-    }
-
-    pub fn signature(&self, name: &str) -> String {
-        let parameters: Vec<&str> = self.parameters.iter().map(|name| name.node.as_str()).collect();
-        if parameters.is_empty() {
-            name.into()
-        } else {
-            format!("{name}({})", parameters.join(", "))
+    /// That of a `def`, among these names.
+    pub fn of(def: &Phrase, source: &Arc<Source>, in_sight: &Names) -> Self {
+        let (body, mut names) = (def.argument(), Names::default());
+        let parameters = &mut def.parameters().map(|name| name.node.as_str()).collect();
+        body.node.free_words(parameters, &mut |word| {
+            if let Some(meaning) = in_sight.find(word).filter(|_| !names.contains(word)) {
+                names.push(word, meaning.clone());
+            }
+        });
+        Self {
+            parameters: def.parameters().cloned().collect(),
+            body: body.clone(),
+            source: Arc::clone(source),
+            names,
+            comment: def.comment().map(|comment| comment.node.clone()),
         }
     }
+}
+
+fn signature<'p>(name: &str, parameters: impl Iterator<Item = &'p Name>) -> String {
+    let parameters: Vec<&str> = parameters.map(|name| name.node.as_str()).collect();
+    if parameters.is_empty() { name.into() } else { format!("{name}({})", parameters.join(", ")) }
 }
 
 /// What an expression may consult, beside the game that it is asked of.
@@ -120,6 +246,10 @@ pub struct Environment<'e> {
     pub names: &'e Names,
     /// The position on the session's board.
     pub board: Position,
+    /// That in which moves print, which says which of them is first.
+    pub notation: Notation,
+    /// For `pick`.
+    pub seed: i64,
     pub book: Option<&'e Arc<Book>>,
     pub engine: Option<&'e Engine>,
     pub tablebase: Option<&'e Arc<Tablebase>>,
@@ -134,6 +264,8 @@ impl<'e> Environment<'e> {
         Self {
             names,
             board: Position::START,
+            notation: Notation::SAN,
+            seed: 0,
             book: None,
             engine: None,
             tablebase: None,

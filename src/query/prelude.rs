@@ -68,7 +68,7 @@ impl Prelude {
                 unreachable!("the prelude holds only definitions");
             };
             let name = def.defined_name().expect("the prelude holds only definitions").clone();
-            prelude.names.define(&name.node, Definition::of(&def, &source));
+            prelude.names.define(&name.node, Definition::of(&def, &source, &Names::default()));
             let note = |label| {
                 let above = TEXT[..statement.span.start].lines().rev().take(3);
                 above.filter_map(|line| line.strip_prefix(label)).last()

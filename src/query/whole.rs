@@ -166,6 +166,27 @@ impl Sourced {
         Ok(Self { expr, source })
     }
 
+    /// Checks it ahead of its use, and gives its type.
+    pub fn check_ahead(&self, environment: Environment) -> Result<Type> {
+        Ok(Checker::ahead(environment).whole(self, environment.names)?.type_of())
+    }
+
+    pub fn check_ahead_as<T: ValueType>(
+        &self,
+        environment: Environment,
+        context: &str,
+    ) -> Result<()> {
+        let checked = Checker::ahead(environment).whole(self, environment.names)?;
+        checked.into_typed::<T>(context).map(drop)
+    }
+
+    /// As a column, in which a group's values may stand.
+    pub fn check_column_ahead(&self, environment: Environment) -> Result<()> {
+        let mut checker = Checker::ahead(environment);
+        checker.group = Some(Vec::new());
+        checker.whole(self, environment.names).map(drop)
+    }
+
     pub fn place(&self) -> Place {
         Place { source: Arc::clone(&self.source), span: self.expr.span }
     }

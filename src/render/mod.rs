@@ -4,6 +4,8 @@ mod board;
 mod games;
 mod output;
 mod page;
+#[cfg(feature = "cli")]
+mod reply;
 mod report;
 mod solution;
 mod table;
@@ -15,6 +17,8 @@ pub use board::{Diagram, Theme};
 pub use games::GameWriter;
 pub use output::{Medium, Meter, Output, Sink};
 pub use page::{DOCTYPE, GamePage, MatchPage};
+#[cfg(feature = "cli")]
+pub use reply::Reply;
 pub use report::analysis::{
     analysis_row, diff_report, move_value_rows, option_row, tablebase_verdict,
 };

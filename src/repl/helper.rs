@@ -130,6 +130,7 @@ impl Hinter for Helper<'_> {
             Some(Unfinished::Game) => {
                 Some("(go on to the result; three blank lines end it too)".into())
             }
+            Some(Unfinished::Block) => Some("(go on to `end`; Ctrl-C drops it)".into()),
             None => assistant.hint(line),
         };
         let recalled = || HistoryHinter::new().hint(line, cursor, context).map(Suggestion::History);
@@ -146,13 +147,7 @@ fn shortened(text: &str) -> String {
 /// Never says "invalid": a faulty line is run, so that its error is shown in full.
 impl Validator for Helper<'_> {
     fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
-        let input = context.input();
-        let blank_lines = input[input.trim_end().len()..].matches('\n').count();
-        let goes_on = match self.assistant.borrow().unfinished(input) {
-            Some(Unfinished::Statement) => blank_lines == 0,
-            Some(Unfinished::Game) => blank_lines < 3,
-            None => false,
-        };
+        let goes_on = self.assistant.borrow().goes_on(context.input());
         Ok(if goes_on { ValidationResult::Incomplete } else { ValidationResult::Valid(None) })
     }
 }

@@ -77,7 +77,7 @@ pub fn run(mut session: Session, printer: &mut Printer, games: Option<&Path>) ->
         session.interrupt().clear();
         match session.execute(&Script::inline(Source::new("input", input)), printer) {
             Ok(Flow::Quit) => return Ok(()),
-            Ok(Flow::Continue) => {}
+            Ok(_) => {}
             Err(error) => printer.error(&error),
         }
     }

@@ -1,5 +1,8 @@
 //! Reading games again by their addresses.
 
+use std::collections::{BTreeMap, HashMap};
+use std::ops::ControlFlow;
+
 use super::{Address, Collection};
 use crate::error::Result;
 use crate::interrupt::Interrupt;
@@ -50,23 +53,29 @@ impl Fetcher {
 
 impl Collection {
     /// With one pass over each file. Games that are wanted in another order than that of the files
-    /// wait in memory.
+    /// wait in memory. A game may be named more than once, and `take` is told the index of each naming.
     pub fn fetch_each(
         &self,
         addresses: &[Address],
         interrupt: &Interrupt,
-        mut take: impl FnMut(Chunk) -> Result<()>,
+        mut take: impl FnMut(usize, &Chunk) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let mut fetcher = Fetcher::default();
-        let mut read = |address| fetcher.read(self, address, interrupt);
-        if addresses.is_sorted_by_key(|address| address.number) {
-            return addresses.iter().try_for_each(|&address| take(read(address)?));
+        let (mut fetcher, mut waiting) = (Fetcher::default(), HashMap::new());
+        if !addresses.is_sorted_by_key(|address| address.number) {
+            let in_order: BTreeMap<_, _> = addresses.iter().map(|&it| (it.number, it)).collect();
+            for (number, address) in in_order {
+                waiting.insert(number, fetcher.read(self, address, interrupt)?);
+            }
         }
-        let mut turns: Vec<(usize, Address)> = addresses.iter().copied().enumerate().collect();
-        turns.sort_by_key(|(_, address)| address.number);
-        let fetched = turns.into_iter().map(|(turn, address)| Ok((turn, read(address)?)));
-        let mut games = fetched.collect::<Result<Vec<_>>>()?;
-        games.sort_by_key(|&(turn, _)| turn);
-        games.into_iter().map(|(_, game)| game).try_for_each(take)
+        for (index, &address) in addresses.iter().enumerate() {
+            let chunk = match waiting.get(&address.number) {
+                Some(chunk) => chunk,
+                None => fetcher.fetch(self, address, interrupt)?,
+            };
+            if take(index, chunk)?.is_break() {
+                break;
+            }
+        }
+        Ok(())
     }
 }

@@ -32,10 +32,27 @@ pub struct BoardLiteral {
 #[derive(Clone, Debug)]
 pub struct Phrase {
     pub rule: Rule,
-    /// As written, or what a text in quotes stands for.
+    /// As written up to any `do`, or what a text in quotes stands for.
     pub text: Name,
     pub arguments: Vec<Expr>,
     pub parts: Vec<Phrase>,
+    /// What follows its `do`, and its `else`.
+    pub blocks: Vec<Block>,
+}
+
+pub type Block = Vec<Spanned<Statement>>;
+
+impl Statement {
+    pub fn phrase(&self) -> Option<&Phrase> {
+        if let Self::Command(phrase) = self { Some(phrase) } else { None }
+    }
+
+    /// Whether it passes a test, or any statement inside it does.
+    pub fn any<'s>(&'s self, test: &mut impl FnMut(&'s Self) -> bool) -> bool {
+        let mut inside =
+            self.phrase().into_iter().flat_map(|phrase| phrase.blocks.iter().flatten());
+        test(self) || inside.any(|inner| inner.node.any(test))
+    }
 }
 
 impl Phrase {
@@ -76,7 +93,19 @@ impl Phrase {
 
     /// That of a `let` or a `def`.
     pub fn defined_name(&self) -> Option<&Name> {
-        matches!(self.rule, Rule::let_command | Rule::def_command).then(|| &self.parts[0].text)
+        matches!(self.rule, Rule::let_command | Rule::def_command | Rule::def_block_command)
+            .then(|| &self.parts[0].text)
+    }
+
+    /// The lines of comment right above a `def`, without their `#`.
+    pub fn comment(&self) -> Option<&Name> {
+        self.part(Rule::hash_comment).map(|comment| &comment.text)
+    }
+
+    /// The names that its block begins with: a loop's variable, or a procedure's parameters.
+    pub fn locals(&self) -> impl Iterator<Item = &Name> {
+        let variable = self.part(Rule::binding).filter(|_| self.rule == Rule::for_command);
+        variable.map(|name| &name.text).into_iter().chain(self.parameters())
     }
 
     pub fn parameters(&self) -> impl Iterator<Item = &Name> {
@@ -126,6 +155,8 @@ pub enum ExprKind {
     Text(String),
     Tag(String),
     Stipulation(Stipulation),
+    /// `count(matches)`
+    MatchCount,
     /// A name, with its arguments if it has any.
     Call(Name, Vec<Expr>),
     Prefix(Prefix, Box<Expr>),
@@ -170,6 +201,46 @@ pub enum Domain {
 }
 
 impl ExprKind {
+    /// Visits each name that it uses and does not bind itself, other than those that are `bound` already.
+    pub fn free_words<'e>(&'e self, bound: &mut Vec<&'e str>, visit: &mut impl FnMut(&str)) {
+        let (parts, binder): (Vec<&Expr>, _) = match self {
+            Self::Call(name, arguments) => {
+                if !bound.contains(&name.node.as_str()) {
+                    visit(&name.node);
+                }
+                (arguments.iter().collect(), None)
+            }
+            Self::Let { name, value, body }
+            | Self::Loop(_, Domain::Squares(name, value), body)
+            | Self::Fold(_, Domain::Squares(name, value), body) => {
+                (vec![value], Some((name, body)))
+            }
+            Self::Prefix(_, part)
+            | Self::Loop(_, _, part)
+            | Self::Fold(_, _, part)
+            | Self::After(_, part) => (vec![part], None),
+            Self::Infix(_, left, right) => (vec![left, right], None),
+            Self::If { condition, then, otherwise } => (vec![condition, then, otherwise], None),
+            Self::Squares(_)
+            | Self::Pieces(..)
+            | Self::Number(_)
+            | Self::Fraction(_)
+            | Self::Date(_)
+            | Self::Truth(_)
+            | Self::Text(_)
+            | Self::Tag(_)
+            | Self::Stipulation(_)
+            | Self::MatchCount
+            | Self::Played(_) => return,
+        };
+        parts.iter().for_each(|part| part.node.free_words(bound, visit));
+        if let Some((name, body)) = binder {
+            bound.push(&name.node);
+            body.node.free_words(bound, visit);
+            bound.pop();
+        }
+    }
+
     /// The name, if it is one with no arguments.
     pub fn word(&self) -> Option<&str> {
         match self {

@@ -22,7 +22,9 @@ pub(super) fn build(node: &Node) -> Result<Phrase> {
         Rule::search | Rule::plain_search => {
             Ok(Phrase { rule: node.first().rule(), ..phrase(node)? })
         }
-        Rule::let_command | Rule::def_command => check_names(node).and_then(|()| phrase(node)),
+        Rule::let_command | Rule::def_command | Rule::def_block_command | Rule::for_command => {
+            check_names(node).and_then(|()| phrase(node))
+        }
         _ => phrase(node),
     }
 }
@@ -46,7 +48,7 @@ fn phrase(node: &Node) -> Result<Phrase> {
         parts.push(part);
     }
     let text = if node.rule() == Rule::text { text_value(node) } else { node.text().into() };
-    Ok(Phrase { rule: node.rule(), text: node.spanned(text), arguments, parts })
+    Ok(Phrase { rule: node.rule(), text: node.spanned(text), arguments, parts, blocks: Vec::new() })
 }
 
 fn argument(node: &Node) -> Result<Option<Expr>> {
@@ -59,7 +61,7 @@ fn argument(node: &Node) -> Result<Option<Expr>> {
 }
 
 fn check_names(definition: &Node) -> Result<()> {
-    binding(&definition.child(Rule::binding))?;
+    definition.find(Rule::binding).as_ref().map(binding).transpose()?;
     let mut seen = HashSet::new();
     for parameter in definition.all(Rule::parameters).flat_map(|list| list.all(Rule::binding)) {
         if !seen.insert(binding(&parameter)?.node) {

@@ -131,14 +131,14 @@ fn describe(rule: Rule) -> Option<Expected> {
         lone_expression | lone_columns | lone_sort_keys | sort_keys | sort_key | columns
         | column | expression | term | operand | group | call | played | over_moves
         | over_branches | over_squares | after | conditional | let_in | square_list | rectangle
-        | text | tag | number | constant | piece_on_square | quantifier | not | complement
-        | negate => "a value",
+        | match_count | text | tag | number | constant | piece_on_square | quantifier | not
+        | complement | negate => "a value",
         infix | then | or | and | contains | matches | equal | not_equal | at_most | at_least
         | less | greater | union | intersection | plus | minus | times | quotient | divided
         | remainder => {
             return Some(Expected::Operator);
         }
-        written_move | move_line | replay_task => return Some(Expected::Move),
+        written_move | move_line | lone_moves | replay_task => return Some(Expected::Move),
         step | target | file | rank | piece_letter | black_letter | lazy_letter | small_letter
         | capture | colon_capture | promotion | check_mark | en_passant_mark => {
             return Some(Expected::MovePart);
@@ -169,6 +169,9 @@ fn describe(rule: Rule) -> Option<Expected> {
         plain => "`plain`",
         within => "`in`",
         otherwise => "`else`",
+        block_start => "`do`",
+        each_of => "`move`, `match`",
+        up_to => "`..`",
         close_paren => "`)`",
         close_bracket => "`]`",
         close_quote | close_raw => return Some(Expected::ClosingQuote),
@@ -214,6 +217,18 @@ pub fn word_hint(word: &str) -> Option<String> {
         }
         "shift" => fixed("the word is `shifted`, or `sideways` for files alone"),
         "flipcolor" => fixed("the word is `either`"),
+        "do" => fixed(
+            "`do` opens a block after `for`, `while`, `if`, `def` or `test`; `else` needs none",
+        ),
+        "end" => fixed(
+            "an `end` closes a block that `do` has opened, and comes after `;` or on a new line",
+        ),
+        "else" => fixed(
+            "a block's `else` comes after `;` or on a new line, between `if C do` and its `end`",
+        ),
+        "elif" | "elseif" | "elsif" => fixed("write `else if C do`, which has an `end` of its own"),
+        "continue" | "return" => fixed("put the rest of the block inside `if C do … end`"),
+        "random" => fixed("`pick(moves)` is a move at random, and `pick(S)` a square"),
         "!" => fixed("the word is `not`"),
         "&" | "&&" => fixed("conditions are joined by `and`, and sets by one `&`"),
         "|" | "||" => fixed("conditions are joined by `or`, and sets by one `|`"),

@@ -218,6 +218,7 @@ fn literal(node: &Node) -> Result<ExprKind> {
         Rule::text => ExprKind::Text(text_value(node)),
         Rule::decimal => ExprKind::Fraction(text.into()),
         Rule::date => ExprKind::Date(date(text).map_err(|error| error.at(node.span()))?),
+        Rule::match_count => ExprKind::MatchCount,
         Rule::tag => ExprKind::Tag(text[1..].into()),
         Rule::stipulation => ExprKind::Stipulation(stipulation::build(node)?),
         other => unreachable!("{other:?} is not an operand"),
@@ -280,6 +281,16 @@ pub(super) fn text_value(node: &Node) -> String {
         .map(|piece| piece.replace("\\\"", "\"").replace("\\n", "\n"))
         .collect::<Vec<_>>()
         .join("\\")
+}
+
+/// Fails unless `let` would take the word as a name.
+pub fn check_name(word: &str) -> Result<()> {
+    let node = parse(Rule::binding, word, 0).ok().filter(|node| node.text() == word);
+    let no_word = || {
+        Error::new(ErrorKind::Name, format!("{} cannot be a name", quoted(word)))
+            .with_help("a name is letters, digits and `_`, and begins with no digit")
+    };
+    binding(&node.ok_or_else(no_word)?).map(drop)
 }
 
 pub(super) fn binding(node: &Node) -> Result<Name> {

@@ -50,6 +50,15 @@ pub enum Unfinished {
     Statement,
     /// A PGN game, in which a blank line is no sign of the end.
     Game,
+    /// Nor is it in a block.
+    Block,
+}
+
+impl Unfinished {
+    /// How many blank lines end the input all the same.
+    pub fn blank_lines(self) -> usize {
+        if self == Self::Statement { 1 } else { 3 }
+    }
 }
 
 /// Whether the last statement would go on if a newline were added.
@@ -62,6 +71,7 @@ pub fn unfinished(text: &str, is_users: impl Fn(&str) -> bool) -> Option<Unfinis
         statements.next(|word| is_users(word) || defined.iter().any(|name| name == word))
     {
         last = match parsed.map(|statement| statement.node) {
+            Err(error) if statements.is_in_block() => is_open(&error).then_some(Unfinished::Block),
             Err(error) => is_open(&error).then_some(Unfinished::Statement),
             Ok(Statement::Moves(items) | Statement::MoreMoves(items)) => {
                 first_fault(&items).is_some_and(is_open).then_some(Unfinished::Statement)

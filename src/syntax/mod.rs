@@ -21,16 +21,16 @@ pub use board::parse_fen;
 pub use command::{parse_columns, parse_sort_keys};
 pub use comment::unreadable_values;
 pub use expectation::{RAW_TEXT_HINT, sql_hint, word_hint};
-pub use expression::{parse_expression, parse_month, text_literal};
+pub use expression::{check_name, parse_expression, parse_month, text_literal};
 pub use grammar::Rule;
 pub use lexemes::{Lexeme, Unfinished, lexemes, unfinished};
-pub use movetext::first_fault;
+pub use movetext::{first_fault, parse_moves};
 pub use pgn::{
     is_only_moves, is_tag_name, leading_result, leading_space, line_breaks_in_tag, opens_with_fen,
     opens_with_move, opens_with_tag, opens_with_unknown_word, parse_award, parse_epd, parse_game,
     parse_tag_pair, parse_word, standard_value,
 };
 pub use resolve::refusal;
-pub use statement::Statements;
+pub use statement::{Statements, leading_word};
 pub use stipulation::{is_stipulation, parse_stipulation};
 pub use task::{Task, TaskInput};

@@ -2,15 +2,19 @@
 
 use super::ast::{MoveItem, MoveText, Movetext};
 use super::expectation::word_hint;
-use super::grammar::{Node, Rule};
+use super::grammar::{Node, Rule, parse};
 use crate::chess::{
     CheckMark, Color, Comment, File, GameResult, Nag, PieceLetter, Rank, Role, Square, Step, Wing,
     Written,
 };
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::source::Spanned;
 use crate::words::quoted;
+
+pub fn parse_moves(text: &str) -> Result<Movetext> {
+    Ok(items(&parse(Rule::lone_moves, text, 0)?, 0))
+}
 
 /// The items among a rule's children. Nothing after the first fault is kept.
 pub(super) fn items(parent: &Node, depth: usize) -> Movetext {

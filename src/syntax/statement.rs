@@ -1,11 +1,13 @@
 //! Reading a program one statement at a time, since each may define a name that hides a command.
 
-use super::ast::Statement;
+use std::collections::HashSet;
+
+use super::ast::{Block, Name, Phrase, Statement};
 use super::grammar::{Node, Rule, matched, parse};
-use super::{board, command, expression, movetext, pgn};
-use crate::error::{Error, Result};
+use super::{board, command, expression, first_fault, movetext, pgn};
+use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
-use crate::source::Spanned;
+use crate::source::{Span, Spanned};
 
 pub struct Statements<'t> {
     text: &'t str,
@@ -14,6 +16,14 @@ pub struct Statements<'t> {
     first_word: Option<&'t str>,
     has_ended_last: bool,
     follows_moves: bool,
+    /// Those around the statement last read, the innermost last.
+    blocks: Vec<OpenBlock>,
+}
+
+struct OpenBlock {
+    opening: Rule,
+    /// Those that have been defined in it so far.
+    names: HashSet<String>,
 }
 
 impl<'t> Statements<'t> {
@@ -25,6 +35,7 @@ impl<'t> Statements<'t> {
             first_word: None,
             has_ended_last: false,
             follows_moves: false,
+            blocks: Vec::new(),
         }
     }
 
@@ -44,24 +55,56 @@ impl<'t> Statements<'t> {
         self.start
     }
 
-    /// Whether a `;` or a newline follows the statement last read.
+    /// Whether a `;`, a newline or a `do` follows the statement last read.
     pub fn has_ended_last(&self) -> bool {
         self.has_ended_last
     }
 
-    /// The next statement. After an error there are no more.
+    /// Whether reading has stopped before a block's `end`.
+    pub fn is_in_block(&self) -> bool {
+        !self.blocks.is_empty()
+    }
+
+    /// The names of the blocks that reading has stopped in.
+    pub fn local_names(&self) -> impl Iterator<Item = &str> {
+        self.blocks.iter().flat_map(|block| &block.names).map(String::as_str)
+    }
+
+    /// The next statement, with any blocks that it has. After an error there are no more.
     pub fn next(&mut self, is_users: impl Fn(&str) -> bool) -> Option<Result<Spanned<Statement>>> {
-        if !self.text[self.offset..].starts_with(char::is_alphanumeric) {
-            self.offset += matched(Rule::between_statements, &self.text[self.offset..])?;
+        let gap = self.skip_gap()?;
+        let statement = self.statement(gap, &is_users);
+        if statement.is_err() {
+            self.offset = self.text.len();
+        }
+        Some(statement)
+    }
+
+    /// Gives what was passed over, or `None` at the end of the text.
+    fn skip_gap(&mut self) -> Option<Span> {
+        let start = self.offset;
+        if !self.text[start..].starts_with(char::is_alphanumeric) {
+            self.offset += matched(Rule::between_statements, &self.text[start..])?;
         }
         self.first_word = leading_word(&self.text[self.offset..]);
         if self.offset == self.text.len() {
             return None;
         }
         (self.start, self.has_ended_last) = (self.offset, false);
-        let rule = if self.first_word.is_some_and(&is_users) {
+        Some((start..self.offset).into())
+    }
+
+    fn statement(
+        &mut self,
+        gap: Span,
+        is_users: &dyn Fn(&str) -> bool,
+    ) -> Result<Spanned<Statement>> {
+        let is_known = |word: &str| {
+            is_users(word) || self.blocks.iter().any(|block| block.names.contains(word))
+        };
+        let rule = if self.first_word.is_some_and(is_known) {
             Rule::shadowed_statement
-        } else if self.is_at_shadowed_argument(is_users) {
+        } else if self.is_at_shadowed_argument(is_known) {
             Rule::shadowed_argument
         } else if self.follows_moves && self.is_at_continuation() {
             Rule::continuation
@@ -69,19 +112,126 @@ impl<'t> Statements<'t> {
             Rule::statement
         };
         self.follows_moves = false;
-        let statement = self.read(rule);
-        if statement.is_err() {
-            self.offset = self.text.len();
+        let node = self.read(rule)?;
+        let mut statement = build(&node.first())?;
+        if let Statement::Command(phrase) = &mut statement.node {
+            self.check_place(phrase)?;
+            if matches!(phrase.rule, Rule::def_command | Rule::def_block_command) {
+                phrase.parts.extend(self.comment_in(gap));
+            }
+            if node.find(Rule::block_start).is_some() {
+                statement.span.end = self.read_blocks(phrase, is_users)?;
+                phrase.text.span = statement.span;
+            }
+            if let Some(block) = self.blocks.last_mut() {
+                block.names.extend(phrase.defined_name().map(|name| name.node.clone()));
+            }
         }
-        Some(statement)
+        Ok(statement)
+    }
+
+    fn check_place(&self, command: &Phrase) -> Result<()> {
+        let openings = self.blocks.iter().rev().map(|block| block.opening);
+        let mut around = openings.take_while(|&opening| opening != Rule::def_block_command);
+        let is_loop = |opening| matches!(opening, Rule::for_command | Rule::while_command);
+        let complaint = match command.rule {
+            Rule::break_command if !around.any(is_loop) => "this `break` is in no `for` or `while`",
+            Rule::test_command if self.is_in_block() => "a test cannot stand inside a block",
+            _ => return Ok(()),
+        };
+        Err(Error::syntax(complaint).at(command.text.span))
+    }
+
+    /// The whole lines of comment with which a gap ends.
+    fn comment_in(&self, gap: Span) -> Option<Phrase> {
+        let begins_line = gap.start == 0 || self.text[..gap.start].ends_with('\n');
+        let lines: Vec<_> =
+            self.text[gap.range()].split('\n').skip(usize::from(!begins_line)).collect();
+        let (indent, above) = lines.split_last()?;
+        let is_remark =
+            |line: &&&str| line.trim_start().starts_with('#') && !line.starts_with("#!");
+        let remarks = &above[above.len() - above.iter().rev().take_while(is_remark).count()..];
+        let bytes = remarks.iter().map(|line| line.len() + 1).sum::<usize>() + indent.len();
+        let words = remarks.iter().map(|line| line.trim().trim_start_matches('#').trim_start());
+        let text = Name {
+            node: words.collect::<Vec<_>>().join("\n"),
+            span: (gap.end - bytes..gap.end).into(),
+        };
+        let (arguments, parts, blocks) = Default::default();
+        (!remarks.is_empty()).then_some(Phrase {
+            rule: Rule::hash_comment,
+            text,
+            arguments,
+            parts,
+            blocks,
+        })
+    }
+
+    /// Reads from a `do` to its `end`, and gives where that word ends.
+    fn read_blocks(
+        &mut self,
+        opening: &mut Phrase,
+        is_users: &dyn Fn(&str) -> bool,
+    ) -> Result<usize> {
+        if self.blocks.len() == limits::BLOCK_DEPTH {
+            return Err(Error::too_deep_in_blocks().at(opening.text.span));
+        }
+        let (start, first_word) = (self.start, self.first_word);
+        loop {
+            let names = opening.locals().map(|name| name.node.clone()).collect();
+            self.blocks.push(OpenBlock { opening: opening.rule, names });
+            let (block, closing) = self.read_block(opening, is_users)?;
+            opening.blocks.push(block);
+            if closing.rule() == Rule::block_else
+                && (opening.rule != Rule::if_command || opening.blocks.len() == 2)
+            {
+                let error = Error::syntax("this `else` has no `if` of its own").at(closing.span());
+                return Err(error.with_help("is an `end` missing above it?"));
+            }
+            self.blocks.pop();
+            if closing.rule() == Rule::block_end {
+                (self.start, self.first_word) = (start, first_word);
+                return Ok(closing.span().start + "end".len());
+            }
+        }
+    }
+
+    /// With the `else` or `end` that closes it.
+    fn read_block(
+        &mut self,
+        opening: &Phrase,
+        is_users: &dyn Fn(&str) -> bool,
+    ) -> Result<(Block, Node<'t>)> {
+        let mut block = Block::new();
+        while let Some(gap) = self.skip_gap() {
+            let fits = |&rule: &Rule| matched(rule, self.visible()).is_some();
+            if let Some(closing) = [Rule::block_end, Rule::block_else].into_iter().find(fits) {
+                return Ok((block, self.read(closing)?));
+            }
+            let statement = self.statement(gap, is_users)?;
+            // Moves that have gone wrong may have swallowed the `end`.
+            let items = match &statement.node {
+                Statement::Moves(items) => &items[..],
+                Statement::Game(game) if game.result().is_none() => &game.movetext,
+                _ => &[],
+            };
+            if let Some(fault) = first_fault(items) {
+                return Err(fault.clone());
+            }
+            block.push(statement);
+        }
+        let help = "each `do` needs one, after `;` or on a line of its own";
+        Err(Error::new(ErrorKind::Incomplete, "this block has no `end`")
+            .at(opening.text.span)
+            .with_help(help))
     }
 
     fn is_at_shadowed_argument(&self, is_users: impl Fn(&str) -> bool) -> bool {
         let rest = self.visible();
         let after_first = &rest[self.first_word.map_or(0, str::len).min(rest.len())..];
-        leading_word(after_first.trim_start())
-            .is_some_and(|second| matches!(second, "all" | "table" | "sheet") && is_users(second))
-            && matched(Rule::shadowed_argument, rest).is_some()
+        leading_word(after_first.trim_start()).is_some_and(|second| {
+            matches!(second, "all" | "table" | "sheet" | "fails") && is_users(second)
+        }) && matched(Rule::shadowed_argument, rest).is_some()
     }
 
     fn is_at_continuation(&self) -> bool {
@@ -94,7 +244,7 @@ impl<'t> Statements<'t> {
         &self.text[self.offset..self.text.floor_char_boundary(self.offset + limits::GAME_BYTES)]
     }
 
-    fn read(&mut self, rule: Rule) -> Result<Spanned<Statement>> {
+    fn read(&mut self, rule: Rule) -> Result<Node<'t>> {
         let start = self.offset;
         let rest = self.visible();
         let end = start + rest.len();
@@ -109,12 +259,13 @@ impl<'t> Statements<'t> {
         }
         self.offset = reached;
         let node = parsed?;
-        self.has_ended_last = !node.child(Rule::statement_end).text().is_empty();
-        build(&node.first())
+        self.has_ended_last =
+            node.find(Rule::statement_end).is_none_or(|end| !end.text().is_empty());
+        Ok(node)
     }
 }
 
-fn leading_word(text: &str) -> Option<&str> {
+pub fn leading_word(text: &str) -> Option<&str> {
     let word = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next();
     word.filter(|word| !word.is_empty() && !word.starts_with(char::is_numeric))
 }

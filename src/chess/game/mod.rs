@@ -41,7 +41,7 @@ pub(super) struct TreeNode {
     pub notes: Option<Box<Notes>>,
 }
 
-/// Nodes are never freed, so that an edit which cuts some off can be taken back.
+/// An edit that cuts nodes off does not free them, so that it can be taken back.
 #[derive(Clone, Debug)]
 pub struct Game {
     start: Position,
@@ -194,6 +194,11 @@ impl Game {
         let children = &mut self.nodes[parent.0 as usize].children;
         children.truncate(children.partition_point(|other| other.0 < child.0));
         self.nodes.truncate(child.0 as usize);
+    }
+
+    /// Frees the moves that were added after so many. They must all have been cut off for good.
+    pub fn truncate(&mut self, size: usize) {
+        self.nodes.truncate(size + 1);
     }
 
     pub fn notes_mut(&mut self, id: NodeId) -> &mut Notes {

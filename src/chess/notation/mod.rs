@@ -103,6 +103,13 @@ impl Notation {
         names
     }
 
+    /// As [`Self::sorted`] has their names.
+    pub fn in_order(self, position: &Position, moves: &[Move]) -> Vec<Move> {
+        let mut moves = moves.to_vec();
+        moves.sort_by_cached_key(|&mv| self.write(position, mv));
+        moves
+    }
+
     fn append_algebraic(self, text: &mut String, position: &Position, mv: Move, role: Role) {
         if let Some(wing) = mv.wing() {
             return text.push_str(if wing == Wing::King { "O-O" } else { "O-O-O" });

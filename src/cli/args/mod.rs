@@ -10,7 +10,7 @@ pub use solving::SolveArgs;
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use clap::builder::PossibleValuesParser;
 use clap::{ArgMatches, Args, ColorChoice, Parser, Subcommand};
@@ -19,6 +19,8 @@ use encoding_rs::Encoding;
 use crate::chess::Notation;
 use crate::io::encoding_named;
 use crate::limits;
+use crate::session::path_from;
+use crate::syntax::check_name;
 
 /// A chess language and shell: try a question on the board, then ask it of a million games.
 ///
@@ -32,9 +34,10 @@ Examples:
   tura                                      open the prompt
   tura games.pgn                            open it on a file of games
   tura -e 'f3 e5 g4; which move: mate'      run a program
+  tura report.tura --arg who=Tal            run a script, with an argument
   tura find smothered_mate games.pgn        search a file
 
-Exit status: 0; 1 for an error or a failed assert; 2 for wrong usage; 130 when interrupted."
+Exit status: 0; 1 for an error, or a failed assert or test; 2 for wrong usage; 130 when interrupted."
 )]
 pub struct Cli {
     #[command(subcommand)]
@@ -48,7 +51,7 @@ pub struct Cli {
     #[arg(short = 'e', long = "eval", value_name = "PROGRAM", allow_hyphen_values = true)]
     programs: Vec<String>,
 
-    /// Stay at the prompt after the scripts
+    /// Stay at the prompt after the scripts; with --json on a pipe, answer each input with one object
     #[arg(short, long)]
     pub interactive: bool,
 
@@ -103,6 +106,14 @@ pub struct Common {
     #[arg(long = "tablebase", global = true, value_name = "FOLDER")]
     pub tablebases: Vec<PathBuf>,
 
+    /// Give a name to a text, which is never read as a program; may be repeated
+    #[arg(long = "arg", global = true, value_name = "NAME=TEXT", value_parser = named)]
+    pub named_texts: Vec<Named>,
+
+    /// Give a name to a path, which is relative to this folder rather than to the script; may be repeated
+    #[arg(long = "path", global = true, value_name = "NAME=PATH", value_parser = named_path)]
+    pub named_paths: Vec<Named>,
+
     /// How many threads to work on [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = threads)]
     pub threads: Option<NonZeroUsize>,
@@ -138,9 +149,7 @@ pub enum Command {
     )]
     Table(TableArgs),
     /// Count the matches in groups, with sums, means and shares
-    #[command(
-        after_help = "Example:\n  tura tally '@TimeControl, median(length)' games.pgn"
-    )]
+    #[command(after_help = "Example:\n  tura tally '@TimeControl, median(length)' games.pgn")]
     Tally(GroupArgs),
     /// Print the wins, draws, losses and score of each group of games
     #[command(
@@ -198,6 +207,13 @@ After Ctrl-C or an engine's failure, the finished games are kept, and the error 
 Example:
   tura annotate games.pgn --engine stockfish --where '@White contains \"morphy\"' --output notes.pgn")]
     Annotate(AnnotateArgs),
+    /// Run the `test` blocks of scripts, and report each that fails
+    #[command(after_help = "Example:\n  tura test patterns.tura")]
+    Test {
+        /// Scripts, or folders to search for .tura files
+        #[arg(required = true, value_name = "FILE|FOLDER")]
+        paths: Vec<PathBuf>,
+    },
     /// Print a script that completes tura's arguments in a shell
     #[command(
         after_help = "Example:\n  tura completions bash > ~/.local/share/bash-completion/completions/tura"
@@ -222,6 +238,29 @@ fn threads(count: &str) -> Result<NonZeroUsize, String> {
     } else {
         Err(format!("the limit is {}", limits::THREADS))
     }
+}
+
+#[derive(Clone)]
+pub struct Named {
+    pub name: String,
+    pub text: String,
+}
+
+fn named(argument: &str) -> Result<Named, String> {
+    let (name, text) =
+        argument.split_once('=').ok_or("write a name and `=` first, as in who=Tal")?;
+    check_name(name)
+        .map_err(|error| format!("{}; {}", error.message(), error.help().unwrap_or_default()))?;
+    Ok(Named { name: name.into(), text: text.into() })
+}
+
+fn named_path(argument: &str) -> Result<Named, String> {
+    let Named { name, text } = named(argument)?;
+    let path =
+        path::absolute(path_from(Path::new(""), &text)).map_err(|error| error.to_string())?;
+    let text =
+        path.into_os_string().into_string().map_err(|_| "this folder's name is not UTF-8")?;
+    Ok(Named { name, text })
 }
 
 fn encoding(label: &str) -> Result<&'static Encoding, String> {

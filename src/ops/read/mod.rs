@@ -4,8 +4,7 @@ pub(super) mod book;
 pub(super) mod check;
 pub(super) mod games;
 
-use std::collections::HashMap;
-use std::ops::ControlFlow::{Break, Continue};
+use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::Hit;
 use crate::chess::{Game, NodeId};
@@ -14,8 +13,7 @@ use crate::interrupt::Interrupt;
 use crate::io;
 use crate::pgn::{Chunk, Depth, FileFormat, FileGame, Loaded, Needs, ReadOptions, Reader};
 use crate::store::{
-    Address, Choice, ChunkResults, Collection, Fetcher, GameNumber, Notice, Observer, Scan, Wanted,
-    Worker,
+    Address, Choice, ChunkResults, Collection, Fetcher, Notice, Observer, Scan, Wanted, Worker,
 };
 use crate::words::counted;
 
@@ -33,8 +31,24 @@ pub fn load_at(
     fetcher: &mut Fetcher,
     interrupt: &Interrupt,
 ) -> Result<Loaded> {
-    let chunk = fetcher.fetch(collection, address, interrupt)?;
-    let mut reader = Reader::new(collection.options(), Needs::of(Depth::Tree));
+    let reader = &mut Reader::new(collection.options(), Needs::of(Depth::Tree));
+    up_to_fault(reader, fetcher.fetch(collection, address, interrupt)?, address)
+}
+
+/// As [`load_at`], with one pass over each file. `take` is told the index of each address.
+pub fn load_each(
+    collection: &Collection,
+    addresses: &[Address],
+    interrupt: &Interrupt,
+    mut take: impl FnMut(usize, Loaded) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    let reader = &mut Reader::new(collection.options(), Needs::of(Depth::Tree));
+    collection.fetch_each(addresses, interrupt, |index, chunk| {
+        take(index, up_to_fault(reader, chunk, addresses[index])?)
+    })
+}
+
+fn up_to_fault(reader: &mut Reader, chunk: &Chunk, address: Address) -> Result<Loaded> {
     let resolved =
         reader.only_game(chunk).map_err(|fault| fault.about_game(address.number.in_file))?;
     let mut loaded = resolved.up_to_fault();
@@ -42,23 +56,6 @@ pub fn load_at(
         loaded.warnings.push(io::undecodable(&chunk.file.name));
     }
     Ok(loaded)
-}
-
-/// As [`load_at`], with one pass over each file. A game may be named more than once.
-pub fn load_all(
-    collection: &Collection,
-    mut addresses: Vec<Address>,
-    interrupt: &Interrupt,
-) -> Result<HashMap<GameNumber, Game>> {
-    addresses.sort_by_key(|address| address.number);
-    addresses.dedup_by_key(|address| address.number);
-    let mut reader = Reader::new(collection.options(), Needs::of(Depth::Tree));
-    let mut games = Vec::new();
-    collection.fetch_each(&addresses, interrupt, |chunk| {
-        games.push(reader.only_game(&chunk)?.game);
-        Ok(())
-    })?;
-    Ok(addresses.iter().map(|address| address.number).zip(games).collect())
 }
 
 /// The game of a match that has its text, as far as any fault, and the match's place in it.

@@ -3,6 +3,7 @@
 
 use std::borrow::Cow;
 use std::io::Write;
+use std::ops::ControlFlow::Continue;
 use std::path::Path;
 
 use super::contents;
@@ -32,6 +33,8 @@ pub struct Destination<'d> {
     pub interrupt: &'d Interrupt,
     /// What the session knows of the file, as it loaded or saved what is now being saved there.
     pub known: Option<Known>,
+    /// Then it is refused as it would be, but nothing is written.
+    pub is_trial: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -89,8 +92,8 @@ pub fn save_copies(
     let encoding = to.existing_encoding().unwrap_or(TextEncoding::unmarked(to.options.encoding));
     let mut copier = if to.is_adding() { Copier::after_unknown_game() } else { Copier::default() };
     to.write("", encoding, |file| {
-        collection.fetch_each(games, to.interrupt, |game| {
-            to.put(file, &encoding.encode(&copier.copy(&game.bytes)?)?)
+        collection.fetch_each(games, to.interrupt, |_, game| {
+            to.put(file, &encoding.encode(&copier.copy(&game.bytes)?)?).map(Continue)
         })
     })
 }
@@ -173,6 +176,9 @@ impl Destination<'_> {
         let mark = if self.is_adding() { Cow::default() } else { encoding.mark() };
         let write = |file: &mut dyn Write| self.put(file, &mark).and_then(|()| write(file));
         if self.mode == SaveMode::Append && !io::is_compressed(self.path) {
+            if self.is_trial {
+                return write(&mut std::io::sink()).map(|()| None);
+            }
             let line_breaks = if self.format == Format::Pgn { 2 } else { 1 };
             return io::append(self.path, encoding, line_breaks, write).map(|()| None);
         }
@@ -180,6 +186,9 @@ impl Destination<'_> {
         let file =
             OutputFile::new(self.path, self.format, may_overwrite, || self.permission(text))?;
         let draft = file.draft(write)?;
+        if self.is_trial {
+            return draft.check().map(|()| None);
+        }
         let digest = draft.digest();
         draft.finish().map(|()| digest)
     }

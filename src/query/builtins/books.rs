@@ -45,7 +45,7 @@ pub const TABLE: &[Builtin] = &[
 /// A `def` may name the book before there is one.
 fn book(call: &mut Call) -> Result<impl Fn(&Point, &Position) -> MoveList + use<>> {
     let book = call.book().map(Arc::clone);
-    if book.is_none() && !call.is_in_definition() {
+    if book.is_none() && !call.is_ahead() {
         return Err(Error::value("no book is open")
             .with_help("say `book \"repertoire.pgn\"` first, or pass --book"));
     }

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::chess::{BitBoard, Color, Event, Position, Role, Stipulation, Transform, geometry};
+use crate::chess::{
+    BitBoard, Color, Event, Notation, Position, Role, Stipulation, Transform, geometry,
+};
 use crate::engine::Engine;
 use crate::error::{Error, ErrorKind, Result};
 use crate::lookup::{Book, Tablebase};
@@ -91,8 +93,21 @@ impl<'c> Call<'c> {
     }
 
     /// The position on the session's board.
-    pub fn board(&self) -> Position {
+    pub fn board(&mut self) -> Position {
+        if let Some(inputs) = &mut self.checker.inputs {
+            inputs.has_board = true;
+        }
         self.checker.board
+    }
+
+    pub fn notation(&self) -> Notation {
+        self.checker.notation
+    }
+
+    /// The session's seed, and a number that no other call in the expression gets.
+    pub fn seed(&mut self) -> (Eval<Number>, u64) {
+        self.checker.picks += 1;
+        (Number::convert(self.checker.seed()).expect("a seed is a number"), self.checker.picks)
     }
 
     pub fn book(&self) -> Option<&Arc<Book>> {
@@ -107,9 +122,9 @@ impl<'c> Call<'c> {
         self.checker.tablebase.as_ref()
     }
 
-    /// Whether it stands in a `def` that is only being checked.
-    pub fn is_in_definition(&self) -> bool {
-        self.checker.defining.is_some()
+    /// Whether it is only being checked, as in a `def` or a block that is yet to run.
+    pub fn is_ahead(&self) -> bool {
+        self.checker.is_ahead
     }
 
     /// How many arguments have not been taken yet.

@@ -86,7 +86,7 @@ fn assessor(
     let place = argument.place.clone();
     let depth = argument.into_typed::<Number>("depth")?;
     let engine = call.engine().cloned();
-    if engine.is_none() && !call.is_in_definition() {
+    if engine.is_none() && !call.is_ahead() {
         return Err(no_engine());
     }
     let uses = call.uses();

@@ -15,7 +15,7 @@ pub const TABLE: &[Builtin] = &[
     Builtin {
         name: COUNT,
         parameters: "(X)",
-        summary: "How many squares, or how many moves.",
+        summary: "How many squares, or how many moves. `count(matches)` is how many the latest search found.",
         example: ("count(moves)", "20"),
         build: count,
     },

@@ -2,6 +2,7 @@
 
 mod books;
 mod call;
+mod choices;
 mod engine;
 mod facts;
 mod history;
@@ -34,6 +35,7 @@ pub static BUILTINS: &[(&str, &[Builtin])] = &[
     ("Variations and notes", tree::TABLE),
     ("Symmetries", symmetries::TABLE),
     ("Sides", sides::TABLE),
+    ("One of several", choices::TABLE),
     ("Numbers and dates", values::TABLE),
     ("Text", text::TABLE),
     ("Problems", problems::TABLE),

@@ -41,7 +41,7 @@ pub const TABLE: &[Builtin] = &[
 /// A `def` may name the tables before there are any.
 fn probe(call: &mut Call, look_up: fn(&Tablebase, &Point) -> Result<Number>) -> Result<Compiled> {
     let Some(tablebase) = call.tablebase().map(Arc::clone) else {
-        if call.is_in_definition() {
+        if call.is_ahead() {
             return call.of_point(|_| Number::None);
         }
         return Err(Error::value("no tablebase is open")

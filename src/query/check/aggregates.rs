@@ -241,7 +241,7 @@ impl Checker {
     /// A fixed number from 0 to 1.
     fn share(&mut self, written: &Expr, scope: Scope) -> Result<Fraction> {
         let checked = self.expression(written, scope)?;
-        if checked.type_of() == Type::Unknown || self.defining.is_some() {
+        if checked.type_of() == Type::Unknown || self.is_ahead {
             return Ok(0.into());
         }
         let is_fixed = checked.uses.of_game < Reads::Tags && checked.uses.variables.is_empty();

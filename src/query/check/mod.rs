@@ -16,6 +16,7 @@ pub(super) mod transforms;
 use std::mem::take;
 use std::sync::Arc;
 
+use super::board::Inputs;
 use super::names::Definition;
 use super::optimise::{Reads, Uses};
 use super::prefilter::{PiecePattern, Prefilter, Shape};
@@ -23,7 +24,7 @@ use super::run::code::{Code, Eval, eval};
 use super::run::scratch::Slot;
 use super::value::types::{TagKind, ValueType, code, fail};
 use super::{Environment, Fraction, Names, Sourced};
-use crate::chess::{CheckMark, Event, Position};
+use crate::chess::{CheckMark, Event, Notation, Position};
 use crate::engine::Engine;
 use crate::error::{Error, ErrorKind, Result};
 use crate::interrupt::Interrupt;
@@ -43,6 +44,12 @@ const COST_OF_ALLOCATING: u32 = 20;
 pub struct Checker {
     /// For `here`.
     pub(super) board: Position,
+    pub(super) notation: Notation,
+    pub(super) seed: i64,
+    /// How many uses of `pick` have been met, so that each draws for itself.
+    pub(super) picks: u64,
+    /// `None` unless the expression is for the session's board.
+    pub(super) inputs: Option<Inputs>,
     pub(super) book: Option<Arc<Book>>,
     pub(super) engine: Option<Engine>,
     pub(super) tablebase: Option<Arc<Tablebase>>,
@@ -50,6 +57,8 @@ pub struct Checker {
     interrupt: Option<Interrupt>,
     /// What the expression being checked has been seen to use so far.
     pub(super) uses: Uses,
+    /// Whether it is only checked, and will be again when there is a use for it.
+    pub(super) is_ahead: bool,
     pub(super) defining: Option<String>,
     pub(super) depth: usize,
     /// The variables of the loops around it that stand at the same point, the outermost first.
@@ -70,12 +79,17 @@ impl Checker {
     pub fn new(environment: Environment) -> Self {
         Self {
             board: environment.board,
+            notation: environment.notation,
+            seed: environment.seed,
+            picks: 0,
+            inputs: None,
             book: environment.book.cloned(),
             engine: environment.engine.cloned(),
             tablebase: environment.tablebase.cloned(),
             trust: environment.trust,
             interrupt: environment.interrupt.cloned(),
             uses: Uses::default(),
+            is_ahead: false,
             defining: None,
             depth: 0,
             loops: Vec::new(),
@@ -93,14 +107,22 @@ impl Checker {
         checked.map_err(|error| error.placed(&written.place()))
     }
 
-    /// Finds the faults that do not depend on the arguments.
-    pub fn definition(name: &str, definition: &Definition, environment: Environment) -> Result<()> {
+    /// One that finds the faults which do not depend on what will be open.
+    pub fn ahead(environment: Environment) -> Self {
         let Environment { names, trust, interrupt, .. } = environment;
         let bare = Environment { trust, interrupt, ..Environment::of_names(names) };
-        let mut checker =
-            Self { defining: Some(name.into()), group: Some(Vec::new()), ..Self::new(bare) };
+        Self { is_ahead: true, ..Self::new(bare) }
+    }
+
+    /// Finds the faults that do not depend on the arguments either.
+    pub fn definition(name: &str, definition: &Definition, environment: Environment) -> Result<()> {
+        let mut checker = Self {
+            defining: Some(name.into()),
+            group: Some(Vec::new()),
+            ..Self::ahead(environment)
+        };
         let parameters = Locals::Parameters(&definition.parameters);
-        let scope = Scope::new(&definition.source, names);
+        let scope = Scope::new(&definition.source, environment.names);
         scope.with(parameters, |scope| checker.expression(&definition.body, scope)).map(drop)
     }
 
@@ -217,6 +239,7 @@ impl Checker {
                 return Err(Error::new(ErrorKind::Type, "a stipulation is not a value")
                     .with_help(format!("write `keys({stipulation})`, or `solve {stipulation}`")));
             }
+            ExprKind::MatchCount => self.match_count()?,
             ExprKind::Call(name, arguments) => return self.call(name, arguments, scope),
             ExprKind::Prefix(operator, operand) => return self.prefix(*operator, operand, scope),
             ExprKind::Infix(operator, left, right) => match operator.node {

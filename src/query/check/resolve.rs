@@ -30,38 +30,42 @@ impl Checker {
     ) -> Result<Compiled> {
         let word = name.node.as_str();
         if let Some((locals, index)) = scope.local(word) {
-            expect_arguments(word, word, 0, arguments)?;
+            Names::default().expect_arguments(word, 0, arguments)?;
             return self.local(locals, index);
         }
-        let (names, (meaning, horizon)) = if let Some(found) = scope.names.find(word, scope.horizon)
-        {
+        let (names, meaning) = if let Some(found) = scope.names.find(word) {
             (scope.names, found)
         } else if let Some(of_group) = self.of_group(name, arguments, scope)? {
             return Ok(of_group);
         } else if let Some(builtin) = Builtin::named(word) {
             return Call::check(self, builtin, name.span, arguments, scope);
-        } else if let Some(found) = PRELUDE.names.find(word, PRELUDE.names.len()) {
+        } else if let Some(found) = PRELUDE.names.find(word) {
             (&PRELUDE.names, found)
         } else {
             return Err(self.unknown(word, scope).at(name.span));
         };
         match meaning {
             Meaning::Value(type_of, value) => {
-                expect_arguments(word, word, 0, arguments)?;
-                self.uses.read(Reads::NamedValues);
+                names.expect_arguments(word, 0, arguments)?;
                 self.uses.any_number |= matches!(type_of, Type::Number | Type::Tag(_));
+                if scope.is_of_session
+                    && let Some(code) = self.named_input(word, *type_of, value)
+                {
+                    return Ok(code.into());
+                }
+                self.uses.read(Reads::NamedValues);
                 Ok(Compiled::from(binders::constant(value, *type_of))
                     .shaped(Shape::of_value(value)))
             }
             Meaning::Definition(definition) => {
-                expect_arguments(
-                    word,
-                    &definition.signature(word),
-                    definition.parameters.len(),
-                    arguments,
-                )?;
-                let home = Scope::up_to(&definition.source, names, horizon);
-                self.expand(definition, home, arguments, scope).map(Checked::into_compiled)
+                names.expect_arguments(word, definition.parameters.len(), arguments)?;
+                self.expand(definition, arguments, scope).map(Checked::into_compiled)
+            }
+            Meaning::Procedure(_) => {
+                let message = format!("`{word}` names statements, so it has no value");
+                Err(Error::new(ErrorKind::Type, message).at(name.span).with_help(
+                    "call it as a statement of its own; it can leave a result in a name made before its `def`",
+                ))
             }
         }
     }
@@ -89,13 +93,14 @@ impl Checker {
     fn expand(
         &mut self,
         definition: &Definition,
-        home: Scope,
         arguments: &[Expr],
         caller: Scope,
     ) -> Result<Checked> {
         let used = &vec![Cell::new(false); arguments.len()];
         let locals =
             Locals::Arguments { parameters: &definition.parameters, arguments, used, caller };
+        let home =
+            Scope { is_of_session: false, ..Scope::new(&definition.source, &definition.names) };
         let body = home.with(locals, |scope| self.expression(&definition.body, scope))?;
         // An argument that is not used must still be sound, but counts for nothing else.
         let uses = self.uses.clone();
@@ -122,13 +127,16 @@ impl Checker {
     }
 }
 
-fn expect_arguments(name: &str, signature: &str, wanted: usize, arguments: &[Expr]) -> Result<()> {
-    if arguments.len() == wanted {
-        return Ok(());
+impl Names {
+    pub fn expect_arguments(&self, name: &str, wanted: usize, arguments: &[Expr]) -> Result<()> {
+        if arguments.len() == wanted {
+            return Ok(());
+        }
+        let message =
+            format!("`{name}` takes {}, not {}", counted(wanted, "argument"), arguments.len());
+        let signature = self.signature(name).unwrap_or_else(|| name.into());
+        Err(Error::new(ErrorKind::Type, message).with_help(format!("write `{signature}`")))
     }
-    let message =
-        format!("`{name}` takes {}, not {}", counted(wanted, "argument"), arguments.len());
-    Err(Error::new(ErrorKind::Type, message).with_help(format!("write `{signature}`")))
 }
 
 /// The names in sight at one place in one source.
@@ -136,8 +144,8 @@ fn expect_arguments(name: &str, signature: &str, wanted: usize, arguments: &[Exp
 pub struct Scope<'a> {
     pub source: &'a Arc<Source>,
     pub names: &'a Names,
-    /// How many of the names are in sight.
-    pub horizon: usize,
+    /// Otherwise the names are those that a `def` has kept.
+    is_of_session: bool,
     frame: Option<&'a Frame<'a>>,
 }
 
@@ -170,11 +178,7 @@ impl Locals<'_> {
 
 impl<'a> Scope<'a> {
     pub fn new(source: &'a Arc<Source>, names: &'a Names) -> Self {
-        Self::up_to(source, names, names.len())
-    }
-
-    pub fn up_to(source: &'a Arc<Source>, names: &'a Names, horizon: usize) -> Self {
-        Self { source, names, horizon, frame: None }
+        Self { source, names, is_of_session: true, frame: None }
     }
 
     pub fn with<T>(self, locals: Locals<'a>, inside: impl FnOnce(Scope) -> T) -> T {
@@ -196,7 +200,7 @@ impl<'a> Scope<'a> {
 
     /// Whether a name here hides any built-in.
     pub fn defines(self, name: &str) -> bool {
-        self.local(name).is_some() || self.names.find(name, self.horizon).is_some()
+        self.local(name).is_some() || self.names.contains(name)
     }
 
     /// Those of the user, the innermost first.

@@ -23,6 +23,11 @@ pub fn render(error: &Error, level: Level<'static>, theme: Theme) -> String {
         let snippet = Snippet::source(before + &fault + &after).path(name).line_start(line);
         group = group.element(snippet.annotation(underlined));
     }
+    if let Some(Place { source, span }) = error.call() {
+        let (call, line) = (head(source.slice(*span), CONTEXT), source.line_at(span.start).number);
+        let note = format!("in `{call}`, at {}:{line}", source.name());
+        group = group.element(Level::NOTE.message(on_one_line(&note).into_owned()));
+    }
     for line in error.last_lines() {
         let said = on_one_line(&head(line, SAID)).into_owned();
         group = group.element(Level::NOTE.with_name("it said").message(said));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use annotate_snippets::Level;
 use anstream::{AutoStream, ColorChoice};
-use indicatif::WeakProgressBar;
+use indicatif::{ProgressBar, WeakProgressBar};
 use terminal_size::{Height, Width, terminal_size_of};
 
 use super::meter::Bar;
@@ -205,7 +205,9 @@ impl Sink for Printer {
     }
 
     fn meter(&mut self, label: &str) -> Box<dyn Meter> {
-        if !io::stderr().is_terminal() {
+        // The bar of a loop stands for all the work inside it.
+        let has_bar = self.bar.upgrade().is_some_and(|bar| !bar.is_finished());
+        if has_bar || !io::stderr().is_terminal() {
             return Box::new(Unwatched);
         }
         let bar = Bar::new(label);
@@ -214,6 +216,8 @@ impl Sink for Printer {
     }
 
     fn console(&self) -> Option<Arc<dyn Console>> {
+        // It would be drawn over what the person sees.
+        self.bar.upgrade().inspect(ProgressBar::finish_and_clear);
         self.console.clone()
     }
 

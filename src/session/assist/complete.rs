@@ -78,7 +78,10 @@ impl Assistant<'_> {
     }
 
     fn names(&mut self, before: &str, prefix: &str) -> Vec<String> {
-        let statement = before[self.preview(before).last_start..].trim();
+        let preview = self.preview(before);
+        let statement = before[preview.last_start..].trim();
+        let locals = || preview.block_names.iter().flatten().map(String::as_str);
+        let closings = ["end", "else"].into_iter().filter(|_| preview.block_names.is_some());
         let state = &self.session.state;
         let first_word = statement.split_whitespace().next().unwrap_or_default();
         let commands = || Command::named(first_word).filter(|_| !state.names.contains(first_word));
@@ -88,11 +91,13 @@ impl Assistant<'_> {
         let tags = || state.tag_names().chain(Tags::USUAL.iter().copied()).collect();
         let all = || {
             let known = vocabulary().map(|word| -> &str { word });
-            known.filter(|&word| word != "@").chain(state.names.iter())
+            known.filter(|&word| word != "@").chain(state.names.iter()).chain(locals())
         };
         let in_expression = || {
-            let is_command =
-                |word: &str| word != "let" && Command::all().any(|command| command.name() == word);
+            let is_command = |word: &str| {
+                !matches!(word, "let" | "if")
+                    && Command::all().any(|command| command.name() == word)
+            };
             all()
                 .filter(move |word| !is_command(word) || state.names.contains(word))
                 .chain(JOINING_WORDS.split(' '))
@@ -101,13 +106,15 @@ impl Assistant<'_> {
         };
         let candidates: Vec<&str> = match commands().next().map(|command| command.takes) {
             _ if before.ends_with('@') => tags(),
-            _ if statement.is_empty() => all().collect(),
+            _ if statement.is_empty() => all().chain(closings).collect(),
             Some(Takes::Only(words)) => words.into(),
             Some(Takes::Notation) => Notation::codes().chain(["files"]).collect(),
             Some(takes) if is_at_first_argument => match takes {
                 Takes::Tag => tags(),
                 Takes::Topic => all().chain(["commands", "names"]).collect(),
-                Takes::Name(words) => words.iter().copied().chain(state.names.iter()).collect(),
+                Takes::Name(words) => {
+                    words.iter().copied().chain(state.names.iter()).chain(locals()).collect()
+                }
                 _ => in_expression().chain(takes.words().iter().copied()).collect(),
             },
             _ => in_expression().collect(),

@@ -36,6 +36,12 @@ impl<'s> Assistant<'s> {
         with_deep_stack(|| unfinished(text, |word| names.contains(word)))
     }
 
+    /// Whether the input goes on after this text and a line break. Blank lines are a way out.
+    pub fn goes_on(&self, text: &str) -> bool {
+        let blank_lines = text[text.trim_end().len()..].matches('\n').count();
+        self.unfinished(text).is_some_and(|open| blank_lines < open.blank_lines())
+    }
+
     fn preview(&mut self, text: &str) -> Preview {
         self.latest.take_if(|(previewed, _)| previewed != text);
         self.latest.get_or_insert_with(|| (text.into(), self.session.preview(text))).1.clone()

@@ -9,7 +9,7 @@ use crate::pgn::{Depth, ResolvedMoves, Start};
 use crate::pipeline::with_deep_stack;
 use crate::query::Value;
 use crate::session::commands::{Command, Effect};
-use crate::session::run::Executor;
+use crate::session::run::{Executor, Purpose};
 use crate::session::{Script, Session};
 use crate::source::{Source, Spanned};
 use crate::syntax::ast::{Movetext, Statement};
@@ -30,6 +30,8 @@ pub struct Preview {
     /// The value of the last statement, if it is an expression and cheap.
     pub value: Option<Value>,
     pub fault: Option<Error>,
+    /// The names of the blocks that are open at the end, if any is.
+    pub block_names: Option<Vec<String>>,
 }
 
 impl Session {
@@ -52,7 +54,7 @@ impl Session {
 
 impl Executor<'_> {
     fn preview(&mut self) -> Preview {
-        self.is_preview = true;
+        self.purpose = Purpose::Preview;
         let text = self.script.source.text();
         let position = Some(*self.state.position());
         let mut preview = Preview {
@@ -62,6 +64,7 @@ impl Executor<'_> {
             is_in_moves: false,
             value: None,
             fault: None,
+            block_names: None,
         };
         let mut statements = self.statements();
         while let Some(parsed) = statements.next(|word| self.state.names.contains(word)) {
@@ -77,6 +80,8 @@ impl Executor<'_> {
             }
         }
         preview.notation = self.state.settings.notation;
+        let names = statements.local_names().map(String::from);
+        preview.block_names = statements.is_in_block().then(|| names.collect());
         if statements.has_ended_last() {
             preview =
                 Preview { last_start: text.len(), is_in_moves: false, value: None, ..preview };
@@ -99,6 +104,10 @@ impl Executor<'_> {
             resolved.sound().map(drop)
         };
         match &statement.node {
+            Statement::Expression(expr) if self.call_in(expr).is_some() => {
+                preview.position = None;
+                return Ok(());
+            }
             Statement::Expression(expr) => {
                 return self.value(expr).map(|value| preview.value = Some(value));
             }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::Effect::{Edits, Outside};
+use super::Effect::{Edits, Outside, Redefines};
 use super::problems::tree_depth;
 use super::{Command, Takes};
 use crate::chess::{Game, Move, NodeId};
@@ -22,9 +22,9 @@ use crate::syntax::Rule;
 use crate::syntax::ast::Phrase;
 
 pub const COMMANDS: &[Command] = &[
-    Command::new(Rule::engine_command, engine, &[Outside])
+    Command::new(Rule::engine_command, engine, &[Outside, Redefines])
         .help("engine [\"program\" [\"argument\" ...]]", "Starts a UCI engine, by its name on the PATH or by its path, for the commands here and for score, best and margin. Alone, it says which is running."),
-    Command::new(Rule::option_command, option, &[Outside])
+    Command::new(Rule::option_command, option, &[Outside, Redefines])
         .help("option [\"Name\" [E]]", "Sets an option of the engine, or presses one of its buttons. Alone, it lists them."),
     Command::new(Rule::analyse_command, analyse, &[Outside])
         .help("analyse [depth N|time SECONDS|movetime MS] [lines N]", "Shows the engine's best lines, with scores for White. It takes 3 seconds unless told otherwise. Where a tablebase has the position, it lists every move's true value.")

@@ -11,8 +11,8 @@ use crate::limits;
 use crate::ops::{self, Destination, Digest, SaveMode};
 use crate::pgn::{Loaded, epd};
 use crate::render::{OnFault, Reporter};
-use crate::session::run::Executor;
 use crate::session::run::statements::install_game;
+use crate::session::run::{Executor, Purpose};
 use crate::session::state::Saved;
 use crate::store::{Collection, Scan};
 use crate::syntax::Rule;
@@ -141,6 +141,7 @@ pub fn destination<'d>(
         options,
         interrupt: executor.interrupt,
         known: executor.state.known(path, kinds),
+        is_trial: executor.purpose != Purpose::Real,
     }
 }
 

@@ -1,20 +1,24 @@
-//! Commands that move along the game, add notes to it, and say how games are written.
+//! Commands that play and move along the game, add notes to it, and say how games are written.
 
 use encoding_rs::UTF_8;
 
-use super::Effect::Edits;
+use super::Effect::{Edits, Redefines};
 use super::{Command, Takes};
-use crate::chess::{Color, Comment, Date, Edit, Notation, Notes, Position, color_name};
-use crate::error::{Error, Result};
+use crate::chess::{Color, Comment, Date, Edit, Game, Move, Notation, Notes, Position, color_name};
+use crate::error::{Error, ErrorKind, Result};
 use crate::io::{USUAL_ENCODINGS, encoding_named, unless_utf8};
-use crate::pgn::{check_tag_name, rules_of, tag_value};
-use crate::query::refuse_unquoted;
+use crate::pgn::{check_tag_name, moves_given, rules_of, tag_value};
+use crate::query::{Moves, Type, Value, refuse_unquoted};
 use crate::session::run::Executor;
-use crate::syntax::ast::{Name, Phrase};
+use crate::source::Place;
+use crate::syntax::ast::{Expr, ExprKind, Name, Phrase};
 use crate::syntax::{Rule, parse_month};
-use crate::words::{alternatives, counted};
+use crate::words::{alternatives, counted, quoted};
 
 pub const COMMANDS: &[Command] = &[
+    Command::new(Rule::play_command, play, &[Edits])
+        .help("play E", "Plays the one move that E gives, or the moves of a text, in English letters.")
+        .example("play \"f3 e5 g4\"; play which move: mate; san", "Qh4#"),
     Command::new(Rule::back_command, back, &[Edits])
         .help("back [n]", "Walks back along the game. A new move played there starts a variation.")
         .example("e4 e5 Nf3; back 2; c5; variations", "  1  1... c5"),
@@ -33,7 +37,7 @@ pub const COMMANDS: &[Command] = &[
         .help("tag NAME \"text\"", "Sets a tag of the game. \"\" removes it.")
         .example("tag White \"Morphy\"; @White", "Morphy")
         .takes(Takes::Tag),
-    Command::new(Rule::notation_command, notation, &[Edits])
+    Command::new(Rule::notation_command, notation, &[Edits, Redefines])
         .help("notation [NAME ...]", "Sets the piece letters (en uk de fr es figurine) and how moves are shown (san long record uci). With `files`, game files are tried in those letters first.")
         .example("notation de long; e4 e5; which move: to & f3", "Dd1-f3 Sg1-f3 f2-f3")
         .takes(Takes::Notation),
@@ -42,6 +46,63 @@ pub const COMMANDS: &[Command] = &[
         .example("encoding cp1251; encoding", "windows-1251")
         .takes(Takes::Only(&USUAL_ENCODINGS)),
 ];
+
+fn play(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let expr = phrase.argument();
+    let (type_of, value) = executor.value_with_type(expr)?;
+    check_playable(executor, expr, type_of)?;
+    let (position, place) = (*executor.state.position(), executor.place(expr.span));
+    let (game, result) = match value {
+        Value::Moves(moves) => {
+            let only = only_move(&moves, &position, &place).map_err(|error| error.at(expr.span))?;
+            (Game::of_moves(position, [only]), None)
+        }
+        text => {
+            let moves = moves_given(&text.to_string(), &position)
+                .map_err(|error| error.moved_to(place.clone()))?;
+            let mut warnings = moves.warnings.into_iter();
+            warnings.try_for_each(|warning| executor.warn(warning.moved_to(place.clone())))?;
+            (moves.game, moves.result)
+        }
+    };
+    executor.state.editor.play(&game, result);
+    executor.state.editor.check_limits(game.nesting())
+}
+
+pub fn check_playable(executor: &Executor, expr: &Expr, type_of: Type) -> Result<()> {
+    if matches!(type_of, Type::Moves | Type::Text | Type::Tag(_) | Type::Unknown) {
+        return Ok(());
+    }
+    let written = executor.script.source.slice(expr.span);
+    let message = format!(
+        "`play` needs a move or a text of moves, but {} is {}",
+        quoted(written),
+        type_of.name()
+    );
+    let is_move = matches!(expr.node, ExprKind::Squares(_) | ExprKind::Pieces(..));
+    let help = if is_move {
+        "a move that is written out needs no `play`"
+    } else {
+        "`which move: C` gives moves"
+    };
+    Err(Error::new(ErrorKind::Type, message).at(expr.span).with_help(help))
+}
+
+fn only_move(moves: &Moves, position: &Position, place: &Place) -> Result<Move> {
+    let written = quoted(place.text());
+    match moves.list[..] {
+        [] => Err(Error::value(format!("{written} gives no move to play"))
+            .with_help("`if` and `while` can ask first, since moves hold when there are any")),
+        [only] if moves.position.repeats(position) => Ok(only),
+        [_] => Err(Error::value(format!("{written} is a move of another position"))
+            .with_help("`play text(…)` plays the move of that name here")),
+        _ => Err(Error::value(format!(
+            "{written} gives {}, not one",
+            counted(moves.list.len(), "move")
+        ))
+        .with_help("`first(…)` takes the first of them, and `pick(…)` one at random")),
+    }
+}
 
 fn back(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let (times, ply) = (executor.times(phrase.optional(0), "back")?, executor.state.editor.ply());

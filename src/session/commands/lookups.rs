@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Effect::{Edits, Outside};
+use super::Effect::{Edits, Outside, Redefines};
 use super::{Command, Takes};
 use crate::chess::{Move, PieceCounts};
 use crate::error::{Error, Result};
@@ -20,10 +20,10 @@ use crate::syntax::ast::{Expr, Phrase};
 use crate::words::counted;
 
 pub const COMMANDS: &[Command] = &[
-    Command::new(Rule::book_command, book, &[Edits, Outside])
+    Command::new(Rule::book_command, book, &[Edits, Outside, Redefines])
         .help("book [\"f.pgn\"|\"f.bin\"|off]", "Opens a repertoire in PGN, with its variations, or a Polyglot book, for book_moves, in_book and left_book. A move marked ? or ?? is no book move. Its moves are shown beside the board.")
         .takes(Takes::Name(&["off"])),
-    Command::new(Rule::tablebase_command, tablebase, &[Edits, Outside])
+    Command::new(Rule::tablebase_command, tablebase, &[Edits, Outside, Redefines])
         .help("tablebase [\"folder\" ...|off]", "Opens folders of Syzygy endgame tables, for wdl, dtz and analyse. Their verdict is shown beside the board.")
         .takes(Takes::Name(&["off"])),
 ];

@@ -1,6 +1,7 @@
 //! The commands, a row for each. Whatever must know about commands reads the rows. A command's
 //! function evaluates its arguments, and leaves the work to others.
 
+mod blocks;
 mod board;
 mod drill;
 mod engine;
@@ -16,9 +17,10 @@ mod variations;
 mod view;
 mod working_set;
 
-pub(super) use searching::put_first_game_on_board;
-
+pub(super) use blocks::check_set;
+pub(super) use game::check_playable;
 pub(super) use lookups::follow_book;
+pub(super) use searching::{latest_search, put_first_game_on_board};
 pub(super) use working_set::follow_open_games;
 
 use super::Topic;
@@ -38,7 +40,7 @@ pub static SECTIONS: &[(&str, &[&[Command]])] = &[
         "Searching",
         &[working_set::COMMANDS, searching::COMMANDS, tables::COMMANDS, saving::COMMANDS],
     ),
-    ("Programs", &[programs::COMMANDS]),
+    ("Programs", &[programs::COMMANDS, blocks::COMMANDS]),
     ("Problems", &[problems::COMMANDS]),
     ("Engines, books and tablebases", &[engine::COMMANDS, lookups::COMMANDS]),
 ];
@@ -63,7 +65,9 @@ pub struct Command {
 pub enum Effect {
     /// It changes the board, the game or what an expression may consult.
     Edits,
-    /// It is run for what it prints, which may take long. A preview passes over it.
+    /// It changes what an expression means, so those that a block has checked are checked again.
+    Redefines,
+    /// It may take long, or is run for what it prints. A preview passes over it.
     Answers,
     /// It reaches files, an engine or the keyboard. A preview passes over it, and a sandbox refuses it.
     Outside,

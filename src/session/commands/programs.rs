@@ -1,9 +1,9 @@
 //! The commands that programs are made of.
 
-use super::Effect::{Answers, Edits, Outside, Writes};
+use super::Effect::{Answers, Edits, Outside, Redefines, Writes};
 use super::{Command, Takes};
 use crate::error::{Error, ErrorKind, Result};
-use crate::query::{Definition, Query};
+use crate::query::{Definition, Number};
 use crate::render::Output;
 use crate::session::Flow;
 use crate::session::help::help;
@@ -18,20 +18,27 @@ pub const COMMANDS: &[Command] = &[
         .example("print \"White has\", count(moves), \"moves\"", "White has 20 moves"),
     Command::new(Rule::assert_command, assert, &[Answers])
         .help("assert C [, \"why\"]", "Fails unless C holds.")
-        .example("assert count(P) == 8, \"a pawn is missing\"", ""),
+        .example("assert count(P) == 8, \"a pawn is missing\"", "")
+        .takes(Takes::Value(&["fails"])),
+    Command::new(Rule::assert_fails_command, assert_fails, &[Answers])
+        .help("assert fails T [, \"why\"]", "Fails unless the program T is refused, with a message that has those words. What was tried leaves no trace.")
+        .example("assert fails \"Ke2\", \"illegal\"", ""),
     Command::new(Rule::let_command, bind, &[Edits])
         .help(
             "let NAME = E",
-            "Names the value that E has now. `let NAME = A: E` names it within E alone.",
+            "Names the value that E has now. In a block it changes a name from outside, and a new name ends with the block. `let NAME = A: E` names it within E alone.",
         )
         .example("let was = N; Nf3; was - N", "[g1]"),
-    Command::new(Rule::def_command, define, &[Edits])
+    Command::new(Rule::def_command, define, &[Edits, Redefines])
         .help(
             "def NAME[(a, c)] = E",
             "Names an expression. It and its arguments are evaluated wherever they are used.",
         )
         .example("def loose(side) = side - attacks(side); loose(white)", "[a1 h1]"),
-    Command::new(Rule::run_command, run, &[Edits, Outside, Writes])
+    Command::new(Rule::seed_command, seed, &[Edits])
+        .help("seed N", "Starts the draws of `pick` anew, from this number.")
+        .example("seed 7; let one = pick(moves); seed 7; one == pick(moves)", "true"),
+    Command::new(Rule::run_command, run, &[Edits, Outside, Writes, Redefines])
         .help("run \"f.tura\"", "Runs a script. Paths in it are relative to it.")
         .unrecorded(),
     Command::new(Rule::help_command, explain, &[Answers])
@@ -71,16 +78,39 @@ fn assert(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     Err(error.at(condition.span))
 }
 
+fn assert_fails(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let text = executor.typed::<String>(phrase.argument(), "assert fails")?;
+    let words =
+        executor.optional::<String>(phrase.optional(1), "assert fails")?.unwrap_or_default();
+    let failure = |how: &str| {
+        let message = format!("assertion failed: {} did not fail{how}", quoted(&text));
+        Error::new(ErrorKind::Assertion, message).at(phrase.argument().span)
+    };
+    let refusal = executor.refusal_of(text.clone())?.ok_or_else(|| failure(""))?;
+    let said = [Some(refusal.message()), refusal.help()];
+    if said.into_iter().flatten().any(|line| line.contains(&words)) {
+        return Ok(());
+    }
+    let help = format!("it failed with: {}", refusal.message());
+    Err(failure(&format!(" with {}", quoted(&words))).with_help(help))
+}
+
 fn bind(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
-    let query = Query::any(&executor.sourced(phrase.argument()), executor.environment())?;
-    let value = executor.ask(&query)?;
-    executor.state.names.set(&phrase.parts[0].text.node, query.type_of(), value);
+    let (type_of, value) = executor.value_with_type(phrase.argument())?;
+    executor.state.names.set(&phrase.parts[0].text.node, type_of, value);
+    Ok(())
+}
+
+fn seed(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let missing = || Error::value("`seed` needs a number, not none").at(phrase.argument().span);
+    let seed = executor.typed::<Number>(phrase.argument(), "seed")?.ok_or_else(missing)?;
+    executor.state.settings.seed = seed;
     Ok(())
 }
 
 fn define(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let name = &phrase.parts[0].text.node;
-    let definition = Definition::of(phrase, &executor.script.source);
+    let definition = Definition::of(phrase, &executor.script.source, &executor.state.names);
     definition.check(name, executor.environment())?;
     executor.state.names.define(name, definition);
     Ok(())

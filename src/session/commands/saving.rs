@@ -1,6 +1,7 @@
 //! Saving what was found: `save matches`, `save sheet` and `save table`.
 
 use std::collections::HashSet;
+use std::ops::ControlFlow::Continue;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -13,6 +14,7 @@ use crate::error::{Error, Result};
 use crate::io::Format;
 use crate::limits;
 use crate::ops::{self, SaveMode};
+use crate::pgn::Loaded;
 use crate::query::{Query, Value};
 use crate::render::{MatchPage, Medium, TableView};
 use crate::session::run::Executor;
@@ -88,18 +90,17 @@ fn save_page(executor: &mut Executor, format: Format, path: &Path, phrase: &Phra
     }
     let collection = Arc::clone(&executor.open_games()?.collection);
     let meter = executor.out.meter("saving");
-    let addresses = latest.matches.iter().map(|found| found.address).collect();
-    let games = ops::load_all(&collection, addresses, executor.interrupt)?;
+    let addresses: Vec<_> = latest.matches.iter().map(|found| found.address).collect();
     let mut page = MatchPage::new(format, executor.state.settings.game_page());
-    for (done, place) in (0..).zip(&latest.matches) {
+    ops::load_each(&collection, &addresses, executor.interrupt, |index, Loaded { game, .. }| {
         executor.interrupt.check()?;
-        meter.set_position(done, count as u64);
-        let game = &games[&place.address.number];
-        let node = ops::matching_node(game, place.variation, place.ply)?;
+        meter.set_position(index as u64, count as u64);
+        let place = latest.matches[index];
+        let node = ops::matching_node(&game, place.variation, place.ply)?;
         let side = place.sides.iter().next().unwrap_or(Color::White);
-        let solution = solution.as_ref().map(|query| ask_in(executor, game, node, side, query));
-        page.add(game, node, solution.transpose()?.as_ref())?;
-    }
+        let solution = solution.as_ref().map(|query| ask_in(executor, &game, node, side, query));
+        page.add(&game, node, solution.transpose()?.as_ref()).map(Continue)
+    })?;
     drop(meter);
     let to = &destination(executor, path, Format::Html, save_mode(phrase), &[]);
     ops::save_text(&page.html(title.as_deref()), to)?;
@@ -118,7 +119,7 @@ fn ask_in(
     let mut editor = GameEditor::default();
     editor.replace(game.clone());
     editor.go_to(node);
-    editor.ask(query, side, executor.interrupt).map(|(value, _)| value)
+    editor.ask(query, side, query.scratch(executor.interrupt)).map(|(value, _)| value)
 }
 
 fn save_table(executor: &mut Executor, phrase: &Phrase) -> Result<()> {

@@ -11,7 +11,7 @@ use crate::limits;
 use crate::ops::{self, Column, MergeRequest, Request, Search};
 use crate::pgn::ReadOptions;
 use crate::render::{OnFault, Reporter, index_summary, merge_summary};
-use crate::session::run::Executor;
+use crate::session::run::{Executor, Purpose};
 use crate::session::state::open_games::{AppliedFilter, FilterChoice, OpenGames};
 use crate::store::{Collection, Selection, update_index};
 use crate::syntax::Rule;
@@ -103,6 +103,9 @@ fn index(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     } else {
         (executor.paths(paths, "index")?, executor.state.settings.read_options())
     };
+    if executor.purpose != Purpose::Real {
+        return Collection::streamed(&paths, options).map(drop);
+    }
     let workers = executor.workers();
     for path in paths {
         let mut reporter = Reporter::new(executor.out, "indexing", OnFault::Warn);

@@ -32,7 +32,11 @@ pub fn vocabulary() -> impl Iterator<Item = &'static str> {
 pub fn help(word: Option<&Name>, names: &Names) -> Result<String> {
     let Some(word) = word else { return Ok(TOUR.trim_end().into()) };
     let asked = word.node.trim_matches('"');
-    names.describe(asked).or_else(|| explain(asked)).ok_or_else(|| {
+    let own = |definition: String| match names.comment(asked) {
+        Some(comment) => format!("{definition}\n  {}", comment.replace('\n', "\n  ")),
+        None => definition,
+    };
+    names.describe(asked).map(own).or_else(|| explain(asked)).ok_or_else(|| {
         let suggestion = nearest(asked, vocabulary()).map(|name| format!("did you mean `{name}`?"));
         Error::new(ErrorKind::Name, format!("there is no help on {}", quoted(asked)))
             .at(word.span)
@@ -48,6 +52,8 @@ fn explain(word: &str) -> Option<String> {
         "names" => return Some(name_list()),
         "and" | "or" | "not" | "operators" => return Some(OPERATORS.into()),
         "else" => "if",
+        "do" | "end" | "blocks" | "match" | "loop" => "for",
+        "fails" => "assert",
         "by" | "ascending" => "sort",
         "date" | "dates" => "days",
         "per" => "limit",

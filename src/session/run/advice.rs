@@ -3,21 +3,34 @@
 use super::Executor;
 use crate::chess::{Piece, Square, Tags};
 use crate::error::{Error, ErrorKind};
-use crate::session::{Command, vocabulary};
-use crate::syntax::{sql_hint, word_hint};
+use crate::session::{Command, Topic, vocabulary};
+use crate::source::Span;
+use crate::syntax::{leading_word, sql_hint, word_hint};
 use crate::words::nearest;
 
 impl Executor<'_> {
+    /// Gives an error its statement's place, unless it has a closer one.
+    pub fn blame(&self, error: Error, statement: Span) -> Error {
+        let source = &self.script.source;
+        self.advise(error.at(statement), leading_word(source.slice(statement))).within(source)
+    }
+
     /// For a statement that made no sense to the parser or the checker.
     pub fn advise(&self, error: Error, first_word: Option<&str>) -> Error {
-        let Some(word) = first_word.filter(|word| !self.state.names.contains(word)) else {
-            return error;
-        };
+        let Some(word) = first_word else { return error };
         let is_unknown =
             error.kind() == ErrorKind::Name && error.place().is_some_and(|at| at.text() == word);
         let is_misparsed = error.kind() == ErrorKind::Syntax && error.place().is_none();
+        if let Some(signature) = self.state.names.signature(word) {
+            let is_miscalled = is_misparsed && self.state.names.procedure(word).is_some();
+            return error.with_any_help(is_miscalled.then(|| format!("write `{signature}`")));
+        }
         if let Some(command) = Command::all().find(|command| command.name() == word) {
-            let usage = format!("write `{}`", command.topic.usage);
+            let usage =
+                match Topic::all().filter(|topic| topic.name() == word).collect::<Vec<_>>()[..] {
+                    [one, other] => format!("write `{}`, or `{}`", one.usage, other.usage),
+                    _ => format!("write `{}`", command.topic.usage),
+                };
             return match (is_unknown, is_misparsed) {
                 (true, _) => {
                     Error::syntax(format!("`{word}` is a command, and this is not how it goes"))

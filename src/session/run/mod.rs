@@ -1,12 +1,16 @@
-//! Running a script's statements on a session, and evaluating their arguments.
+//! Running a script's statements on a session, each of them whole or not at all.
 
 pub(super) mod advice;
+mod ahead;
+mod arguments;
+mod blocks;
 pub(super) mod script;
 pub(super) mod statements;
 pub(super) mod tasks;
+pub(super) mod testing;
 
-use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::mem::take;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::commands::{Command, Effect, follow_book, follow_open_games};
@@ -14,22 +18,34 @@ use super::state::open_games::OpenGames;
 use super::{Script, State};
 use crate::chess::Color;
 use crate::error::{Error, ErrorKind, Result};
-use crate::interrupt::{Interrupt, Interrupted};
+use crate::interrupt::Interrupt;
 use crate::limits;
 use crate::pipeline::Workers;
-use crate::query::{Environment, Number, Query, Sourced, Type, Value, ValueType, suggest_quotes};
+use crate::query::Environment;
 use crate::render::{OnFault, Output, Reporter, Sink};
 use crate::source::{Place, Span, Spanned};
 use crate::store::{Collection, Scan, Selection};
-use crate::syntax::ast::{Expr, Phrase, Statement};
-use crate::syntax::{RAW_TEXT_HINT, Statements};
+use crate::syntax::ast::{Phrase, Statement};
+use crate::syntax::{RAW_TEXT_HINT, Rule, Statements};
 use crate::trust::Trust;
-use crate::words::quoted;
+use arguments::CheckedQueries;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flow {
     Continue,
+    /// Out of the innermost loop.
+    Break,
     Quit,
+}
+
+/// What statements are run for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Real,
+    /// To see whether they fail, or what they name. No file is written.
+    Trial,
+    /// To find out what a line would do. It must leave the engine and the open games alone.
+    Preview,
 }
 
 pub(super) struct Executor<'e> {
@@ -37,15 +53,26 @@ pub(super) struct Executor<'e> {
     pub interrupt: &'e Interrupt,
     pub script: &'e Script,
     pub out: &'e mut dyn Sink,
-    /// Whether it only finds out what a line would do, and so must leave the engine alone.
-    pub is_preview: bool,
+    pub purpose: Purpose,
     pub flow: Flow,
-    /// How many `run`s this script is inside.
-    depth: usize,
-    /// The files that the running statement has named.
-    paths: Vec<(Span, PathBuf)>,
+    /// Whose `player` is.
+    pub side: Color,
+    depth: Depth,
+    /// How many more the program may take.
+    steps: usize,
+    queries: CheckedQueries,
+    /// Whether the running statement has named a file with what may not be meant as an escape.
+    has_escaped_path: bool,
     /// Whether the running statement has made sure that the open games are those of their files.
     has_followed_games: bool,
+}
+
+/// How many of each the running statement is inside.
+#[derive(Clone, Copy, Default)]
+struct Depth {
+    scripts: usize,
+    blocks: usize,
+    loops: usize,
 }
 
 impl<'e> Executor<'e> {
@@ -56,16 +83,34 @@ impl<'e> Executor<'e> {
         out: &'e mut dyn Sink,
     ) -> Self {
         Self {
+            steps: state.settings.trust.steps(),
             state,
             interrupt,
             script,
             out,
-            is_preview: false,
+            purpose: Purpose::Real,
             flow: Flow::Continue,
-            depth: 0,
-            paths: Vec::new(),
+            side: Color::White,
+            depth: Depth::default(),
+            queries: CheckedQueries::default(),
+            has_escaped_path: false,
             has_followed_games: false,
         }
+    }
+
+    /// Goes on in another script, and perhaps with another place for the output.
+    fn within<T>(
+        &mut self,
+        script: &Script,
+        out: Option<&mut dyn Sink>,
+        work: impl FnOnce(&mut Executor) -> T,
+    ) -> T {
+        let out: &mut dyn Sink = if let Some(out) = out { out } else { self.out };
+        let queries = take(&mut self.queries);
+        let mut inner = Executor { state: self.state, script, out, queries, ..*self };
+        let outcome = work(&mut inner);
+        (self.flow, self.steps, self.queries) = (inner.flow, inner.steps, inner.queries);
+        outcome
     }
 
     pub fn workers(&self) -> Workers {
@@ -74,64 +119,103 @@ impl<'e> Executor<'e> {
 
     pub fn statements(&self) -> Statements<'e> {
         Statements::new(self.script.source.text())
-            .following_moves(self.state.is_in_moves && self.depth == 0)
+            .following_moves(self.state.is_in_moves && self.depth.scripts == 0)
     }
 
     pub fn program(&mut self) -> Result<Flow> {
-        let source = &self.script.source;
         let mut statements = self.statements();
         while self.flow == Flow::Continue
-            && let Some(parsed) = statements.next(|word| self.state.names.contains(word))
+            && let Some(statement) = self.read(&mut statements)
         {
-            let outcome = parsed.and_then(|statement| self.transaction(&statement));
-            outcome.map_err(|error| self.advise(error, statements.first_word()).within(source))?;
+            self.outermost(&statement?)?;
         }
         Ok(self.flow)
     }
 
-    fn transaction(&mut self, statement: &Spanned<Statement>) -> Result<()> {
-        self.has_followed_games = false;
-        if !self.is_preview {
-            follow_book(self)?;
+    fn read(&self, statements: &mut Statements) -> Option<Result<Spanned<Statement>>> {
+        let parsed = statements.next(|word| self.state.names.contains(word))?;
+        let explain =
+            |error| self.advise(error, statements.first_word()).within(&self.script.source);
+        Some(parsed.map_err(explain))
+    }
+
+    /// One that is in no block of its script.
+    fn outermost(&mut self, statement: &Spanned<Statement>) -> Result<()> {
+        let run = |executor: &mut Self| {
+            let has_blocks = |it: &Phrase| !it.blocks.is_empty() && it.rule != Rule::test_command;
+            if statement.node.phrase().is_some_and(has_blocks) {
+                executor.check_ahead(statement)?;
+            }
+            executor.statement(statement)
+        };
+        if self.depth.blocks > 0 {
+            return run(self);
+        }
+        if self.purpose != Purpose::Preview {
+            follow_book(self).map_err(|error| error.within(&self.script.source))?;
         }
         let checkpoint = self.state.checkpoint();
-        if let Err(error) = self.statement(statement) {
-            self.state.roll_back(checkpoint);
-            let is_escaped =
-                |(span, _): &(Span, _)| self.script.source.slice(*span).starts_with(r#""\\"#);
-            let is_mangled = error.kind() == ErrorKind::Io && self.paths.iter().any(is_escaped);
-            let help = is_mangled.then(|| RAW_TEXT_HINT.to_owned());
-            return Err(error.at(statement.span).with_any_help(help));
+        let outcome = run(self);
+        self.queries.clear();
+        match outcome {
+            Ok(()) => self.record(statement),
+            Err(_) => self.state.roll_back(checkpoint),
         }
-        self.record(statement);
-        if self.depth == 0 {
-            self.state.editor.commit();
+        if self.depth.scripts == 0 {
+            self.state.commit();
         }
-        Ok(())
+        outcome
     }
 
     fn record(&mut self, statement: &Spanned<Statement>) {
-        let paths = std::mem::take(&mut self.paths);
         let ending = match &statement.node {
             Statement::Command(phrase) if !Command::of(phrase).is_recorded => return,
             Statement::Game(game) if game.result().is_none() => "\n*",
             _ => "",
         };
-        let place = Place { source: Arc::clone(&self.script.source), span: statement.span };
-        self.state.transcript.record(place, paths, ending);
+        let comment = statement.node.phrase().and_then(Phrase::comment);
+        let span = comment.map_or(statement.span, |comment| comment.span.to(statement.span));
+        self.state.transcript.record(self.place(span), ending);
+    }
+
+    pub fn place(&self, span: Span) -> Place {
+        Place { source: Arc::clone(&self.script.source), span }
     }
 
     pub fn statement(&mut self, statement: &Spanned<Statement>) -> Result<()> {
-        self.interrupt.check()?;
+        (self.has_followed_games, self.has_escaped_path) = (false, false);
         self.state.is_in_moves = false;
-        match &statement.node {
+        let is_opening = statement.node.phrase().is_some_and(|phrase| !phrase.blocks.is_empty());
+        let outcome = self.step(if is_opening { 0 } else { statement.span.range().len() });
+        let outcome = outcome.and_then(|()| match &statement.node {
             Statement::Board(literal) => statements::set_up(self, literal, statement.span),
             Statement::Game(game) => statements::paste(self, game),
             Statement::Moves(items) => statements::play(self, items),
             Statement::MoreMoves(items) => statements::play_on(self, items),
-            Statement::Expression(expr) => statements::answer(self, expr),
+            Statement::Expression(expr) => match self.call_in(expr) {
+                Some(call) => self.call(&call),
+                None => statements::answer(self, expr),
+            },
             Statement::Command(phrase) => self.command(phrase),
-        }
+        });
+        outcome.map_err(|error| {
+            let is_mangled = error.kind() == ErrorKind::Io && self.has_escaped_path;
+            self.blame(
+                error.with_any_help(is_mangled.then(|| RAW_TEXT_HINT.into())),
+                statement.span,
+            )
+        })
+    }
+
+    /// Counts a statement, a turn of a loop or a value, with so many bytes of text that may be kept.
+    fn step(&mut self, bytes: usize) -> Result<()> {
+        const BYTES_A_STEP: usize = 128;
+        self.interrupt.check()?;
+        let too_many = || {
+            Error::limit("this program does too much", format!("{} steps", limits::SANDBOX_STEPS))
+        };
+        self.steps = self.steps.checked_sub(1 + bytes / BYTES_A_STEP).ok_or_else(too_many)?;
+        Ok(())
     }
 
     fn command(&mut self, phrase: &Phrase) -> Result<()> {
@@ -140,107 +224,27 @@ impl<'e> Executor<'e> {
             let message = "this session may touch no file and start no program";
             return Err(Error::new(ErrorKind::Forbidden, message));
         }
-        (command.run)(self, phrase)
+        let outcome = (command.run)(self, phrase);
+        if command.has(Effect::Redefines) {
+            self.queries.clear();
+        }
+        outcome
     }
 
     pub fn run_script(&mut self, path: &Path) -> Result<()> {
-        if self.depth == limits::RUN_DEPTH {
-            return Err(Error::limit("scripts are nested too deeply", limits::RUN_DEPTH)
+        if self.depth.scripts == limits::RUN_DEPTH {
+            return Err(Error::too_deep_in_scripts()
                 .with_help(format!("does {} run itself?", path.display())));
         }
         let script = &Script::read(path, self.interrupt)?;
-        let inner = Executor::new(self.state, self.interrupt, script, self.out);
-        self.flow = Executor { depth: self.depth + 1, ..inner }.program()?;
-        Ok(())
+        self.within(script, None, |inner| {
+            inner.depth.scripts += 1;
+            inner.program().map(drop)
+        })
     }
 
     pub fn environment(&self) -> Environment<'_> {
         self.state.environment(self.interrupt)
-    }
-
-    pub fn sourced(&self, expr: &Expr) -> Sourced {
-        Sourced { expr: expr.clone(), source: Arc::clone(&self.script.source) }
-    }
-
-    /// Whether an argument is a word of the command's own, which a user's name would hide.
-    pub fn is_own_word(&self, argument: &Expr, word: &str) -> bool {
-        argument.node.word() == Some(word) && !self.state.names.contains(word)
-    }
-
-    /// Evaluates a query where the board stands.
-    pub fn ask<T>(&mut self, query: &Query<T>) -> Result<T> {
-        if self.is_preview && query.uses().engine {
-            return Err(Interrupted::Raised.into());
-        }
-        let (value, warnings) = self.state.editor.ask(query, Color::White, self.interrupt)?;
-        warnings.into_iter().try_for_each(|warning| self.warn(warning))?;
-        Ok(value)
-    }
-
-    pub fn value(&mut self, expr: &Expr) -> Result<Value> {
-        self.ask(&Query::any(&self.sourced(expr), self.environment())?)
-    }
-
-    /// `context` is the command, for the message if the type is wrong.
-    pub fn typed<T: ValueType>(&mut self, expr: &Expr, context: &str) -> Result<T> {
-        let advise =
-            |error| if T::TYPE == Type::Text { suggest_quotes(error, expr) } else { error };
-        self.ask(&Query::new(&self.sourced(expr), self.environment(), context).map_err(advise)?)
-    }
-
-    pub fn optional<T: ValueType>(
-        &mut self,
-        expr: Option<&Expr>,
-        context: &str,
-    ) -> Result<Option<T>> {
-        expr.map(|expr| self.typed(expr, context)).transpose()
-    }
-
-    pub fn number_in(
-        &mut self,
-        range: RangeInclusive<usize>,
-        expr: &Expr,
-        context: &str,
-    ) -> Result<usize> {
-        let number = self.typed::<Number>(expr, context)?;
-        number
-            .and_then(|number| number.try_into().ok())
-            .filter(|number| range.contains(number))
-            .ok_or_else(|| {
-                let wanted = match *range.end() {
-                    usize::MAX => format!("of {} or more", range.start()),
-                    end => format!("from {} to {end}", range.start()),
-                };
-                Error::value(format!(
-                    "`{context}` needs a number {wanted}, not {}",
-                    Value::Number(number)
-                ))
-                .at(expr.span)
-            })
-    }
-
-    /// How many times to do something; once, if the command does not say.
-    pub fn times(&mut self, count: Option<&Expr>, context: &str) -> Result<usize> {
-        Ok(self.count(count, context)?.unwrap_or(1))
-    }
-
-    pub fn count(&mut self, count: Option<&Expr>, context: &str) -> Result<Option<usize>> {
-        count.map(|count| self.number_in(0..=usize::MAX, count, context)).transpose()
-    }
-
-    pub fn path(&mut self, expr: &Expr, context: &str) -> Result<PathBuf> {
-        let name = self.typed::<String>(expr, context)?;
-        if name.contains('\n') {
-            let error = Error::value(format!("the path {} has a line break in it", quoted(&name)));
-            return Err(error.at(expr.span).with_help(RAW_TEXT_HINT));
-        }
-        let path = self.script.locate(&name);
-        self.paths.push((expr.span, path.clone()));
-        Ok(path)
-    }
-
-    pub fn paths(&mut self, paths: &[Expr], context: &str) -> Result<Vec<PathBuf>> {
-        paths.iter().map(|path| self.path(path, context)).collect()
     }
 
     pub fn warn(&mut self, warning: Error) -> Result<()> {

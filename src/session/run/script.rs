@@ -9,16 +9,17 @@ use crate::interrupt::Interrupt;
 use crate::io::{Stream, name_of};
 use crate::limits;
 use crate::pipeline::with_deep_stack;
+use crate::query::Procedure;
 use crate::session::commands::{Command, Effect};
 use crate::source::{Source, Spanned};
-use crate::syntax::Statements;
 use crate::syntax::ast::Statement;
+use crate::syntax::{Rule, Statements};
 
 #[derive(Clone)]
 pub struct Script {
     pub source: Arc<Source>,
     /// The file, if it came from one. Paths in the script are relative to it.
-    path: Option<PathBuf>,
+    path: Option<Arc<Path>>,
 }
 
 impl Script {
@@ -34,24 +35,56 @@ impl Script {
         Ok(Self { source, path: (path != Path::new("-")).then(|| path.into()) })
     }
 
-    /// False only if it surely writes no file. What does not parse here may do so once the user's
-    /// names are known.
+    /// `name` stands for its file in errors.
+    pub fn of_bytes(name: &str, bytes: &[u8]) -> Result<Self> {
+        read_text(Path::new(name), bytes).map(Self::inline)
+    }
+
+    /// The one that a procedure was defined in.
+    pub(super) fn of_procedure(procedure: &Procedure) -> Self {
+        Self { source: Arc::clone(&procedure.place.source), path: procedure.file.clone() }
+    }
+
+    /// Other text, whose paths mean what they would here.
+    pub(super) fn with_source(&self, source: Arc<Source>) -> Self {
+        Self { source, path: self.path.clone() }
+    }
+
+    pub fn file(&self) -> Option<Arc<Path>> {
+        self.path.clone()
+    }
+
+    /// False only if none of its own statements writes a file.
     pub fn may_save(&self) -> bool {
+        self.may_have(|command| command.has(Effect::Writes))
+    }
+
+    pub(super) fn may_have_tests(&self) -> bool {
+        self.may_have(|command| command.rule == Rule::test_command)
+    }
+
+    /// What does not parse here may do so once the user's names are known.
+    fn may_have(&self, is_wanted: impl Fn(&Command) -> bool + Sync) -> bool {
         let mut statements = Statements::new(self.source.text());
-        let writes =
-            |parsed: Result<Spanned<Statement>>| match parsed.map(|statement| statement.node) {
-                Ok(Statement::Command(phrase)) => Command::of(&phrase).has(Effect::Writes),
-                other => other.is_err(),
-            };
-        with_deep_stack(|| std::iter::from_fn(|| statements.next(|_| false)).any(writes))
+        let mut is_one =
+            |inner: &Statement| inner.phrase().map(Command::of).is_some_and(&is_wanted);
+        let has_one = |parsed: Result<Spanned<Statement>>| {
+            parsed.map_or(true, |statement| statement.node.any(&mut is_one))
+        };
+        with_deep_stack(|| std::iter::from_fn(|| statements.next(|_| false)).any(has_one))
     }
 
     /// The file that a path in this script means.
     pub fn locate(&self, written: &str) -> PathBuf {
-        if let (Some(rest), Some(home)) = (written.strip_prefix("~/"), std::env::home_dir()) {
-            return home.join(rest);
-        }
-        self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new("")).join(written)
+        path_from(self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new("")), written)
+    }
+}
+
+/// `~/` is the home folder.
+pub fn path_from(folder: &Path, written: &str) -> PathBuf {
+    match (written.strip_prefix("~/"), std::env::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => folder.join(written),
     }
 }
 

@@ -1,60 +1,37 @@
-//! The session's game, the place in it where the board stands, and the changes that can be undone.
+//! The session's game, the place in it where the board stands, and the ways to change them.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
 
+use super::history::{Affects, Change, History};
 use crate::chess::{
     ClockEval, Color, Edit, Game, GameResult, Line, Move, NodeId, Notation, Notes, Position,
     RecordedResult, Tags, Timeline, Tree,
 };
 use crate::error::{Error, Result};
-use crate::interrupt::Interrupt;
 use crate::limits;
-use crate::query::{EvalContext, GameMeta, Query};
+use crate::query::{EvalContext, GameMeta, Query, Scratch};
 
 pub struct GameEditor {
     game: Game,
     cursor: NodeId,
     line: CurrentLine,
-    done: Vec<Change>,
-    undone: Vec<Change>,
-    /// What has happened to `done` and `undone` in the running statement, so that it can fail.
-    journal: Vec<Action>,
-    /// How often one game has taken the place of another.
-    replacements: usize,
-    /// Of the latest game that came from a file, with `replacements` as it was then.
+    history: History,
+    /// The number of the game on the board, and the highest that any has had.
+    game_number: usize,
+    last_game_number: usize,
+    /// Of the latest game that came from a file, with `game_number` as it was then.
     number_in_file: Option<(usize, usize)>,
     /// For each name that any of its games may have, in small letters, where it was last seen. This spares
     /// a search of all the tags.
     tag_places: HashMap<String, usize>,
 }
 
-/// What one `undo` takes back.
-struct Change {
-    edits: Vec<Edit>,
-    before: NodeId,
-    after: NodeId,
-    affects: Affects,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Affects {
-    Tags,
-    /// Nothing before the cursor is touched.
-    CursorOnward,
-    WholeGame,
-}
-
-enum Action {
-    Did { forgone: Vec<Change> },
-    Undid,
-    Redid,
-}
-
 pub struct EditorCheckpoint {
-    actions: usize,
+    history: usize,
     cursor: NodeId,
-    replacements: usize,
+    game_size: usize,
+    game_number: usize,
     number_in_file: Option<(usize, usize)>,
 }
 
@@ -66,10 +43,9 @@ impl Default for GameEditor {
             game,
             cursor: NodeId::ROOT,
             line,
-            done: Vec::new(),
-            undone: Vec::new(),
-            journal: Vec::new(),
-            replacements: 0,
+            history: History::default(),
+            game_number: 0,
+            last_game_number: 0,
             number_in_file: None,
             tag_places: HashMap::new(),
         }
@@ -82,12 +58,12 @@ impl GameEditor {
     }
 
     pub fn set_number_in_file(&mut self, number: usize) {
-        self.number_in_file = Some((number, self.replacements));
+        self.number_in_file = Some((number, self.game_number));
     }
 
     /// It differs for each game that has been on the board.
     pub fn game_number(&self) -> usize {
-        self.replacements
+        self.game_number
     }
 
     pub fn cursor(&self) -> NodeId {
@@ -121,9 +97,9 @@ impl GameEditor {
         &self,
         query: &Query<T>,
         side: Color,
-        interrupt: &Interrupt,
+        scratch: Scratch,
     ) -> Result<(T, Vec<Error>)> {
-        let scratch = query.scratch(interrupt).keeping_warnings();
+        let scratch = scratch.keeping_warnings();
         let tree = query.uses().other_lines.then(|| Tree::of(&self.game));
         let line = match &tree {
             Some(tree) => Line::InTree(tree, tree.line_of(self.cursor)),
@@ -195,7 +171,7 @@ impl GameEditor {
     /// goes back to where that began.
     pub fn add(&mut self, make: impl FnOnce(&mut Game, &mut Vec<Edit>)) -> Result<()> {
         let path = self.path()[..=self.ply()].to_vec();
-        self.change(Affects::WholeGame, |game, cursor, edits| {
+        self.change(Affects::AnyMove, |game, cursor, edits| {
             make(game, edits);
             let cut = path.windows(2).find(|step| !game.children(step[0]).contains(&step[1]));
             cut.map_or(cursor, |step| step[0])
@@ -208,8 +184,11 @@ impl GameEditor {
 
     /// Makes one edit, after which the board stands at `cursor`.
     pub fn edit(&mut self, edit: Edit, cursor: NodeId) {
-        let is_local = matches!(edit, Edit::Notes(..) | Edit::LastComment(..));
-        let affects = if is_local { Affects::CursorOnward } else { Affects::WholeGame };
+        let affects = match edit {
+            Edit::Notes(..) | Edit::LastComment(..) => Affects::NoMove,
+            Edit::Whole(_) => Affects::WholeGame,
+            _ => Affects::AnyMove,
+        };
         self.change(affects, |game, _, edits| {
             game.apply(edit, edits);
             cursor
@@ -232,7 +211,7 @@ impl GameEditor {
             Some(place) => Edit::TagValue(place, value.into()),
             None => Edit::Tag(pairs.len(), Some(Box::new((name.into(), value.into())))),
         };
-        self.change(Affects::Tags, |game, cursor, edits| {
+        self.change(Affects::NoMove, |game, cursor, edits| {
             if is_plain {
                 game.apply(edit, edits)
             } else {
@@ -275,91 +254,103 @@ impl GameEditor {
     ) {
         let mut edits = Vec::with_capacity(1);
         let after = make(&mut self.game, self.cursor, &mut edits);
-        let change = Change { edits, before: self.cursor, after, affects };
-        self.settle(&change, after);
-        self.done.push(change);
-        self.journal.push(Action::Did { forgone: std::mem::take(&mut self.undone) });
+        let affects = if edits.is_empty() { Affects::NoMove } else { affects };
+        self.history.push(Change { edits, before: self.cursor, after, affects });
+        self.settle(affects, after);
     }
 
-    fn settle(&mut self, change: &Change, cursor: NodeId) {
+    fn settle(&mut self, affects: Affects, cursor: NodeId) {
         self.cursor = cursor;
-        self.replacements += usize::from(matches!(change.edits[..], [Edit::Whole(_)]));
-        match change.affects {
-            Affects::Tags => self.line.follow(&self.game, cursor),
-            Affects::CursorOnward if change.edits.is_empty() => {
-                self.line.follow(&self.game, cursor)
-            }
+        if affects == Affects::WholeGame {
+            self.last_game_number += 1;
+            self.game_number = self.last_game_number;
+        }
+        match affects {
+            Affects::NoMove => self.line.follow(&self.game, cursor),
             Affects::CursorOnward => self.line.retrace(&self.game, cursor),
-            Affects::WholeGame => self.line = CurrentLine::new(&self.game, cursor),
+            _ => self.line = CurrentLine::new(&self.game, cursor),
         }
     }
 
     pub fn undoable(&self) -> usize {
-        self.done.len()
+        self.history.undoable()
     }
 
     pub fn redoable(&self) -> usize {
-        self.undone.len()
+        self.history.redoable()
     }
 
     pub fn undo(&mut self) {
-        self.journal.extend(self.done.last().map(|_| Action::Undid));
-        self.take_back();
+        if let Some(&Change { affects, before, .. }) = self.history.undo(&mut self.game) {
+            self.settle(affects, before);
+        }
     }
 
     pub fn redo(&mut self) {
-        self.journal.extend(self.undone.last().map(|_| Action::Redid));
-        self.put_back();
+        if let Some(&Change { affects, after, .. }) = self.history.redo(&mut self.game) {
+            self.settle(affects, after);
+        }
     }
 
-    fn take_back(&mut self) {
-        let Some(mut change) = self.done.pop() else { return };
-        change.edits.iter_mut().rev().for_each(|edit| self.game.swap(edit));
-        self.settle(&change, change.before);
-        self.undone.push(change);
+    /// It must be kept or discarded before an earlier checkpoint is used.
+    pub fn open_block(&mut self) -> EditorCheckpoint {
+        self.history.open_block();
+        self.checkpoint()
     }
 
-    fn put_back(&mut self) {
-        let Some(mut change) = self.undone.pop() else { return };
-        change.edits.iter_mut().for_each(|edit| self.game.swap(edit));
-        self.settle(&change, change.after);
-        self.done.push(change);
+    /// All that the block has done becomes one change.
+    pub fn keep_block(&mut self, start: EditorCheckpoint) {
+        if let Some(change) = self.history.close_block() {
+            self.history.push(Change { before: start.cursor, after: self.cursor, ..change });
+        }
+    }
+
+    pub fn discard_block(&mut self, start: EditorCheckpoint) {
+        let affects = self.history.close_block().map_or(Affects::NoMove, |mut change| {
+            change.take_back(&mut self.game);
+            change.affects
+        });
+        let size = start.game_size;
+        self.return_to(start, affects);
+        self.game.truncate(size);
+    }
+
+    /// For the rest of a block, the editor is as a new session's.
+    pub fn start_afresh(&mut self) {
+        self.replace(Game::new(Position::START, Tags::default()));
+        self.history.keep_only(0);
     }
 
     pub fn checkpoint(&self) -> EditorCheckpoint {
         EditorCheckpoint {
-            actions: self.journal.len(),
+            history: self.history.checkpoint(),
             cursor: self.cursor,
-            replacements: self.replacements,
+            game_size: self.game.size(),
+            game_number: self.game_number,
             number_in_file: self.number_in_file,
         }
     }
 
     pub fn roll_back(&mut self, checkpoint: EditorCheckpoint) {
-        for action in self.journal.split_off(checkpoint.actions).into_iter().rev() {
-            match action {
-                Action::Did { forgone } => {
-                    self.take_back();
-                    self.undone = forgone;
-                }
-                Action::Undid => self.put_back(),
-                Action::Redid => self.take_back(),
-            }
-        }
-        self.go_to(checkpoint.cursor);
-        self.replacements = checkpoint.replacements;
+        let affects = self.history.roll_back(checkpoint.history, &mut self.game);
+        self.return_to(checkpoint, affects);
+    }
+
+    fn return_to(&mut self, checkpoint: EditorCheckpoint, affects: Affects) {
+        self.settle(affects, checkpoint.cursor);
+        self.game_number = checkpoint.game_number;
         self.number_in_file = checkpoint.number_in_file;
     }
 
     /// Gives up every checkpoint.
     pub fn commit(&mut self) {
-        self.journal.clear();
+        self.history.commit();
     }
 }
 
 impl GameMeta for GameEditor {
     fn number(&self) -> Option<usize> {
-        self.number_in_file.filter(|&(_, then)| then == self.replacements).map(|(number, _)| number)
+        self.number_in_file.filter(|&(_, then)| then == self.game_number).map(|(number, _)| number)
     }
 
     fn tag(&self, name: &str) -> Option<Cow<'_, str>> {

@@ -2,6 +2,7 @@
 //! it.
 
 pub(super) mod editor;
+mod history;
 pub(super) mod open_games;
 pub(super) mod settings;
 pub(super) mod transcript;
@@ -16,9 +17,10 @@ use crate::interrupt::Interrupt;
 use crate::io::unless_utf8;
 use crate::lookup::Opening;
 use crate::ops::{Digest, Known, Variations};
-use crate::query::{Environment, Names};
+use crate::query::{Environment, Names, NamesCheckpoint, Type, Value};
 use crate::render::{Diagram, clock_and_eval, numbered_move};
 use crate::store::Selection;
+use crate::syntax::text_literal;
 use editor::{EditorCheckpoint, GameEditor};
 use open_games::{LatestTable, OpenGames};
 use settings::Settings;
@@ -40,6 +42,7 @@ pub struct State {
 
 /// A file as the session has loaded or saved it.
 pub(super) struct OwnFile {
+    /// With no link in it. A loop may save thousands, so they are compared by name.
     pub path: PathBuf,
     pub holds: Saved,
     pub known: Known,
@@ -56,7 +59,7 @@ pub(super) enum Saved {
 
 pub(super) struct Checkpoint {
     editor: EditorCheckpoint,
-    names: usize,
+    names: NamesCheckpoint,
     settings: Settings,
     open_games: Option<OpenGames>,
     latest_table: Option<Arc<LatestTable>>,
@@ -66,7 +69,7 @@ pub(super) struct Checkpoint {
 }
 
 impl State {
-    pub(super) fn checkpoint(&self) -> Checkpoint {
+    pub(super) fn checkpoint(&mut self) -> Checkpoint {
         // Taken apart in full, so that a new field does not compile until it is rolled back too.
         let Self {
             editor,
@@ -80,7 +83,7 @@ impl State {
         } = self;
         Checkpoint {
             editor: editor.checkpoint(),
-            names: names.len(),
+            names: names.checkpoint(),
             settings: settings.clone(),
             open_games: open_games.clone(),
             latest_table: latest_table.clone(),
@@ -102,13 +105,25 @@ impl State {
             is_in_moves,
         } = checkpoint;
         self.editor.roll_back(editor);
-        self.names.truncate(names);
+        self.names.roll_back(names);
         self.settings = settings;
         self.open_games = open_games;
         self.latest_table = latest_table;
         self.transcript.truncate(transcript);
         self.own_files.truncate(own_files);
         self.is_in_moves = is_in_moves;
+    }
+
+    /// Gives up every checkpoint.
+    pub(super) fn commit(&mut self) {
+        self.editor.commit();
+        self.names.commit();
+    }
+
+    /// Outside any statement.
+    pub fn name_text(&mut self, name: &str, text: String) {
+        self.transcript.record_text(format!("let {name} = {}", text_literal(&text)));
+        self.names.set(name, Type::Text, Value::Text(text));
     }
 
     /// For moves typed and shown, and for those in files.
@@ -130,30 +145,24 @@ impl State {
 
     /// Of a file that the session has loaded or saved as one of these.
     pub(super) fn known(&self, path: &Path, kinds: &[Saved]) -> Option<Known> {
-        let is_same = |own: &&OwnFile| {
-            kinds.contains(&own.holds) && same_file::is_same_file(&own.path, path).unwrap_or(false)
-        };
+        let path = path.canonicalize().ok()?;
+        let is_same = |own: &&OwnFile| kinds.contains(&own.holds) && own.path.as_os_str() == path;
         self.own_files.iter().rfind(is_same).map(|own| own.known)
     }
 
     pub(super) fn remember_saved(&mut self, path: &Path, holds: Saved, digest: Option<Digest>) {
-        let own = |digest| OwnFile {
-            path: path.into(),
-            holds,
-            known: Known { digest, was_loaded: false },
-        };
-        self.own_files.extend(digest.map(own));
+        self.remember(path, holds, digest.map(|digest| Known { digest, was_loaded: false }));
     }
 
     /// Ties the game on the board to the file that it has come from.
     pub(super) fn remember_loaded(&mut self, path: &Path, digest: Option<Digest>) {
-        let holds = self.present_game();
-        let own = |digest| OwnFile {
-            path: path.into(),
-            holds,
-            known: Known { digest, was_loaded: true },
-        };
-        self.own_files.extend(digest.map(own));
+        let known = digest.map(|digest| Known { digest, was_loaded: true });
+        self.remember(path, self.present_game(), known);
+    }
+
+    fn remember(&mut self, path: &Path, holds: Saved, known: Option<Known>) {
+        let own = |known| Some(OwnFile { path: path.canonicalize().ok()?, holds, known });
+        self.own_files.extend(known.and_then(own));
     }
 
     /// Ties the game on the board to the files of one that it goes on from.

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use encoding_rs::Encoding;
+use twox_hash::XxHash3_64;
 
 use crate::chess::{Color, Letters, Notation, Position};
 use crate::engine::Engine;
@@ -28,6 +29,8 @@ pub struct Settings {
     /// What game files are tried in before the notation's letters.
     pub file_letters: Letters,
     pub variations: Variations,
+    /// For the next `pick`.
+    pub seed: i64,
     pub book: Option<OpenBook>,
     pub engine: Option<Engine>,
     pub tablebase: Option<Arc<Tablebase>>,
@@ -54,6 +57,7 @@ impl Default for Settings {
             encoding: None,
             file_letters: Letters::English,
             variations: Variations::default(),
+            seed: 0,
             book: None,
             engine: None,
             tablebase: None,
@@ -64,6 +68,12 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// Gives the seed, and moves on to the next. Two that a user has set never lead to one another soon.
+    pub fn draw(&mut self) -> i64 {
+        let next = XxHash3_64::oneshot(&self.seed.to_le_bytes()).cast_signed();
+        std::mem::replace(&mut self.seed, next)
+    }
+
     pub fn read_options(&self) -> ReadOptions {
         ReadOptions::new(self.encoding, &[self.file_letters, self.notation.letters])
     }
@@ -77,6 +87,8 @@ impl Settings {
         Environment {
             names,
             board,
+            notation: self.notation,
+            seed: self.seed,
             book: self.book.as_ref().map(|open| &open.book),
             engine: self.engine.as_ref(),
             tablebase: self.tablebase.as_ref(),

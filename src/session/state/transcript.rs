@@ -1,54 +1,67 @@
 //! The statements that have succeeded, kept so that `save` can write them as a script.
 
+use std::collections::BTreeMap;
 use std::path::{self, Path, PathBuf};
+use std::sync::Arc;
 
-use crate::source::{Place, Source, Span};
+use crate::source::{Place, Source};
 use crate::syntax::text_literal;
 
 pub const HEADING: &str = "# A saved tura session.";
 
 #[derive(Default)]
-pub struct Transcript(Vec<Recorded>);
+pub struct Transcript {
+    statements: Vec<Recorded>,
+    /// Where statements name files, and which. A path in a script is relative to the script.
+    paths: BTreeMap<(usize, usize), (Place, PathBuf)>,
+}
 
 struct Recorded {
     statement: Place,
-    /// Where it names a file, and which. A path in a script is relative to the script.
-    paths: Vec<(Span, PathBuf)>,
     /// What a script needs after it, and the prompt did not.
     ending: &'static str,
 }
 
+/// It orders the places of one source.
+fn key(source: &Arc<Source>, offset: usize) -> (usize, usize) {
+    (Arc::as_ptr(source).addr(), offset)
+}
+
 impl Transcript {
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.statements.len()
     }
 
     pub fn truncate(&mut self, len: usize) {
-        self.0.truncate(len);
+        self.statements.truncate(len);
     }
 
-    pub fn record(&mut self, statement: Place, paths: Vec<(Span, PathBuf)>, ending: &'static str) {
-        self.0.push(Recorded { statement, paths, ending });
+    pub fn record(&mut self, statement: Place, ending: &'static str) {
+        self.statements.push(Recorded { statement, ending });
+    }
+
+    pub fn record_path(&mut self, written: Place, path: PathBuf) {
+        self.paths.insert(key(&written.source, written.span.start), (written, path));
     }
 
     /// For what came about otherwise than by a statement that could be run again.
     pub fn record_text(&mut self, text: String) {
         let span = (0..text.len()).into();
-        self.record(Place { source: Source::new("session", text), span }, Vec::new(), "");
+        self.record(Place { source: Source::new("session", text), span }, "");
     }
 
     pub fn script(&self, destination: &Path) -> String {
         let absolute = |path: &Path| path::absolute(path).unwrap_or_else(|_| path.into());
         let folder = absolute(destination).with_file_name("");
         let mut script = format!("{HEADING}\n");
-        for Recorded { statement: Place { source, span }, paths, ending } in &self.0 {
+        for Recorded { statement: Place { source, span }, ending } in &self.statements {
             let mut from = span.start;
-            for (written, path) in paths {
+            for (_, (written, path)) in self.paths.range(key(source, from)..key(source, span.end)) {
                 let path = absolute(path);
                 let shown = path.strip_prefix(&folder).unwrap_or(&path).to_string_lossy();
-                script += &source.text()[from..written.start];
+                script += &source.text()[from..written.span.start];
                 script += &text_literal(&shown);
-                from = written.end;
+                from = written.span.end;
             }
             script += &format!("{}{ending}\n", source.text()[from..span.end].trim_end());
         }

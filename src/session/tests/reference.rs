@@ -79,7 +79,10 @@ fn each_command_has_one_rule_and_one_row() {
     rows.sort();
     assert_eq!(rules, rows);
     for command in Command::all() {
-        let words = format!("{:?}", command.rule).replace("_command", "").replace('_', " ");
+        let words = format!("{:?}", command.rule)
+            .replace("_command", "")
+            .replace("_block", "")
+            .replace('_', " ");
         assert!(command.topic.usage.starts_with(&words), "the usage of `{words}`");
     }
 }

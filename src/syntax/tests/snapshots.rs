@@ -23,6 +23,7 @@ const STATEMENTS: &[&str] = &[
     "after e4: let x = Nf3: @Event matches \"a\\n\\d\"",
     "def f(a, c) = up(a, c)",
     "put N a1 C2",
+    "for i in 1..3 do if check do break; else goto end; end; end",
     "tally all to as square where capture sort by count ascending limit 3",
 ];
 
