@@ -19,7 +19,7 @@ pub use check::slips::refuse_unquoted;
 pub use names::{Definition, Environment, Names, NamesCheckpoint, Procedure};
 pub use optimise::{Reads, Uses};
 pub use prefilter::{MaterialTest, PiecePattern, Plies, Prefilter, TagTest};
-pub use prelude::PRELUDE;
+pub use prelude::{PRELUDE, PreludeName};
 pub use run::scratch::Scratch;
 pub use run::{EvalContext, GameMeta, Point};
 pub use value::fraction::{Fraction, Real, Wide};

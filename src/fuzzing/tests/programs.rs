@@ -88,6 +88,14 @@ const SCRAPS: &[&str] = &[
     "8/8/8/8",
     "let x = ",
     "def f(x) = ",
+    "def f(x) do ",
+    "for move do ",
+    "for x in 1..2 do ",
+    "if check do ",
+    "; else ",
+    "; break",
+    "; end",
+    "assert fails ",
     "r3k2r/1P6/8/3pP3/8/8/6p1/R3K2R w KQkq d6",
     "Kk6/8/8/8/8/8/8/pP6 b",
     "e4 (d4 {a} (c4)) e5",
@@ -145,7 +153,7 @@ fn expression(rng: &mut Rng, depth: usize) -> String {
 pub fn random_program(rng: &mut Rng) -> String {
     let examples = Builtin::all()
         .map(|builtin| builtin.example.0)
-        .chain(PRELUDE.patterns.iter().map(|entry| entry.holds));
+        .chain(PRELUDE.all().map(|entry| entry.test[0]));
     let examples: Vec<&str> =
         examples.chain(Topic::all().filter_map(|topic| Some(topic.example?.0))).collect();
     let words: Vec<&str> = vocabulary().collect();

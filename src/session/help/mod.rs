@@ -5,7 +5,7 @@ pub(super) mod topics;
 use super::commands::{Command, SECTIONS};
 use crate::chess::Piece;
 use crate::error::{Error, ErrorKind, Result};
-use crate::query::{BUILTINS, Builtin, Names, PRELUDE};
+use crate::query::{BUILTINS, Builtin, Names, PRELUDE, PreludeName};
 use crate::syntax::ast::Name;
 use crate::words::{nearest, quoted, wrap};
 use topics::{CLAUSES, FORMS, Topic};
@@ -48,7 +48,9 @@ pub fn help(word: Option<&Name>, names: &Names) -> Result<String> {
 fn explain(word: &str) -> Option<String> {
     let word = match word {
         "commands" => return Some(command_list()),
-        "patterns" => return Some(listing("Patterns", PRELUDE.pattern_words())),
+        "patterns" => {
+            return Some(listing("Patterns", PRELUDE.patterns.iter().map(PreludeName::word)));
+        }
         "names" => return Some(name_list()),
         "and" | "or" | "not" | "operators" => return Some(OPERATORS.into()),
         "else" => "if",
@@ -78,28 +80,23 @@ fn explain(word: &str) -> Option<String> {
         Builtin::named(word)
             .map(|found| page(&found.signature(), found.summary, Some(found.example)))
     };
-    let defined = || {
-        let definition = PRELUDE.names.describe(word)?;
-        let helpers = if PRELUDE.has_helper_in(&definition) {
-            "\n  `help` shows the names that begin with _ too."
-        } else {
-            ""
-        };
-        Some(match PRELUDE.patterns.iter().find(|entry| entry.name == word) {
-            Some(entry) => format!(
-                "{}\n  holds after:  {}\n  but not after:  {}{helpers}",
-                page(&definition, entry.summary, None),
-                entry.holds,
-                entry.fails
-            ),
-            None => match PRELUDE.values.iter().find(|value| value.name == word) {
-                Some(value) => page(&definition, value.summary, Some(value.example)),
-                None => definition,
-            },
-        })
-    };
     let owner = || Command::all().find(|command| command.has_word(word));
-    topics().or_else(builtin).or_else(defined).or_else(|| Some(topic_page(&owner()?.topic)))
+    topics()
+        .or_else(builtin)
+        .or_else(|| prelude_page(word))
+        .or_else(|| Some(topic_page(&owner()?.topic)))
+}
+
+fn prelude_page(word: &str) -> Option<String> {
+    let definition = PRELUDE.names.describe(word)?;
+    let mut page = page(&definition, PRELUDE.names.comment(word)?, None);
+    if PRELUDE.has_helper_in(&definition) {
+        page += "\n  `help` shows the names that begin with _ too.";
+    }
+    if let Some(tested) = PRELUDE.all().find(|it| it.name == word) {
+        page += &format!("\n\n  > {}", tested.test.join("\n  > "));
+    }
+    Some(page)
 }
 
 fn page(signature: &str, summary: &str, example: Option<(&str, &str)>) -> String {
@@ -125,10 +122,10 @@ fn name_list() -> String {
         .iter()
         .map(|(heading, table)| listing(heading, table.iter().map(|found| found.name)));
     let rest = [
-        listing("Everyday", PRELUDE.value_words()),
+        listing("Everyday", PRELUDE.everyday.iter().map(PreludeName::word)),
         listing("Forms", FORMS.iter().map(Topic::name)),
         listing("In searches", CLAUSES.iter().map(Topic::name)),
-        listing("Patterns", PRELUDE.pattern_words()),
+        listing("Patterns", PRELUDE.patterns.iter().map(PreludeName::word)),
     ];
     builtins.chain(rest).collect::<Vec<_>>().join("\n")
 }

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod assistance;
+mod blocks;
 mod groups;
 mod indexes;
 mod merges;
@@ -14,7 +15,7 @@ mod trees;
 
 use fastrand::Rng;
 
-use super::{Session, Topic};
+use super::{Session, TestCounts, Topic};
 use crate::chess::testing::{random_diagram, random_game, random_play};
 use crate::chess::{BitBoard, Letters, Notation, Position, Style};
 use crate::query::{Builtin, PRELUDE, Squares, Value};
@@ -43,7 +44,6 @@ pub fn printed(program: &str) -> String {
 fn every_example_in_the_tables_prints_what_it_says() {
     let examples = Builtin::all()
         .map(|builtin| builtin.example)
-        .chain(PRELUDE.values.iter().map(|value| value.example))
         .chain(Topic::all().filter_map(|topic| topic.example));
     for (program, expected) in examples {
         if let Some(program) = needs::runnable(program) {
@@ -53,17 +53,20 @@ fn every_example_in_the_tables_prints_what_it_says() {
 }
 
 #[test]
-fn each_name_of_the_prelude_holds_and_fails_where_it_says() {
-    assert!(!PRELUDE.patterns.is_empty());
-    for entry in &PRELUDE.patterns {
-        let asked = |setting| printed(&format!("{setting}; not not {}", entry.name));
-        assert_eq!(
-            (asked(entry.holds), asked(entry.fails)),
-            ("true".into(), "false".into()),
-            "{}",
-            entry.name
-        );
+fn each_name_of_the_prelude_has_a_test_which_passes() {
+    let public: Vec<_> = PRELUDE.names.iter().filter(|name| !name.starts_with('_')).collect();
+    assert_eq!(PRELUDE.words().collect::<Vec<_>>(), public);
+    let (mut counts, mut outputs) = (TestCounts::default(), Vec::new());
+    for file in ["everyday", "patterns"] {
+        let path = format!("{}/src/query/prelude/{file}.tura", env!("CARGO_MANIFEST_DIR"));
+        let script = super::Script::read(path.as_ref(), &Default::default()).unwrap();
+        Session::new().test(&script, &mut counts, &mut outputs).unwrap();
     }
+    assert_eq!(
+        (counts.passed, counts.failed),
+        (public.len(), 0),
+        "run `tura test src/query/prelude`"
+    );
 }
 
 #[test]

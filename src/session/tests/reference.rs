@@ -16,6 +16,13 @@ starts from a new session, and `syzygy` stands for a folder of endgame tables.
 This page is generated from the tables in the source, and a test runs each example.
 ";
 
+const WRITTEN_IN_THE_LANGUAGE: &str = "\
+These are written in the language; `help NAME` shows how.
+
+| Written | Meaning | Its test |
+| --- | --- | --- |
+";
+
 fn code(text: &str) -> String {
     if text.is_empty() { String::new() } else { format!("`{}`", text.trim().replace('|', "\\|")) }
 }
@@ -48,15 +55,13 @@ fn reference() -> String {
             .map(|builtin| row(&builtin.signature(), builtin.summary, Some(builtin.example)));
         page += &section(&format!("Names: {}", heading.to_lowercase()), rows);
     }
-    let everyday = PRELUDE.values.iter().map(|it| row(&it.name, it.summary, Some(it.example)));
-    page += &section("Names: everyday", everyday);
-    page += "\n## Names: patterns\n\nThese are written in the language; `help NAME` shows how.\n\n";
-    page += "| Written | Meaning | Holds after | Not after |\n| --- | --- | --- | --- |\n";
-    for entry in &PRELUDE.patterns {
-        page += &format!(
-            "| `{}` | {} | `{}` | `{}` |\n",
-            entry.name, entry.summary, entry.holds, entry.fails
-        );
+    for (heading, names) in [("everyday", &PRELUDE.everyday), ("patterns", &PRELUDE.patterns)] {
+        page += &format!("\n## Names: {heading}\n\n{WRITTEN_IN_THE_LANGUAGE}");
+        for entry in names {
+            let test = entry.test.iter().copied().map(code).collect::<Vec<_>>().join("<br>");
+            let summary = PRELUDE.names.comment(&entry.name).unwrap();
+            page += &format!("| `{}` | {summary} | {test} |\n", entry.name);
+        }
     }
     page
 }
