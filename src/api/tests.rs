@@ -312,7 +312,7 @@ fn a_sandbox_refuses_each_command_that_reaches_outside() {
     {
         assert_eq!(kind(session.run(&format!("{command} {file:?}"))), ErrorKind::Forbidden);
     }
-    for program in ["index", "find mate", "go", "view", "drill white"] {
+    for program in ["index", "find mate", "go", "view", "drill white", "if true do go; end"] {
         assert_eq!(kind(session.run(program)), ErrorKind::Forbidden, "{program}");
     }
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
@@ -339,6 +339,16 @@ fn a_sandbox_ends_what_would_take_too_long_or_too_much() {
     ] {
         let mut session = Session::sandboxed().with_time_limit(SHORT * 5);
         assert_eq!(kind(session.run(&program)), expected, "{program}");
+    }
+    let calls: String = (0..40).map(|n| format!("def v{} do v{n}; v{n}; end; ", n + 1)).collect();
+    for endless in [
+        "while true do end".into(),
+        "for i in 1..9223372036854775807 do end".into(),
+        "while true do assert fails \"while true do end\"; end".into(),
+        "for move do ".repeat(9) + &"end; ".repeat(9),
+        format!("def v0 do end; {calls} v40"),
+    ] {
+        assert_eq!(kind(Session::sandboxed().run(&endless)), ErrorKind::Limit, "{endless}");
     }
     assert_eq!(kind(Session::sandboxed().run(&"help names;".repeat(2_000))), ErrorKind::Limit);
     for columns in ["each(K), each(k)".into(), ["ply"; 33].join(", ")] {

@@ -29,7 +29,11 @@ pub struct Names {
     changed: Vec<(usize, Entry)>,
     /// How many checkpoints there have been.
     epoch: u64,
+    /// While statements are checked ahead, the values among so many first entries are of any type.
+    untyped: usize,
 }
+
+static ANY_VALUE: Meaning = Meaning::Value(Type::Unknown, Value::Number(None));
 
 #[derive(Clone)]
 struct Entry {
@@ -67,6 +71,7 @@ pub struct Procedure {
 pub struct NamesCheckpoint {
     entries: usize,
     changed: usize,
+    untyped: usize,
 }
 
 impl Names {
@@ -75,6 +80,7 @@ impl Names {
     }
 
     pub fn truncate(&mut self, len: usize) {
+        self.untyped = self.untyped.min(len);
         for entry in self.entries.drain(len..) {
             self.by_name.entry(entry.name).or_default().pop();
         }
@@ -82,11 +88,12 @@ impl Names {
 
     pub fn checkpoint(&mut self) -> NamesCheckpoint {
         self.epoch += 1;
-        NamesCheckpoint { entries: self.len(), changed: self.changed.len() }
+        NamesCheckpoint { entries: self.len(), changed: self.changed.len(), untyped: self.untyped }
     }
 
     pub fn roll_back(&mut self, checkpoint: NamesCheckpoint) {
         self.truncate(checkpoint.entries);
+        self.untyped = checkpoint.untyped;
         for (index, earlier) in self.changed.drain(checkpoint.changed..).rev() {
             if let Some(entry) = self.entries.get_mut(index) {
                 *entry = earlier;
@@ -113,7 +120,11 @@ impl Names {
     }
 
     pub(super) fn find(&self, name: &str) -> Option<&Meaning> {
-        Some(&self.entries[self.index_of(name)?].meaning)
+        let index = self.index_of(name)?;
+        Some(match &self.entries[index].meaning {
+            Meaning::Value(..) if index < self.untyped => &ANY_VALUE,
+            meaning => meaning,
+        })
     }
 
     pub fn procedure(&self, name: &str) -> Option<&Arc<Procedure>> {
@@ -149,8 +160,11 @@ impl Names {
     /// For checking statements ahead of their run, where a value may yet become any other. Gives whether
     /// there is such a value.
     pub fn forget_type(&mut self, name: &str) -> bool {
-        let unknown = Meaning::Value(Type::Unknown, Value::Number(None));
-        self.variable(name).map(|index| self.change(index, unknown)).is_some()
+        self.variable(name).map(|index| self.change(index, ANY_VALUE.clone())).is_some()
+    }
+
+    pub fn forget_all_types(&mut self) {
+        self.untyped = self.len();
     }
 
     /// Until [`Self::leave_procedure`], only the names from before its `def` are in sight, and new ones.

@@ -27,7 +27,7 @@ impl Rule {
     }
 }
 
-/// How many bytes at the start of a text a rule matches, if it does.
+/// How many bytes at the start of a text a rule matches, if it does. To fail, pest walks the whole text.
 pub(super) fn matched(rule: Rule, text: &str) -> Option<usize> {
     Some(Grammar::parse(rule, text).ok()?.next()?.as_span().end())
 }

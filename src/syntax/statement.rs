@@ -134,12 +134,16 @@ impl<'t> Statements<'t> {
         let openings = self.blocks.iter().rev().map(|block| block.opening);
         let mut around = openings.take_while(|&opening| opening != Rule::def_block_command);
         let is_loop = |opening| matches!(opening, Rule::for_command | Rule::while_command);
-        let complaint = match command.rule {
-            Rule::break_command if !around.any(is_loop) => "this `break` is in no `for` or `while`",
-            Rule::test_command if self.is_in_block() => "a test cannot stand inside a block",
+        let (complaint, help) = match command.rule {
+            Rule::break_command if !around.any(is_loop) => {
+                ("this `break` is in no `for` or `while`", "`quit` ends a script")
+            }
+            Rule::test_command if self.is_in_block() => {
+                ("a test cannot stand inside a block", "is an `end` missing above it?")
+            }
             _ => return Ok(()),
         };
-        Err(Error::syntax(complaint).at(command.text.span))
+        Err(Error::syntax(complaint).at(command.text.span).with_help(help))
     }
 
     /// The whole lines of comment with which a gap ends.
@@ -204,8 +208,12 @@ impl<'t> Statements<'t> {
     ) -> Result<(Block, Node<'t>)> {
         let mut block = Block::new();
         while let Some(gap) = self.skip_gap() {
-            let fits = |&rule: &Rule| matched(rule, self.visible()).is_some();
-            if let Some(closing) = [Rule::block_end, Rule::block_else].into_iter().find(fits) {
+            let closing = match self.first_word {
+                Some("end") => Some(Rule::block_end),
+                Some("else") => Some(Rule::block_else),
+                _ => None,
+            };
+            if let Some(closing) = closing.filter(|&it| matched(it, self.visible()).is_some()) {
                 return Ok((block, self.read(closing)?));
             }
             let statement = self.statement(gap, is_users)?;
@@ -220,7 +228,10 @@ impl<'t> Statements<'t> {
             }
             block.push(statement);
         }
-        let help = "each `do` needs one, after `;` or on a line of its own";
+        let help = match opening.blocks.len() {
+            0 => "each `do` needs one, after `;` or on a line of its own",
+            _ => "each `do` needs one, so `else if` needs two",
+        };
         Err(Error::new(ErrorKind::Incomplete, "this block has no `end`")
             .at(opening.text.span)
             .with_help(help))

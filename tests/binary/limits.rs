@@ -16,7 +16,7 @@ fn assert_refused(outcome: &str) {
 #[test]
 fn depth_is_limited() {
     type Script = fn(usize) -> String;
-    let shapes: [(Script, usize, &str); 7] = [
+    let shapes: [(Script, usize, &str); 9] = [
         (|n| format!("{}1{}", "(".repeat(n), ")".repeat(n)), 500, "1\n"),
         (|n| format!("{}[]{}", "up(".repeat(n), ")".repeat(n)), 500, "[]\n"),
         (|n| format!("{}true", "not ".repeat(n)), 500, "true\n"),
@@ -24,6 +24,8 @@ fn depth_is_limited() {
         (|n| format!("{}ply", "after Nf3 Nf6 Ng1 Ng8: ".repeat(n)), 199, "796\n"),
         (|n| format!("e4 {}{}; ply", "(d4 ".repeat(n), ")".repeat(n)), 500, "1\n"),
         (|n| format!("def f = 0\n{}f", "def f = f + 1\n".repeat(n)), 499, "499\n"),
+        (|n| format!("{}1\n{}", "if true do\n".repeat(n), "end\n".repeat(n)), 200, "1\n"),
+        (|n| format!("def f do 1; end\n{}f", "def f do f; end\n".repeat(n)), 199, "1\n"),
     ];
     for (script, most, printed) in shapes {
         assert_eq!(run(&script(most)), printed);

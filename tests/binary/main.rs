@@ -8,6 +8,7 @@ mod index;
 mod keeping;
 mod limits;
 mod links;
+mod live;
 mod needs;
 mod pages;
 mod prompt;

@@ -55,7 +55,7 @@ fn tab_completes_what_fits_the_place() {
         ("turn b", "turn black"),
         ("load \"clas", "load \"classics.pgn\""),
         ("index \"clas", "index \"classics.pgn\""),
-        ("book \"rep", "book \"repertoire.pgn\""),
+        ("book \"repe", "book \"repertoire.pgn\""),
         ("merge matc", "merge matches"),
         ("filter uniq", "filter unique"),
     ] {
@@ -104,6 +104,18 @@ fn ctrl_c_stops_work_and_a_failed_line_changes_nothing() {
     assert!(terminal.exchange(CTRL_C).contains("interrupted"));
     assert!(terminal.enter("e5 Nf3 Ke6").contains("illegal"));
     assert!(terminal.enter("ply").ends_with("1... black> ply\n1\n"));
+}
+
+#[test]
+fn a_block_goes_on_to_its_end_shows_progress_and_is_taken_back_at_ctrl_c() {
+    let sandbox = Sandbox::new();
+    let mut terminal = plain(&sandbox);
+    assert!(terminal.enter("for s in N do\n\nprint s\nend").ends_with("[b1]\n[g1]\n"));
+    assert!(terminal.enter("if check do\n\n\n").contains("has no `end`"));
+    terminal.enter("let turns = 0; e4");
+    terminal.press("while true do new; let turns = turns + 1; end\r").until_shown("looping");
+    assert!(terminal.exchange(CTRL_C).contains("interrupted"));
+    assert!(terminal.enter("print turns, path").ends_with("\n0 1. e4\n"));
 }
 
 #[test]

@@ -1,18 +1,40 @@
 //! Ways out that only the session can suggest, since it knows the commands and the user's names.
 
+use std::sync::Arc;
+
 use super::Executor;
 use crate::chess::{Piece, Square, Tags};
 use crate::error::{Error, ErrorKind};
 use crate::session::{Command, Topic, vocabulary};
-use crate::source::Span;
-use crate::syntax::{leading_word, sql_hint, word_hint};
+use crate::source::{Place, Span};
+use crate::syntax::{check_name, leading_word, sql_hint, word_hint};
 use crate::words::nearest;
 
 impl Executor<'_> {
     /// Gives an error its statement's place, unless it has a closer one.
     pub fn blame(&self, error: Error, statement: Span) -> Error {
         let source = &self.script.source;
-        self.advise(error.at(statement), leading_word(source.slice(statement))).within(source)
+        let error = self.suggest_argument(error.at(statement));
+        self.advise(error, leading_word(source.slice(statement))).within(source)
+    }
+
+    /// A name in a script's file that is like no other may be one that its caller is to give.
+    fn suggest_argument(&self, error: Error) -> Error {
+        let is_own = |at: &Place| Arc::ptr_eq(&at.source, &self.script.source);
+        let place = error.place().filter(|at| error.kind() == ErrorKind::Name && is_own(at));
+        let Some(place) = place.filter(|_| self.script.file().is_some()) else { return error };
+        let word = place.text();
+        if check_name(word).is_err() || word_hint(word).is_some() || self.name_like(word).is_some()
+        {
+            return error;
+        }
+        error.with_better_help(format!(
+            "name it with `let`, or pass it as `--arg {word}=…` or `--path {word}=…`; text goes in quotes"
+        ))
+    }
+
+    fn name_like(&self, word: &str) -> Option<&str> {
+        nearest(word, self.state.names.iter().chain(vocabulary().map(|name| -> &str { name })))
     }
 
     /// For a statement that made no sense to the parser or the checker.
@@ -61,8 +83,7 @@ impl Executor<'_> {
                 && word_hint(word).is_none()
                 && !Tags::USUAL.contains(&word)
         };
-        let candidates = self.state.names.iter().chain(vocabulary().map(|name| -> &str { name }));
-        match nearest(word, candidates) {
+        match self.name_like(word) {
             Some(name) if (is_unknown || is_misparsed) && is_strange() => {
                 error.with_better_help(format!("for `{word}`, did you mean `{name}`?"))
             }

@@ -132,7 +132,7 @@ impl Executor<'_> {
             matches!(inner, Statement::Expression(expr) if self.call_in(expr).is_some())
         });
         if has_call || opening.rule == Rule::def_block_command {
-            changed = self.state.names.iter().map(String::from).collect();
+            self.state.names.forget_all_types();
         }
         changed.iter().for_each(|name| _ = self.state.names.forget_type(name));
     }

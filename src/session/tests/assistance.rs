@@ -25,6 +25,11 @@ fn a_commands_row_says_what_completes_after_it() {
         ("notation de fi", "figurine files"),
         ("tag WhiteE", "WhiteElo"),
         ("turn + bla", "black black_to_move"),
+        ("for ma", "match"),
+        ("for square in N do print squa", "square"),
+        ("for move do e4; e5; end; pla", "play played player"),
+        ("if check do print 1; els", "else elsewhere"),
+        ("assert fai", "fails"),
         ("load \"ga", "a path from 5"),
     ] {
         assert_eq!(completed(typed), expected, "{typed}");
