@@ -55,11 +55,14 @@ struct Details {
     /// The message without its subject, if it has one.
     cause: Option<String>,
     help: Option<String>,
+    /// Whether the help goes by spelling alone.
+    is_help_a_guess: bool,
+    retry: Option<String>,
     /// What another program said before it failed.
     last_lines: Vec<String>,
     span: Option<Span>,
     source: Option<Arc<Source>>,
-    /// The outermost call of a procedure that led to it.
+    /// The outermost call of a procedure, or `run`, that led to it.
     call: Option<Place>,
 }
 
@@ -81,11 +84,15 @@ impl Error {
         self.0.help.as_deref()
     }
 
+    /// A whole statement that would work, and may be what was meant.
+    pub fn retry(&self) -> Option<&str> {
+        self.0.retry.as_deref()
+    }
+
     /// The line and the column, both counted from 1, at which the fault begins.
     pub fn location(&self) -> Option<(usize, usize)> {
         let Place { source, span } = self.place()?;
-        let line = source.line_at(span.start);
-        Some((line.number, source.text()[line.start..span.start].chars().count() + 1))
+        Some(source.location(span.start))
     }
 
     /// The file that [`location`](Self::location) is in, or what the text was given as, such as
@@ -101,6 +108,8 @@ impl Error {
             message,
             cause: None,
             help: None,
+            is_help_a_guess: false,
+            retry: None,
             last_lines: Vec::new(),
             span: None,
             source: None,
@@ -231,7 +240,26 @@ impl Error {
     /// Sets a better way out than the one that is known.
     #[must_use]
     pub(crate) fn with_better_help(mut self, help: String) -> Self {
-        self.0.help = Some(help);
+        (self.0.help, self.0.is_help_a_guess) = (Some(help), false);
+        self
+    }
+
+    /// Sets a way out that rests on the look of a word, and gives way to one that rests on its meaning.
+    #[must_use]
+    pub(crate) fn with_guess(mut self, help: String) -> Self {
+        (self.0.help, self.0.is_help_a_guess) = (Some(help), true);
+        self
+    }
+
+    #[must_use]
+    pub(crate) fn without_guess(mut self) -> Self {
+        self.0.help.take_if(|_| self.0.is_help_a_guess);
+        self
+    }
+
+    #[must_use]
+    pub(crate) fn with_retry(mut self, statement: String) -> Self {
+        self.0.retry = Some(statement);
         self
     }
 

@@ -23,6 +23,8 @@ mod engine;
 pub mod fuzzing;
 mod io;
 mod lookup;
+#[cfg(feature = "cli")]
+mod lsp;
 mod ops;
 mod pgn;
 mod query;

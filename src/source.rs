@@ -86,18 +86,35 @@ impl Source {
         &self.text[span.range()]
     }
 
+    /// The line and the column, both counted from 1.
+    pub fn location(&self, offset: usize) -> (usize, usize) {
+        let line = self.line_at(offset);
+        (line.number, self.text[line.start..offset].chars().count() + 1)
+    }
+
     pub fn line_at(&self, offset: usize) -> SourceLine<'_> {
-        let starts = self.line_starts.get_or_init(|| {
+        let index = self.line_starts().partition_point(|&start| start <= offset) - 1;
+        self.line(self.first_line + index).expect("each offset lies on a line")
+    }
+
+    pub fn line(&self, number: usize) -> Option<SourceLine<'_>> {
+        let starts = self.line_starts().get(number.checked_sub(self.first_line)?..)?;
+        let (start, end) = (*starts.first()?, starts.get(1).copied().unwrap_or(self.text.len()));
+        Some(SourceLine {
+            number,
+            start,
+            text: self.text[start..end].trim_end_matches(['\r', '\n']),
+        })
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
             let bytes = self.text.as_bytes();
             let is_end =
                 |&at: &usize| ends_line(bytes[at], bytes.get(at + 1).copied().unwrap_or(0));
             let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(is_end);
             std::iter::once(0).chain(ends.map(|at| at + 1)).collect()
-        });
-        let index = starts.partition_point(|&start| start <= offset) - 1;
-        let end = starts.get(index + 1).copied().unwrap_or(self.text.len());
-        let text = self.text[starts[index]..end].trim_end_matches(['\r', '\n']);
-        SourceLine { number: self.first_line + index, start: starts[index], text }
+        })
     }
 }
 

@@ -14,7 +14,8 @@ use crate::render::{OnFault, Reporter};
 impl App {
     pub(super) fn annotate(&mut self, args: &AnnotateArgs) -> Result<()> {
         let request = self.chosen(&args.games, &args.output)?;
-        let engine = &self.session.state.engine()?;
+        let interrupt = &self.session.interrupt();
+        let engine = &self.session.state.engine_or_stockfish(&self.printer, interrupt)?;
         let search = self.checked(&request, Request::listing)?;
         let output = args.output.file().map(|path| args.output_file(path)).transpose()?;
         let collection = &self.collection(&args.games.files)?;

@@ -9,6 +9,7 @@ use crate::limits;
 use crate::render::{Output, Reply, Sink};
 use crate::session::assist::Assistant;
 use crate::session::{Flow, Script};
+use crate::syntax::Unfinished;
 
 impl App {
     pub(super) fn serve(&mut self) -> Result<()> {
@@ -27,7 +28,7 @@ impl App {
         Ok(())
     }
 
-    /// A line, and as many more as the prompt would wait for.
+    /// A line, and as many more as the prompt would wait for. Blank lines do not end a block.
     fn next_input(&mut self) -> Result<Option<Vec<u8>>> {
         let (assistant, mut input) = (Assistant::new(&mut self.session), Vec::new());
         let mut stdin = io::stdin().lock().take(limits::SCRIPT_BYTES as u64);
@@ -37,8 +38,9 @@ impl App {
                 // What follows would be taken for inputs of its own.
                 return Err(Error::size_limit("this input is too long", limits::SCRIPT_BYTES));
             }
-            let text = str::from_utf8(input.strip_suffix(b"\n").unwrap_or(&input));
-            if !text.is_ok_and(|text| assistant.goes_on(text)) {
+            let text = String::from_utf8_lossy(input.strip_suffix(b"\n").unwrap_or(&input));
+            let is_in_block = assistant.unfinished(&text) == Some(Unfinished::Block);
+            if !is_in_block && !assistant.goes_on(&text) {
                 break;
             }
         }

@@ -11,7 +11,7 @@ mod searches;
 mod signals;
 mod solve;
 mod subcommands;
-mod test;
+mod tools;
 
 use std::ffi::{OsStr, OsString};
 use std::io::{self, IsTerminal};

@@ -15,6 +15,18 @@ use crate::store::Scan;
 
 impl App {
     pub(super) fn find(&mut self, args: &FindArgs) -> Result<()> {
+        self.find_as_written(args).map_err(|error| {
+            let is_of_condition = error.source_name() == Some("find");
+            match is_of_condition.then(|| self.session.condition_meant(&args.condition)).flatten() {
+                Some(meant) if !meant.contains('\'') => {
+                    error.with_retry(format!("tura find '{meant}' FILE"))
+                }
+                _ => error,
+            }
+        })
+    }
+
+    fn find_as_written(&mut self, args: &FindArgs) -> Result<()> {
         let mut request = self.request(&args.clauses, &args.games)?;
         request.select = if args.all { Select::All } else { Select::One };
         request.conditions.insert(0, ("find", expression("find", &args.condition)?));

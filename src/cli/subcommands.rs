@@ -8,7 +8,7 @@ use same_file::Handle;
 use super::args::{Cli, Command, TaskFile};
 use super::{App, signals};
 use crate::error::{Error, Result};
-use crate::io;
+use crate::io::{self, Format};
 use crate::ops::{self, Grouping};
 use crate::pipeline::with_deep_stack;
 use crate::render::{self, OnFault, Output, Reporter, Sink};
@@ -46,6 +46,9 @@ impl App {
             Command::Index { files } => self.index(files),
             Command::Check { files } => self.check(files),
             Command::Test { paths } => self.test(paths),
+            Command::Fmt { paths, check } => self.format(paths, *check),
+            Command::Parse(args) => self.parse(args),
+            Command::Lsp { .. } => crate::lsp::serve(&mut self.session),
             Command::Solve(args) => self.solve(args),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
@@ -83,7 +86,13 @@ impl App {
     }
 
     pub(super) fn check(&mut self, files: &[PathBuf]) -> Result<()> {
-        let scan = Scan { collection: &self.collection(files)?, workers: &self.session.workers() };
+        let is_script = |file: &PathBuf| Format::of(file) == Some(Format::Script);
+        let (scripts, files): (Vec<_>, Vec<_>) = files.iter().cloned().partition(is_script);
+        self.check_scripts(&scripts)?;
+        if files.is_empty() {
+            return Ok(());
+        }
+        let scan = Scan { collection: &self.collection(&files)?, workers: &self.session.workers() };
         let mut reporter = Reporter::new(&mut self.printer, "checking", OnFault::ListAll);
         let games = ops::check(scan, &mut reporter)?;
         reporter.finish()?;

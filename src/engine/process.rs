@@ -58,6 +58,14 @@ impl LastLines {
 }
 
 impl Program {
+    /// For a bare name: whether it is where [`Self::spawn`] would look.
+    pub fn is_installed(&self) -> bool {
+        let folders = std::env::var_os("PATH").unwrap_or_default();
+        let mut folders = std::env::split_paths(&folders).chain([GAMES_FOLDER.into()]);
+        let file = self.path.with_extension(std::env::consts::EXE_EXTENSION);
+        folders.any(|folder| folder.join(&file).is_file())
+    }
+
     fn spawn(&self) -> io::Result<Child> {
         let is_bare = self.path.file_name() == Some(self.path.as_os_str());
         match self.command(&self.path).spawn() {

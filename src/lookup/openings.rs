@@ -38,6 +38,12 @@ impl Opening {
         CATALOGUE.by_position.get(&position.key()).copied()
     }
 
+    /// Whether a family's name begins with these whole words, in any letter case.
+    pub fn is_family(words: &str) -> bool {
+        let words = words.to_lowercase() + " ";
+        entries().any(|(opening, _)| (opening.family().to_lowercase() + " ").starts_with(&words))
+    }
+
     pub fn family(self) -> &'static str {
         self.name.split_once(':').map_or(self.name, |(family, _)| family)
     }

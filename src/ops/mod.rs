@@ -29,7 +29,7 @@ pub use solve::{
     FileRequest, KeptSolution, LineAnswer, SolvedKey, SolvedLine, WholeSolution, own_stipulation,
     solve_lines,
 };
-pub use write::file::Digest;
+pub use write::file::{Digest, ScriptFile};
 pub use write::save::{
     Destination, Known, SaveMode, save_copies, save_game, save_table, save_text,
 };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Loaded, Start};
 use crate::chess::{Game, Position, Stated, Tags};
 use crate::error::{Error, Result};
-use crate::source::{Source, Span};
+use crate::source::{Source, Span, Spanned};
 use crate::syntax::ast::EpdLine;
 use crate::syntax::parse_epd;
 use crate::words::quoted;
@@ -36,10 +36,10 @@ pub struct Record {
 pub fn read(line: &Arc<Source>) -> Result<Record> {
     // Some programs end each line as C ends a string.
     let text = line.text().replace('\0', " ");
-    let EpdLine { setup, operations, tail } =
-        parse_epd(&text).map_err(|error| error.within(line))?;
-    let Start { position, mut warnings, .. } =
-        Start::of_setup(&setup.node, setup.span, None).map_err(|error| error.within(line))?;
+    let parsed = parse_epd(&text).map_err(|error| error.within(line))?;
+    let EpdLine { setup: Spanned { ref node, span: board }, tail, .. } = parsed;
+    let names_turn = node.stated >= Stated::Turn;
+    let Loaded { game, mut warnings } = game_of(parsed).map_err(|error| error.within(line))?;
     if let Some(span) = tail {
         let message = format!(
             "{} is no operation, and is passed over",
@@ -47,15 +47,19 @@ pub fn read(line: &Arc<Source>) -> Result<Record> {
         );
         warnings.push(Error::syntax(message).at(span));
     }
+    let warnings = warnings.into_iter().map(|warning| warning.within(line)).collect();
+    Ok(Record { loaded: Loaded { game, warnings }, board, names_turn })
+}
+
+pub fn game_of(EpdLine { setup, operations, .. }: EpdLine) -> Result<Loaded> {
+    let Start { position, warnings, .. } = Start::of_setup(&setup.node, setup.span, None)?;
     let pairs =
         operations.iter().map(|operation| (operation.opcode.clone(), operation.value.clone()));
     let mut tags = Tags::new(pairs.collect(), None);
     tags.operations = operations;
     // The position is the line's own, whatever an operation may say.
     tags.remove("FEN");
-    let warnings = warnings.into_iter().map(|warning| warning.within(line)).collect();
-    let loaded = Loaded { game: Game::new(position, tags), warnings };
-    Ok(Record { loaded, board: setup.span, names_turn: setup.node.stated >= Stated::Turn })
+    Ok(Loaded { game: Game::new(position, tags), warnings })
 }
 
 /// An EPD record with the tags as its operations. Those about moves and analysis hold only at the

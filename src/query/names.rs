@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::Value;
 use super::value::types::{TagKind, Type};
-use crate::chess::{Notation, Position};
+use crate::chess::{Letters, Notation, Position};
 use crate::engine::Engine;
 use crate::interrupt::Interrupt;
 use crate::lookup::{Book, Tablebase};
@@ -57,6 +57,7 @@ pub struct Definition {
     pub source: Arc<Source>,
     /// Those of the user's names that it uses, as they were at the `def`.
     pub(super) names: Names,
+    is_untyped: bool,
     comment: Option<String>,
 }
 
@@ -66,6 +67,8 @@ pub struct Procedure {
     pub place: Place,
     /// The script that its paths are relative to.
     pub file: Option<Arc<Path>>,
+    /// Those that its moves are written in.
+    pub letters: Letters,
 }
 
 pub struct NamesCheckpoint {
@@ -131,6 +134,20 @@ impl Names {
         if let Meaning::Procedure(procedure) = self.find(name)? { Some(procedure) } else { None }
     }
 
+    /// That of a value.
+    pub fn type_of(&self, name: &str) -> Option<Type> {
+        if let Meaning::Value(type_of, _) = self.find(name)? { Some(*type_of) } else { None }
+    }
+
+    /// Whether it is a value of no known type, or a `def` that uses one.
+    pub fn is_untyped(&self, name: &str) -> bool {
+        match self.find(name) {
+            Some(Meaning::Value(type_of, _)) => *type_of == Type::Unknown,
+            Some(Meaning::Definition(definition)) => definition.is_untyped,
+            _ => false,
+        }
+    }
+
     pub fn has_procedures(&self) -> bool {
         self.entries.iter().any(|entry| matches!(entry.meaning, Meaning::Procedure(_)))
     }
@@ -138,8 +155,10 @@ impl Names {
     /// Changes the value of that name, or else makes one.
     pub fn set(&mut self, name: &str, type_of: Type, value: Value) {
         match self.variable(name) {
-            Some(index) => self.change(index, Meaning::Value(type_of, value)),
-            None => self.add(name, type_of, value),
+            Some(index) if index >= self.untyped => {
+                self.change(index, Meaning::Value(type_of, value))
+            }
+            _ => self.add(name, type_of, value),
         }
     }
 
@@ -239,10 +258,12 @@ impl Definition {
                 names.push(word, meaning.clone());
             }
         });
+        let is_untyped = names.iter().any(|name| names.is_untyped(name));
         Self {
             parameters: def.parameters().cloned().collect(),
             body: body.clone(),
             source: Arc::clone(source),
+            is_untyped,
             names,
             comment: def.comment().map(|comment| comment.node.clone()),
         }
@@ -268,6 +289,8 @@ pub struct Environment<'e> {
     pub engine: Option<&'e Engine>,
     pub tablebase: Option<&'e Arc<Tablebase>>,
     pub trust: Trust,
+    /// Whether an expression is only checked, and will be again when there is a use for it.
+    pub is_ahead: bool,
     /// What stops the checking.
     pub interrupt: Option<&'e Interrupt>,
 }
@@ -284,7 +307,15 @@ impl<'e> Environment<'e> {
             engine: None,
             tablebase: None,
             trust: Trust::Full,
+            is_ahead: false,
             interrupt: None,
         }
+    }
+
+    /// For finding the faults that do not depend on what will be open.
+    #[must_use]
+    pub fn ahead(self) -> Self {
+        let Self { names, trust, interrupt, .. } = self;
+        Self { trust, interrupt, is_ahead: true, ..Self::of_names(names) }
     }
 }

@@ -168,7 +168,7 @@ impl Sourced {
 
     /// Checks it ahead of its use, and gives its type.
     pub fn check_ahead(&self, environment: Environment) -> Result<Type> {
-        Ok(Checker::ahead(environment).whole(self, environment.names)?.type_of())
+        Ok(Checker::new(environment.ahead()).whole(self, environment.names)?.type_of())
     }
 
     pub fn check_ahead_as<T: ValueType>(
@@ -176,15 +176,15 @@ impl Sourced {
         environment: Environment,
         context: &str,
     ) -> Result<()> {
-        let checked = Checker::ahead(environment).whole(self, environment.names)?;
+        let checked = Checker::new(environment.ahead()).whole(self, environment.names)?;
         checked.into_typed::<T>(context).map(drop)
     }
 
     /// As a column, in which a group's values may stand.
-    pub fn check_column_ahead(&self, environment: Environment) -> Result<()> {
-        let mut checker = Checker::ahead(environment);
+    pub fn check_column_ahead(&self, environment: Environment) -> Result<Type> {
+        let mut checker = Checker::new(environment.ahead());
         checker.group = Some(Vec::new());
-        checker.whole(self, environment.names).map(drop)
+        Ok(checker.whole(self, environment.names)?.type_of())
     }
 
     pub fn place(&self) -> Place {

@@ -2,6 +2,8 @@
 
 mod board;
 mod games;
+#[cfg(feature = "cli")]
+mod outline;
 mod output;
 mod page;
 #[cfg(feature = "cli")]
@@ -15,6 +17,8 @@ pub use board::notes::{clock_and_eval, numbered_move};
 pub use board::viewer::ViewerFrame;
 pub use board::{Diagram, Theme};
 pub use games::GameWriter;
+#[cfg(feature = "cli")]
+pub use outline::OutlineWriter;
 pub use output::{Medium, Meter, Output, Sink};
 pub use page::{DOCTYPE, GamePage, MatchPage};
 #[cfg(feature = "cli")]

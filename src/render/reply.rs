@@ -32,6 +32,8 @@ fn described(error: &Error) -> Json {
     json!({
         "message": error.message(),
         "help": error.help(),
+        "try": error.retry(),
+        "call": error.call().map(|call| call.text()),
         "file": error.source_name(),
         "line": line,
         "column": column,

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 
 use anstyle::{Ansi256Color, AnsiColor, Style};
 use rustyline::Context;
-use rustyline::completion::{Completer, FilenameCompleter, Pair};
+use rustyline::completion::{Completer, FilenameCompleter, Pair, unescape};
 use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::hint::{Hint, Hinter, HistoryHinter};
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
@@ -35,30 +35,31 @@ impl Completer for Helper<'_> {
         cursor: usize,
         _: &Context,
     ) -> rustyline::Result<(usize, Vec<Pair>)> {
+        let pair = |word: String| Pair { display: word.clone(), replacement: word };
         match self.assistant.borrow_mut().complete(&line[..cursor]) {
             Completion::Words { start, words } => {
-                let pair = |word: String| Pair { display: word.clone(), replacement: word };
                 Ok((start, words.into_iter().map(pair).collect()))
             }
-            Completion::Path { start } => {
+            Completion::Path { start, words } => {
                 let (within, paths) =
                     FilenameCompleter::new().complete_path(&line[start..cursor], cursor - start)?;
-                Ok((
-                    start + within,
-                    paths.into_iter().map(|path| closed(path, &line[start..=start])).collect(),
-                ))
+                let quote =
+                    line[start..cursor].chars().next().filter(|it| matches!(it, '"' | '\''));
+                let paths = paths.into_iter().map(|path| closed(path, quote));
+                Ok((start + within, words.into_iter().map(pair).chain(paths).collect()))
             }
         }
     }
 }
 
-/// A file's name gets its closing quote; a folder's stays open for more.
-fn closed(path: Pair, quote: &str) -> Pair {
-    let quote = if path.replacement.ends_with(std::path::MAIN_SEPARATOR) { "" } else { quote };
-    Pair {
-        display: on_one_line(&path.display).into(),
-        replacement: on_one_line(&path.replacement).into_owned() + quote,
+/// A file's name gets its closing quote, or both if it needs them; a folder's stays open for more.
+fn closed(path: Pair, quote: Option<char>) -> Pair {
+    let (mut name, mut quote) = (on_one_line(&path.replacement).into_owned(), quote);
+    if quote.is_none() && name.contains(' ') {
+        (name, quote) = (format!("\"{}", unescape(&name, cfg!(unix).then_some('\\'))), Some('"'));
     }
+    name.extend(quote.filter(|_| !name.ends_with(std::path::MAIN_SEPARATOR)));
+    Pair { display: on_one_line(&path.display).into(), replacement: name }
 }
 
 impl Highlighter for Helper<'_> {

@@ -57,6 +57,8 @@ pub fn run(mut session: Session, printer: &mut Printer, games: Option<&Path>) ->
     let history = folders::history_file();
     let _ = history.as_ref().map(|path| editor.load_history(path));
     loop {
+        // A statement that an error has suggested is then one key away.
+        let _ = printer.retry.take().map(|statement| editor.add_history_entry(statement));
         let session = session_of(&mut editor);
         printer.draw_if_changed(session.state.diagram(), &session.state.caption())?;
         let prompt = prompt(session, printer.theme());

@@ -12,6 +12,7 @@ pub(crate) use commands::Command;
 pub(crate) use help::topics::Topic;
 pub(crate) use help::vocabulary;
 pub(crate) use run::Flow;
+pub(crate) use run::inspection::Inspection;
 pub(crate) use run::script::{Script, path_from};
 pub(crate) use run::tasks::Checking;
 pub(crate) use run::testing::TestCounts;

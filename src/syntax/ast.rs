@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::Rule;
+use super::{Rule, first_fault};
 use crate::chess::{
     BitBoard, CheckMark, Color, Date, GameResult, Nag, Operation, Piece, PieceLetter, Setup,
     Stipulation, Written,
@@ -13,12 +13,24 @@ use crate::source::{Span, Spanned};
 #[derive(Clone, Debug)]
 pub enum Statement {
     Board(BoardLiteral),
+    Record(EpdLine),
     Game(PgnGame),
     Moves(Movetext),
     /// Notes, moves or a result that go on from the move just played.
     MoreMoves(Movetext),
     Command(Phrase),
     Expression(Expr),
+    /// Only where reading goes on after a fault.
+    Broken(Broken),
+}
+
+#[derive(Clone, Debug)]
+pub struct Broken {
+    pub fault: Error,
+    /// Those that it was to make.
+    pub names: Vec<String>,
+    /// What follows its `do`.
+    pub block: Block,
 }
 
 #[derive(Clone, Debug)]
@@ -47,6 +59,25 @@ impl Statement {
         if let Self::Command(phrase) = self { Some(phrase) } else { None }
     }
 
+    /// What keeps it from being read, apart from any block that it has.
+    pub fn fault(&self) -> Option<&Error> {
+        match self {
+            Self::Broken(broken) => Some(&broken.fault),
+            Self::Moves(items) | Self::MoreMoves(items) => first_fault(items),
+            Self::Game(game) => first_fault(&game.movetext),
+            _ => None,
+        }
+    }
+
+    /// Its own, and not those in its blocks.
+    pub fn expressions(&self) -> Vec<&Expr> {
+        match self {
+            Self::Expression(expr) => vec![expr],
+            Self::Command(phrase) => phrase.expressions(),
+            _ => Vec::new(),
+        }
+    }
+
     /// Whether it passes a test, or any statement inside it does.
     pub fn any<'s>(&'s self, test: &mut impl FnMut(&'s Self) -> bool) -> bool {
         let mut inside =
@@ -63,6 +94,11 @@ impl Phrase {
 
     pub fn optional(&self, index: usize) -> Option<&Expr> {
         self.arguments.get(index)
+    }
+
+    /// Its arguments, and those of its parts.
+    pub fn expressions(&self) -> Vec<&Expr> {
+        self.arguments.iter().chain(self.parts.iter().flat_map(Self::expressions)).collect()
     }
 
     pub fn all(&self, rule: Rule) -> impl Iterator<Item = &Self> {
@@ -201,26 +237,19 @@ pub enum Domain {
 }
 
 impl ExprKind {
-    /// Visits each name that it uses and does not bind itself, other than those that are `bound` already.
-    pub fn free_words<'e>(&'e self, bound: &mut Vec<&'e str>, visit: &mut impl FnMut(&str)) {
-        let (parts, binder): (Vec<&Expr>, _) = match self {
-            Self::Call(name, arguments) => {
-                if !bound.contains(&name.node.as_str()) {
-                    visit(&name.node);
-                }
-                (arguments.iter().collect(), None)
-            }
-            Self::Let { name, value, body }
-            | Self::Loop(_, Domain::Squares(name, value), body)
-            | Self::Fold(_, Domain::Squares(name, value), body) => {
-                (vec![value], Some((name, body)))
-            }
+    /// In the order written.
+    pub fn parts(&self) -> Vec<&Expr> {
+        match self {
+            Self::Call(_, arguments) => arguments.iter().collect(),
+            Self::Let { value, body, .. }
+            | Self::Loop(_, Domain::Squares(_, value), body)
+            | Self::Fold(_, Domain::Squares(_, value), body) => vec![value, body],
             Self::Prefix(_, part)
             | Self::Loop(_, _, part)
             | Self::Fold(_, _, part)
-            | Self::After(_, part) => (vec![part], None),
-            Self::Infix(_, left, right) => (vec![left, right], None),
-            Self::If { condition, then, otherwise } => (vec![condition, then, otherwise], None),
+            | Self::After(_, part) => vec![part],
+            Self::Infix(_, left, right) => vec![left, right],
+            Self::If { condition, then, otherwise } => vec![condition, then, otherwise],
             Self::Squares(_)
             | Self::Pieces(..)
             | Self::Number(_)
@@ -231,14 +260,33 @@ impl ExprKind {
             | Self::Tag(_)
             | Self::Stipulation(_)
             | Self::MatchCount
-            | Self::Played(_) => return,
-        };
-        parts.iter().for_each(|part| part.node.free_words(bound, visit));
-        if let Some((name, body)) = binder {
-            bound.push(&name.node);
-            body.node.free_words(bound, visit);
-            bound.pop();
+            | Self::Played(_) => Vec::new(),
         }
+    }
+
+    /// The name that it makes from its first part, for its second.
+    pub fn variable(&self) -> Option<&Name> {
+        match self {
+            Self::Let { name, .. }
+            | Self::Loop(_, Domain::Squares(name, _), _)
+            | Self::Fold(_, Domain::Squares(name, _), _) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// Visits each name that it uses and does not bind itself, other than those that are `bound` already.
+    pub fn free_words<'e>(&'e self, bound: &mut Vec<&'e str>, visit: &mut impl FnMut(&str)) {
+        if let Self::Call(name, _) = self
+            && !bound.contains(&name.node.as_str())
+        {
+            visit(&name.node);
+        }
+        let outer = bound.len();
+        for part in self.parts() {
+            part.node.free_words(bound, visit);
+            bound.extend(self.variable().map(|name| name.node.as_str()));
+        }
+        bound.truncate(outer);
     }
 
     /// The name, if it is one with no arguments.

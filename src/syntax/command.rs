@@ -54,6 +54,7 @@ fn phrase(node: &Node) -> Result<Phrase> {
 fn argument(node: &Node) -> Result<Option<Expr>> {
     Ok(Some(match node.rule() {
         Rule::expression => expression::build(node)?,
+        Rule::file_name => node.spanned(ExprKind::Text(node.text().into())),
         Rule::bare_squares => node.spanned(ExprKind::Squares(square_set(node))),
         Rule::stipulation => node.spanned(ExprKind::Stipulation(stipulation::build(node)?)),
         _ => return Ok(None),

@@ -71,9 +71,10 @@ pub(super) fn explain(error: &pest::error::Error<Rule>, text: &str, offset: usiz
         return Error::new(kind, format!("expected {expected}, but nothing follows"))
             .at(span(end, end));
     }
+    let follows_operator = text[..found.start].trim_end().ends_with(['+', '-', '*', '/']);
     Error::syntax(format!("expected {expected}, not {}", quoted(word)))
         .at(span(found.start, found.end))
-        .with_any_help(word_hint(word))
+        .with_any_help(word_hint(word).filter(|_| word != "*" || !follows_operator))
 }
 
 /// Leaves out what another entry covers, and what is only expected because any command could also
@@ -180,7 +181,7 @@ fn describe(rule: Rule) -> Option<Expected> {
         equals => "`=`",
         statement_end => return Some(Expected::End),
         input_end | EOI => "the end of the input",
-        fen | lone_fen | fen_opening | epd_line => "a FEN",
+        fen | lone_fen | fen_opening | epd_line | epd_record => "a FEN",
         fen_rank => "a rank of the FEN",
         fen_turn => "the side to move (`w` or `b`)",
         fen_castling => "castling rights (such as `KQkq` or `-`)",
@@ -189,6 +190,7 @@ fn describe(rule: Rule) -> Option<Expected> {
         row | verdict_task => "a row of the board",
         tag_name => "a tag's name",
         epd_operation | epd_opcode => "an EPD operation",
+        file_name => "a value",
         _ => return None,
     }))
 }
@@ -212,11 +214,6 @@ pub fn word_hint(word: &str) -> Option<String> {
         "comment" => fixed("in an expression, the comments on the move just played are `note`"),
         "pin" => fixed("the pinned men are `pinned`, so a new pin is `pinned - previous(pinned)`"),
         "{" => fixed("a comment follows a move; where the board stands, say `comment \"…\"`"),
-        "bm" | "dm" | "stip" => {
-            fixed("paste an EPD record without its operations, or `load` the file that it is in")
-        }
-        "shift" => fixed("the word is `shifted`, or `sideways` for files alone"),
-        "flipcolor" => fixed("the word is `either`"),
         "do" => fixed(
             "`do` opens a block after `for`, `while`, `if`, `def` or `test`; `else` needs none",
         ),

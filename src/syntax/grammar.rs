@@ -20,7 +20,6 @@ use crate::source::{Span, Spanned};
 #[grammar = "grammar/tokens.pest"]
 struct Grammar;
 
-#[cfg(test)]
 impl Rule {
     pub fn is_command(self) -> bool {
         format!("{self:?}").ends_with("_command")
@@ -38,12 +37,18 @@ pub(super) fn is_whole(rule: Rule, text: &str) -> bool {
 
 /// Parses the start of a text. `offset` is where that text lies in its source.
 pub(super) fn parse(rule: Rule, text: &str, offset: usize) -> Result<Node<'_>> {
-    match Grammar::parse(rule, text) {
-        Ok(mut pairs) => {
-            Ok(Node { pair: pairs.next().expect("entry rules are not silent"), offset })
-        }
-        Err(error) => Err(expectation::explain(&error, text, offset)),
-    }
+    Ok(parse_unless_silent(rule, text, offset)?.expect("entry rules are not silent"))
+}
+
+/// A silent rule leaves no node, so there is no telling how far it has matched.
+pub(super) fn parse_unless_silent(
+    rule: Rule,
+    text: &str,
+    offset: usize,
+) -> Result<Option<Node<'_>>> {
+    let mut pairs =
+        Grammar::parse(rule, text).map_err(|error| expectation::explain(&error, text, offset))?;
+    Ok(pairs.next().filter(|pair| pair.as_rule() == rule).map(|pair| Node { pair, offset }))
 }
 
 /// A matched rule, with spans counted from the start of the source.

@@ -65,14 +65,17 @@ impl Unfinished {
 pub fn unfinished(text: &str, is_users: impl Fn(&str) -> bool) -> Option<Unfinished> {
     let text = format!("{text}\n");
     let is_open = |error: &Error| error.kind() == ErrorKind::Incomplete;
-    let mut statements = Statements::new(&text).following_moves(true);
+    let mut statements = Statements::new(&text).following_moves(true).for_tools();
     let (mut defined, mut last) = (Vec::new(), None);
     while let Some(parsed) =
         statements.next(|word| is_users(word) || defined.iter().any(|name| name == word))
     {
         last = match parsed.map(|statement| statement.node) {
-            Err(error) if statements.is_in_block() => is_open(&error).then_some(Unfinished::Block),
-            Err(error) => is_open(&error).then_some(Unfinished::Statement),
+            // Even a faulty one, or else the rest of it would run with nothing to guard it.
+            Ok(_) if statements.lacks_end() => Some(Unfinished::Block),
+            Ok(Statement::Broken(broken)) if is_open(&broken.fault) => {
+                return Some(Unfinished::Statement);
+            }
             Ok(Statement::Moves(items) | Statement::MoreMoves(items)) => {
                 first_fault(&items).is_some_and(is_open).then_some(Unfinished::Statement)
             }
@@ -84,7 +87,7 @@ pub fn unfinished(text: &str, is_users: impl Fn(&str) -> bool) -> Option<Unfinis
                 defined.extend(command.defined_name().map(|name| name.node.clone()));
                 None
             }
-            Ok(_) => None,
+            _ => None,
         };
     }
     last

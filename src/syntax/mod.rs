@@ -6,9 +6,11 @@ mod command;
 mod comment;
 mod expectation;
 mod expression;
+mod format;
 mod grammar;
 mod lexemes;
 mod movetext;
+mod outline;
 mod pgn;
 mod resolve;
 mod statement;
@@ -25,12 +27,13 @@ pub use expression::{check_name, parse_expression, parse_month, text_literal};
 pub use grammar::Rule;
 pub use lexemes::{Lexeme, Unfinished, lexemes, unfinished};
 pub use movetext::{first_fault, parse_moves};
+pub use outline::Outline;
 pub use pgn::{
     is_only_moves, is_tag_name, leading_result, leading_space, line_breaks_in_tag, opens_with_fen,
     opens_with_move, opens_with_tag, opens_with_unknown_word, parse_award, parse_epd, parse_game,
     parse_tag_pair, parse_word, standard_value,
 };
 pub use resolve::refusal;
-pub use statement::{Statements, leading_word};
+pub use statement::{SESSION_HEADING, Statements, leading_word};
 pub use stipulation::{is_stipulation, parse_stipulation};
 pub use task::{Task, TaskInput};

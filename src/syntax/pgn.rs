@@ -125,7 +125,10 @@ pub fn parse_word(word: &str) -> Option<Movetext> {
 }
 
 pub fn parse_epd(line: &str) -> Result<EpdLine> {
-    let node = parse(Rule::epd_line, line, 0)?;
+    epd(&parse(Rule::epd_line, line, 0)?)
+}
+
+pub(super) fn epd(node: &Node) -> Result<EpdLine> {
     let fen = node.first();
     let mut setup = board::fen(&fen)?;
     if fen.find(Rule::fen_en_passant).is_none()

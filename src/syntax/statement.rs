@@ -2,12 +2,14 @@
 
 use std::collections::HashSet;
 
-use super::ast::{Block, Name, Phrase, Statement};
+use super::ast::{Block, Broken, Name, Phrase, Statement};
 use super::grammar::{Node, Rule, matched, parse};
-use super::{board, command, expression, first_fault, movetext, pgn};
+use super::{board, command, expression, format, movetext, pgn};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::source::{Span, Spanned};
+
+pub const SESSION_HEADING: &str = "# A saved tura session.";
 
 pub struct Statements<'t> {
     text: &'t str,
@@ -18,6 +20,14 @@ pub struct Statements<'t> {
     follows_moves: bool,
     /// Those around the statement last read, the innermost last.
     blocks: Vec<OpenBlock>,
+    /// For tools: each stretch that has been read, with the rule that it was read by.
+    pieces: Option<Vec<Piece>>,
+    lacks_end: bool,
+}
+
+pub(super) struct Piece {
+    pub rule: Rule,
+    pub start: usize,
 }
 
 struct OpenBlock {
@@ -36,7 +46,20 @@ impl<'t> Statements<'t> {
             has_ended_last: false,
             follows_moves: false,
             blocks: Vec::new(),
+            pieces: None,
+            lacks_end: false,
         }
+    }
+
+    /// Reads on after a fault, which becomes a broken statement. Only a limit still ends the reading.
+    #[must_use]
+    pub fn for_tools(self) -> Self {
+        Self { pieces: Some(Vec::new()), ..self }
+    }
+
+    /// All that has been read for tools, in the one style. None of it may be broken.
+    pub fn formatted(&self) -> Result<String> {
+        format::formatted(self.text, self.pieces.as_deref().unwrap_or_default())
     }
 
     /// Says that the text was typed right after a line of moves, which its first statement may go on with.
@@ -63,6 +86,11 @@ impl<'t> Statements<'t> {
     /// Whether reading has stopped before a block's `end`.
     pub fn is_in_block(&self) -> bool {
         !self.blocks.is_empty()
+    }
+
+    /// Whether the text has ended inside a block.
+    pub fn lacks_end(&self) -> bool {
+        self.lacks_end
     }
 
     /// The names of the blocks that reading has stopped in.
@@ -95,6 +123,60 @@ impl<'t> Statements<'t> {
     }
 
     fn statement(
+        &mut self,
+        gap: Span,
+        is_users: &dyn Fn(&str) -> bool,
+    ) -> Result<Spanned<Statement>> {
+        self.sound_statement(gap, is_users).or_else(|fault| {
+            let fault = self.tolerated(fault)?;
+            self.broken_statement(fault, is_users)
+        })
+    }
+
+    fn tolerated(&self, fault: Error) -> Result<Error> {
+        if self.pieces.is_some() && fault.kind() != ErrorKind::Limit {
+            Ok(fault)
+        } else {
+            Err(fault)
+        }
+    }
+
+    fn broken_statement(
+        &mut self,
+        fault: Error,
+        is_users: &dyn Fn(&str) -> bool,
+    ) -> Result<Spanned<Statement>> {
+        let parsed_to = if self.has_ended_last { self.offset } else { self.start };
+        self.offset = self.start;
+        let node = self.read(Rule::broken_statement)?;
+        self.offset = self.offset.max(parsed_to);
+        let names = node.descendants().filter(|part| part.rule() == Rule::binding);
+        let mut names: Vec<_> = names.map(|name| name.text().into()).collect();
+        let mut opening = Phrase {
+            rule: if self.first_word == Some("if") { Rule::if_command } else { Rule::for_command },
+            text: node.spanned(String::new()),
+            arguments: Vec::new(),
+            parts: Vec::new(),
+            blocks: Vec::new(),
+        };
+        let mut span = node.span();
+        if node.find(Rule::block_start).is_some() {
+            span.end = self.read_blocks(&mut opening, is_users)?;
+        } else if let Some("for" | "while" | "if" | "def" | "test") = self.first_word {
+            // It may be the `do` that is missing.
+            names.push("end".into());
+        }
+        let block = opening.blocks.concat();
+        Ok(Spanned { node: Statement::Broken(Broken { fault, names, block }), span })
+    }
+
+    /// A fault of a block as a whole, as one more of its statements.
+    fn as_statement(&self, fault: Error) -> Result<Spanned<Statement>> {
+        let broken = Broken { fault: self.tolerated(fault)?, names: Vec::new(), block: Vec::new() };
+        Ok(Spanned { node: Statement::Broken(broken), span: (self.offset..self.offset).into() })
+    }
+
+    fn sound_statement(
         &mut self,
         gap: Span,
         is_users: &dyn Fn(&str) -> bool,
@@ -152,8 +234,8 @@ impl<'t> Statements<'t> {
         let lines: Vec<_> =
             self.text[gap.range()].split('\n').skip(usize::from(!begins_line)).collect();
         let (indent, above) = lines.split_last()?;
-        let is_remark =
-            |line: &&&str| line.trim_start().starts_with('#') && !line.starts_with("#!");
+        let is_heading = |line: &str| line.starts_with("#!") || line.starts_with(SESSION_HEADING);
+        let is_remark = |line: &&&str| line.trim_start().starts_with('#') && !is_heading(line);
         let remarks = &above[above.len() - above.iter().rev().take_while(is_remark).count()..];
         let bytes = remarks.iter().map(|line| line.len() + 1).sum::<usize>() + indent.len();
         let words = remarks.iter().map(|line| line.trim().trim_start_matches('#').trim_start());
@@ -184,28 +266,29 @@ impl<'t> Statements<'t> {
         loop {
             let names = opening.locals().map(|name| name.node.clone()).collect();
             self.blocks.push(OpenBlock { opening: opening.rule, names });
-            let (block, closing) = self.read_block(opening, is_users)?;
+            let (mut block, closing) = self.read_block(is_users)?;
+            let has_room = opening.rule == Rule::if_command && opening.blocks.is_empty();
+            let fault = match &closing {
+                None => Some(unclosed(opening)),
+                Some(word) if word.rule() == Rule::block_end || has_room => None,
+                Some(word) => {
+                    let error = Error::syntax("this `else` has no `if` of its own").at(word.span());
+                    Some(error.with_help("is an `end` missing above it?"))
+                }
+            };
+            self.lacks_end |= closing.is_none();
+            block.extend(fault.map(|fault| self.as_statement(fault)).transpose()?);
             opening.blocks.push(block);
-            if closing.rule() == Rule::block_else
-                && (opening.rule != Rule::if_command || opening.blocks.len() == 2)
-            {
-                let error = Error::syntax("this `else` has no `if` of its own").at(closing.span());
-                return Err(error.with_help("is an `end` missing above it?"));
-            }
             self.blocks.pop();
-            if closing.rule() == Rule::block_end {
+            if closing.as_ref().is_none_or(|word| word.rule() == Rule::block_end) {
                 (self.start, self.first_word) = (start, first_word);
-                return Ok(closing.span().start + "end".len());
+                return Ok(closing.map_or(self.offset, |end| end.span().start + "end".len()));
             }
         }
     }
 
-    /// With the `else` or `end` that closes it.
-    fn read_block(
-        &mut self,
-        opening: &Phrase,
-        is_users: &dyn Fn(&str) -> bool,
-    ) -> Result<(Block, Node<'t>)> {
+    /// With the `else` or `end` that closes it, if one does.
+    fn read_block(&mut self, is_users: &dyn Fn(&str) -> bool) -> Result<(Block, Option<Node<'t>>)> {
         let mut block = Block::new();
         while let Some(gap) = self.skip_gap() {
             let closing = match self.first_word {
@@ -214,27 +297,24 @@ impl<'t> Statements<'t> {
                 _ => None,
             };
             if let Some(closing) = closing.filter(|&it| matched(it, self.visible()).is_some()) {
-                return Ok((block, self.read(closing)?));
+                return Ok((block, Some(self.read(closing)?)));
             }
             let statement = self.statement(gap, is_users)?;
             // Moves that have gone wrong may have swallowed the `end`.
-            let items = match &statement.node {
-                Statement::Moves(items) => &items[..],
-                Statement::Game(game) if game.result().is_none() => &game.movetext,
-                _ => &[],
-            };
-            if let Some(fault) = first_fault(items) {
-                return Err(fault.clone());
+            let has_result =
+                matches!(&statement.node, Statement::Game(game) if game.result().is_some());
+            if let Some(fault) = statement.node.fault().filter(|_| !has_result) {
+                let is_game = matches!(statement.node, Statement::Game(_));
+                let help = "a game goes on to its result, such as `*`";
+                self.tolerated(if is_game {
+                    fault.clone().with_better_help(help.into())
+                } else {
+                    fault.clone()
+                })?;
             }
             block.push(statement);
         }
-        let help = match opening.blocks.len() {
-            0 => "each `do` needs one, after `;` or on a line of its own",
-            _ => "each `do` needs one, so `else if` needs two",
-        };
-        Err(Error::new(ErrorKind::Incomplete, "this block has no `end`")
-            .at(opening.text.span)
-            .with_help(help))
+        Ok((block, None))
     }
 
     fn is_at_shadowed_argument(&self, is_users: impl Fn(&str) -> bool) -> bool {
@@ -270,10 +350,21 @@ impl<'t> Statements<'t> {
         }
         self.offset = reached;
         let node = parsed?;
+        self.pieces.iter_mut().for_each(|pieces| pieces.push(Piece { rule, start }));
         self.has_ended_last =
             node.find(Rule::statement_end).is_none_or(|end| !end.text().is_empty());
         Ok(node)
     }
+}
+
+fn unclosed(opening: &Phrase) -> Error {
+    let help = match opening.blocks.len() {
+        0 => "each `do` needs one, after `;` or on a line of its own",
+        _ => "each `do` needs one, so `else if` needs two",
+    };
+    Error::new(ErrorKind::Incomplete, "this block has no `end`")
+        .at(opening.text.span)
+        .with_help(help)
 }
 
 pub fn leading_word(text: &str) -> Option<&str> {
@@ -284,6 +375,7 @@ pub fn leading_word(text: &str) -> Option<&str> {
 fn build(node: &Node) -> Result<Spanned<Statement>> {
     Ok(node.spanned(match node.rule() {
         Rule::fen | Rule::rows => Statement::Board(board::literal(node)?),
+        Rule::epd_record => Statement::Record(pgn::epd(node)?),
         Rule::pgn_game => Statement::Game(pgn::game(node)),
         Rule::move_line => Statement::Moves(movetext::items(node, 0)),
         Rule::more_moves => Statement::MoreMoves(movetext::items(node, 0)),

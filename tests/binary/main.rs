@@ -4,6 +4,7 @@
 mod annotate;
 mod browser;
 mod drill;
+mod editor;
 mod index;
 mod keeping;
 mod limits;

@@ -10,6 +10,8 @@ use crate::sandbox::search_path;
 pub enum Need {
     Stockfish,
     Chromium,
+    /// 0.11 or later.
+    Neovim,
     /// Every table of three and four men. A sandbox has them in `syzygy`.
     Syzygy,
 }
@@ -32,6 +34,7 @@ impl Need {
         let lack = match self {
             Self::Stockfish if !is_installed("stockfish") => "Stockfish is not installed",
             Self::Chromium if !is_installed("chromium") => "Chromium is not installed",
+            Self::Neovim if !has_neovim() => "Neovim 0.11 or later is not installed",
             Self::Syzygy if syzygy_folder().is_none() => "TURA_SYZYGY names no folder",
             _ => return true,
         };
@@ -39,6 +42,12 @@ impl Need {
         writeln!(stderr().lock(), "left out: {test}, since {lack}").unwrap();
         false
     }
+}
+
+fn has_neovim() -> bool {
+    let mut asking = Command::new("nvim");
+    asking.args(["--clean", "--headless", "+if has('nvim-0.11') | quit | else | cquit | endif"]);
+    asking.stdin(Stdio::null()).status().is_ok_and(|status| status.success())
 }
 
 /// `TURA_NEEDS_PROGRAMS` makes it a failure if it is not.

@@ -28,6 +28,7 @@ fn pasted(text: &str) -> String {
 fn tab_completes_what_fits_the_place() {
     let sandbox = Sandbox::new();
     let mut terminal = plain(&sandbox);
+    fs::write(sandbox.path("my games.pgn"), "").unwrap();
     terminal.enter("let weak_spot = f7; tag Annotator \"me\"");
     for (typed, completed) in [
         ("e4 e5 Bb", "e4 e5 Bb5"),
@@ -56,6 +57,9 @@ fn tab_completes_what_fits_the_place() {
         ("load \"clas", "load \"classics.pgn\""),
         ("index \"clas", "index \"classics.pgn\""),
         ("book \"repe", "book \"repertoire.pgn\""),
+        ("open clas", "open classics.pgn"),
+        ("save matches docs/exa", "save matches docs/examples/"),
+        ("load my", "load \"my games.pgn\""),
         ("merge matc", "merge matches"),
         ("filter uniq", "filter unique"),
     ] {
@@ -112,10 +116,22 @@ fn a_block_goes_on_to_its_end_shows_progress_and_is_taken_back_at_ctrl_c() {
     let mut terminal = plain(&sandbox);
     assert!(terminal.enter("for s in N do\n\nprint s\nend").ends_with("[b1]\n[g1]\n"));
     assert!(terminal.enter("if check do\n\n\n").contains("has no `end`"));
+    assert!(terminal.enter("if false do\nprint 1 +* 2\nd4\nend").contains("input:2:10"));
     terminal.enter("let turns = 0; e4");
     terminal.press("while true do new; let turns = turns + 1; end\r").until_shown("looping");
     assert!(terminal.exchange(CTRL_C).contains("interrupted"));
     assert!(terminal.enter("print turns, path").ends_with("\n0 1. e4\n"));
+}
+
+#[test]
+fn what_an_error_suggests_is_ready_in_the_history() {
+    let sandbox = Sandbox::new();
+    let mut terminal = plain(&sandbox);
+    terminal.enter("open classics.pgn");
+    assert!(terminal.enter("search Morphy").contains("try: find player contains \"Morphy\""));
+    assert!(terminal.exchange(&format!("{UP}\r")).contains("1 match in 10 games"));
+    terminal.enter("eval");
+    terminal.press(UP).until_line("> analyse");
 }
 
 #[test]

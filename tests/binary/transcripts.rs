@@ -129,3 +129,42 @@ fn the_manual_is_true() {
 fn the_transcripts_are_true() {
     assert_true_pages("tests/transcripts");
 }
+
+#[test]
+fn the_scripts_of_the_manual_and_the_prelude_are_formatted() {
+    let sandbox = Sandbox::new();
+    let pages = fs::read_dir(project("docs")).unwrap().map(|file| file.unwrap().path());
+    for page in pages.filter_map(|path| fs::read_to_string(path).ok()) {
+        for fenced in page.split("```").skip(1).step_by(2) {
+            let scripts = match fenced.split_once('\n').unwrap() {
+                (heading, block) if heading.starts_with("tura") => {
+                    vec![
+                        inputs(block, "> ", ". ")
+                            .into_iter()
+                            .map(|(_, meant)| meant + "\n")
+                            .collect(),
+                    ]
+                }
+                (heading, block) if heading.starts_with("console") => {
+                    let script = |(_, command): (String, String)| {
+                        Some(
+                            command
+                                .split_once(".tura <<'END'\n")?
+                                .1
+                                .strip_suffix("END")?
+                                .to_owned(),
+                        )
+                    };
+                    inputs(block, "$ ", "> ").into_iter().filter_map(script).collect()
+                }
+                _ => Vec::new(),
+            };
+            for script in scripts {
+                fs::write(sandbox.path("shown.tura"), &script).unwrap();
+                assert_eq!(sandbox.shell("tura fmt - < shown.tura"), script);
+            }
+        }
+    }
+    let [examples, prelude] = ["docs/examples", "src/query/prelude"].map(project);
+    assert_eq!(sandbox.shell(&format!("tura fmt --check {examples:?} {prelude:?}")), "");
+}

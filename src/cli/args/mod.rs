@@ -166,10 +166,10 @@ pub enum Command {
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
     },
-    /// Replay every game and variation, and list each fault
-    #[command(after_help = "Example:\n  tura check games.pgn")]
+    /// List each fault of games, or of scripts without running them
+    #[command(after_help = "Examples:\n  tura check games.pgn\n  tura check report.tura")]
     Check {
-        /// PGN files, which may be .zst, .gz or .bz2; `-` is standard input
+        /// Scripts that end in .tura, or files of games, which may be compressed; `-` is games on standard input
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
     },
@@ -214,6 +214,28 @@ Example:
         #[arg(required = true, value_name = "FILE|FOLDER")]
         paths: Vec<PathBuf>,
     },
+    /// Write scripts anew in the one style
+    #[command(after_help = "Example:\n  tura fmt --check scripts")]
+    Fmt {
+        /// Scripts, or folders to search for .tura files; `-` goes from standard input to standard output
+        #[arg(required = true, value_name = "FILE|FOLDER")]
+        paths: Vec<PathBuf>,
+
+        /// Change nothing; name the files that would change, and then exit with 1
+        #[arg(long)]
+        check: bool,
+    },
+    /// Draw the tree of each statement, with its brackets and types
+    #[command(
+        after_help = "Examples:\n  tura parse 'not check and ply > 2 * 3'\n  tura parse --rule fen '8/8/8/8/8/8/8/8 w'"
+    )]
+    Parse(ParseArgs),
+    /// Serve an editor, by the Language Server Protocol on standard input and output
+    Lsp {
+        /// Changes nothing; some editors always pass it
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Print a script that completes tura's arguments in a shell
     #[command(
         after_help = "Example:\n  tura completions bash > ~/.local/share/bash-completion/completions/tura"
@@ -229,6 +251,21 @@ Example:
         #[arg(value_name = "COMMAND")]
         page: Option<String>,
     },
+}
+
+#[derive(Args)]
+pub struct ParseArgs {
+    /// A program, or a file that holds one; `-` is standard input
+    #[arg(value_name = "TEXT|FILE", allow_hyphen_values = true)]
+    pub program: String,
+
+    /// Try this one rule of the grammar, and exit with 1 if the whole text does not fit
+    #[arg(long, value_name = "NAME")]
+    pub rule: Option<String>,
+
+    /// Print each tree as one line of JSON
+    #[arg(long)]
+    pub json: bool,
 }
 
 fn threads(count: &str) -> Result<NonZeroUsize, String> {

@@ -1,6 +1,7 @@
 //! Seeded inputs, and the smallest input of each kind of fault that has been found.
 
 mod programs;
+mod tools;
 
 use super::index::answer;
 use super::scanner::{assert_read_alike, read_all};

@@ -128,6 +128,20 @@ impl Pending<'_> {
     }
 }
 
+/// A script that is to be written anew. Make it before the script is read.
+pub struct ScriptFile(OutputFile);
+
+impl ScriptFile {
+    pub fn at(path: &Path) -> Result<Self> {
+        OutputFile::new(path, Format::Script, false, || Ok(Permission::AsItIs)).map(Self)
+    }
+
+    pub fn replace(&self, text: &str) -> Result<()> {
+        let unwritable = |cause| Error::file("write", &self.0.path, &cause);
+        self.0.draft(|file| file.write_all(text.as_bytes()).map_err(unwritable))?.finish()
+    }
+}
+
 pub(super) fn left_alone(path: &Path, cause: &str) -> Error {
     Error::value(format!("{} is left as it was, since {cause}", path.display()))
 }

@@ -12,6 +12,7 @@ const COST_OF_LOOKING_UP: u32 = 30;
 pub const TABLE: &[Builtin] = &[
     Builtin {
         name: "book_moves",
+        also: "theory",
         parameters: "",
         summary: "The moves that the book gives in this position, by any move order.",
         example: ("book \"docs/examples/repertoire.pgn\"; e4; book_moves", "c5 e5 e6"),
@@ -25,6 +26,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "in_book",
+        also: "",
         parameters: "",
         summary: "The move just played is one that the book gives.",
         example: (

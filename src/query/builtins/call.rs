@@ -26,6 +26,8 @@ pub const COST_OF_PIECES: u32 = 5;
 
 pub struct Builtin {
     pub name: &'static str,
+    /// Words that people try for it, with spaces between. They lead to it, but do not run it.
+    pub also: &'static str,
     /// As they follow the name, brackets included. `S` is squares, `C` a condition, `E` anything.
     pub parameters: &'static str,
     pub summary: &'static str,

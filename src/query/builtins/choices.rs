@@ -16,6 +16,7 @@ use crate::query::{Moves, Point};
 pub const TABLE: &[Builtin] = &[
     Builtin {
         name: "first",
+        also: "",
         parameters: "(X)",
         summary: "The first of some moves or squares, as they print.",
         example: ("print first(moves), first(N)", "Na3 [b1]"),
@@ -23,6 +24,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "pick",
+        also: "random choice",
         parameters: "(X)",
         summary: "One of some moves or squares, at random. Every run picks alike, unless `seed` differs.",
         example: ("print count(pick(moves)), pick(N) in N", "1 true"),

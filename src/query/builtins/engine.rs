@@ -16,6 +16,7 @@ const COST_OF_THINKING: u32 = 1_000_000;
 pub const TABLE: &[Builtin] = &[
     Builtin {
         name: "score",
+        also: "centipawns",
         parameters: "(depth)",
         summary: "The engine's centipawns for White, after a search to that depth. A mate is ±100000.",
         example: ("engine \"stockfish\"; f3 e5 g4; score(8)", "-100000"),
@@ -29,6 +30,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "best",
+        also: "best_move",
         parameters: "(depth)",
         summary: "The engine's move, as moves. There is none once the game is over.",
         example: ("engine \"stockfish\"; f3 e5 g4; best(8)", "Qh4#"),
@@ -44,6 +46,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "margin",
+        also: "",
         parameters: "(depth)",
         summary: "The points of winning chances between the engine's best move and its second. It is 100 if there is only one move, and none if there is none.",
         example: ("engine \"stockfish\"; e4 e5 Bc4 Nc6 Qh5 Nf6; margin(8) > 30", "true"),
@@ -51,6 +54,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "win_chance",
+        also: "",
         parameters: "(cp)",
         summary: "From 0 to 100, the chances of a side that is so many centipawns ahead, by Lichess's curve.",
         example: ("print win_chance(0), win_chance(100), win_chance(-300)", "50 59 25"),

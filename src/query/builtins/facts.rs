@@ -14,6 +14,7 @@ use crate::query::{Moves, Number};
 pub const TABLE: &[Builtin] = &[
     Builtin {
         name: COUNT,
+        also: "len size popcount",
         parameters: "(X)",
         summary: "How many squares, or how many moves. `count(matches)` is how many the latest search found.",
         example: ("count(moves)", "20"),
@@ -21,6 +22,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "material",
+        also: "power value",
         parameters: "(S)",
         summary: "The worth of the pieces on S, at 1, 3, 3, 5 and 9. Kings count 0.",
         example: ("material(white)", "39"),
@@ -28,6 +30,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "check",
+        also: "in_check checks",
         parameters: "",
         summary: "The side to move is in check.",
         example: ("e4 f6 Qh5; check", "true"),
@@ -35,6 +38,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "mate",
+        also: "checkmate mated",
         parameters: "",
         summary: "The side to move is checkmated.",
         example: ("f3 e5 g4 Qh4; mate", "true"),
@@ -42,6 +46,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "stalemate",
+        also: "pat",
         parameters: "",
         summary: "The side to move has no move and is not in check.",
         example: ("7k/5K2/6Q1/8/8/8/8/8 b; stalemate", "true"),
@@ -49,6 +54,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "insufficient",
+        also: "insufficient_material",
         parameters: "",
         summary: "There are bare kings, one minor piece in all, or only bishops on one colour of square.",
         example: ("7k/8/8/8/8/8/8/KN6; insufficient", "true"),
@@ -56,6 +62,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "white_to_move",
+        also: "wtm",
         parameters: "",
         summary: "It is White's move.",
         example: ("white_to_move", "true"),
@@ -63,6 +70,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "black_to_move",
+        also: "btm",
         parameters: "",
         summary: "It is Black's move.",
         example: ("e4; black_to_move", "true"),
@@ -70,6 +78,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "halfmoves",
+        also: "halfmove_clock halfmoveclock fifty",
         parameters: "",
         summary: "The fifty-move clock: half-moves since a capture or a pawn's move.",
         example: ("e4 Nf6 Nc3; halfmoves", "2"),
@@ -77,6 +86,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "moves",
+        also: "legal_moves legal movelist mobility",
         parameters: "",
         summary: "The legal moves.",
         example: ("e4 f6 Qh5; moves", "g6"),
@@ -86,6 +96,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "fen",
+        also: "",
         parameters: "",
         summary: "The position as FEN. It has an en passant square only if the capture is legal.",
         example: ("e4; fen", "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1"),
@@ -93,6 +104,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "board",
+        also: "diagram ascii",
         parameters: "",
         summary: "The position as eight rows of letters.",
         example: ("e4; board contains \"....P...\"", "true"),
@@ -100,6 +112,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "verdict",
+        also: "",
         parameters: "",
         summary: "Checkmate and the checking pieces, Stalemate, or Continue and the king's moves.",
         example: ("f3 e5 g4 Qh4; verdict", "Checkmate\nh4"),
@@ -107,6 +120,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "piece",
+        also: "piece_at",
         parameters: "(S)",
         summary: "The letters of the men on S, in the order of the squares' names. White's are capitals.",
         example: ("print piece(d8), piece(a1..h1)", "q RNBQKBNR"),
@@ -119,6 +133,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "status",
+        also: "outcome game_over",
         parameters: "",
         summary: "A sentence: whose move it is, check, mate, and each kind of draw.",
         example: ("e4 f6 Qh5; status", "Black to move, in check."),

@@ -22,6 +22,7 @@ use crate::query::{Number, Point, Real, ValueType, Wide};
 pub const TABLE: &[Builtin] = &[
     Builtin {
         name: "ply",
+        also: "plycount",
         parameters: "",
         summary: "Half-moves since the game's first position.",
         example: ("e4 e5 Nf3; ply", "3"),
@@ -29,6 +30,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "repetitions",
+        also: "repetition threefold",
         parameters: "",
         summary: "How many times this position has stood, from 1.",
         example: ("Nf3 Nf6 Ng1 Ng8; repetitions", "2"),
@@ -36,6 +38,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "line",
+        also: "continuation",
         parameters: "(n)",
         summary: "The next n plies, numbered.",
         example: ("e4 e5 Nf3; back 2; line(2)", "1... e5 2. Nf3"),
@@ -50,6 +53,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "pgn",
+        also: "",
         parameters: "",
         summary: "The whole game as PGN.",
         example: ("e4 e5; pgn contains \"1. e4 e5 *\"", "true"),
@@ -62,6 +66,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "game_number",
+        also: "gamenumber id",
         parameters: "",
         summary: "The game's number in its file, from 1, or none if it comes from no file.",
         example: ("game_number", "none"),
@@ -69,6 +74,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "sample",
+        also: "",
         parameters: "(share)",
         summary: "Holds for about that share of the games, from 0 to 1: the same ones in every run, and those of a smaller share among them.",
         example: ("print sample(0), sample(1)", "false true"),
@@ -76,6 +82,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "phase",
+        also: "",
         parameters: "",
         summary: "\"opening\", \"middlegame\" or \"endgame\", by Lichess's rule. A game never goes back to an earlier one.",
         example: ("print phase; 4k3/8/8/8/8/8/4P3/R3K3; print phase", "opening\nendgame"),
@@ -83,6 +90,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "route",
+        also: "",
         parameters: "(S)",
         summary: "The squares that the piece on S has stood on. Commas part the routes of several.",
         example: ("Nf3 e5 Nxe5; route(e5)", "g1 f3 e5"),
@@ -96,6 +104,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "origin",
+        also: "",
         parameters: "(S)",
         summary: "Where the pieces on S stood in the game's first position.",
         example: ("Nf3 e5 Nxe5; origin(e5)", "[g1]"),
@@ -106,6 +115,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "previous",
+        also: "parent",
         parameters: "(E)",
         summary: "E one ply back. Before the start it is empty, false or none.",
         example: ("Nf3; previous(N)", "[b1 g1]"),
@@ -118,6 +128,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "next",
+        also: "",
         parameters: "(E)",
         summary: "E one ply on. Past the end it is empty, false or none.",
         example: ("e4 e5; previous(next(to))", "[e5]"),
@@ -129,6 +140,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "earlier",
+        also: "before",
         parameters: "(C)",
         summary: "C holds at some strictly earlier ply.",
         example: ("e4 e5 Qh5 Nc6 Qxf7+ Kxf7; earlier(check)", "true"),
@@ -140,6 +152,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "later",
+        also: "eventually afterwards",
         parameters: "(C)",
         summary: "C holds at some strictly later ply.",
         example: ("e4 e5 Qh5 Nc6 Qxf7+ Kxf7; previous(later(kf7))", "true"),
@@ -151,6 +164,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "last",
+        also: "terminal ending",
         parameters: "",
         summary: "This is the game's final position. A broken game has none.",
         example: ("e4; print last, previous(last)", "true false"),
@@ -161,6 +175,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "final",
+        also: "",
         parameters: "(E)",
         summary: "E at the end of the line. In a broken game it is empty, false or none.",
         example: ("e4 e5 Nf3; goto 0; final(san)", "Nf3"),
@@ -179,6 +194,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "latest",
+        also: "",
         parameters: "(C, E)",
         summary: "E at the nearest strictly earlier ply where C holds; else empty, false or none.",
         example: ("e4 d5 exd5 Nf6 Nc3; latest(capture, to)", "[d5]"),
@@ -190,6 +206,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "soonest",
+        also: "",
         parameters: "(C, E)",
         summary: "E at the nearest strictly later ply where C holds; else empty, false or none.",
         example: ("e4 d5 exd5 Qxd5; goto 0; soonest(capture, ply)", "3"),
@@ -202,6 +219,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "plies",
+        also: "",
         parameters: "(C)",
         summary: "At how many plies so far, this one included, C holds.",
         example: ("e4 d5 exd5 Qxd5; plies(capture)", "2"),
@@ -212,6 +230,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "streak",
+        also: "",
         parameters: "(C [, D])",
         summary: "For how many plies in a row C holds, from here on, passing over those where D does not.",
         example: ("e4 d5 exd5 Qxd5; previous(streak(capture))", "2"),

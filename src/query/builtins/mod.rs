@@ -17,6 +17,7 @@ mod text;
 mod tree;
 mod values;
 
+use crate::words::is_among;
 pub use call::Builtin;
 pub(super) use call::Call;
 
@@ -46,6 +47,11 @@ pub static BUILTINS: &[(&str, &[Builtin])] = &[
 impl Builtin {
     pub fn all() -> impl Iterator<Item = &'static Self> {
         BUILTINS.iter().flat_map(|(_, table)| *table)
+    }
+
+    /// The one that a word of another program, or of plain English, stands for.
+    pub fn meant_by(word: &str) -> Option<&'static Self> {
+        Self::all().find(|builtin| is_among(word, builtin.also))
     }
 
     pub fn named(name: &str) -> Option<&'static Self> {

@@ -16,6 +16,7 @@ use crate::query::{Fraction, Point};
 pub const TABLE: &[Builtin] = &[
     Builtin {
         name: "san",
+        also: "lastmove peek",
         parameters: "",
         summary: "The move just played, in English SAN, or \"\".",
         example: ("g1f3; san", "Nf3"),
@@ -23,6 +24,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "uci",
+        also: "",
         parameters: "",
         summary: "The move just played, as engines write it, or \"\".",
         example: ("Nf3; uci", "g1f3"),
@@ -30,6 +32,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "move_number",
+        also: "fullmove_number movenumber",
         parameters: "",
         summary: "The number of the move just played, or none.",
         example: ("e4 e5 Nf3 Nc6; move_number", "2"),
@@ -41,6 +44,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "from",
+        also: "",
         parameters: "",
         summary: "The square that the move just played left. It is the king's for castling.",
         example: ("Nf3; from", "[g1]"),
@@ -48,6 +52,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "to",
+        also: "",
         parameters: "",
         summary: "The square that the move just played reached. It is the king's for castling.",
         example: ("Nf3; to", "[f3]"),
@@ -55,6 +60,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "capture",
+        also: "takes captures",
         parameters: "",
         summary: "The move just played was a capture.",
         example: ("e4 d5 exd5; capture", "true"),
@@ -62,6 +68,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "promotion",
+        also: "promoted promotes",
         parameters: "",
         summary: "The move just played was a promotion.",
         example: ("8/P7/8/8/8/8/8/K6k; a8=Q; promotion", "true"),
@@ -73,6 +80,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "enpassant",
+        also: "en_passant ep",
         parameters: "",
         summary: "The move just played was a capture en passant.",
         example: ("e4 a6 e5 d5 exd6; enpassant", "true"),
@@ -84,6 +92,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "castling",
+        also: "castle castles castled",
         parameters: "",
         summary: "The move just played was castling.",
         example: ("Nf3 e5 g3 d5 Bg2 c5 O-O; castling", "true"),
@@ -91,6 +100,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "clock",
+        also: "time timeleft",
         parameters: "",
         summary: "The seconds left, from [%clk] on the move just played, or none.",
         example: ("e4 {[%clk 0:02:58]}; clock", "178"),
@@ -101,6 +111,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "eval",
+        also: "evaluation",
         parameters: "",
         summary: "Centipawns for White, from [%eval] or an engine match's comment on the move just played, or none. A mate is ±100000.",
         example: ("e4 {[%eval 0.3]}; eval", "30"),
@@ -108,6 +119,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "loss",
+        also: "acpl cpl",
         parameters: "",
         summary: "By eval, the points of winning chances that the move just played lost, from 0 to 100, or none.",
         example: ("e4 {[%eval 0]} e5 {[%eval 1]}; round(loss, 1)", "9.1"),
@@ -120,6 +132,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "blunder",
+        also: "blunders",
         parameters: "",
         summary: "By eval, the move just played loses 15 points of winning chances, or walks into a mate or lets one go, as Lichess judges.",
         example: ("e4 {[%eval 0.3]} b5 {[%eval 2.5]}; blunder", "true"),
@@ -127,6 +140,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "mistake",
+        also: "mistakes",
         parameters: "",
         summary: "By eval, the move just played loses 10 points of winning chances, and is no blunder.",
         example: ("e4 {[%eval 0.3]} b5 {[%eval 1.6]}; print mistake, blunder", "true false"),
@@ -134,6 +148,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "inaccuracy",
+        also: "inaccuracies",
         parameters: "",
         summary: "By eval, the move just played loses 5 points of winning chances, and is no mistake or blunder.",
         example: ("e4 {[%eval 0.3]} a5 {[%eval 1.0]}; print inaccuracy, mistake", "true false"),
@@ -141,6 +156,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "increment",
+        also: "",
         parameters: "",
         summary: "The seconds added with each move, from the first period of the TimeControl tag, or none.",
         example: ("tag TimeControl \"180+2\"; increment", "2"),
@@ -151,6 +167,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "spent",
+        also: "thinking",
         parameters: "",
         summary: "The seconds that the move just played took, from [%emt] or an engine match's comment, or else by the clocks and the TimeControl tag. It is none where they cannot tell.",
         example: (

@@ -15,6 +15,7 @@ use crate::syntax::ast::ExprKind;
 pub const TABLE: &[Builtin] = &[
     Builtin {
         name: "eco",
+        also: "",
         parameters: "",
         summary: "The ECO code of the last named position of the whole line, by any move order, or \"\". The names are Lichess's.",
         example: ("Nf3 Nc6 e4 e5 Bb5; eco", "C60"),
@@ -22,6 +23,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "opening",
+        also: "opening_name openings",
         parameters: "",
         summary: "The name that goes with eco.",
         example: ("e4 c5 c3; opening", "Sicilian Defense: Alapin Variation"),
@@ -29,6 +31,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "family",
+        also: "defence defense",
         parameters: "",
         summary: "The opening's name, up to its colon.",
         example: ("e4 c5 c3; family", "Sicilian Defense"),
@@ -36,6 +39,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "position",
+        also: "",
         parameters: "",
         summary: "The first four fields of the FEN, which are the same by any move order.",
         example: ("e4; position", "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq -"),
@@ -43,6 +47,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "signature",
+        also: "endgame",
         parameters: "",
         summary: "The men on the board, White's first.",
         example: ("4k3/r7/8/8/8/8/4P3/R3K3; signature", "KRPvKR"),
@@ -53,6 +58,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "here",
+        also: "",
         parameters: "",
         summary: "The position is the one on the session's board.",
         example: ("Nf3 Nf6 Ng1 Ng8; print earlier(here), previous(here)", "true false"),
@@ -64,6 +70,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "at",
+        also: "",
         parameters: "(T)",
         summary: "The position is the one that T gives, as a FEN or as moves from the usual start. A field that the FEN leaves out asks nothing.",
         example: ("Nf3 d5 d4; at(\"d4 d5 Nf3\")", "true"),
@@ -77,6 +84,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "differs",
+        also: "",
         parameters: "(T)",
         summary: "The squares whose contents differ from those in a saved board, position or FEN.",
         example: ("let was = board; e4 Nf6; differs(was)", "[e2 e4 f6 g8]"),

@@ -14,6 +14,7 @@ const COST_OF_SOLVING: u32 = 10_000;
 pub const TABLE: &[Builtin] = &[
     Builtin {
         name: "keys",
+        also: "",
         parameters: "(#N)",
         summary: "The first moves that meet a stipulation within N moves. It takes any that `solve` does.",
         example: ("kbK5/pp6/1P6/8/8/8/8/R7; keys(#2)", "Ra6"),
@@ -34,6 +35,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "mate_in",
+        also: "matein",
         parameters: "(n)",
         summary: "The side to move can force mate within n moves.",
         example: ("kbK5/pp6/1P6/8/8/8/8/R7; print mate_in(1), mate_in(2)", "false true"),

@@ -12,6 +12,7 @@ use crate::query::{Fraction, Point, Reads, Real};
 pub const TABLE: &[Builtin] = &[
     Builtin {
         name: "player",
+        also: "name username user",
         parameters: "",
         summary: "Who played the side. A search that uses one of these names looks at each game from both sides.",
         example: ("tag White \"Morphy\"; player", "Morphy"),
@@ -19,6 +20,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "opponent",
+        also: "against versus",
         parameters: "",
         summary: "Who played the other side.",
         example: ("tag Black \"Anderssen\"; opponent", "Anderssen"),
@@ -26,6 +28,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "side",
+        also: "color colour",
         parameters: "",
         summary: "\"white\" or \"black\". On the board it is White, and in the flipped game the player has the other colour.",
         example: ("print side, flipped(side)", "white black"),
@@ -36,6 +39,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "rating",
+        also: "elo strength",
         parameters: "",
         summary: "The player's WhiteElo or BlackElo, or none if that is missing or 0.",
         example: ("tag WhiteElo 2400; rating", "2400"),
@@ -43,6 +47,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "opponent_rating",
+        also: "opponent_elo",
         parameters: "",
         summary: "The opponent's rating, or none.",
         example: ("opponent_rating", "none"),
@@ -50,6 +55,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "won",
+        also: "win winner victory",
         parameters: "",
         summary: "The side won, if only by forfeit. Where no result is recorded, a final mate or stalemate decides.",
         example: ("e4 1-0; won", "true"),
@@ -57,6 +63,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "drew",
+        also: "draw drawn",
         parameters: "",
         summary: "The game was drawn.",
         example: ("e4 1/2-1/2; drew", "true"),
@@ -64,6 +71,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "lost",
+        also: "lose defeat",
         parameters: "",
         summary: "The side lost.",
         example: ("f3 e5 g4 Qh4; lost", "true"),
@@ -71,6 +79,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "accuracy",
+        also: "",
         parameters: "",
         summary: "By eval, the player's accuracy over the whole line, from 0 to 100 by Lichess's formula, or none.",
         example: ("f3 {[%eval -0.6]} e5 {[%eval -0.6]} g4 {[%eval #-1]}; round(accuracy)", "26"),
@@ -84,6 +93,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "mine",
+        also: "",
         parameters: "",
         summary: "Where the side's pieces stand.",
         example: ("e4; kings & mine", "[e1]"),

@@ -10,6 +10,7 @@ use crate::query::value::types::code;
 pub const TABLE: &[Builtin] = &[
     Builtin {
         name: "kings",
+        also: "king",
         parameters: "",
         summary: "Where the kings of both colours stand.",
         example: ("kings", "[e1 e8]"),
@@ -17,6 +18,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "queens",
+        also: "queen",
         parameters: "",
         summary: "Where the queens of both colours stand.",
         example: ("queens", "[d1 d8]"),
@@ -24,6 +26,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "rooks",
+        also: "rook",
         parameters: "",
         summary: "Where the rooks of both colours stand.",
         example: ("rooks", "[a1 a8 h1 h8]"),
@@ -31,6 +34,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "bishops",
+        also: "bishop",
         parameters: "",
         summary: "Where the bishops of both colours stand.",
         example: ("bishops", "[c1 c8 f1 f8]"),
@@ -38,6 +42,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "knights",
+        also: "knight",
         parameters: "",
         summary: "Where the knights of both colours stand.",
         example: ("knights", "[b1 b8 g1 g8]"),
@@ -45,6 +50,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "pawns",
+        also: "pawn",
         parameters: "",
         summary: "Where the pawns of both colours stand.",
         example: ("pawns & file(e4)", "[e2 e7]"),
@@ -52,6 +58,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "white",
+        also: "",
         parameters: "",
         summary: "Where White's pieces stand.",
         example: ("white & file(a1)", "[a1 a2]"),
@@ -59,6 +66,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "black",
+        also: "",
         parameters: "",
         summary: "Where Black's pieces stand.",
         example: ("black & file(a1)", "[a7 a8]"),
@@ -66,6 +74,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "us",
+        also: "",
         parameters: "",
         summary: "The pieces of the side to move.",
         example: ("e4; kings & us", "[e8]"),
@@ -73,6 +82,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "them",
+        also: "",
         parameters: "",
         summary: "The pieces of the side that is not to move.",
         example: ("e4; kings & them", "[e1]"),
@@ -80,6 +90,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "occupied",
+        also: "pieces men",
         parameters: "",
         summary: "The squares that hold a piece.",
         example: ("count(occupied)", "32"),
@@ -89,6 +100,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "empty",
+        also: "vacant",
         parameters: "",
         summary: "The squares that hold no piece.",
         example: ("empty & file(a1)", "[a3 a4 a5 a6]"),
@@ -96,6 +108,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "light",
+        also: "",
         parameters: "",
         summary: "The light squares.",
         example: ("bishops & light", "[c8 f1]"),
@@ -103,6 +116,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "dark",
+        also: "",
         parameters: "",
         summary: "The dark squares.",
         example: ("bishops & dark", "[c1 f8]"),
@@ -110,6 +124,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: ATTACKS,
+        also: "attacked controls",
         parameters: "(S)",
         summary: "The squares that the pieces on S attack or defend. Pinned pieces count.",
         example: ("attacks(g1)", "[e2 f3 h3]"),
@@ -117,6 +132,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "attackers",
+        also: "attackedby defenders",
         parameters: "(S)",
         summary: "The pieces of either colour that attack or defend a square of S.",
         example: ("attackers(f3)", "[e2 g1 g2]"),
@@ -124,6 +140,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "xray",
+        also: "",
         parameters: "(S)",
         summary: "The squares that line pieces on S would newly attack were each ray's first blocker gone.",
         example: ("xray(a1)", "[a3 a4 a5 a6 a7 c1]"),
@@ -131,6 +148,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "destinations",
+        also: "",
         parameters: "(S)",
         summary: "Where the pieces on S can legally go. Castling counts as the king's square.",
         example: ("destinations(N)", "[a3 c3 f3 h3]"),
@@ -138,6 +156,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "checkers",
+        also: "",
         parameters: "",
         summary: "The pieces that give check to the side to move.",
         example: ("e4 f6 Qh5+; checkers", "[h5]"),
@@ -145,6 +164,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "pinned",
+        also: "pin pins",
         parameters: "",
         summary: "The pieces of either colour that are pinned to their own king.",
         example: ("e4 e5 Qh5; pinned", "[f7]"),
@@ -152,6 +172,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "passed",
+        also: "passer passedpawns",
         parameters: "",
         summary: "The pawns with no enemy pawn ahead on their own file or a next one.",
         example: ("4k3/p7/8/3P4/8/7P/PP5P/4K3 w - -; passed", "[d5 h2 h3]"),
@@ -159,6 +180,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "isolated",
+        also: "isolatedpawns iqp",
         parameters: "",
         summary: "The pawns with no friendly pawn on a next file.",
         example: ("4k3/p7/8/3P4/8/7P/PP5P/4K3 w - -; isolated", "[a7 d5 h2 h3]"),
@@ -166,6 +188,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "doubled",
+        also: "doubledpawns",
         parameters: "",
         summary: "The pawns that share their file with a friendly pawn.",
         example: ("e4 d5 exd5; doubled", "[d2 d5]"),
@@ -173,6 +196,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "around",
+        also: "neighbours adjacent",
         parameters: "(S)",
         summary: "The neighbours of any square of S.",
         example: ("around(a1)", "[a2 b1 b2]"),
@@ -180,6 +204,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "between",
+        also: "",
         parameters: "(S, S)",
         summary: "The squares strictly between a square of one set and one of the other in line with it.",
         example: ("between(a1, d4)", "[b2 c3]"),
@@ -190,6 +215,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "distance",
+        also: "square_distance",
         parameters: "(S, S)",
         summary: "The fewest king's steps from a square of one set to one of the other, or none.",
         example: ("distance(K, n)", "7"),
@@ -200,6 +226,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "file",
+        also: "",
         parameters: "(S)",
         summary: "The whole files through S.",
         example: ("file(K) & black", "[e7 e8]"),
@@ -207,6 +234,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "rank",
+        also: "",
         parameters: "(S)",
         summary: "The whole ranks through S.",
         example: ("rank(K) & rooks", "[a1 h1]"),
@@ -214,6 +242,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "up",
+        also: "",
         parameters: "(S [, n])",
         summary: "S shifted toward rank 8, by one square or by n.",
         example: ("up(N, 2)", "[b3 g3]"),
@@ -221,6 +250,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "down",
+        also: "",
         parameters: "(S [, n])",
         summary: "S shifted toward rank 1.",
         example: ("down(k)", "[e7]"),
@@ -228,6 +258,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "left",
+        also: "",
         parameters: "(S [, n])",
         summary: "S shifted toward the a-file.",
         example: ("left(R)", "[g1]"),
@@ -235,6 +266,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "right",
+        also: "",
         parameters: "(S [, n])",
         summary: "S shifted toward the h-file.",
         example: ("right(K, 2)", "[g1]"),

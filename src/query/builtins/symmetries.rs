@@ -10,6 +10,7 @@ use crate::query::check::transforms;
 pub const TABLE: &[Builtin] = &[
     Builtin {
         name: "flipped",
+        also: "reversecolor",
         parameters: "(E)",
         summary: "E of the game with colours swapped and ranks mirrored. Squares are mirrored back.",
         example: ("e4 c5; flipped(played c4)", "true"),
@@ -17,6 +18,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "either",
+        also: "flipcolor",
         parameters: "(C)",
         summary: "C, or flipped(C). Given squares it is their union, and given numbers the higher; so it is with the next four.",
         example: ("e4 e5; either(P & rank(a4))", "[e4 e5]"),
@@ -28,6 +30,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "mirrored",
+        also: "flipvertical mirror",
         parameters: "(C)",
         summary: "C as written, or with files a and h swapped in the squares and directions that it names.",
         example: ("Nc3; mirrored(played Nf3)", "true"),
@@ -35,6 +38,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "rotated",
+        also: "rotate90",
         parameters: "(C)",
         summary: "C as written under any of the board's eight symmetries.",
         example: ("rotated(a1)", "[a1 a8 h1 h8]"),
@@ -42,6 +46,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "shifted",
+        also: "shift",
         parameters: "(C)",
         summary: "C with the squares that it names moved by any files and ranks.",
         example: ("e4 e5; shifted(Pa2 and pa3)", "true"),
@@ -49,6 +54,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "sideways",
+        also: "",
         parameters: "(C)",
         summary: "C with the squares that it names moved by any files.",
         example: ("e4; sideways(Pa4)", "[e4]"),

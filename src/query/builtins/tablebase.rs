@@ -14,6 +14,7 @@ const COST_OF_PROBING: u32 = 200;
 pub const TABLE: &[Builtin] = &[
     Builtin {
         name: "wdl",
+        also: "",
         parameters: "",
         summary: "By the tables, 2 if White wins, -2 if Black does, and 0 for a draw; 1 or -1 if the fifty-move rule spoils the win even from a fresh clock. It is none where no table applies.",
         example: ("tablebase \"syzygy\"; 4k3/8/4K3/4P3/8/8/8/8 b; wdl", "2"),
@@ -27,6 +28,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "dtz",
+        also: "",
         parameters: "",
         summary: "By the tables, the plies to a capture, a pawn's move or mate, when the winner hurries and the loser holds out. It is 0 for a draw, and none where no table applies.",
         example: ("tablebase \"syzygy\"; 8/8/8/4k3/8/8/8/R3K3 w; dtz", "27"),

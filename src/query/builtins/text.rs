@@ -12,6 +12,7 @@ use crate::query::{Fraction, Number, Type};
 pub const TABLE: &[Builtin] = &[
     Builtin {
         name: "text",
+        also: "str concat join",
         parameters: "(E, ...)",
         summary: "The values as they print, joined with nothing between.",
         example: ("text(\"ply \", ply, \": \", K)", "ply 0: [e1]"),
@@ -19,6 +20,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "part",
+        also: "split substring",
         parameters: "(T, separator, n)",
         summary: "Piece n of the text, from 1 and trimmed, or \"\". A negative n counts from the end.",
         example: ("part(\"Tal, Mikhail\", \",\", 2)", "Mikhail"),
@@ -26,6 +28,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "extract",
+        also: "regex",
         parameters: "(T, regex)",
         summary: "What the first group of a regular expression matches, or with no group the whole of it, or \"\".",
         example: ("extract(\"180+2\", '\\+(\\d+)')", "2"),
@@ -43,6 +46,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "replace",
+        also: "",
         parameters: "(T, regex, with)",
         summary: "The text with each match of a regular expression replaced. In a replacement that is written out, $1 is the first group.",
         example: ("replace(\"Tal, Mikhail\", \"(.*), (.*)\", \"$2 $1\")", "Mikhail Tal"),
@@ -50,6 +54,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "lower",
+        also: "lowercase",
         parameters: "(T)",
         summary: "The text in small letters.",
         example: ("lower(\"Réti\")", "réti"),
@@ -57,6 +62,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "upper",
+        also: "uppercase",
         parameters: "(T)",
         summary: "The text in capitals.",
         example: ("upper(\"Réti\")", "RÉTI"),
@@ -64,6 +70,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "number",
+        also: "int float",
         parameters: "(T)",
         summary: "The number that the whole text is, or none.",
         example: ("print number(\"12.5\") + 1, number(\"12 plies\")", "13.5 none"),

@@ -9,6 +9,7 @@ use crate::query::{Number, ValueType};
 pub const TABLE: &[Builtin] = &[
     Builtin {
         name: "mainline",
+        also: "",
         parameters: "",
         summary: "This position is on the main line.",
         example: ("e4 e5 (c5); variation 1; print mainline, previous(mainline)", "false true"),
@@ -16,6 +17,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "elsewhere",
+        also: "echo",
         parameters: "(C)",
         summary: "C holds at some other position of the game, in any line.",
         example: ("f3 e5 e4 (g4 Qh4#); elsewhere(mate)", "true"),
@@ -27,6 +29,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "note",
+        also: "annotation",
         parameters: "",
         summary: "The comments on the move just played, without commands such as [%clk].",
         example: ("e4 {[%clk 0:03:00] best} {by test}; note", "best by test"),
@@ -34,6 +37,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "glyph",
+        also: "",
         parameters: "",
         summary: "The mark of the move just played, one of ! ? !! ?? !? ?!, or \"\".",
         example: ("f3 e5 g4 $4; glyph", "??"),
@@ -41,6 +45,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "nag",
+        also: "",
         parameters: "(n)",
         summary: "The move just played has the glyph $n.",
         example: ("e4! +=; print nag(1), nag(14), nag(2)", "true true false"),

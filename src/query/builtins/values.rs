@@ -14,6 +14,7 @@ use crate::syntax::ast::Fold;
 pub const TABLE: &[Builtin] = &[
     Builtin {
         name: "abs",
+        also: "",
         parameters: "(n)",
         summary: "The number without its sign.",
         example: ("abs(2 - 5)", "3"),
@@ -21,6 +22,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "round",
+        also: "",
         parameters: "(x [, places])",
         summary: "The nearest whole number, or the nearest with so many decimals. A half goes away from zero.",
         example: ("print round(2.5), round(2 / 3, 2)", "3 0.67"),
@@ -28,6 +30,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "band",
+        also: "floor bucket",
         parameters: "(x, width)",
         summary: "The number rounded down to a multiple of the width.",
         example: ("band(1987, 200)", "1800"),
@@ -35,6 +38,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "min",
+        also: "",
         parameters: "(a, c)",
         summary: "The lower of two numbers, dates or texts. `min s in S: E` and `min move: E` give the lowest over a set, and in a table min(E) is the group's. As a clause, `min N` keeps the groups with N matches or more.",
         example: ("min(2, 5)", "2"),
@@ -42,6 +46,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "max",
+        also: "",
         parameters: "(a, c)",
         summary: "The higher of two numbers, dates or texts. `max s in S: E` and `max move: E` give the highest over a set, and in a table max(E) is the group's.",
         example: ("print max(2, 5), max move: count(attacks(to))", "5 8"),
@@ -49,6 +54,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "days",
+        also: "",
         parameters: "(from, to)",
         summary: "The days from one date to another, or none unless both are known to the day. A date is a tag such as @Date, or is written with its year first.",
         example: ("days(2024-02-01, 2024-03-01)", "29"),

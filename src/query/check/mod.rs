@@ -89,7 +89,7 @@ impl Checker {
             trust: environment.trust,
             interrupt: environment.interrupt.cloned(),
             uses: Uses::default(),
-            is_ahead: false,
+            is_ahead: environment.is_ahead,
             defining: None,
             depth: 0,
             loops: Vec::new(),
@@ -107,19 +107,12 @@ impl Checker {
         checked.map_err(|error| error.placed(&written.place()))
     }
 
-    /// One that finds the faults which do not depend on what will be open.
-    pub fn ahead(environment: Environment) -> Self {
-        let Environment { names, trust, interrupt, .. } = environment;
-        let bare = Environment { trust, interrupt, ..Environment::of_names(names) };
-        Self { is_ahead: true, ..Self::new(bare) }
-    }
-
-    /// Finds the faults that do not depend on the arguments either.
+    /// Finds the faults that do not depend on the arguments, or on what will be open.
     pub fn definition(name: &str, definition: &Definition, environment: Environment) -> Result<()> {
         let mut checker = Self {
             defining: Some(name.into()),
             group: Some(Vec::new()),
-            ..Self::ahead(environment)
+            ..Self::new(environment.ahead())
         };
         let parameters = Locals::Parameters(&definition.parameters);
         let scope = Scope::new(&definition.source, environment.names);

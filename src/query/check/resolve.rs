@@ -117,13 +117,21 @@ impl Checker {
         let recursion =
             (self.defining.as_deref() == Some(word)).then(|| "a `def` cannot use itself".into());
         let tag = || Tags::USUAL.contains(&word).then(|| format!("a tag is written `@{word}`"));
-        let suggestion = || {
-            let builtins = Builtin::all().map(|builtin| builtin.name);
-            let known = scope.words().chain(builtins).chain(PRELUDE.words());
-            Some(format!("did you mean `{}`?", nearest(word, known)?))
+        let is_like_users = nearest(word, scope.words()).is_some();
+        let meant = || {
+            Builtin::meant_by(word)
+                .filter(|_| !is_like_users)
+                .map(|it| format!("the word is `{}`", it.name))
         };
-        Error::new(ErrorKind::Name, format!("unknown name {}", quoted(word)))
-            .with_any_help(recursion.or_else(tag).or_else(|| word_hint(word)).or_else(suggestion))
+        let error = Error::new(ErrorKind::Name, format!("unknown name {}", quoted(word)));
+        if let Some(help) = recursion.or_else(tag).or_else(|| word_hint(word)).or_else(meant) {
+            return error.with_help(help);
+        }
+        let builtins = Builtin::all().map(|builtin| builtin.name);
+        match nearest(word, scope.words().chain(builtins).chain(PRELUDE.words())) {
+            Some(name) => error.with_guess(format!("did you mean `{name}`?")),
+            None => error,
+        }
     }
 }
 

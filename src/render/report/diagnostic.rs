@@ -35,6 +35,9 @@ pub fn render(error: &Error, level: Level<'static>, theme: Theme) -> String {
     if let Some(help) = error.help() {
         group = group.element(Level::HELP.message(on_one_line(help)));
     }
+    if let Some(statement) = error.retry() {
+        group = group.element(Level::HELP.with_name("try").message(on_one_line(statement)));
+    }
     let renderer = if theme.color { Renderer::styled() } else { Renderer::plain() };
     renderer.term_width(WIDTH).render(&[group])
 }

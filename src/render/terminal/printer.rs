@@ -41,6 +41,8 @@ pub struct Printer {
     last_drawn: Option<Diagram>,
     /// It is taken off the screen while something else is written.
     bar: WeakProgressBar,
+    /// What the latest error or warning has suggested, for the prompt's history.
+    pub retry: Option<String>,
 }
 
 impl Printer {
@@ -56,6 +58,7 @@ impl Printer {
             error_theme: theme(AutoStream::choice(&io::stderr())),
             last_drawn: None,
             bar: WeakProgressBar::new(),
+            retry: None,
         }
     }
 
@@ -72,11 +75,12 @@ impl Printer {
         self.theme
     }
 
-    pub fn error(&self, error: &Error) {
+    pub fn error(&mut self, error: &Error) {
         self.complain(error, Level::ERROR);
     }
 
-    fn complain(&self, error: &Error, level: Level<'static>) {
+    fn complain(&mut self, error: &Error, level: Level<'static>) {
+        self.retry = error.retry().map(String::from);
         let text = diagnostic::render(error, level, self.error_theme);
         // With standard error gone, there is nowhere left to say so.
         let _ = writeln!(AutoStream::always_ansi(io::stderr().lock()), "{text}");

@@ -3,7 +3,7 @@
 use super::Assistant;
 use crate::chess::{Letters, Notation, PieceLetter, Position, Style, Tags, Written};
 use crate::query::Total;
-use crate::session::commands::{Command, Takes};
+use crate::session::commands::{Argument, Command, Takes};
 use crate::session::vocabulary;
 use crate::source::Spanned;
 use crate::syntax::{Lexeme, lexemes};
@@ -13,8 +13,8 @@ const JOINING_WORDS: &str = "and or not else move by ascending true false none";
 pub enum Completion {
     /// Each would replace the text from `start` on.
     Words { start: usize, words: Vec<String> },
-    /// A text in quotes opens at `start`, and may be a file's name.
-    Path { start: usize },
+    /// A file's name may begin at `start`, with its quote if it has one. So may these words.
+    Path { start: usize, words: Vec<String> },
 }
 
 /// The moves that fit at a place, and whether anything else does.
@@ -30,7 +30,10 @@ impl Assistant<'_> {
         if let Some(Spanned { node: Lexeme::Text { is_closed: false }, span }) =
             lexemes(typed).last()
         {
-            return Completion::Path { start: span.start };
+            return Completion::Path { start: span.start, words: Vec::new() };
+        }
+        if let Some(path) = self.plain_path(typed) {
+            return path;
         }
         let start_of = |extra: &str| {
             typed.trim_end_matches(|c: char| c.is_alphanumeric() || extra.contains(c)).len()
@@ -52,6 +55,23 @@ impl Assistant<'_> {
         Completion::Words { start, words }
     }
 
+    /// Where a path without quotes may stand.
+    fn plain_path(&mut self, typed: &str) -> Option<Completion> {
+        let start = typed.rfind(' ')? + 1;
+        let (before, prefix) = typed.split_at(start);
+        let statement = before[self.preview(before).last_start..].trim();
+        let names = &self.session.state.names;
+        let is_it = |command: &&Command| {
+            let is_at_first = command.topic.usage.strip_prefix(statement).is_some_and(|rest| {
+                rest.starts_with(' ') && !rest[1..].starts_with(char::is_alphabetic)
+            });
+            is_at_first && command.argument(0) == Argument::Path && !names.contains(command.name())
+        };
+        let words = Command::all().find(is_it)?.takes.words().iter().copied().chain(names.iter());
+        let words = words.filter(|word| word.starts_with(prefix)).map(String::from).collect();
+        (!prefix.contains(['"', '\'', '('])).then_some(Completion::Path { start, words })
+    }
+
     fn moves(&mut self, before: &str, prefix: &str) -> MoveCandidates {
         let preview = self.preview(before);
         let statement = &before[preview.last_start..];
@@ -61,7 +81,8 @@ impl Assistant<'_> {
             style: style_in_use(&lexemes, statement).unwrap_or(notation.style),
             ..notation
         };
-        let Some(position) = preview.position else { return MoveCandidates::None };
+        let position = preview.position.filter(|_| self.knows_board);
+        let Some(position) = position else { return MoveCandidates::None };
         if statement.trim().is_empty() {
             MoveCandidates::Too(spellings(&position, notation, prefix))
         } else if preview.is_in_moves {

@@ -1,5 +1,7 @@
 //! What each word of a line is, for colouring it.
 
+use std::collections::HashSet;
+
 use super::Assistant;
 use super::complete::spellings;
 use crate::error::ErrorKind;
@@ -23,9 +25,16 @@ impl Assistant<'_> {
     /// In order. What is plain is left out.
     pub fn highlights(&mut self, line: &str) -> Vec<Spanned<Highlight>> {
         let fault = self.bad_move(line);
-        let is_known = |word| {
-            self.session.state.names.contains(word) || vocabulary().any(|known| known == word)
-        };
+        Self::highlights_of(line, fault, |word| self.session.state.names.contains(word))
+    }
+
+    pub(super) fn highlights_of(
+        line: &str,
+        fault: Option<Span>,
+        is_users: impl Fn(&str) -> bool,
+    ) -> Vec<Spanned<Highlight>> {
+        let vocabulary: HashSet<_> = vocabulary().collect();
+        let is_known = |word| is_users(word) || vocabulary.contains(word);
         let highlight = |Spanned { node, span }| {
             let node = match node {
                 _ if fault.is_some_and(|fault| fault.range().contains(&span.start)) => {
@@ -33,6 +42,9 @@ impl Assistant<'_> {
                 }
                 Lexeme::Move(_) | Lexeme::Piece => Highlight::Move,
                 Lexeme::Keyword => Highlight::Keyword,
+                Lexeme::Name if matches!(&line[span.range()], "do" | "end" | "for" | "while") => {
+                    Highlight::Keyword
+                }
                 Lexeme::Text { .. } | Lexeme::Tag => Highlight::Text,
                 Lexeme::Comment => Highlight::Comment,
                 Lexeme::Name if is_known(&line[span.range()]) => Highlight::KnownName,

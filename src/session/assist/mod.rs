@@ -1,11 +1,13 @@
 //! Help with a line that is still being typed: completion, colour and hints. It knows no terminal.
 
 mod complete;
+mod document;
 mod highlight;
 mod hint;
 mod preview;
 
 pub use complete::{Completion, spellings};
+pub use document::{Document, Explanation};
 pub use highlight::Highlight;
 
 use super::Session;
@@ -18,11 +20,13 @@ pub struct Assistant<'s> {
     session: &'s mut Session,
     /// The hint and the colours of one keystroke share a preview.
     latest: Option<(String, Preview)>,
+    /// Otherwise no move is offered.
+    knows_board: bool,
 }
 
 impl<'s> Assistant<'s> {
     pub fn new(session: &'s mut Session) -> Self {
-        Self { session, latest: None }
+        Self { session, latest: None, knows_board: true }
     }
 
     /// For running a line, after which no preview holds.

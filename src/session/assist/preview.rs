@@ -115,7 +115,10 @@ impl Executor<'_> {
             Statement::Game(game) => {
                 follow(&game.movetext, &Start::of_tags(&game.tags, text)?.position, preview)?
             }
-            Statement::Board(_) | Statement::MoreMoves(_) => {}
+            Statement::Board(_)
+            | Statement::Record(_)
+            | Statement::MoreMoves(_)
+            | Statement::Broken(_) => {}
             Statement::Command(phrase) => {
                 let command = Command::of(phrase);
                 if command.has(Effect::Outside) || command.has(Effect::Answers) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Effect::{Answers, Edits, Redefines};
 use super::searching::latest_search;
-use super::{Command, Takes};
+use super::{Argument, Command, Takes};
 use crate::chess::geometry::by_name;
 use crate::chess::{Color, Game, MoveList};
 use crate::error::{Error, ErrorKind, Result};
@@ -19,11 +19,13 @@ use crate::words::quoted;
 
 pub const COMMANDS: &[Command] = &[
     Command::new(Rule::for_command, repeat_for, &[Answers, Edits])
+        .also("foreach loop repeat")
         .help("for s in S|i in 1..10|move|match do ... end", "Runs the statements for each square or move of a set, as it prints, or for each number. `for move` plays each legal move, and `for match` puts each match of the latest search on the board; after each turn of these two, the board is as it was.")
         .example("for s in N do print s, count(attacks(s)); end", "[b1] 3\n[g1] 3")
         .takes(Takes::Name(&["move", "match"]))
         .clauses(&["do"]),
     Command::new(Rule::while_command, repeat_while, &[Answers, Edits])
+        .wants(&[Argument::Condition])
         .help("while C do ... end", "Runs the statements for as long as C holds.")
         .example("while ply < 3 do play first(moves); end; path", "1. Na3 Na6 2. Nb1")
         .clauses(&["do"]),
@@ -31,6 +33,7 @@ pub const COMMANDS: &[Command] = &[
         .help("break", "Leaves the innermost `for` or `while`.")
         .example("for i in 1..9 do print i; break; end", "1"),
     Command::new(Rule::if_command, choose, &[Answers, Edits])
+        .wants(&[Argument::Condition])
         .help("if C do ... [else ...] end", "Runs the first statements if C holds, and otherwise the others.")
         .example("if check do print \"check\"; else e4; end; ply", "1")
         .clauses(&["do"]),
@@ -182,7 +185,8 @@ fn choose(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
 
 fn define(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let place = executor.place(phrase.text.span);
-    let procedure = Procedure { def: phrase.clone(), place, file: executor.script.file() };
+    let (file, letters) = (executor.script.file(), executor.notation_written().letters);
+    let procedure = Procedure { def: phrase.clone(), place, file, letters };
     executor.state.names.define_procedure(&phrase.parts[0].text.node, procedure);
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! Commands that set up the board, take changes back, and show it.
 
 use super::Effect::{Answers, Edits};
-use super::{Command, Takes};
+use super::{Argument, Command, Takes};
 use crate::chess::{BitBoard, Game, NodeId, Piece, Position, Square, Tags, geometry};
 use crate::error::{Error, Result};
 use crate::render::Output;
@@ -15,29 +15,43 @@ use crate::words::{counted, quoted};
 
 pub const COMMANDS: &[Command] = &[
     Command::new(Rule::new_command, new_game, &[Edits])
+        .wants(&[Argument::Number])
+        .also("reset restart newgame startpos")
         .help("new [960 N]", "Sets up the starting position, or Chess960 position N, from 0 to 959.")
         .example("new 960 0; fen", "bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w HFhf - 0 1"),
     Command::new(Rule::put_command, put, &[Edits])
-        .help("put PIECE SQUARES", "Puts a piece on each of a list of squares, or on any set. It also takes a list of men, with capitals for White's: `put Kc8 Ra1 ka8`.")
+        .wants(&[Argument::Squares])
+        .also("place add setup")
+        .help("put PIECE SQUARES", "Puts a piece on each of a list of squares, or on any set. It also takes a list of men, with capitals for White's: `put Kc8 Ra1 ka8`, or `put wKc8 bKa8`.")
         .example("clear; put N a1 c2 h7; N", "[a1 c2 h7]"),
     Command::new(Rule::clear_command, clear, &[Edits])
+        .wants(&[Argument::Squares])
+        .also("remove erase")
         .help("clear [S]", "Takes the pieces off S. Alone, it empties the board and gives White the move.")
         .example("clear pawns; count(occupied)", "16"),
     Command::new(Rule::turn_command, turn, &[Edits])
+        .also("tomove")
         .help("turn white|black", "Gives a side the move.")
         .example("turn black; status", "Black to move.")
         .takes(Takes::Only(&["white", "black"])),
     Command::new(Rule::undo_command, undo, &[Edits])
+        .wants(&[Argument::Number])
+        .also("takeback pop unmake")
         .help("undo [n]", "Takes back a move, or a whole edit, literal or load.")
         .example("e4 e5 Nf3; undo 2; ply", "1"),
     Command::new(Rule::redo_command, redo, &[Edits])
+        .wants(&[Argument::Number])
         .help("redo [n]", "Does again what undo took back.")
         .example("e4 e5; undo 2; redo; ply", "1"),
     Command::new(Rule::show_command, show, &[Answers])
+        .wants(&[Argument::Squares])
+        .also("display draw highlight d")
         .help("show [S]", "Draws the board, with S marked."),
     Command::new(Rule::flip_command, flip, &[Edits])
+        .also("rotate orientation")
         .help("flip", "Turns the drawn board round."),
     Command::new(Rule::map_command, map, &[Answers])
+        .wants(&[Argument::Squares, Argument::Text])
         .help("map S [, \"K\"]", "Prints a plain grid with a mark on S: x, unless another is given.")
         .example("map between(a1, h8)", "........\n......x.\n.....x..\n....x...\n...x....\n..x.....\n.x......\n........"),
 ];
@@ -109,7 +123,12 @@ fn put_men(executor: &mut Executor, men: &Phrase) -> Result<()> {
 }
 
 fn piece_named(letter: &str) -> Option<Piece> {
-    letter.chars().next().and_then(Piece::from_letter)
+    match *letter.as_bytes() {
+        [b'w', role] => Piece::from_letter(role.to_ascii_uppercase().into()),
+        [b'b', role] => Piece::from_letter(role.to_ascii_lowercase().into()),
+        [letter] => Piece::from_letter(letter.into()),
+        _ => None,
+    }
 }
 
 fn clear(executor: &mut Executor, phrase: &Phrase) -> Result<()> {

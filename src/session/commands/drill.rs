@@ -25,7 +25,8 @@ use crate::words::{counted, wrap};
 
 pub const COMMANDS: &[Command] = &[
     Command::new(Rule::drill_command, drill, &[Outside])
-        .help("drill white|black|matches", "Has you find one side's moves from here on, through every branch, or the move after each match. Missed lines come round again. Type hint, answer or quit.")
+        .also("train training practice practise quiz puzzle puzzles")
+        .help("drill white|black|matches", "Has you find one side's moves from here on, through every branch of a repertoire, or the move after each match. Missed lines come round again. Type hint, answer or quit.")
         .takes(Takes::Only(&["white", "black", "matches"]))
         .unrecorded(),
 ];

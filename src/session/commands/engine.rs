@@ -6,15 +6,16 @@ use std::time::Duration;
 
 use super::Effect::{Edits, Outside, Redefines};
 use super::problems::tree_depth;
-use super::{Command, Takes};
+use super::{Argument, Command, Takes};
 use crate::chess::{Game, Move, NodeId};
 use crate::engine::{
     AnalysisLine, Effort, Engine, EnginePosition, Program, SearchRequest, no_engine,
 };
 use crate::error::{Error, Result};
+use crate::interrupt::Interrupt;
 use crate::limits;
 use crate::ops::{Annotator, USUAL_EFFORT};
-use crate::render::{Medium, Output, analysis_row, diff_report, option_row, review_summary};
+use crate::render::{Medium, Output, Sink, analysis_row, diff_report, option_row, review_summary};
 use crate::session::State;
 use crate::session::run::Executor;
 use crate::solve::{self, Counting};
@@ -23,22 +24,30 @@ use crate::syntax::ast::Phrase;
 
 pub const COMMANDS: &[Command] = &[
     Command::new(Rule::engine_command, engine, &[Outside, Redefines])
-        .help("engine [\"program\" [\"argument\" ...]]", "Starts a UCI engine, by its name on the PATH or by its path, for the commands here and for score, best and margin. Alone, it says which is running."),
+        .wants(&[Argument::Program, Argument::Text])
+        .also("uci")
+        .help("engine [\"program\" [\"argument\" ...]]", "Starts a UCI engine, by its name on the PATH or by its path, for the commands here and for score, best and margin. Alone, it says which is running. Without one, `analyse`, `annotate` and `go` start Stockfish."),
     Command::new(Rule::option_command, option, &[Outside, Redefines])
+        .wants(&[Argument::Text, Argument::Value])
+        .also("setoption")
         .help("option [\"Name\" [E]]", "Sets an option of the engine, or presses one of its buttons. Alone, it lists them."),
     Command::new(Rule::analyse_command, analyse, &[Outside])
+        .also("analysis evaluate hint bestmove kibitzer stockfish think")
         .help("analyse [depth N|time SECONDS|movetime MS] [lines N]", "Shows the engine's best lines, with scores for White. It takes 3 seconds unless told otherwise. Where a tablebase has the position, it lists every move's true value.")
         .takes(Takes::Name(&["depth", "time", "movetime", "lines"]))
         .clauses(&["lines"])
         .aliases(&["analyze"]),
     Command::new(Rule::annotate_command, annotate, &[Edits, Outside])
+        .also("review blundercheck")
         .help("annotate [depth N|time SECONDS|movetime MS]", "Has the engine put an evaluation on each move of the main line, and mark the bad ones ?!, ? or ??, with a better line. It replaces its own earlier work, unless that was deeper. It goes to depth 14 unless told otherwise.")
         .takes(Takes::Name(&["depth", "time", "movetime"])),
     Command::new(Rule::go_command, go, &[Edits, Outside])
+        .also("computer reply")
         .help("go [depth N|time SECONDS|movetime MS]", "Has the engine play a move. It takes 1 second unless told otherwise.")
         .takes(Takes::Name(&["depth", "time", "movetime"]))
         .unrecorded(),
     Command::new(Rule::diff_command, diff, &[Outside])
+        .wants(&[Argument::Number])
         .help("diff N", "Compares divide N with the engine's count, and finds the first position where their moves differ."),
 ];
 
@@ -50,6 +59,18 @@ const LIVE_PLIES: usize = 10;
 impl State {
     pub fn engine(&self) -> Result<Engine> {
         self.settings.engine.clone().ok_or_else(no_engine)
+    }
+
+    /// With none running, it starts Stockfish if that is installed, and says so.
+    pub fn engine_or_stockfish(&mut self, out: &dyn Sink, interrupt: &Interrupt) -> Result<Engine> {
+        let program = Program { path: "stockfish".into(), arguments: Vec::new() };
+        if self.settings.engine.is_none() && program.is_installed() {
+            let engine = Engine::start(program, out.announcer(), interrupt)?;
+            out.announcer()(&format!("Started {}, since no engine was running.", engine.name()));
+            self.settings.engine = Some(engine);
+            self.transcript.record_text("engine \"stockfish\"".into());
+        }
+        self.engine()
     }
 
     fn best_move_heading(&self, best: Move) -> String {
@@ -68,7 +89,10 @@ fn engine(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let Some((program, arguments)) = phrase.arguments.split_first() else {
         return executor.say(executor.state.engine()?.name().into());
     };
-    let written = executor.typed::<String>(program, "engine")?;
+    let written = match executor.plain_word(program) {
+        Some(word) => word.into(),
+        None => executor.typed::<String>(program, "engine")?,
+    };
     let path = if written.contains(std::path::is_separator) {
         executor.path(program, "engine")?
     } else {
@@ -122,6 +146,7 @@ fn analyse(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
         if let (Some(tablebase), None) = (&settings.tablebase, &settings.engine) {
             return Err(executor.state.lack_of_table(tablebase.most_men()));
         }
+        executor.state.engine_or_stockfish(executor.out, executor.interrupt)?;
         return show_best_lines(executor, effort, lines);
     };
     if is_engine_wanted && executor.state.settings.engine.is_some() {
@@ -156,7 +181,7 @@ fn show_best_lines(executor: &mut Executor, effort: Effort, lines: Option<usize>
 
 fn annotate(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let effort = effort(executor, phrase, USUAL_EFFORT)?;
-    let engine = &executor.state.engine()?;
+    let engine = &executor.state.engine_or_stockfish(executor.out, executor.interrupt)?;
     let workers = &executor.workers();
     let (game, tablebase) = (executor.state.game(), executor.state.settings.tablebase.as_deref());
     if game.children(NodeId::ROOT).is_empty() {
@@ -181,9 +206,10 @@ fn annotate(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
 
 fn go(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let effort = effort(executor, phrase, Effort::Time(MOVE_TIME))?;
+    let engine = executor.state.engine_or_stockfish(executor.out, executor.interrupt)?;
     let request = SearchRequest { subject: executor.state.subject(), effort, lines: None };
     let meter = executor.out.meter("thinking");
-    let mv = executor.state.engine()?.think(request, executor.interrupt, &mut |line| {
+    let mv = engine.think(request, executor.interrupt, &mut |line| {
         meter.set_message(&|_| format!("depth {}", line.depth));
         Ok(())
     })?;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Effect::{Edits, Outside, Writes};
-use super::{Command, Takes};
+use super::{Argument, Command, Takes};
 use crate::chess::{BitBoard, NodeId};
 use crate::error::{Error, Result};
 use crate::io::Format;
@@ -20,9 +20,13 @@ use crate::syntax::ast::Phrase;
 
 pub const COMMANDS: &[Command] = &[
     Command::new(Rule::load_command, load, &[Edits, Outside])
+        .wants(&[Argument::Path, Argument::Number])
+        .also("import read read_game")
         .help("load \"f.pgn\" [N]", "Loads game N of a file, or position N of a .fen or .epd file.")
         .unrecorded(),
     Command::new(Rule::save_command, save, &[Outside, Writes])
+        .wants(&[Argument::Path, Argument::Squares])
+        .also("export write download")
         .help("save \"f.pgn\" [append|overwrite]", "Saves the game as .pgn or as an .html page, the position as .fen, .epd or .svg, or the session as a .tura script. `save \"f.svg\", S caption T` marks S and writes T under the board. A further ending .zst, .gz, .bz2 or .zip compresses the file.")
         .takes(Takes::Name(&["matches", "table", "sheet"]))
         .clauses(&["append", "overwrite", "caption"])
@@ -118,6 +122,16 @@ fn save(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
         Format::Script => ops::save_text(&state.transcript.script(&path), to),
         _ => Err(unknown()),
     }?;
+    let is_replaced = mode == SaveMode::Careful
+        && matches!(format, Format::Svg | Format::Html)
+        && executor
+            .files_before_loop
+            .is_some_and(|first| executor.state.has_saved_other(first, &path, digest));
+    if is_replaced {
+        let warning = Error::value(format!("this loop has replaced its own {}", path.display()));
+        let help = "put a counter in the name; if this is meant, end with `overwrite`";
+        executor.warn(warning.at(span).with_help(help))?;
+    }
     executor.state.remember_saved(&path, holds, digest);
     executor.note(format!("Saved {}.", path.display()))
 }

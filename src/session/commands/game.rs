@@ -3,7 +3,7 @@
 use encoding_rs::UTF_8;
 
 use super::Effect::{Edits, Redefines};
-use super::{Command, Takes};
+use super::{Argument, Command, Takes};
 use crate::chess::{Color, Comment, Date, Edit, Game, Move, Notation, Notes, Position, color_name};
 use crate::error::{Error, ErrorKind, Result};
 use crate::io::{USUAL_ENCODINGS, encoding_named, unless_utf8};
@@ -17,31 +17,43 @@ use crate::words::{alternatives, counted, quoted};
 
 pub const COMMANDS: &[Command] = &[
     Command::new(Rule::play_command, play, &[Edits])
+        .also("move push push_san push_uci")
         .help("play E", "Plays the one move that E gives, or the moves of a text, in English letters.")
         .example("play \"f3 e5 g4\"; play which move: mate; san", "Qh4#"),
     Command::new(Rule::back_command, back, &[Edits])
+        .wants(&[Argument::Number])
+        .also("prev previous backward left")
         .help("back [n]", "Walks back along the game. A new move played there starts a variation.")
         .example("e4 e5 Nf3; back 2; c5; variations", "  1  1... c5"),
     Command::new(Rule::forward_command, forward, &[Edits])
+        .wants(&[Argument::Number])
+        .also("next fwd right")
         .help("forward [n]", "Walks on along the main continuation.")
         .example("e4 e5; back 2; forward; to", "[e4]"),
     Command::new(Rule::goto_command, goto, &[Edits])
+        .wants(&[Argument::Number])
+        .also("jump seek")
         .help("goto 12.|12...|PLY|start|end", "Goes along the present line: to White's or Black's move of that number, or to a ply, where 0 is the start.")
         .example("e4 e5 Nf3; goto 1...; san; goto 1; san; goto end; ply", "e5\ne4\n3")
         .takes(Takes::Name(&["start", "end"])),
     Command::new(Rule::comment_command, comment, &[Edits])
+        .wants(&[Argument::Text])
+        .also("note remark")
         .help("comment [\"text\"]", "Adds a comment to the move just played. \"\" removes its comments, and no text prints them. In a comment, [%cal Ge2e4] draws an arrow and [%csl Rd5] colours a square, in G, R, Y or B.")
         .example("e4; comment \"best by test\"; comment", "best by test")
         .aliases(&["arrow", "arrows", "cal", "csl"]),
     Command::new(Rule::tag_command, tag, &[Edits])
+        .also("header headers")
         .help("tag NAME \"text\"", "Sets a tag of the game. \"\" removes it.")
         .example("tag White \"Morphy\"; @White", "Morphy")
         .takes(Takes::Tag),
     Command::new(Rule::notation_command, notation, &[Edits, Redefines])
+        .also("language figurines")
         .help("notation [NAME ...]", "Sets the piece letters (en uk de fr es figurine) and how moves are shown (san long record uci). With `files`, game files are tried in those letters first.")
         .example("notation de long; e4 e5; which move: to & f3", "Dd1-f3 Sg1-f3 f2-f3")
         .takes(Takes::Notation),
     Command::new(Rule::encoding_command, encoding, &[Edits])
+        .also("charset")
         .help("encoding [NAME]", "Sets the encoding in which game files are read from now on, such as latin1 or windows-1251.")
         .example("encoding cp1251; encoding", "windows-1251")
         .takes(Takes::Only(&USUAL_ENCODINGS)),
@@ -237,6 +249,7 @@ fn encoding(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
 
 fn notation(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let words = phrase.parts.iter().map(|word| &word.text);
+    executor.letters.take_if(|_| !phrase.parts.is_empty());
     let notation = &mut executor.state.settings.notation;
     let (files, codes): (Vec<_>, Vec<_>) = words.partition(|word| word.node == "files");
     for word in codes {

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Effect::{Edits, Outside, Redefines};
-use super::{Command, Takes};
+use super::{Argument, Command, Takes};
 use crate::chess::{Move, PieceCounts};
 use crate::error::{Error, Result};
 use crate::lookup::{Book, Tablebase};
@@ -21,9 +21,13 @@ use crate::words::counted;
 
 pub const COMMANDS: &[Command] = &[
     Command::new(Rule::book_command, book, &[Edits, Outside, Redefines])
+        .wants(&[Argument::Path])
+        .also("repertoire polyglot")
         .help("book [\"f.pgn\"|\"f.bin\"|off]", "Opens a repertoire in PGN, with its variations, or a Polyglot book, for book_moves, in_book and left_book. A move marked ? or ?? is no book move. Its moves are shown beside the board.")
         .takes(Takes::Name(&["off"])),
     Command::new(Rule::tablebase_command, tablebase, &[Edits, Outside, Redefines])
+        .wants(&[Argument::Path])
+        .also("syzygy egtb tb endgame")
         .help("tablebase [\"folder\" ...|off]", "Opens folders of Syzygy endgame tables, for wdl, dtz and analyse. Their verdict is shown beside the board.")
         .takes(Takes::Name(&["off"])),
 ];

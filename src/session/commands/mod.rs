@@ -20,7 +20,7 @@ mod working_set;
 pub(super) use blocks::check_set;
 pub(super) use game::check_playable;
 pub(super) use lookups::follow_book;
-pub(super) use searching::{latest_search, put_first_game_on_board};
+pub(super) use searching::{check_search, latest_search, put_first_game_on_board};
 pub(super) use working_set::follow_open_games;
 
 use super::Topic;
@@ -28,21 +28,22 @@ use super::run::Executor;
 use crate::error::Result;
 use crate::syntax::Rule;
 use crate::syntax::ast::Phrase;
+use crate::words::is_among;
 
 /// The rows under the headings of `help`.
 pub static SECTIONS: &[(&str, &[&[Command]])] = &[
-    ("The board", &[board::COMMANDS]),
     (
         "The game",
-        &[game::COMMANDS, variations::COMMANDS, view::COMMANDS, drill::COMMANDS, files::COMMANDS],
+        &[files::COMMANDS, game::COMMANDS, variations::COMMANDS, view::COMMANDS, drill::COMMANDS],
     ),
+    ("The board", &[board::COMMANDS]),
     (
         "Searching",
         &[working_set::COMMANDS, searching::COMMANDS, tables::COMMANDS, saving::COMMANDS],
     ),
+    ("Engines, books and tablebases", &[engine::COMMANDS, lookups::COMMANDS]),
     ("Programs", &[programs::COMMANDS, blocks::COMMANDS]),
     ("Problems", &[problems::COMMANDS]),
-    ("Engines, books and tablebases", &[engine::COMMANDS, lookups::COMMANDS]),
 ];
 
 type Function = fn(&mut Executor, &Phrase) -> Result<()>;
@@ -55,6 +56,8 @@ pub struct Command {
     /// Whether a saved session has it as it was written.
     pub is_recorded: bool,
     pub takes: Takes,
+    /// What each argument must be. The last stands for any more, and none for any value.
+    wants: &'static [Argument],
     /// The words that may follow its arguments.
     pub clauses: &'static [&'static str],
     /// Its other spellings, and words for which `help` shows it.
@@ -73,6 +76,18 @@ pub enum Effect {
     Outside,
     /// It may write a file, so a script that has it goes on when nobody reads its output.
     Writes,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Argument {
+    Condition,
+    Number,
+    Path,
+    /// A path, or a name on the PATH.
+    Program,
+    Squares,
+    Text,
+    Value,
 }
 
 /// What completion offers after a command's name.
@@ -95,9 +110,10 @@ impl Command {
             rule,
             run,
             effects,
-            topic: Topic { usage: "", summary: "", example: None },
+            topic: Topic { usage: "", also: "", summary: "", example: None },
             is_recorded: true,
             takes: Takes::Value(&[]),
+            wants: &[],
             clauses: &[],
             aliases: &[],
         }
@@ -115,6 +131,14 @@ impl Command {
     /// time, such as `load`, records that outcome itself.
     const fn unrecorded(self) -> Self {
         Self { is_recorded: false, ..self }
+    }
+
+    const fn also(self, also: &'static str) -> Self {
+        Self { topic: Topic { also, ..self.topic }, ..self }
+    }
+
+    const fn wants(self, wants: &'static [Argument]) -> Self {
+        Self { wants, ..self }
     }
 
     const fn takes(self, takes: Takes) -> Self {
@@ -142,8 +166,17 @@ impl Command {
         Self::all().filter(move |command| command.name() == word || command.aliases.contains(&word))
     }
 
+    /// The one that a word of another program, or of plain English, stands for.
+    pub fn meant_by(word: &str) -> Option<&'static Self> {
+        Self::all().find(|command| is_among(word, command.topic.also))
+    }
+
     pub fn name(&self) -> &'static str {
         self.topic.name()
+    }
+
+    pub fn argument(&self, index: usize) -> Argument {
+        self.wants.get(index).or(self.wants.last()).copied().unwrap_or(Argument::Value)
     }
 
     pub fn has(&self, effect: Effect) -> bool {

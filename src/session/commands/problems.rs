@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::Effect::{Answers, Edits};
-use super::{Command, Takes};
+use super::{Argument, Command, Takes};
 use crate::chess::{Move, Notation, Play, Stipulation};
 use crate::error::{Error, Result};
 use crate::limits;
@@ -17,14 +17,17 @@ use crate::words::counted;
 
 pub const COMMANDS: &[Command] = &[
     Command::new(Rule::perft_command, perft, &[Answers])
+        .wants(&[Argument::Number])
         .help("perft N [plain]", "Counts the ways to play N more half-moves. `plain` uses no table of positions met before.")
         .example("perft 3", "8902")
         .clauses(&["plain"]),
     Command::new(Rule::divide_command, divide, &[Answers])
+        .wants(&[Argument::Number])
         .help("divide N [plain]", "Counts as perft does, under each legal move, and prints the total last.")
         .example("k7/8/8/8/8/8/8/K7; divide 2", "a1a2: 3\na1b1: 3\na1b2: 3\n9")
         .clauses(&["plain"]),
     Command::new(Rule::solve_command, solve, &[Answers, Edits])
+        .also("problem study")
         .help("solve [STIPULATION] [tries] [set] [keep] [all]", "Solves a mate #N, selfmate s#N, helpmate h#N or h#N.5, or series ser-#N or ser-h#N, within N moves. With = for #, the goal is stalemate. An EPD record may give its own stipulation. `tries` adds the moves that only one defence refutes, and `set` the set play. `keep` puts the solution into the game. A terminal shows 20 solutions unless you say `all`.")
         .example("k7/8/1K6/8/8/8/8/7R; solve #1", "1. Rh8#")
         .takes(Takes::Only(&["tries", "set", "keep", "all"]))

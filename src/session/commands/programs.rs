@@ -1,7 +1,7 @@
 //! The commands that programs are made of.
 
 use super::Effect::{Answers, Edits, Outside, Redefines, Writes};
-use super::{Command, Takes};
+use super::{Argument, Command, Takes};
 use crate::error::{Error, ErrorKind, Result};
 use crate::query::{Definition, Number};
 use crate::render::Output;
@@ -14,41 +14,52 @@ use crate::words::quoted;
 
 pub const COMMANDS: &[Command] = &[
     Command::new(Rule::print_command, print, &[Answers])
+        .also("echo say")
         .help("print E, ...", "Prints values on one line, with a space between.")
         .example("print \"White has\", count(moves), \"moves\"", "White has 20 moves"),
     Command::new(Rule::assert_command, assert, &[Answers])
+        .wants(&[Argument::Condition, Argument::Text])
+        .also("expect")
         .help("assert C [, \"why\"]", "Fails unless C holds.")
         .example("assert count(P) == 8, \"a pawn is missing\"", "")
         .takes(Takes::Value(&["fails"])),
     Command::new(Rule::assert_fails_command, assert_fails, &[Answers])
+        .wants(&[Argument::Text])
         .help("assert fails T [, \"why\"]", "Fails unless the program T is refused, with a message that has those words. What was tried leaves no trace.")
         .example("assert fails \"Ke2\", \"illegal\"", ""),
     Command::new(Rule::let_command, bind, &[Edits])
+        .also("var set")
         .help(
             "let NAME = E",
             "Names the value that E has now. In a block it changes a name from outside, and a new name ends with the block. `let NAME = A: E` names it within E alone.",
         )
         .example("let was = N; Nf3; was - N", "[g1]"),
     Command::new(Rule::def_command, define, &[Edits, Redefines])
+        .also("function define")
         .help(
             "def NAME[(a, c)] = E",
             "Names an expression. It and its arguments are evaluated wherever they are used.",
         )
         .example("def loose(side) = side - attacks(side); loose(white)", "[a1 h1]"),
     Command::new(Rule::seed_command, seed, &[Edits])
+        .wants(&[Argument::Number])
         .help("seed N", "Starts the draws of `pick` anew, from this number.")
         .example("seed 7; let one = pick(moves); seed 7; one == pick(moves)", "true"),
     Command::new(Rule::run_command, run, &[Edits, Outside, Writes, Redefines])
+        .wants(&[Argument::Path])
+        .also("source include exec")
         .help("run \"f.tura\"", "Runs a script. Paths in it are relative to it.")
         .unrecorded(),
     Command::new(Rule::help_command, explain, &[Answers])
+        .also("man commands docs")
         .help(
             "help [WORD]",
-            "Gives a tour, or explains a word. `help commands` and `help names` list them.",
+            "Gives a tour, explains a word, or shows the entries whose text has it. `help commands` and `help names` list them.",
         )
         .takes(Takes::Topic)
         .unrecorded(),
     Command::new(Rule::quit_command, quit, &[Answers])
+        .also("bye close")
         .help("quit", "Leaves. So do exit and Ctrl-D.")
         .aliases(&["exit"])
         .unrecorded(),
@@ -122,7 +133,8 @@ fn run(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
 }
 
 fn explain(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
-    executor.say(help(phrase.parts.first().map(|topic| &topic.text), &executor.state.names)?)
+    let words: Vec<_> = phrase.parts.iter().map(|topic| &topic.text).collect();
+    executor.say(help(&words, &executor.state.names)?)
 }
 
 fn quit(executor: &mut Executor, _: &Phrase) -> Result<()> {

@@ -5,10 +5,10 @@ use std::ops::ControlFlow::Continue;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Command;
 use super::Effect::{Outside, Writes};
 use super::files::{destination, save_mode, unknown_ending};
 use super::searching::{latest_matches, latest_search};
+use super::{Argument, Command};
 use crate::chess::{Color, Game, NodeId};
 use crate::error::{Error, Result};
 use crate::io::Format;
@@ -28,15 +28,19 @@ use crate::words::counted;
 
 pub const COMMANDS: &[Command] = &[
     Command::new(Rule::save_matches_command, save_matches, &[Outside, Writes])
+        .wants(&[Argument::Path])
         .help("save matches \"f.pgn\"|\"f.html\" [title T] [append|overwrite]", "Saves the games of the latest search as they stand in their files, or a page of them.")
         .clauses(&["title"])
         .unrecorded(),
     Command::new(Rule::save_sheet_command, save_sheet, &[Outside, Writes])
+        .wants(&[Argument::Path])
+        .also("worksheet")
         .help("save sheet \"f.html\" [title T] [solution E]", "Writes the matches as puzzles to print, six to a page. The solutions follow: the next moves played, or E asked at each match.")
         .clauses(&["solution"])
         .aliases(&["sheet"])
         .unrecorded(),
     Command::new(Rule::save_table_command, save_table, &[Outside, Writes])
+        .wants(&[Argument::Path])
         .help("save table \"f.csv\" [title T] [append|overwrite]", "Saves the latest table as .csv, .tsv, .json or .html.")
         .unrecorded(),
 ];

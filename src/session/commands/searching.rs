@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::Command;
 use super::Effect::{Edits, Outside};
 use super::files::{digest_if_alone, install_from_file};
 use super::game::{go_to_ply, record_place};
-use crate::chess::{NodeId, Position};
+use super::{Argument, Command};
+use crate::chess::{NodeId, Position, PositionPattern};
 use crate::error::{Error, ErrorKind, Result};
-use crate::ops::{self, BothSides, Column, Request, Row, Search, Select};
+use crate::ops::{self, BothSides, Column, Grouping, Request, Row, Search, Select};
 use crate::pgn::Loaded;
 use crate::render::{MatchPrinter, Reporter};
 use crate::session::run::Executor;
@@ -20,12 +20,16 @@ use crate::words::counted;
 
 pub const COMMANDS: &[Command] = &[
     Command::new(Rule::find_command, find, &[Outside])
+        .also("search grep query lookup")
         .help("find [all] C [sort by E, ...] [limit N [per E]]", "Lists the games in which C holds at some position.")
         .clauses(&["where", "sort", "limit", "per"]),
     Command::new(Rule::list_command, list, &[Outside])
+        .also("games ls results")
         .help("list [all] [E, ...] [where C] [sort by E, ...] [limit N [per E]]", "Lists matches with those values as columns. Without `where`, it lists all of the latest search, or else of the games.")
         .clauses(&["where", "sort", "limit", "per"]),
     Command::new(Rule::game_command, game, &[Edits, Outside])
+        .wants(&[Argument::Number])
+        .also("match")
         .help("game N", "Puts match N on the board, at its ply. `save matches \"f.pgn\"` saves all their games, and `save matches \"f.html\"` a page of them.")
         .unrecorded(),
 ];
@@ -34,52 +38,87 @@ pub const COMMANDS: &[Command] = &[
 const SCREENFUL: usize = 20;
 
 /// The grammar lets every search have every part.
-pub fn refuse(part: Option<&Phrase>, complaint: &str) -> Result<()> {
-    part.map_or(Ok(()), |part| Err(Error::syntax(complaint).at(part.text.span)))
+fn refuse_parts(search: &Phrase) -> Result<()> {
+    let refuse = |part: Option<&Phrase>, complaint: &str| {
+        part.map_or(Ok(()), |part| Err(Error::syntax(complaint).at(part.text.span)))
+    };
+    if let Rule::find_command | Rule::list_command | Rule::table_command = search.rule {
+        let complaint = "`min` is for the groups of `tally`, `stats` and `explore`";
+        refuse(search.part(Rule::min_clause), complaint)?;
+    }
+    match (search.rule, search.part(Rule::column)) {
+        (Rule::find_command, None) => Err(Error::syntax("`find` needs a condition")),
+        (Rule::table_command, None) => Err(Error::syntax("`table` needs a column")),
+        (Rule::find_command, Some(first)) => refuse(
+            first.part(Rule::alias).or(search.all(Rule::column).nth(1)),
+            "`find` takes one condition, and `list` takes columns",
+        ),
+        (Rule::explore_command, first) => refuse(
+            search.part(Rule::all).or(first),
+            "`explore` asks about the position on the board",
+        ),
+        _ => Ok(()),
+    }
 }
 
-pub fn refuse_min(search: &Phrase) -> Result<()> {
-    refuse(
-        search.part(Rule::min_clause),
-        "`min` is for the groups of `tally`, `stats` and `explore`",
-    )
-}
-
-pub fn request(executor: &mut Executor, search: &Phrase) -> Result<Request> {
-    let limit = executor.count(search.clause(Rule::limit_clause), "limit")?;
-    let within = executor.working_set()?;
-    let least_matches = executor.count(search.clause(Rule::min_clause), "min")?.unwrap_or(0);
+/// All of a request that is known before anything is evaluated.
+fn written_request(executor: &Executor, search: &Phrase) -> Result<Request> {
+    refuse_parts(search)?;
     let column = |ast::Column { value, alias }| Column { value: executor.sourced(&value), alias };
     let condition = search.clause(Rule::where_clause).map(|test| ("where", executor.sourced(test)));
     let keys = search.all(Rule::sort_clause).flat_map(Phrase::sort_keys);
     let per = search.part(Rule::limit_clause).and_then(|limit| limit.clause(Rule::per_clause));
-    Ok(Request {
-        within,
+    let mut request = Request {
         select: if search.has(Rule::all) { Select::All } else { Select::One },
         variations: executor.state.settings.variations,
         columns: search.columns().map(column).collect(),
         conditions: condition.into_iter().collect(),
         sort: keys.map(|(key, order)| (executor.sourced(&key), order)).collect(),
-        limit,
         per: per.map(|per| executor.sourced(per)),
-        least_matches,
-        is_thorough: false,
+        ..Request::default()
+    };
+    if search.rule == Rule::find_command {
+        request.conditions.insert(0, ("find", request.columns.remove(0).value));
+    }
+    Ok(request)
+}
+
+pub fn request(executor: &mut Executor, search: &Phrase) -> Result<Request> {
+    let written = written_request(executor, search)?;
+    Ok(Request {
+        limit: executor.count(search.clause(Rule::limit_clause), "limit")?,
+        within: executor.working_set()?,
+        least_matches: executor.count(search.clause(Rule::min_clause), "min")?.unwrap_or(0),
+        ..written
     })
 }
 
+/// Finds the faults of a search ahead of its run, as far as the types of its names are known.
+pub fn check_search(executor: &Executor, search: &Phrase) -> Result<()> {
+    let limit = search.has(Rule::limit_clause).then_some(1);
+    let request = &Request { limit, ..written_request(executor, search)? };
+    if executor.uses_name(search, |word| executor.state.names.is_untyped(word)) {
+        return Ok(());
+    }
+    let environment = executor.environment().ahead();
+    match search.rule {
+        Rule::table_command => request.table(environment).map(drop),
+        Rule::tally_command => Grouping::tally(request, environment).map(drop),
+        Rule::stats_command => Grouping::stats(request, environment).map(drop),
+        Rule::explore_command => {
+            let here = PositionPattern::exact(environment.board);
+            Grouping::explore(request, here, environment).map(drop)
+        }
+        _ => request.listing(environment).map(drop),
+    }
+}
+
 fn find(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
-    refuse_min(phrase)?;
-    let first =
-        phrase.part(Rule::column).ok_or_else(|| Error::syntax("`find` needs a condition"))?;
-    let surplus = first.part(Rule::alias).or(phrase.all(Rule::column).nth(1));
-    refuse(surplus, "`find` takes one condition, and `list` takes columns")?;
-    let mut request = request(executor, phrase)?;
-    request.conditions.insert(0, ("find", request.columns.remove(0).value));
-    list_anew(executor, &request)
+    let request = &request(executor, phrase)?;
+    list_anew(executor, request)
 }
 
 fn list(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
-    refuse_min(phrase)?;
     let request = &request(executor, phrase)?;
     if request.conditions.is_empty() {
         list_again(executor, request)

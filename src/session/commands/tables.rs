@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::Command;
 use super::Effect::Outside;
-use super::searching::{find_places, refuse, refuse_min, remember_new, request};
+use super::searching::{find_places, remember_new, request};
 use crate::chess::PositionPattern;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::ops::{Grouping, Request};
 use crate::render::Output;
 use crate::session::run::Executor;
@@ -16,22 +16,24 @@ use crate::syntax::ast::Phrase;
 
 pub const COMMANDS: &[Command] = &[
     Command::new(Rule::table_command, table, &[Outside])
+        .also("select columns")
         .help("table [all] E, ... [where C] [sort by E, ...] [limit N [per E]]", "Gives a row of just those values for each match. `save table` saves the latest table.")
         .clauses(&["where", "sort", "limit", "per"]),
     Command::new(Rule::tally_command, tally, &[Outside])
+        .also("count group histogram")
         .help("tally [all] E, ... [where C] [min N] [sort by E, ...] [limit N [per E]]", "Counts the matches in groups, by the values of E there; sum, mean, median, quantile, min, max, distinct and percent are taken over each group, and can be computed with. It ignores an earlier `find`: say `filter matches` first.")
         .clauses(&["where", "min", "sort", "limit", "per"]),
     Command::new(Rule::stats_command, stats, &[Outside])
+        .also("statistics standings crosstable report performance")
         .help("stats [all] E, ... [where C] [min N] [sort by E, ...] [limit N [per E]]", "Gives each group's games, wins, draws, losses, points, score and performance: White's, unless it or a filter uses `player` or the like. Forfeits score, and unfinished games are left out. It takes the aggregates of `tally` too.")
         .clauses(&["where", "min", "sort", "limit", "per"]),
     Command::new(Rule::explore_command, explore, &[Outside])
+        .also("tree explorer reference openings")
         .help("explore [where C] [min N] [sort by COLUMN, ...] [limit N]", "Lists the moves played from this position in the games, by any move order, with counts and scores.")
         .clauses(&["where", "min", "sort", "limit", "per"]),
 ];
 
 fn table(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
-    refuse_min(phrase)?;
-    phrase.part(Rule::column).ok_or_else(|| Error::syntax("`table` needs a column"))?;
     let request = &request(executor, phrase)?;
     let search = request.table(executor.environment())?;
     let names = request.column_names();
@@ -62,8 +64,6 @@ fn stats(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
 }
 
 fn explore(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
-    let surplus = phrase.part(Rule::all).or(phrase.part(Rule::column));
-    refuse(surplus, "`explore` asks about the position on the board")?;
     let request = &request(executor, phrase)?;
     let here = PositionPattern::exact(*executor.state.position());
     let grouping = Grouping::explore(request, here, executor.environment())?;

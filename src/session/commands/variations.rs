@@ -1,7 +1,7 @@
 //! Commands that list, enter, promote and delete variations.
 
 use super::Effect::Edits;
-use super::{Command, Takes};
+use super::{Argument, Command, Takes};
 use crate::chess::{Edit, Game, NodeId, Position, Visit};
 use crate::error::{Error, Result};
 use crate::limits;
@@ -12,16 +12,23 @@ use crate::syntax::ast::{Expr, Phrase};
 
 pub const COMMANDS: &[Command] = &[
     Command::new(Rule::variations_command, list_variations, &[Edits])
+        .also("branches lines sidelines")
         .help("variations [on|off]", "Lists the game's variations, with their numbers. After `variations on`, searches look into them too.")
         .example("e4 (d4 d5 (Nf6)) e5; variations", "  1  1. d4 d5\n  2    1... Nf6")
         .takes(Takes::Only(&["on", "off"])),
     Command::new(Rule::variation_command, enter, &[Edits])
+        .wants(&[Argument::Number])
+        .also("branch")
         .help("variation N", "Enters variation N, at its first move.")
         .example("e4 (d4) e5; variation 1; to", "[d4]"),
     Command::new(Rule::promote_command, promote, &[Edits])
+        .wants(&[Argument::Number])
+        .also("mainline")
         .help("promote [N]", "Makes variation N, or the one that the board is in, the main continuation where it branches.")
         .example("e4 (d4) e5; promote 1; variations", "  1  1. e4 e5"),
     Command::new(Rule::delete_command, delete, &[Edits])
+        .wants(&[Argument::Number])
+        .also("cut")
         .help("delete [N]", "Deletes variation N, or the one that the board is in.")
         .example("e4 (d4) (c4); delete 1; variations", "  1  1. c4"),
 ];

@@ -17,6 +17,7 @@ use crate::syntax::ast::Phrase;
 
 pub const COMMANDS: &[Command] = &[
     Command::new(Rule::view_command, view, &[Edits, Outside])
+        .also("replay browse step")
         .help("view", "Steps through the game with the arrow keys, with its comments and branches beside the board. n and p go through the matches, f flips, and q returns.")
         .unrecorded(),
 ];

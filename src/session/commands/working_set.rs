@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Effect::{Edits, Outside, Writes};
 use super::searching::{latest_if_any, latest_search, search_again};
-use super::{Command, Takes};
+use super::{Argument, Command, Takes};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::ops::{self, Column, MergeRequest, Request, Search};
@@ -20,14 +20,21 @@ use crate::words::{counted, on_one_line};
 
 pub const COMMANDS: &[Command] = &[
     Command::new(Rule::open_command, open, &[Outside])
+        .wants(&[Argument::Path])
+        .also("database db use input")
         .help("open \"a.pgn\" ...", "Opens game files for searching: at once if they have an index, and otherwise by building one in memory. They may be PGN, EPD or FEN, and .zst, .gz, .bz2 or .zip. When a file changes, it is read again."),
     Command::new(Rule::index_command, index, &[Outside, Writes])
+        .wants(&[Argument::Path])
         .help("index [\"a.pgn\" ...]", "Writes an index beside each file, or each open file, which every command then uses. If a file has only grown, it adds the new games.")
         .unrecorded(),
     Command::new(Rule::filter_command, filter, &[Outside])
+        .wants(&[Argument::Condition])
+        .also("where keep only")
         .help("filter [C|matches|unique [by E, ...]|off]", "Keeps only the games in which C holds somewhere, those of the latest search, or the richest of each set of duplicates, for every search from now on. Filters stack. `off` clears them; alone, it lists them.")
         .takes(Takes::Value(&["off", "unique"])),
     Command::new(Rule::merge_command, merge, &[Edits, Outside])
+        .wants(&[Argument::Path])
+        .also("combine")
         .help("merge \"a.pgn\" ...|matches [where C] [plies N] [min N]", "Adds games to this game's tree, with their variations and comments, and the games and score of each branch. `plies` cuts every line, and `min` keeps the moves that so many games have.")
         .takes(Takes::Name(&["matches"]))
         .clauses(&["where", "plies", "min"]),

@@ -2,12 +2,15 @@
 
 pub(super) mod topics;
 
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
 use super::commands::{Command, SECTIONS};
 use crate::chess::Piece;
 use crate::error::{Error, ErrorKind, Result};
 use crate::query::{BUILTINS, Builtin, Names, PRELUDE, PreludeName};
 use crate::syntax::ast::Name;
-use crate::words::{nearest, quoted, wrap};
+use crate::words::{is_among, nearest, quoted, wrap};
 use topics::{CLAUSES, FORMS, Topic};
 
 const TOUR: &str = include_str!("tour.txt");
@@ -28,21 +31,68 @@ pub fn vocabulary() -> impl Iterator<Item = &'static str> {
     Topic::all().map(Topic::name).chain(builtins).chain(PRELUDE.words())
 }
 
+/// The commands of a first visit, and those that few will ever need.
+const EVERYDAY: &str =
+    "open find list game load save view back forward analyse explore new undo help quit";
+const RARE: &str = "notation encoding index map option diff seed perft divide";
+
 /// With no word, a tour.
-pub fn help(word: Option<&Name>, names: &Names) -> Result<String> {
-    let Some(word) = word else { return Ok(TOUR.trim_end().into()) };
-    let asked = word.node.trim_matches('"');
-    let own = |definition: String| match names.comment(asked) {
-        Some(comment) => format!("{definition}\n  {}", comment.replace('\n', "\n  ")),
-        None => definition,
+pub fn help(words: &[&Name], names: &Names) -> Result<String> {
+    let (Some(first), Some(last)) = (words.first(), words.last()) else {
+        return Ok(TOUR.trim_end().into());
     };
-    names.describe(asked).map(own).or_else(|| explain(asked)).ok_or_else(|| {
+    let words: Vec<_> = words.iter().map(|word| word.node.trim_matches('"')).collect();
+    let asked = &words.join(" ");
+    let page = || page_of(asked, names).or_else(|| command_page(asked));
+    page().or_else(|| fitting_entries(&words)).ok_or_else(|| {
         let suggestion = nearest(asked, vocabulary()).map(|name| format!("did you mean `{name}`?"));
         Error::new(ErrorKind::Name, format!("there is no help on {}", quoted(asked)))
-            .at(word.span)
+            .at(first.span.to(last.span))
             .with_any_help(suggestion)
             .with_help("`help commands` and `help names` list what there is")
     })
+}
+
+/// That of the user's name, or of a word of the language.
+pub fn page_of(word: &str, names: &Names) -> Option<String> {
+    let own = |definition: String| match names.comment(word) {
+        Some(comment) => format!("{definition}\n  {}", comment.replace('\n', "\n  ")),
+        None => definition,
+    };
+    names.describe(word).map(own).or_else(|| explain(word))
+}
+
+/// For one of several words, such as `save table`.
+fn command_page(words: &str) -> Option<String> {
+    let topic = Topic::all().find(|topic| topic.usage.starts_with(&format!("{words} ")))?;
+    Some(page(topic.usage, topic.summary, topic.example))
+}
+
+/// Those that have the most of the words in their text. The ones that people call so come first.
+fn fitting_entries(words: &[&str]) -> Option<String> {
+    let topics = Topic::all().map(|it| (it.usage.to_owned(), it.also, it.summary));
+    let builtins = Builtin::all().map(|it| (it.signature(), it.also, it.summary));
+    let defined = PRELUDE
+        .words()
+        .map(|name| (name.into(), "", PRELUDE.names.comment(name).unwrap_or_default()));
+    let has = |text: &str, word: &str| {
+        let (text, word) = (text.to_lowercase(), word.to_lowercase());
+        let stem = word.strip_suffix('s').unwrap_or(&word);
+        stem.len() > 2
+            && text.split(|it: char| !it.is_alphanumeric()).any(|own| own.starts_with(stem))
+    };
+    let mut entries: Vec<_> = (topics.chain(builtins).chain(defined))
+        .map(|(usage, also, summary)| {
+            let text = format!("{usage} {summary}");
+            let is_called = |word: &&&str| is_among(word, also);
+            let fitting = words.iter().filter(|word| is_called(word) || has(&text, word)).count();
+            (fitting, words.iter().filter(is_called).count(), page(&usage, summary, None))
+        })
+        .collect();
+    let most = entries.iter().map(|entry| entry.0).max().filter(|&most| most > 0)?;
+    entries.retain(|entry| entry.0 == most);
+    entries.sort_by_key(|entry| Reverse(entry.1));
+    Some(entries.into_iter().map(|entry| entry.2).collect::<Vec<_>>().join("\n\n"))
 }
 
 fn explain(word: &str) -> Option<String> {
@@ -64,7 +114,7 @@ fn explain(word: &str) -> Option<String> {
         "move" => "which",
         "pin" | "pins" => "pinned",
         _ if word.starts_with('@') => "@",
-        _ if word.chars().all(|letter| "=!<>|&+-*/%~".contains(letter)) => {
+        _ if !word.is_empty() && word.chars().all(|letter| "=!<>|&+-*/%~".contains(letter)) => {
             return Some(OPERATORS.into());
         }
         _ if Piece::is_letter(word) => return Some(PIECES.into()),
@@ -111,10 +161,21 @@ fn page(signature: &str, summary: &str, example: Option<(&str, &str)>) -> String
 fn command_list() -> String {
     let section = |(heading, tables): &(&str, &[&[Command]])| {
         let mut names: Vec<_> = tables.iter().copied().flatten().map(Command::name).collect();
-        names.dedup();
-        listing(heading, names.into_iter())
+        let mut seen = HashSet::new();
+        names.retain(|name| seen.insert(*name));
+        listing(
+            heading,
+            names.into_iter().filter(|name| !is_among(name, EVERYDAY) && !is_among(name, RARE)),
+        )
     };
-    SECTIONS.iter().map(section).collect::<Vec<_>>().join("\n")
+    let [first, last] = [("Everyday", EVERYDAY), ("For specialists", RARE)]
+        .map(|(heading, words)| listing(heading, words.split(' ')));
+    [first]
+        .into_iter()
+        .chain(SECTIONS.iter().map(section))
+        .chain([last])
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 fn name_list() -> String {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Executor;
 use crate::chess::{Piece, Square, Tags};
 use crate::error::{Error, ErrorKind};
+use crate::query::Builtin;
 use crate::session::{Command, Topic, vocabulary};
 use crate::source::{Place, Span};
 use crate::syntax::{check_name, leading_word, sql_hint, word_hint};
@@ -24,7 +25,10 @@ impl Executor<'_> {
         let place = error.place().filter(|at| error.kind() == ErrorKind::Name && is_own(at));
         let Some(place) = place.filter(|_| self.script.file().is_some()) else { return error };
         let word = place.text();
-        if check_name(word).is_err() || word_hint(word).is_some() || self.name_like(word).is_some()
+        if check_name(word).is_err()
+            || word_hint(word).is_some()
+            || self.name_like(word).is_some()
+            || Builtin::meant_by(word).is_some()
         {
             return error;
         }
@@ -33,7 +37,7 @@ impl Executor<'_> {
         ))
     }
 
-    fn name_like(&self, word: &str) -> Option<&str> {
+    pub(super) fn name_like(&self, word: &str) -> Option<&str> {
         nearest(word, self.state.names.iter().chain(vocabulary().map(|name| -> &str { name })))
     }
 
@@ -81,11 +85,17 @@ impl Executor<'_> {
         let is_strange = || {
             !vocabulary().any(|known| known == word)
                 && word_hint(word).is_none()
+                && Builtin::meant_by(word).is_none()
                 && !Tags::USUAL.contains(&word)
         };
+        let is_foreign =
+            || (is_unknown || is_misparsed) && nearest(word, self.state.names.iter()).is_none();
+        if let Some(meant) = Command::meant_by(word).filter(|_| is_foreign()) {
+            return error.with_better_help(format!("the command is `{}`", meant.name()));
+        }
         match self.name_like(word) {
             Some(name) if (is_unknown || is_misparsed) && is_strange() => {
-                error.with_better_help(format!("for `{word}`, did you mean `{name}`?"))
+                error.with_guess(format!("for `{word}`, did you mean `{name}`?"))
             }
             _ => error,
         }

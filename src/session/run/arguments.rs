@@ -8,15 +8,16 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Executor, Purpose};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::interrupt::Interrupted;
 use crate::query::{
-    BoardQuery, Environment, Number, Sourced, Type, Value, ValueType, suggest_quotes,
+    BoardQuery, Builtin, Environment, Number, Sourced, Type, Value, ValueType, suggest_quotes,
 };
 use crate::session::commands::latest_search;
 use crate::source::{Source, Span};
 use crate::syntax::RAW_TEXT_HINT;
 use crate::syntax::ast::{Expr, ExprKind};
+use crate::trust::Trust;
 use crate::words::quoted;
 
 /// Those of the running block, by their source's address and their place in it. The source is held, so
@@ -128,8 +129,30 @@ impl Executor<'_> {
         count.map(|count| self.number_in(0..=usize::MAX, count, context)).transpose()
     }
 
+    /// The word that an argument is, unless that names a value.
+    pub fn plain_word<'w>(&self, expr: &'w Expr) -> Option<&'w str> {
+        expr.node
+            .word()
+            .filter(|word| !self.state.names.contains(word) && Builtin::named(word).is_none())
+    }
+
+    /// Such a word is a file's name if there is that file. Otherwise it may be a name that is yet to be given.
+    pub fn plain_file<'w>(&self, expr: &'w Expr) -> Result<Option<&'w str>> {
+        let Some(word) = self.plain_word(expr) else { return Ok(None) };
+        let is_trusted = self.state.settings.trust == Trust::Full;
+        if is_trusted && self.script.locate(word).exists() {
+            return Ok(Some(word));
+        }
+        let message = format!("unknown name {}, and there is no such file", quoted(word));
+        let help = format!("give the file's ending too, or pass it as `--path {word}=…`");
+        Err(Error::new(ErrorKind::Name, message).at(expr.span).with_help(help))
+    }
+
     pub fn path(&mut self, expr: &Expr, context: &str) -> Result<PathBuf> {
-        let name = self.typed::<String>(expr, context)?;
+        let name = match self.plain_file(expr)? {
+            Some(name) => name.into(),
+            None => self.typed::<String>(expr, context)?,
+        };
         if name.contains('\n') {
             let error = Error::value(format!("the path {} has a line break in it", quoted(&name)));
             return Err(error.at(expr.span).with_help(RAW_TEXT_HINT));

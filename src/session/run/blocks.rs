@@ -75,10 +75,11 @@ impl Executor<'_> {
         total: Option<u64>,
         work: impl FnOnce(&mut Self, &mut Turns) -> Result<()>,
     ) -> Result<()> {
-        let meter = (self.depth.loops == 0).then(|| self.out.meter("looping"));
-        self.depth.loops += 1;
+        let outer = self.files_before_loop;
+        let meter = outer.is_none().then(|| self.out.meter("looping"));
+        self.files_before_loop = outer.or(Some(self.state.own_files.len()));
         let outcome = work(self, &mut Turns { done: 0, total, meter });
-        self.depth.loops -= 1;
+        self.files_before_loop = outer;
         if self.flow == Flow::Break {
             self.flow = Flow::Continue;
         }
@@ -119,6 +120,7 @@ impl Executor<'_> {
             self.state.names.add(&parameter.node, type_of, value);
         }
         let outcome = self.within(&Script::of_procedure(&call.procedure), None, |inner| {
+            inner.letters = Some(call.procedure.letters);
             inner.as_one_change(|inner| inner.block(&def.blocks[0]))
         });
         self.state.names.leave_procedure();

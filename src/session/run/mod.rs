@@ -1,9 +1,10 @@
 //! Running a script's statements on a session, each of them whole or not at all.
 
 pub(super) mod advice;
-mod ahead;
 mod arguments;
 mod blocks;
+mod guesses;
+pub(super) mod inspection;
 pub(super) mod script;
 pub(super) mod statements;
 pub(super) mod tasks;
@@ -16,7 +17,7 @@ use std::sync::Arc;
 use super::commands::{Command, Effect, follow_book, follow_open_games};
 use super::state::open_games::OpenGames;
 use super::{Script, State};
-use crate::chess::Color;
+use crate::chess::{Color, Letters, Notation};
 use crate::error::{Error, ErrorKind, Result};
 use crate::interrupt::Interrupt;
 use crate::limits;
@@ -57,6 +58,10 @@ pub(super) struct Executor<'e> {
     pub flow: Flow,
     /// Whose `player` is.
     pub side: Color,
+    /// Those of the running procedure, whatever the session's are.
+    pub letters: Option<Letters>,
+    /// How many files the session had loaded or saved before the outermost loop began.
+    pub files_before_loop: Option<usize>,
     depth: Depth,
     /// How many more the program may take.
     steps: usize,
@@ -72,7 +77,6 @@ pub(super) struct Executor<'e> {
 struct Depth {
     scripts: usize,
     blocks: usize,
-    loops: usize,
 }
 
 impl<'e> Executor<'e> {
@@ -91,6 +95,8 @@ impl<'e> Executor<'e> {
             purpose: Purpose::Real,
             flow: Flow::Continue,
             side: Color::White,
+            letters: None,
+            files_before_loop: None,
             depth: Depth::default(),
             queries: CheckedQueries::default(),
             has_escaped_path: false,
@@ -127,7 +133,8 @@ impl<'e> Executor<'e> {
         while self.flow == Flow::Continue
             && let Some(statement) = self.read(&mut statements)
         {
-            self.outermost(&statement?)?;
+            let outcome = statement.and_then(|statement| self.outermost(&statement));
+            outcome.map_err(|error| self.with_retry(error, &statements))?;
         }
         Ok(self.flow)
     }
@@ -155,10 +162,11 @@ impl<'e> Executor<'e> {
             follow_book(self).map_err(|error| error.within(&self.script.source))?;
         }
         let checkpoint = self.state.checkpoint();
+        let seed = self.state.settings.seed;
         let outcome = run(self);
         self.queries.clear();
         match outcome {
-            Ok(()) => self.record(statement),
+            Ok(()) => self.record(statement, seed),
             Err(_) => self.state.roll_back(checkpoint),
         }
         if self.depth.scripts == 0 {
@@ -167,9 +175,15 @@ impl<'e> Executor<'e> {
         outcome
     }
 
-    fn record(&mut self, statement: &Spanned<Statement>) {
+    /// `seed` is that from before the statement.
+    fn record(&mut self, statement: &Spanned<Statement>, seed: i64) {
         let ending = match &statement.node {
-            Statement::Command(phrase) if !Command::of(phrase).is_recorded => return,
+            Statement::Command(phrase) if !Command::of(phrase).is_recorded => {
+                if self.state.settings.seed != seed {
+                    self.state.transcript.record_text(format!("seed {}", self.state.settings.seed));
+                }
+                return;
+            }
             Statement::Game(game) if game.result().is_none() => "\n*",
             _ => "",
         };
@@ -189,6 +203,8 @@ impl<'e> Executor<'e> {
         let outcome = self.step(if is_opening { 0 } else { statement.span.range().len() });
         let outcome = outcome.and_then(|()| match &statement.node {
             Statement::Board(literal) => statements::set_up(self, literal, statement.span),
+            Statement::Record(line) => statements::paste_record(self, line),
+            Statement::Broken(broken) => Err(broken.fault.clone()),
             Statement::Game(game) => statements::paste(self, game),
             Statement::Moves(items) => statements::play(self, items),
             Statement::MoreMoves(items) => statements::play_on(self, items),
@@ -241,6 +257,12 @@ impl<'e> Executor<'e> {
             inner.depth.scripts += 1;
             inner.program().map(drop)
         })
+    }
+
+    /// That in which the running statement's moves are read.
+    pub fn notation_written(&self) -> Notation {
+        let notation = self.state.settings.notation;
+        Notation { letters: self.letters.unwrap_or(notation.letters), ..notation }
     }
 
     pub fn environment(&self) -> Environment<'_> {

@@ -35,6 +35,11 @@ impl Script {
         Ok(Self { source, path: (path != Path::new("-")).then(|| path.into()) })
     }
 
+    /// The text that an editor holds for a file, which may not be saved.
+    pub fn unsaved(name: &str, text: &str, path: Option<&Path>) -> Self {
+        Self { source: Source::new(name, text), path: path.map(Arc::from) }
+    }
+
     /// `name` stands for its file in errors.
     pub fn of_bytes(name: &str, bytes: &[u8]) -> Result<Self> {
         read_text(Path::new(name), bytes).map(Self::inline)

@@ -3,10 +3,11 @@
 use super::Executor;
 use crate::chess::{Game, Move, Position, Rules, Tags};
 use crate::error::{Error, Result};
-use crate::pgn::{Depth, Loaded, ReadOptions, ResolvedGame, ResolvedMoves};
+use crate::pgn::{Depth, Loaded, ReadOptions, ResolvedGame, ResolvedMoves, epd};
+use crate::query::Value;
 use crate::render::Output;
 use crate::source::Span;
-use crate::syntax::ast::{BoardLiteral, Expr, Movetext, PgnGame};
+use crate::syntax::ast::{BoardLiteral, EpdLine, Expr, Movetext, PgnGame};
 
 pub fn play(executor: &mut Executor, items: &Movetext) -> Result<()> {
     let moves = resolve(executor, None, items, executor.state.position())?;
@@ -31,8 +32,7 @@ fn resolve(
     start: &Position,
 ) -> Result<ResolvedMoves> {
     let text = executor.script.source.text();
-    ResolvedMoves::of(first, items, start, text, executor.state.settings.notation, Depth::Tree)
-        .sound()
+    ResolvedMoves::of(first, items, start, text, executor.notation_written(), Depth::Tree).sound()
 }
 
 fn finish_moves(executor: &mut Executor, moves: ResolvedMoves) -> Result<()> {
@@ -42,12 +42,16 @@ fn finish_moves(executor: &mut Executor, moves: ResolvedMoves) -> Result<()> {
 }
 
 pub fn paste(executor: &mut Executor, written: &PgnGame) -> Result<()> {
-    let options = ReadOptions::new(None, &[executor.state.settings.notation.letters]);
+    let options = ReadOptions::new(None, &[executor.notation_written().letters]);
     let text = executor.script.source.text();
     install_game(
         executor,
         ResolvedGame::of(written, text, options.alphabets(), Depth::Tree)?.whole()?,
     )
+}
+
+pub fn paste_record(executor: &mut Executor, line: &EpdLine) -> Result<()> {
+    install_game(executor, epd::game_of(line.clone())?)
 }
 
 pub fn set_up(executor: &mut Executor, literal: &BoardLiteral, span: Span) -> Result<()> {
@@ -75,6 +79,10 @@ pub fn install_game(executor: &mut Executor, Loaded { game, warnings }: Loaded) 
 
 pub fn answer(executor: &mut Executor, expr: &Expr) -> Result<()> {
     let value = executor.value(expr)?;
+    if executor.is_own_word(expr, "eval") && value == Value::Number(None) {
+        let warning = Error::value("no evaluation is written at this move").at(expr.span);
+        executor.warn(warning.with_retry("analyse".into()))?;
+    }
     executor.out.emit(Output::Answer(
         value,
         executor.state.settings.notation,

@@ -31,7 +31,7 @@ impl TestCounts {
 }
 
 /// Takes any output, and shows none.
-struct Silence;
+pub(super) struct Silence;
 
 impl Sink for Silence {
     fn emit(&mut self, _: Output) -> Result<()> {
@@ -40,7 +40,7 @@ impl Sink for Silence {
 }
 
 impl Session {
-    /// It fails at a fault outside the tests. The session stays as it was.
+    /// A fault outside the tests counts as a failure too. The session stays as it was.
     pub(crate) fn test(
         &mut self,
         script: &Script,
@@ -76,7 +76,7 @@ impl Executor<'_> {
         }
     }
 
-    fn leaving_no_trace<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn leaving_no_trace<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let checkpoint = self.state.checkpoint();
         self.depth.blocks += 1;
         let outcome = self.sparing_the_board(work);
@@ -96,10 +96,11 @@ impl Executor<'_> {
 
     /// The statements around the tests are run for the names that they make.
     fn tests(&mut self, counts: &mut TestCounts) -> Result<()> {
-        let (mut statements, mut waiting) = (self.statements(), Vec::new());
+        let (mut statements, mut waiting) = (self.statements().for_tools(), Vec::new());
         while let Some(statement) = self.read(&mut statements).transpose()? {
             if !statement.node.phrase().is_some_and(|phrase| phrase.rule == Rule::test_command) {
-                self.in_trial(self.script, |inner| inner.outermost(&statement))?;
+                let outcome = self.in_trial(self.script, |inner| inner.outermost(&statement));
+                counts.note_failure(outcome, self.out)?;
                 self.flow = Flow::Continue;
             } else if self.check_ahead(&statement).is_err_and(|it| it.kind() == ErrorKind::Name) {
                 waiting.push(statement);
@@ -115,7 +116,10 @@ impl Executor<'_> {
         let outcome = self.leaving_no_trace(|executor| {
             executor.state.editor.start_afresh();
             executor.check_ahead(statement)?;
-            executor.block(&test.blocks[0])
+            executor.block(&test.blocks[0])?;
+            let unfinished =
+                Error::value("it has quit before its end").placed(&executor.place(statement.span));
+            if executor.flow == Flow::Quit { Err(unfinished) } else { Ok(()) }
         });
         counts.passed += usize::from(outcome.is_ok());
         let title = format!("test {}", quoted(&test.parts[0].text.node));

@@ -150,6 +150,18 @@ impl State {
         self.own_files.iter().rfind(is_same).map(|own| own.known)
     }
 
+    /// Whether one of its files, from the `first` on, was this one with other bytes.
+    pub(super) fn has_saved_other(
+        &self,
+        first: usize,
+        path: &Path,
+        digest: Option<Digest>,
+    ) -> bool {
+        let Ok(path) = path.canonicalize() else { return false };
+        let earlier = self.own_files[first..].iter().rfind(|own| own.path.as_os_str() == path);
+        earlier.is_some_and(|own| Some(own.known.digest) != digest)
+    }
+
     pub(super) fn remember_saved(&mut self, path: &Path, holds: Saved, digest: Option<Digest>) {
         self.remember(path, holds, digest.map(|digest| Known { digest, was_loaded: false }));
     }

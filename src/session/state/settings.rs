@@ -93,6 +93,7 @@ impl Settings {
             engine: self.engine.as_ref(),
             tablebase: self.tablebase.as_ref(),
             trust: self.trust,
+            is_ahead: false,
             interrupt: Some(interrupt),
         }
     }

@@ -5,9 +5,7 @@ use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
 use crate::source::{Place, Source};
-use crate::syntax::text_literal;
-
-pub const HEADING: &str = "# A saved tura session.";
+use crate::syntax::{SESSION_HEADING, text_literal};
 
 #[derive(Default)]
 pub struct Transcript {
@@ -53,7 +51,7 @@ impl Transcript {
     pub fn script(&self, destination: &Path) -> String {
         let absolute = |path: &Path| path::absolute(path).unwrap_or_else(|_| path.into());
         let folder = absolute(destination).with_file_name("");
-        let mut script = format!("{HEADING}\n");
+        let mut script = format!("{SESSION_HEADING}\n");
         for Recorded { statement: Place { source, span }, ending } in &self.statements {
             let mut from = span.start;
             for (_, (written, path)) in self.paths.range(key(source, from)..key(source, span.end)) {

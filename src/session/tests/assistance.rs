@@ -8,7 +8,9 @@ fn completed(typed: &str) -> String {
     session.run("let opening_file = 1; def turn = 2").unwrap();
     match Assistant::new(session).complete(typed) {
         Completion::Words { words, .. } => words.join(" "),
-        Completion::Path { start } => format!("a path from {start}"),
+        Completion::Path { start, words } => {
+            format!("a path from {start} {}", words.join(" ")).trim().into()
+        }
     }
 }
 
@@ -17,7 +19,8 @@ fn a_commands_row_says_what_completes_after_it() {
     for (typed, expected) in [
         ("e4 e5 Nf", "Nf3"),
         ("drill ", "black matches white"),
-        ("book o", "off opening_file"),
+        ("book o", "a path from 5 off opening_file"),
+        ("e4; save table out/a", "a path from 15"),
         ("analyze mo", "movetime"),
         ("solve #2 tries k", "keep"),
         ("perft 3 plai", "plain"),
