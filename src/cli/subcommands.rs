@@ -86,7 +86,7 @@ impl App {
     }
 
     pub(super) fn check(&mut self, files: &[PathBuf]) -> Result<()> {
-        let is_script = |file: &PathBuf| Format::of(file) == Some(Format::Script);
+        let is_script = |file: &PathBuf| Format::of(file) == Some(Format::Script) || file.is_dir();
         let (scripts, files): (Vec<_>, Vec<_>) = files.iter().cloned().partition(is_script);
         self.check_scripts(&scripts)?;
         if files.is_empty() {

@@ -41,8 +41,10 @@ impl App {
     }
 
     pub(super) fn check_scripts(&mut self, files: &[PathBuf]) -> Result<()> {
-        for file in files {
-            let faults = self.read(file).and_then(|script| self.document(&script).faults());
+        for file in files.iter().flat_map(|path| scripts_in(path)) {
+            let faults = file
+                .and_then(|file| self.read(&file))
+                .and_then(|script| self.document(&script).faults());
             self.report(faults.unwrap_or_else(|unread| vec![unread]))?;
         }
         Ok(())

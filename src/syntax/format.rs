@@ -141,6 +141,7 @@ impl Writer<'_> {
             let token = &rest[..length];
             match first {
                 '\n' | '\r' => self.break_line(),
+                '#' if self.follows_move() => self.put_joined(token.trim_end()),
                 '#' => self.put_apart(token.trim_end()),
                 ';' => self.put_joined(token),
                 _ if first == ' ' || matched(Rule::one_space, token).is_some() => {}
@@ -148,6 +149,15 @@ impl Writer<'_> {
             }
             self.offset += length;
         }
+    }
+
+    /// A space before the `#` of `e4#x` would make a move of what is none.
+    fn follows_move(&self) -> bool {
+        let before = &self.text[..self.offset];
+        is_whole(
+            Rule::written_move,
+            &before[before.trim_end_matches(char::is_alphanumeric).len()..],
+        )
     }
 
     fn token(&mut self, token: &str) {

@@ -2,7 +2,7 @@
 
 use super::ast::{Domain, Expr, ExprKind, MoveItem, Phrase, Prefix, Statement, TagPair};
 use super::grammar::{Node, Rule, parse_unless_silent};
-use super::text_literal;
+use super::{board, text_literal};
 use crate::chess::{BitBoard, geometry};
 use crate::error::{Error, ErrorKind, Result};
 use crate::source::{Span, Spanned};
@@ -68,6 +68,12 @@ impl Outline {
         if !rest.is_empty() {
             let span = (node.span().end..node.span().end + rest.len()).into();
             return Err(Error::syntax(format!("`{name}` ends before {}", quoted(rest))).at(span));
+        }
+        // The grammar lets ranks and rows of any length pass, so that they can be counted.
+        for part in node.descendants().chain([node.clone()]) {
+            if let Rule::fen | Rule::rows = part.rule() {
+                board::literal(&part)?;
+            }
         }
         Ok(matched(&node))
     }

@@ -169,7 +169,7 @@ pub enum Command {
     /// List each fault of games, or of scripts without running them
     #[command(after_help = "Examples:\n  tura check games.pgn\n  tura check report.tura")]
     Check {
-        /// Scripts that end in .tura, or files of games, which may be compressed; `-` is games on standard input
+        /// Scripts that end in .tura, folders of them, or files of games, which may be compressed; `-` is games on standard input
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
     },

@@ -47,7 +47,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "signature",
-        also: "endgame",
+        also: "balance",
         parameters: "",
         summary: "The men on the board, White's first.",
         example: ("4k3/r7/8/8/8/8/4P3/R3K3; signature", "KRPvKR"),

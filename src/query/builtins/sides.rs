@@ -55,7 +55,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "won",
-        also: "win winner victory",
+        also: "win wins victory",
         parameters: "",
         summary: "The side won, if only by forfeit. Where no result is recorded, a final mate or stalemate decides.",
         example: ("e4 1-0; won", "true"),
@@ -63,7 +63,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "drew",
-        also: "draw drawn",
+        also: "draw draws drawn",
         parameters: "",
         summary: "The game was drawn.",
         example: ("e4 1/2-1/2; drew", "true"),
@@ -71,7 +71,7 @@ pub const TABLE: &[Builtin] = &[
     },
     Builtin {
         name: "lost",
-        also: "lose defeat",
+        also: "lose loses losses defeat",
         parameters: "",
         summary: "The side lost.",
         example: ("f3 e5 g4 Qh4; lost", "true"),

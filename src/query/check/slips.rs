@@ -104,6 +104,8 @@ pub fn refuse_text_beside_squares(text: &Checked, squares: &Checked) -> Result<(
     let written = squares.place.text();
     let help = match fixed {
         Some(fixed) if fixed.is_empty() => format!("an empty set is `not {written}`"),
+        Some(_) if written == "white" => "White's name is `@White`".into(),
+        Some(_) if written == "black" => "Black's name is `@Black`".into(),
         Some(fixed) => format!("squares take no quotes: write `{written} == {fixed}`"),
         None if squares.uses.reads == Reads::Nothing
             || matches!(squares.shape, Shape::Pieces(_)) =>

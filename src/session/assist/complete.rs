@@ -27,10 +27,14 @@ enum MoveCandidates {
 impl Assistant<'_> {
     /// `typed` is the line up to the cursor.
     pub fn complete(&mut self, typed: &str) -> Completion {
-        if let Some(Spanned { node: Lexeme::Text { is_closed: false }, span }) =
-            lexemes(typed).last()
-        {
-            return Completion::Path { start: span.start, words: Vec::new() };
+        match lexemes(typed).last() {
+            Some(Spanned { node: Lexeme::Text { is_closed: false }, span }) => {
+                return Completion::Path { start: span.start, words: Vec::new() };
+            }
+            Some(Spanned { node: Lexeme::Comment, span }) if span.end == typed.len() => {
+                return Completion::Words { start: typed.len(), words: Vec::new() };
+            }
+            _ => {}
         }
         if let Some(path) = self.plain_path(typed) {
             return path;
@@ -101,7 +105,11 @@ impl Assistant<'_> {
     fn names(&mut self, before: &str, prefix: &str) -> Vec<String> {
         let preview = self.preview(before);
         let statement = before[preview.last_start..].trim();
-        let locals = || preview.block_names.iter().flatten().map(String::as_str);
+        // The statement's own parameters and variables are among its words.
+        let own = lexemes(statement).into_iter().filter(|word| matches!(word.node, Lexeme::Name));
+        let own: Vec<_> = own.map(|word| &statement[word.span.range()]).collect();
+        let locals =
+            || preview.block_names.iter().flatten().map(String::as_str).chain(own.iter().copied());
         let closings = ["end", "else"].into_iter().filter(|_| preview.block_names.is_some());
         let state = &self.session.state;
         let first_word = statement.split_whitespace().next().unwrap_or_default();

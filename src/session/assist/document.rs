@@ -61,6 +61,9 @@ impl<'d> Document<'d> {
         let mut faults = self.sparing(|it| it.inspected(Inspection::of_script()))?.faults;
         let mut seen = HashSet::new();
         faults.retain(|fault| seen.insert(fault.to_string()));
+        faults.sort_by_key(|fault| {
+            fault.call().map(|run| run.span).or(fault.span()).map(|it| it.start)
+        });
         Ok(faults)
     }
 
@@ -111,7 +114,9 @@ impl<'d> Document<'d> {
         let text = self.text();
         self.sparing(|document| {
             let inspection = document.inspected(Inspection::of_script().up_to(cursor))?;
-            let from = inspection.reached.map_or(cursor, |statement| statement.span.start);
+            let line = document.script.source.line_at(cursor).start;
+            let in_gap = text[line..cursor].find('#').map_or(cursor, |comment| line + comment);
+            let from = inspection.reached.map_or(in_gap, |statement| statement.span.start);
             let mut assistant = Assistant {
                 knows_board: inspection.knows_board,
                 ..Assistant::new(document.session)

@@ -26,7 +26,7 @@ pub const COMMANDS: &[Command] = &[
         .example("clear; put N a1 c2 h7; N", "[a1 c2 h7]"),
     Command::new(Rule::clear_command, clear, &[Edits])
         .wants(&[Argument::Squares])
-        .also("remove erase")
+        .also("erase")
         .help("clear [S]", "Takes the pieces off S. Alone, it empties the board and gives White the move.")
         .example("clear pawns; count(occupied)", "16"),
     Command::new(Rule::turn_command, turn, &[Edits])

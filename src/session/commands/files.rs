@@ -21,7 +21,7 @@ use crate::syntax::ast::Phrase;
 pub const COMMANDS: &[Command] = &[
     Command::new(Rule::load_command, load, &[Edits, Outside])
         .wants(&[Argument::Path, Argument::Number])
-        .also("import read read_game")
+        .also("read read_game")
         .help("load \"f.pgn\" [N]", "Loads game N of a file, or position N of a .fen or .epd file.")
         .unrecorded(),
     Command::new(Rule::save_command, save, &[Outside, Writes])

@@ -59,7 +59,7 @@ pub const COMMANDS: &[Command] = &[
         .takes(Takes::Topic)
         .unrecorded(),
     Command::new(Rule::quit_command, quit, &[Answers])
-        .also("bye close")
+        .also("bye")
         .help("quit", "Leaves. So do exit and Ctrl-D.")
         .aliases(&["exit"])
         .unrecorded(),

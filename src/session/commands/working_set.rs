@@ -21,7 +21,7 @@ use crate::words::{counted, on_one_line};
 pub const COMMANDS: &[Command] = &[
     Command::new(Rule::open_command, open, &[Outside])
         .wants(&[Argument::Path])
-        .also("database db use input")
+        .also("database db import use input")
         .help("open \"a.pgn\" ...", "Opens game files for searching: at once if they have an index, and otherwise by building one in memory. They may be PGN, EPD or FEN, and .zst, .gz, .bz2 or .zip. When a file changes, it is read again."),
     Command::new(Rule::index_command, index, &[Outside, Writes])
         .wants(&[Argument::Path])

@@ -44,8 +44,8 @@ impl Executor<'_> {
     /// For a statement that made no sense to the parser or the checker.
     pub fn advise(&self, error: Error, first_word: Option<&str>) -> Error {
         let Some(word) = first_word else { return error };
-        let is_unknown =
-            error.kind() == ErrorKind::Name && error.place().is_some_and(|at| at.text() == word);
+        let is_at_word = error.place().is_some_and(|at| at.text() == word);
+        let is_unknown = is_at_word && error.kind() == ErrorKind::Name;
         let is_misparsed = error.kind() == ErrorKind::Syntax && error.place().is_none();
         if let Some(signature) = self.state.names.signature(word) {
             let is_miscalled = is_misparsed && self.state.names.procedure(word).is_some();
@@ -89,7 +89,7 @@ impl Executor<'_> {
                 && !Tags::USUAL.contains(&word)
         };
         let is_foreign =
-            || (is_unknown || is_misparsed) && nearest(word, self.state.names.iter()).is_none();
+            || (is_at_word || is_misparsed) && nearest(word, self.state.names.iter()).is_none();
         if let Some(meant) = Command::meant_by(word).filter(|_| is_foreign()) {
             return error.with_better_help(format!("the command is `{}`", meant.name()));
         }

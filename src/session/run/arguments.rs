@@ -136,11 +136,15 @@ impl Executor<'_> {
             .filter(|word| !self.state.names.contains(word) && Builtin::named(word).is_none())
     }
 
+    /// Or a folder. A sandbox is told of none.
+    pub fn is_file(&self, name: &str) -> bool {
+        self.state.settings.trust == Trust::Full && self.script.locate(name).exists()
+    }
+
     /// Such a word is a file's name if there is that file. Otherwise it may be a name that is yet to be given.
     pub fn plain_file<'w>(&self, expr: &'w Expr) -> Result<Option<&'w str>> {
         let Some(word) = self.plain_word(expr) else { return Ok(None) };
-        let is_trusted = self.state.settings.trust == Trust::Full;
-        if is_trusted && self.script.locate(word).exists() {
+        if self.is_file(word) {
             return Ok(Some(word));
         }
         let message = format!("unknown name {}, and there is no such file", quoted(word));

@@ -98,7 +98,7 @@ impl Executor<'_> {
     fn tests(&mut self, counts: &mut TestCounts) -> Result<()> {
         let (mut statements, mut waiting) = (self.statements().for_tools(), Vec::new());
         while let Some(statement) = self.read(&mut statements).transpose()? {
-            if !statement.node.phrase().is_some_and(|phrase| phrase.rule == Rule::test_command) {
+            if statement.node.phrase().is_none_or(|phrase| phrase.rule != Rule::test_command) {
                 let outcome = self.in_trial(self.script, |inner| inner.outermost(&statement));
                 counts.note_failure(outcome, self.out)?;
                 self.flow = Flow::Continue;

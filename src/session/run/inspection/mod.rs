@@ -1,5 +1,7 @@
 //! Checking statements without running them: a block before its first turn, or a whole script for a tool.
 
+mod types;
+
 use std::collections::HashSet;
 use std::path::PathBuf;
 
@@ -7,18 +9,16 @@ use rustc_hash::FxHashMap;
 
 use super::testing::Silence;
 use super::{Executor, Purpose};
-use crate::chess::BitBoard;
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::pipeline::with_deep_stack;
-use crate::query::{EACH, Number, Type, Value};
-use crate::session::commands::{
-    Argument, Command, Effect, check_playable, check_search, check_set,
-};
+use crate::query::{Type, Value};
+use crate::session::commands::{Command, Effect, check_playable, check_search};
 use crate::session::{Script, Session};
 use crate::source::{Place, Span, Spanned};
 use crate::syntax::ast::{Block, Expr, ExprKind, Name, Phrase, Statement};
 use crate::syntax::{Rule, Statements};
+use types::{forget_changing_types, keeps_type, note_types, variable_type};
 
 /// What checking has found. Names get their types, but no values.
 #[derive(Default)]
@@ -111,62 +111,6 @@ impl Executor<'_> {
         self.state.names.roll_back(checkpoint);
         inspection.faults.into_iter().next().map_or(outcome, Err)
     }
-
-    fn type_ahead(&self, expr: &Expr) -> Result<Type> {
-        self.sourced(expr).check_ahead(self.environment())
-    }
-
-    fn check_argument(&self, expr: &Expr, wanted: Argument, context: &str) -> Result<()> {
-        let (written, environment) = (self.sourced(expr), self.environment());
-        match wanted {
-            Argument::Program if self.plain_word(expr).is_some() => Ok(()),
-            Argument::Path if self.plain_file(expr)?.is_some() => Ok(()),
-            Argument::Path | Argument::Program | Argument::Text => {
-                written.check_ahead_as::<String>(environment, context)
-            }
-            Argument::Condition => written.check_ahead_as::<bool>(environment, context),
-            Argument::Number => written.check_ahead_as::<Number>(environment, context),
-            Argument::Squares => written.check_ahead_as::<BitBoard>(environment, context),
-            Argument::Value => self.type_ahead(expr).map(drop),
-        }
-    }
-
-    /// Those of a command, or of one of its parts.
-    fn check_arguments(&self, phrase: &Phrase, command: &Command) -> Result<()> {
-        let clause = phrase.text.node.split(|letter: char| !letter.is_alphabetic()).next();
-        let context = clause.unwrap_or_default();
-        for (index, expr) in phrase.arguments.iter().enumerate() {
-            let is_own_word = command.takes.words().iter().any(|word| self.is_own_word(expr, word));
-            let wanted = match (phrase.rule, &expr.node) {
-                _ if is_own_word => continue,
-                // These may name the search's own columns.
-                (Rule::sort_key | Rule::per_clause, _) | (_, ExprKind::Stipulation(_)) => continue,
-                (Rule::column, ExprKind::Call(name, sets)) if name.node == EACH => {
-                    sets.iter().try_for_each(|set| self.type_ahead(set).map(drop))?;
-                    continue;
-                }
-                (Rule::column, _) => {
-                    self.sourced(expr).check_column_ahead(self.environment())?;
-                    continue;
-                }
-                (Rule::where_clause, _) => Argument::Condition,
-                (Rule::caption_clause | Rule::title_clause, _) => Argument::Text,
-                (Rule::solution_clause | Rule::unique_by, _) => Argument::Value,
-                (rule, _) if rule == command.rule => command.argument(index),
-                _ => Argument::Number,
-            };
-            self.check_argument(expr, wanted, context)?;
-        }
-        phrase.parts.iter().try_for_each(|part| self.check_arguments(part, command))
-    }
-
-    pub fn uses_name(&self, phrase: &Phrase, mut is_such: impl FnMut(&str) -> bool) -> bool {
-        let mut is_found = false;
-        for expr in phrase.expressions() {
-            expr.node.free_words(&mut Vec::new(), &mut |word| is_found |= is_such(word));
-        }
-        is_found
-    }
 }
 
 impl Inspection {
@@ -177,18 +121,31 @@ impl Inspection {
         statements: &mut Statements,
         mut take: impl FnMut(Spanned<Statement>),
     ) -> Result<()> {
+        let mut waiting = Vec::new();
         while !self.has_stopped
             && let Some(parsed) = executor.read(statements)
         {
             match parsed {
-                Ok(statement) => self.statement(executor, &statement).map(|()| take(statement))?,
+                Ok(statement) => {
+                    let first = (self.faults.len(), self.syntax_faults.len());
+                    self.statement(executor, &statement)?;
+                    // A test may use any name of its file.
+                    if statement.node.phrase().is_some_and(|it| it.rule == Rule::test_command)
+                        && self.faults[first.0..].iter().any(|it| it.kind() == ErrorKind::Name)
+                    {
+                        self.faults.truncate(first.0);
+                        self.syntax_faults.truncate(first.1);
+                        waiting.push(statement.clone());
+                    }
+                    take(statement);
+                }
                 Err(fault) => {
                     self.syntax_faults.extend(self.scripts.is_empty().then(|| fault.clone()));
                     self.faults.push(fault);
                 }
             }
         }
-        Ok(())
+        waiting.iter().try_for_each(|test| self.statement(executor, test))
     }
 
     fn statement(&mut self, executor: &mut Executor, statement: &Spanned<Statement>) -> Result<()> {
@@ -309,7 +266,10 @@ impl Inspection {
                 let (name, type_of) =
                     (&phrase.parts[0].text, executor.type_ahead(phrase.argument())?);
                 // In a block, whether this changes an earlier value may hang on a condition.
-                if self.depth == 0 || !executor.state.names.forget_type(&name.node) {
+                if self.depth == 0
+                    || !keeps_type(executor, phrase)
+                        && !executor.state.names.forget_type(&name.node)
+                {
                     executor.state.names.set(&name.node, type_of, Value::Number(None));
                     self.definitions.push(executor.place(name.span));
                 }
@@ -359,8 +319,10 @@ impl Inspection {
             Rule::new_command if is_plain && self.follows_board => {
                 return self.try_on_board(executor, statement);
             }
-            // They may lead to a board that was not known.
-            Rule::undo_command | Rule::redo_command => self.knows_board = false,
+            // They may lead to a board that was not known, or to none.
+            Rule::undo_command | Rule::redo_command | Rule::quit_command => {
+                self.knows_board = false
+            }
             _ if !edits_board(phrase) => {}
             _ if is_plain && self.knows_board => return self.try_on_board(executor, statement),
             _ => self.knows_board = false,
@@ -385,8 +347,10 @@ impl Inspection {
             _ => executor.plain_word(written),
         };
         let path = name.filter(|_| self.follows_scripts).map(|name| executor.script.locate(name));
-        // A pipe would be used up, and a file that is not there yet may be saved in time.
-        let is_readable = |path: &PathBuf| path.is_file() || !path.exists() && !self.may_have_saved;
+        // A pipe would be used up, and a file that is not there yet may be saved in time, or never be run.
+        let is_readable = |path: &PathBuf| {
+            path.is_file() || !path.exists() && !self.may_have_saved && self.depth == 0
+        };
         let path = path.filter(is_readable);
         let is_running = |path: &PathBuf| {
             self.scripts.iter().any(|it| same_file::is_same_file(it, path).unwrap_or(false))
@@ -476,20 +440,6 @@ impl Inspection {
     }
 }
 
-fn note_types(executor: &mut Executor, expr: &Expr, types: &mut FxHashMap<Span, Type>) {
-    let type_of = executor.sourced(expr).check_column_ahead(executor.environment());
-    types.extend(type_of.ok().map(|type_of| (expr.span, type_of)));
-    let outer = executor.state.names.len();
-    for part in expr.node.parts() {
-        note_types(executor, part, types);
-        if let Some(name) = expr.node.variable() {
-            let type_of = types.get(&part.span).copied().unwrap_or(Type::Unknown);
-            executor.state.names.add(&name.node, type_of, Value::Number(None));
-        }
-    }
-    executor.state.names.truncate(outer);
-}
-
 /// Its statements do not run where they stand.
 fn is_passed_over(opening: &Phrase) -> bool {
     matches!(opening.rule, Rule::def_block_command | Rule::test_command)
@@ -500,33 +450,6 @@ fn edits_board(phrase: &Phrase) -> bool {
     let only_names = command.has(Effect::Redefines)
         || matches!(phrase.rule, Rule::let_command | Rule::seed_command);
     command.has(Effect::Edits) && !only_names || phrase.rule == Rule::drill_command
-}
-
-/// Checks what stands before a `do`.
-fn variable_type(executor: &Executor, opening: &Phrase) -> Result<Type> {
-    match (opening.rule, &opening.arguments[..]) {
-        (Rule::for_command, [set]) => check_set(executor, set, executor.type_ahead(set)?),
-        (Rule::for_command, bounds) => {
-            bounds
-                .iter()
-                .try_for_each(|it| executor.check_argument(it, Argument::Number, "for"))?;
-            Ok(Type::Number)
-        }
-        _ => executor.check_arguments(opening, Command::of(opening)).map(|()| Type::Unknown),
-    }
-}
-
-/// A value that a block may change could be of any type at a later turn, or a later call.
-fn forget_changing_types(executor: &mut Executor, statement: &Statement) {
-    let mut changed = Vec::new();
-    let has_call = statement.any(&mut |inner| {
-        changed.extend(inner.phrase().and_then(Phrase::defined_name));
-        matches!(inner, Statement::Expression(expr) if executor.call_in(expr).is_some())
-    });
-    if has_call {
-        executor.state.names.forget_all_types();
-    }
-    changed.iter().for_each(|name| _ = executor.state.names.forget_type(&name.node));
 }
 
 fn explain_recursion(fault: &mut Error, name: &Name) {
