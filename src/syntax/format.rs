@@ -8,7 +8,7 @@ use crate::source::Span;
 const INDENT: &str = "  ";
 
 pub(super) fn formatted(text: &str, pieces: &[Piece]) -> Result<String> {
-    let has_returns = text.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r'));
+    let has_returns = text.rsplit_once('\n').is_some_and(|(line, _)| line.ends_with('\r'));
     let line_end = if has_returns { "\r\n" } else { "\n" };
     let mut writer = Writer { text, line_end, ..Writer::default() };
     for &Piece { rule, start } in pieces {
@@ -103,6 +103,9 @@ impl Writer<'_> {
         let parts: Vec<_> = node.children().collect();
         self.is_joined |= matches!(node.rule(), Rule::arguments | Rule::parameters);
         for (index, part) in parts.iter().enumerate() {
+            if part.span().start < self.offset {
+                continue;
+            }
             if index > 0 && parts[index - 1].rule() == Rule::colon {
                 self.open();
                 self.node(part);
@@ -115,7 +118,7 @@ impl Writer<'_> {
                 self.put(node.slice(first.span().to(last.span())));
                 self.offset = last.span().end;
                 self.nests.get_or_insert_default();
-            } else if part.span().start >= self.offset {
+            } else {
                 self.node(part);
             }
         }
@@ -124,7 +127,8 @@ impl Writer<'_> {
 
     /// With spaces, the month `2019-06` or the round `3-1` would be arithmetic.
     fn is_one_value(&self, numbers: &str) -> bool {
-        is_whole(Rule::month, numbers) || self.has_round && !numbers.contains(char::is_whitespace)
+        is_whole(Rule::month, numbers)
+            || self.has_round && numbers.chars().all(|it| it.is_ascii_digit() || "+-/".contains(it))
     }
 
     /// Deals with what the grammar gives no node: space, comments, keywords and some punctuation.

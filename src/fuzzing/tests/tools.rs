@@ -93,3 +93,13 @@ fn fuzz_the_check_of_a_script_against_its_run() {
         }
     });
 }
+
+#[test]
+fn inputs_on_which_the_fuzzer_found_the_tools_wrong() {
+    for faulty in ["divide #2", "assert fails", "* do\u{FEFF}e4"] {
+        assert!(!asked(faulty, |it| it.faults()).is_empty(), "{faulty}");
+        assert!(asked(faulty, |it| it.definition(0)).is_none(), "{faulty}");
+    }
+    let mixed_line_ends = "e4 (\r\nd4)\nply\n";
+    assert_eq!(asked(mixed_line_ends, |it| it.formatted()).unwrap(), mixed_line_ends);
+}

@@ -16,7 +16,7 @@ use crate::query::{Type, Value};
 use crate::session::commands::{Command, Effect, check_playable, check_search};
 use crate::session::{Script, Session};
 use crate::source::{Place, Span, Spanned};
-use crate::syntax::ast::{Block, Expr, ExprKind, Name, Phrase, Statement};
+use crate::syntax::ast::{Block, Broken, Expr, ExprKind, Name, Phrase, Statement};
 use crate::syntax::{Rule, Statements};
 use types::{forget_changing_types, keeps_type, note_types, variable_type};
 
@@ -187,16 +187,17 @@ impl Inspection {
     /// The cursor of a statement with a block is in its first line, or else further on.
     fn stops_at(&mut self, executor: &Executor, statement: &Spanned<Statement>) -> bool {
         let Some(cursor) = self.cursor.filter(|_| self.scripts.is_empty()) else { return false };
+        let text = executor.script.source.text();
         let end = match &statement.node {
             Statement::Command(phrase) if !phrase.blocks.is_empty() => {
                 statement.span.start + phrase.text.node.len()
             }
-            Statement::Broken(broken) => {
-                broken.block.first().map_or(statement.span.end, |it| it.span.start - 1)
+            Statement::Broken(Broken { block, .. }) if let [first, ..] = &block[..] => {
+                text[..first.span.start].trim_end().len()
             }
             _ => statement.span.end,
         };
-        let rest = &executor.script.source.text()[end..];
+        let rest = &text[end..];
         self.has_stopped = cursor <= end + rest.len() - rest.trim_start_matches([' ', '\t']).len();
         if self.has_stopped && cursor >= statement.span.start {
             self.reached = Some(statement.clone());

@@ -38,9 +38,10 @@ impl Executor<'_> {
         for (index, expr) in phrase.arguments.iter().enumerate() {
             let is_own_word = command.takes.words().iter().any(|word| self.is_own_word(expr, word));
             let wanted = match (phrase.rule, &expr.node) {
-                _ if is_own_word => continue,
+                _ if is_own_word && phrase.rule != Rule::assert_command => continue,
                 // These may name the search's own columns.
-                (Rule::sort_key | Rule::per_clause, _) | (_, ExprKind::Stipulation(_)) => continue,
+                (Rule::sort_key | Rule::per_clause, _) => continue,
+                (Rule::solve_command, _) => continue,
                 (Rule::column, ExprKind::Call(name, sets)) if name.node == EACH => {
                     sets.iter().try_for_each(|set| self.type_ahead(set).map(drop))?;
                     continue;
