@@ -339,7 +339,10 @@ impl Inspection {
     ) -> Result<()> {
         let outcome = executor.statement(statement);
         self.knows_board = outcome.is_ok();
-        outcome
+        // A preview gives up at what needs the open games, which is no fault.
+        outcome.or_else(
+            |error| if error.is_stop() { Ok(executor.interrupt.check()?) } else { Err(error) },
+        )
     }
 
     fn follow_script(&mut self, executor: &mut Executor, written: &Expr) -> Result<()> {
