@@ -33,6 +33,8 @@ pub struct Destination<'d> {
     pub interrupt: &'d Interrupt,
     /// What the session knows of the file, as it loaded or saved what is now being saved there.
     pub known: Option<Known>,
+    /// Whether the running loop has saved a result there, which this one would take the place of.
+    pub is_of_earlier_turn: bool,
     /// Then it is refused as it would be, but nothing is written.
     pub is_trial: bool,
 }
@@ -127,6 +129,11 @@ impl Destination<'_> {
     fn permission(&self, text: &str) -> Result<Permission> {
         if self.mode == SaveMode::Overwrite {
             return Ok(Permission::Anything);
+        }
+        if self.is_of_earlier_turn {
+            let help = "put a counter in the name, or end the command with `overwrite`";
+            let refusal = left_alone(self.path, "this loop has already saved it");
+            return Ok(Permission::SameBytes(refusal.with_help(help)));
         }
         let can_append = self.format.holds_games() || self.format.holds_rows();
         let help = if can_append && !io::is_archive(self.path) {

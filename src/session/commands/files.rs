@@ -122,16 +122,6 @@ fn save(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
         Format::Script => ops::save_text(&state.transcript.script(&path), to),
         _ => Err(unknown()),
     }?;
-    let is_replaced = mode == SaveMode::Careful
-        && matches!(format, Format::Svg | Format::Html)
-        && executor
-            .files_before_loop
-            .is_some_and(|first| executor.state.has_saved_other(first, &path, digest));
-    if is_replaced {
-        let warning = Error::value(format!("this loop has replaced its own {}", path.display()));
-        let help = "put a counter in the name; if this is meant, end with `overwrite`";
-        executor.warn(warning.at(span).with_help(help))?;
-    }
     executor.state.remember_saved(&path, holds, digest);
     executor.note(format!("Saved {}.", path.display()))
 }
@@ -148,7 +138,11 @@ pub fn destination<'d>(
     if !format.holds_games() && format != Format::Svg {
         options.encoding = None;
     }
+    // A game or a session that is saved again has only gone on.
+    let goes_on = format == Format::Script || format == Format::Pgn && kinds != [Saved::Matches];
+    let first = executor.files_before_loop.filter(|_| !goes_on);
     Destination {
+        is_of_earlier_turn: first.is_some_and(|first| executor.state.has_saved_since(first, path)),
         path,
         format,
         mode,

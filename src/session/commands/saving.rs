@@ -107,7 +107,8 @@ fn save_page(executor: &mut Executor, format: Format, path: &Path, phrase: &Phra
     })?;
     drop(meter);
     let to = &destination(executor, path, Format::Html, save_mode(phrase), &[]);
-    ops::save_text(&page.html(title.as_deref()), to)?;
+    let digest = ops::save_text(&page.html(title.as_deref()), to)?;
+    executor.state.remember_saved(path, Saved::Matches, digest);
     page.warning().map_or(Ok(()), |warning| executor.warn(warning))?;
     executor.note(format!("Saved {} to {}.", counted(count, "match"), path.display()))
 }

@@ -150,16 +150,12 @@ impl State {
         self.own_files.iter().rfind(is_same).map(|own| own.known)
     }
 
-    /// Whether one of its files, from the `first` on, was this one with other bytes.
-    pub(super) fn has_saved_other(
-        &self,
-        first: usize,
-        path: &Path,
-        digest: Option<Digest>,
-    ) -> bool {
+    /// Whether it has saved this file, as one of its files from the `first` on.
+    pub(super) fn has_saved_since(&self, first: usize, path: &Path) -> bool {
         let Ok(path) = path.canonicalize() else { return false };
-        let earlier = self.own_files[first..].iter().rfind(|own| own.path.as_os_str() == path);
-        earlier.is_some_and(|own| Some(own.known.digest) != digest)
+        self.own_files[first..]
+            .iter()
+            .any(|own| !own.known.was_loaded && own.path.as_os_str() == path)
     }
 
     pub(super) fn remember_saved(&mut self, path: &Path, holds: Saved, digest: Option<Digest>) {
