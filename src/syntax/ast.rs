@@ -276,10 +276,10 @@ impl ExprKind {
 
     /// Visits each name that it uses and does not bind itself, other than those that are `bound` already.
     pub fn free_words<'e>(&'e self, bound: &mut Vec<&'e str>, visit: &mut impl FnMut(&str)) {
-        if let Self::Call(name, _) = self
-            && !bound.contains(&name.node.as_str())
-        {
-            visit(&name.node);
+        match self {
+            Self::Call(name, _) if !bound.contains(&name.node.as_str()) => visit(&name.node),
+            Self::MatchCount => visit("matches"),
+            _ => {}
         }
         let outer = bound.len();
         for part in self.parts() {

@@ -6,11 +6,8 @@ mod command;
 mod comment;
 mod expectation;
 mod expression;
-mod format;
 mod grammar;
-mod lexemes;
 mod movetext;
-mod outline;
 mod pgn;
 mod resolve;
 mod statement;
@@ -18,6 +15,7 @@ mod stipulation;
 mod task;
 #[cfg(test)]
 mod tests;
+mod tools;
 
 pub use board::parse_fen;
 pub use command::{parse_columns, parse_sort_keys};
@@ -25,9 +23,7 @@ pub use comment::unreadable_values;
 pub use expectation::{RAW_TEXT_HINT, sql_hint, word_hint};
 pub use expression::{check_name, parse_expression, parse_month, text_literal};
 pub use grammar::Rule;
-pub use lexemes::{Lexeme, Unfinished, lexemes, unfinished};
 pub use movetext::{first_fault, parse_moves};
-pub use outline::Outline;
 pub use pgn::{
     is_only_moves, is_tag_name, leading_result, leading_space, line_breaks_in_tag, opens_with_fen,
     opens_with_move, opens_with_tag, opens_with_unknown_word, parse_award, parse_epd, parse_game,
@@ -37,3 +33,5 @@ pub use resolve::refusal;
 pub use statement::{SESSION_HEADING, Statements, leading_word};
 pub use stipulation::{is_stipulation, parse_stipulation};
 pub use task::{Task, TaskInput};
+pub use tools::lexemes::{Lexeme, Unfinished, lexemes, unfinished};
+pub use tools::outline::Outline;

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use super::ast::{Block, Broken, Name, Phrase, Statement};
 use super::grammar::{Node, Rule, matched, parse};
-use super::{board, command, expression, format, movetext, pgn};
+use super::tools::format;
+use super::{board, command, expression, movetext, pgn};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::source::{Span, Spanned};

@@ -10,7 +10,7 @@ use crate::chess::geometry::by_name;
 use crate::chess::{Color, Game, MoveList};
 use crate::error::{Error, ErrorKind, Result};
 use crate::ops;
-use crate::query::{Moves, Number, Procedure, Squares, Type, Value};
+use crate::query::{Moves, Procedure, Squares, Type, Value};
 use crate::session::Flow;
 use crate::session::run::Executor;
 use crate::syntax::Rule;
@@ -51,7 +51,7 @@ fn repeat_for(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
         (Some("move"), _) => each_move(executor, body),
         (Some(_), _) => each_match(executor, body),
         (None, [first, last]) => {
-            let (first, last) = (bound(executor, first)?, bound(executor, last)?);
+            let (first, last) = (executor.number(first, "for")?, executor.number(last, "for")?);
             let numbers = (first..=last).map(|number| Value::Number(Some(number)));
             each_value(executor, phrase, Type::Number, numbers)
         }
@@ -61,11 +61,6 @@ fn repeat_for(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
             each_value(executor, phrase, type_of, members(executor, set).into_iter())
         }
     })
-}
-
-fn bound(executor: &mut Executor, expr: &Expr) -> Result<i64> {
-    let missing = || Error::value("`for` needs a number, not none").at(expr.span);
-    executor.typed::<Number>(expr, "for")?.ok_or_else(missing)
 }
 
 /// Gives the type of the loop's variable.

@@ -3,7 +3,7 @@
 use super::Effect::{Answers, Edits, Outside, Redefines, Writes};
 use super::{Argument, Command, Takes};
 use crate::error::{Error, ErrorKind, Result};
-use crate::query::{Definition, Number};
+use crate::query::Definition;
 use crate::render::Output;
 use crate::session::Flow;
 use crate::session::help::help;
@@ -113,9 +113,7 @@ fn bind(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
 }
 
 fn seed(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
-    let missing = || Error::value("`seed` needs a number, not none").at(phrase.argument().span);
-    let seed = executor.typed::<Number>(phrase.argument(), "seed")?.ok_or_else(missing)?;
-    executor.state.settings.seed = seed;
+    executor.state.settings.seed = executor.number(phrase.argument(), "seed")?;
     Ok(())
 }
 

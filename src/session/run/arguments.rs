@@ -97,6 +97,12 @@ impl Executor<'_> {
         expr.map(|expr| self.typed(expr, context)).transpose()
     }
 
+    pub fn number(&mut self, expr: &Expr, context: &str) -> Result<i64> {
+        let missing =
+            || Error::value(format!("`{context}` needs a number, not none")).at(expr.span);
+        self.typed::<Number>(expr, context)?.ok_or_else(missing)
+    }
+
     pub fn number_in(
         &mut self,
         range: RangeInclusive<usize>,

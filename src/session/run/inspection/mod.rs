@@ -11,7 +11,6 @@ use super::testing::Silence;
 use super::{Executor, Purpose};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
-use crate::pipeline::with_deep_stack;
 use crate::query::{Type, Value};
 use crate::session::commands::{Command, Effect, check_playable, check_search};
 use crate::session::{Script, Session};
@@ -78,15 +77,13 @@ impl Session {
         &mut self,
         script: &'s Script,
         inspection: &mut Inspection,
-        take: impl FnMut(Spanned<Statement>) + Send,
+        take: impl FnMut(Spanned<Statement>),
     ) -> Result<Statements<'s>> {
-        let mut statements = Statements::new(script.source.text()).for_tools();
-        with_deep_stack(|| {
-            let out = &mut Silence;
-            let executor = &mut self.executor(script, out);
-            executor.purpose = Purpose::Preview;
-            inspection.program(executor, &mut statements, take)
-        })?;
+        let (mut statements, out) =
+            (Statements::new(script.source.text()).for_tools(), &mut Silence);
+        let executor = &mut self.executor(script, out);
+        executor.purpose = Purpose::Preview;
+        inspection.program(executor, &mut statements, take)?;
         Ok(statements)
     }
 
@@ -98,9 +95,7 @@ impl Session {
     ) -> Result<()> {
         let Some(statement) = inspection.reached.take() else { return Ok(()) };
         (inspection.cursor, inspection.has_stopped) = (None, false);
-        with_deep_stack(|| {
-            inspection.statement(&mut self.executor(script, &mut Silence), &statement)
-        })
+        inspection.statement(&mut self.executor(script, &mut Silence), &statement)
     }
 }
 
@@ -224,7 +219,7 @@ impl Inspection {
         Ok(true)
     }
 
-    /// All but its blocks.
+    /// One with blocks is left to [`Self::blocks`].
     fn check(&mut self, executor: &mut Executor, statement: &Spanned<Statement>) -> Result<()> {
         self.note_types(executor, &statement.node);
         match &statement.node {
@@ -240,12 +235,7 @@ impl Inspection {
                 }
                 None => executor.type_ahead(expr).map(drop),
             },
-            Statement::Command(phrase) if !phrase.blocks.is_empty() => {
-                if !is_passed_over(phrase) {
-                    forget_changing_types(executor, &statement.node);
-                }
-                variable_type(executor, phrase).map(drop)
-            }
+            Statement::Command(phrase) if !phrase.blocks.is_empty() => Ok(()),
             Statement::Command(phrase) => {
                 self.command(executor, phrase)?;
                 self.follow_command(executor, statement, phrase)
@@ -339,10 +329,7 @@ impl Inspection {
     ) -> Result<()> {
         let outcome = executor.statement(statement);
         self.knows_board = outcome.is_ok();
-        // A preview gives up at what needs the open games, which is no fault.
-        outcome.or_else(
-            |error| if error.is_stop() { Ok(executor.interrupt.check()?) } else { Err(error) },
-        )
+        outcome
     }
 
     fn follow_script(&mut self, executor: &mut Executor, written: &Expr) -> Result<()> {
@@ -389,7 +376,12 @@ impl Inspection {
         statement: &Spanned<Statement>,
         opening: &Phrase,
     ) -> Result<()> {
-        let type_of = variable_type(executor, opening).unwrap_or(Type::Unknown);
+        if !is_passed_over(opening) {
+            forget_changing_types(executor, &statement.node);
+        }
+        let checked = variable_type(executor, opening);
+        let type_of = checked.as_ref().copied().unwrap_or(Type::Unknown);
+        self.note(executor, checked.map(drop), statement)?;
         let (knew_board, first_fault) = (self.knows_board, self.faults.len());
         let checkpoint = is_passed_over(opening).then(|| executor.state.checkpoint());
         match opening.rule {

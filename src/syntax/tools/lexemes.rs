@@ -1,11 +1,11 @@
 //! The tokens of a line that is still being typed, and whether it is finished.
 
-use super::Statements;
-use super::ast::{MoveText, Statement};
-use super::grammar::{Node, Rule, parse};
-use super::movetext::{first_fault, move_text};
 use crate::error::{Error, ErrorKind};
 use crate::source::Spanned;
+use crate::syntax::Statements;
+use crate::syntax::ast::{MoveText, Statement};
+use crate::syntax::grammar::{Node, Rule, parse};
+use crate::syntax::movetext::{first_fault, move_text};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Lexeme {

@@ -1,13 +1,13 @@
 //! Writing a program in the one style. Only space changes, and lines break where they did.
 
-use super::grammar::{Node, Rule, is_whole, matched, parse};
-use super::statement::Piece;
 use crate::error::Result;
 use crate::source::Span;
+use crate::syntax::grammar::{Node, Rule, is_whole, matched, parse};
+use crate::syntax::statement::Piece;
 
 const INDENT: &str = "  ";
 
-pub(super) fn formatted(text: &str, pieces: &[Piece]) -> Result<String> {
+pub(in crate::syntax) fn formatted(text: &str, pieces: &[Piece]) -> Result<String> {
     let has_returns = text.rsplit_once('\n').is_some_and(|(line, _)| line.ends_with('\r'));
     let line_end = if has_returns { "\r\n" } else { "\n" };
     let mut writer = Writer { text, line_end, ..Writer::default() };
@@ -68,7 +68,7 @@ impl Writer<'_> {
 
     /// Writes the word that a node begins with.
     fn word<'n>(&mut self, node: &Node<'n>) -> &'n str {
-        let word = super::leading_word(node.text()).unwrap_or_default();
+        let word = crate::syntax::leading_word(node.text()).unwrap_or_default();
         self.put(word);
         self.offset += word.len();
         word

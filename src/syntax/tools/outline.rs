@@ -1,11 +1,11 @@
 //! A statement's tree as a person is shown it, with every bracket that was meant.
 
-use super::ast::{Domain, Expr, ExprKind, MoveItem, Phrase, Prefix, Statement, TagPair};
-use super::grammar::{Node, Rule, parse_unless_silent};
-use super::{board, text_literal};
 use crate::chess::{BitBoard, geometry};
 use crate::error::{Error, ErrorKind, Result};
 use crate::source::{Span, Spanned};
+use crate::syntax::ast::{Domain, Expr, ExprKind, MoveItem, Phrase, Prefix, Statement, TagPair};
+use crate::syntax::grammar::{Node, Rule, parse_unless_silent};
+use crate::syntax::{board, text_literal};
 use crate::words::{nearest, quoted};
 
 #[derive(Debug)]
