@@ -1,18 +1,16 @@
 //! The one table of built-ins. The checker, `help`, completion, hints and the manual all read it.
 
-mod books;
 mod call;
 mod choices;
-mod engine;
 mod facts;
 mod history;
+mod lookups;
 mod played;
 mod positions;
 mod problems;
 mod sides;
 mod squares;
 mod symmetries;
-mod tablebase;
 mod text;
 mod tree;
 mod values;
@@ -20,6 +18,7 @@ mod values;
 use crate::words::is_among;
 pub use call::Builtin;
 pub(super) use call::Call;
+use lookups::{books, engine, tablebase};
 
 /// Loops that use these two are made faster, and look for them by name.
 pub(super) const ATTACKS: &str = "attacks";

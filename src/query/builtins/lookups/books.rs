@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Builtin, Call};
 use crate::chess::{MoveList, Position};
 use crate::error::{Error, Result};
+use crate::query::builtins::{Builtin, Call};
 use crate::query::{Moves, Point};
 
 const COST_OF_LOOKING_UP: u32 = 30;

@@ -1,12 +1,12 @@
 //! Built-ins that ask the engine, and the winning chances that its scores stand for.
 
-use super::{Builtin, Call};
 use crate::chess::{Color, MoveList, win_chance};
 use crate::engine::{
     Assessment, Effort, EnginePosition, MultiPv, ScoredLine, no_engine, require_real,
 };
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::query::builtins::{Builtin, Call};
 use crate::query::check::checked::Compiled;
 use crate::query::value::types::code;
 use crate::query::{Moves, Number, Point};

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Builtin, Call};
 use crate::error::{Error, Result};
 use crate::lookup::Tablebase;
+use crate::query::builtins::{Builtin, Call};
 use crate::query::check::checked::Compiled;
 use crate::query::prefilter::Shape;
 use crate::query::{Number, Point};
