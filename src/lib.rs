@@ -42,7 +42,7 @@ pub use api::{
 };
 pub use error::{Error, ErrorKind};
 pub use interrupt::Interrupt;
-pub use query::{Moves, Squares, Value};
+pub use query::{Batch, Column, Fraction, Moves, Squares, Texts, Value};
 pub use session::Session;
 
 /// Runs the `tura` program on this process's arguments. It is public only for the binary's sake.

@@ -11,6 +11,7 @@ type Choice = (Format, &'static [&'static str], &'static str);
 
 const JSON: Choice = (Format::Json, &["json"], "One object a line");
 const CSV: Choice = (Format::Csv, &["csv"], "With a header row");
+const PARQUET: Choice = (Format::Parquet, &["parquet"], "Typed columns, for data frames");
 
 pub const GAMES: &[Choice] = &[
     (Format::Pgn, &["pgn"], "PGN's export format, with variations and comments"),
@@ -38,6 +39,7 @@ pub const MATCHES: &[Choice] = &[
     JSON,
     CSV,
     (Format::Tsv, &["tsv"], "The columns of csv, with tabs and no header"),
+    PARQUET,
     (Format::Html, &["html"], "A page for a browser, with each game at its match"),
     (Format::Sheet, &["sheet"], "A page of puzzles to print, with solutions"),
 ];
@@ -46,6 +48,7 @@ pub const ROWS: &[Choice] = &[
     (Format::Tsv, &["tsv"], "With tabs and no header"),
     CSV,
     JSON,
+    PARQUET,
     (Format::Html, &["html"], "A page for a browser"),
 ];
 

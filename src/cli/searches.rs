@@ -9,7 +9,7 @@ use crate::io::Format;
 use crate::limits;
 use crate::ops::{self, Column, Grouping, Request, Search, Select};
 use crate::pgn::pattern_given;
-use crate::query::{Environment, Value};
+use crate::query::Environment;
 use crate::render::{MatchPage, MatchPrinter, OnFault, Reporter, Sink, TablePrinter, TableView};
 use crate::store::Scan;
 
@@ -51,7 +51,8 @@ impl App {
                 let count = ops::count(&search, scan, reporter)?;
                 return reporter.line(&count.to_string());
             }
-            let mut printer = MatchPrinter::begin(&view, &request, scan.collection, reporter)?;
+            let mut printer =
+                MatchPrinter::begin(&view, &request, &search, scan.collection, reporter)?;
             let write = |reporter: &mut Reporter, row| printer.write(None, &row, reporter);
             let found = ops::find(&search, scan, reporter, write);
             printer.finish(reporter).and(found).map(drop)
@@ -73,7 +74,7 @@ impl App {
                 let (game, node) = ops::game_of(&row.hit, scan.collection.options())?;
                 page.add(&game, node, row.hit.columns.last())
             })?;
-            reporter.write_text(page.html(args.title.as_deref()))?;
+            reporter.write_all(page.html(args.title.as_deref()))?;
             page.warning().map_or(Ok(()), |warning| reporter.warn(warning))
         })
     }
@@ -83,10 +84,9 @@ impl App {
         let search = self.checked(&request, Request::table)?;
         let view = self.table_view(args.rows.format, args.rows.title.clone(), &request);
         self.scanning(&args.games, |scan, reporter| {
-            let mut printer = view.begin(request.column_names(), reporter)?;
-            if let TablePrinter::Text(writer) = &printer {
-                let write = |row: &[Value], text: &mut String| writer.append(row, text);
-                ops::table_text(&search, write, scan, reporter, Reporter::write_text)?;
+            let mut printer = view.begin(request.headings(&search), reporter)?;
+            if let TablePrinter::Writing(writer) = &mut printer {
+                writer.search(&search, scan, reporter, Reporter::write_all)?;
             } else {
                 ops::find(&search, scan, reporter, |reporter, row| {
                     printer.write(row.hit.columns, reporter)

@@ -20,6 +20,7 @@ pub enum Format {
     Tsv,
     Csv,
     Json,
+    Parquet,
     Html,
     /// A page of puzzles.
     Sheet,
@@ -32,13 +33,14 @@ pub enum Format {
 
 impl Format {
     /// Each with the endings that name it. The first is the one to write.
-    const ENDINGS: [(Self, &[&str]); 11] = [
+    const ENDINGS: [(Self, &[&str]); 12] = [
         (Self::Pgn, &["pgn"]),
         (Self::Fen, &["fen"]),
         (Self::Epd, &["epd"]),
         (Self::Tsv, &["tsv"]),
         (Self::Csv, &["csv"]),
         (Self::Json, &["json", "jsonl"]),
+        (Self::Parquet, &["parquet"]),
         (Self::Html, &["html", "htm"]),
         (Self::Svg, &["svg"]),
         (Self::Script, &["tura"]),
@@ -69,8 +71,13 @@ impl Format {
         matches!(self, Self::Pgn | Self::Fen | Self::Epd)
     }
 
+    /// Whether it is a table with a line for each row, which can be added to.
     pub fn holds_rows(self) -> bool {
         matches!(self, Self::Tsv | Self::Csv | Self::Json)
+    }
+
+    pub fn holds_table(self) -> bool {
+        self.holds_rows() || self == Self::Parquet
     }
 }
 

@@ -12,7 +12,7 @@ mod write;
 
 pub use annotate::{Annotator, Review, USUAL_EFFORT};
 pub use groups::Grouping;
-pub use groups::table::{Heading, Scale, Table, distinct};
+pub use groups::table::{Heading, Scale, Table};
 pub use merge::{MergeRequest, Merged};
 pub use read::book::load_book;
 pub use read::check::check;
@@ -21,7 +21,8 @@ pub use read::{game_of, load, load_at, load_each, matching_node};
 pub use rewrite::{
     GameCounts, Rewrite, RewriteRequest, TagSetting, Trimming, WriteGame, convert_one,
 };
-pub use search::find::{Hit, Row, count, filter, find, table_text};
+pub use search::find::{Hit, Row, count, filter, find};
+pub use search::parts::{table_batches, table_text};
 pub use search::request::{Column, Request, sort_keys};
 pub use search::unique::unique;
 pub use search::{BothSides, Search, Select, Variations};

@@ -1,4 +1,4 @@
-//! How things look: boards, diagnostics, tables, JSON, CSV, SVG and HTML.
+//! How things look: boards, diagnostics, tables, JSON, CSV, Parquet, SVG and HTML.
 
 mod board;
 mod games;
@@ -32,7 +32,7 @@ pub use report::{OnFault, Reporter};
 pub use solution::{SolutionPrinter, write_answer, write_counts};
 pub use table::layout::Screen;
 pub use table::matches::MatchPrinter;
-pub use table::rows::RowWriter;
+pub use table::writer::TableWriter;
 pub use table::{TablePrinter, TableView};
 #[cfg(feature = "cli")]
 pub use terminal::printer::{Audience, Printer};

@@ -12,6 +12,7 @@ mod links;
 mod live;
 mod needs;
 mod pages;
+mod parquet;
 mod prompt;
 mod sandbox;
 mod stockfish;

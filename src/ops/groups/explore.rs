@@ -10,7 +10,7 @@ use crate::chess::{Color, Move, Notation, Position, PositionPattern};
 use crate::error::Result;
 use crate::ops::search::matcher::Match;
 use crate::ops::{Heading, Request, Scale, Search, Select, Table, Variations};
-use crate::query::{Cell, Environment, Type, Value};
+use crate::query::{Cell, DataType, Environment, Type, Value};
 use crate::store::{Observer, Scan};
 
 const COLUMNS: [&str; 6] = ["move", "games", "1-0", "draw", "0-1", "White"];
@@ -72,7 +72,8 @@ impl Explore {
         let mut groups: Vec<_> = groups.into_iter().map(named).collect();
         groups.sort_by_cached_key(|(name, scores)| (Reverse(scores.games()), name.clone()));
 
-        let mut headings = COLUMNS.map(Heading::plain);
+        let mut headings = COLUMNS.map(|name| Heading::new(name, DataType::Whole));
+        (headings[0].data_type, headings[5].data_type) = (DataType::Text, DataType::Fraction);
         headings[1].scale =
             Some(Scale::Total(groups.iter().map(|(_, scores)| scores.games()).sum()));
         headings[5].scale = Some(Scale::Percent);

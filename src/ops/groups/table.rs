@@ -1,11 +1,12 @@
 //! Rows of typed cells under named columns.
 
 use crate::chess::Square;
-use crate::query::{self, Cell};
+use crate::query::{self, Batch, Cell, DataType, distinct};
 
 #[derive(Clone)]
 pub struct Heading {
     pub name: String,
+    pub data_type: DataType,
     pub scale: Option<Scale>,
 }
 
@@ -18,12 +19,16 @@ pub enum Scale {
 }
 
 impl Heading {
-    pub fn plain(name: impl Into<String>) -> Self {
-        Self { name: name.into(), scale: None }
+    pub fn new(name: impl Into<String>, data_type: DataType) -> Self {
+        Self { name: name.into(), data_type, scale: None }
     }
 
-    pub fn scaled(name: impl Into<String>, scale: Scale) -> Self {
-        Self { name: name.into(), scale: Some(scale) }
+    pub fn names(headings: &[Self]) -> Vec<String> {
+        distinct(headings.iter().map(|heading| heading.name.clone()))
+    }
+
+    pub fn empty_batch(headings: &[Self]) -> Batch {
+        Batch::new(&Self::names(headings), headings.iter().map(|heading| heading.data_type))
     }
 }
 
@@ -39,7 +44,7 @@ pub struct Table {
 
 impl Table {
     pub fn new(mut headings: Vec<Heading>, rows: Vec<Vec<Cell>>) -> Self {
-        let names = distinct(headings.iter().map(|heading| heading.name.clone()));
+        let names = Heading::names(&headings);
         headings.iter_mut().zip(names).for_each(|(heading, name)| heading.name = name);
         Self { headings, total_rows: rows.len(), rows, heat: None }
     }
@@ -49,23 +54,12 @@ impl Table {
             if let Cell::Value(value) = cell { Cell::Value(value.into_unicode()) } else { cell }
         };
         let names = self.names();
+        let types = self.headings.iter().map(|heading| heading.data_type).collect();
         let rows = self.rows.into_iter().map(|row| row.into_iter().map(cell).collect()).collect();
-        query::Table { names, rows }
+        query::Table { names, types, rows }
     }
 
     pub fn names(&self) -> Vec<String> {
-        self.headings.iter().map(|heading| heading.name.clone()).collect()
+        Heading::names(&self.headings)
     }
-}
-
-/// A name that is taken gets a number, or an object or a data frame would lose a column.
-pub fn distinct(names: impl IntoIterator<Item = String>) -> Vec<String> {
-    let mut distinct = Vec::new();
-    for name in names {
-        let numbered = (2..).map(|number| format!("{name}_{number}"));
-        let mut candidates = std::iter::once(name.clone()).chain(numbered);
-        let free = candidates.find(|candidate| !distinct.contains(candidate));
-        distinct.extend(free);
-    }
-    distinct
 }

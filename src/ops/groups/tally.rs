@@ -16,8 +16,8 @@ use crate::interrupt::Interrupt;
 use crate::ops::search::matcher::Match;
 use crate::ops::{BothSides, Heading, Request, Scale, Search, Table};
 use crate::query::{
-    self, Aggregate, Cell, Environment, Formula, Fraction, GroupColumn, GroupValue, Measure,
-    Sourced, Total, Type, Value,
+    self, Aggregate, Cell, DataType, Environment, Formula, Fraction, GroupColumn, GroupValue,
+    Measure, Sourced, TagKind, Total, Type, Value,
 };
 use crate::source::Place;
 use crate::store::{Observer, Scan};
@@ -211,12 +211,13 @@ impl Tally {
             let scores = group.scores.as_deref().filter(|_| self.counting == Counting::Results);
             (Reverse((group.matches, scores.map(Scores::half_points))), bytewise(keys, notation))
         });
-        let headings = self.headings(groups.iter().map(|(_, group)| group.matches).sum());
+        let matches = groups.iter().map(|(_, group)| group.matches).sum();
         let heat = self.heat(&groups);
         groups.retain(|(_, group)| self.arrangement.keeps(group.matches));
         let interrupt = &scan.workers.interrupt;
         let rows = groups.into_iter().map(|(keys, group)| self.row(&keys, &group, interrupt));
-        let table = self.arrangement.table(headings, rows.collect::<Result<_>>()?, notation);
+        let rows = rows.collect::<Result<Vec<_>>>()?;
+        let table = self.arrangement.table(self.headings(matches, &rows), rows, notation);
         Ok(Table { heat, ..table })
     }
 
@@ -255,19 +256,29 @@ impl Tally {
         Ok(groups.into_iter().map(|(key, group)| (keys.cells(key), group)).collect())
     }
 
-    fn headings(&self, matches: u64) -> Vec<Heading> {
-        let heading = |(name, column): (&String, &Column)| match *column {
-            Column::Gathered(Gathered::Total(Total::Count))
-                if self.counting == Counting::Matches && name == Total::Count.name() =>
-            {
-                Heading::scaled(name, Scale::Total(matches))
-            }
-            Column::Gathered(it) if self.parts.aggregate(it) == Some(Aggregate::Percent) => {
-                Heading::scaled(name, Scale::Percent)
-            }
-            _ => Heading::plain(name),
+    fn headings(&self, matches: u64, rows: &[Vec<Cell>]) -> Vec<Heading> {
+        let heading = |(index, (name, column)): (usize, (&String, &Column))| {
+            let scale = match *column {
+                Column::Gathered(Gathered::Total(Total::Count))
+                    if self.counting == Counting::Matches && name == Total::Count.name() =>
+                {
+                    Some(Scale::Total(matches))
+                }
+                Column::Gathered(it) if self.parts.aggregate(it) == Some(Aggregate::Percent) => {
+                    Some(Scale::Percent)
+                }
+                _ => None,
+            };
+            let has_words =
+                || rows.iter().any(|row| matches!(row[index], Cell::Value(Value::Text(_))));
+            let data_type = match (column, self.parts.type_of(column)) {
+                // Only the games tell whether the `min` or `max` of such a tag is a number.
+                (Column::Gathered(_), Type::Tag(TagKind::Plain)) if !has_words() => DataType::Whole,
+                (_, type_of) => type_of.into(),
+            };
+            Heading { name: name.clone(), data_type, scale }
         };
-        self.names.iter().zip(&self.columns).map(heading).collect()
+        self.names.iter().zip(&self.columns).enumerate().map(heading).collect()
     }
 
     fn row(&self, keys: &[Cell], group: &Group, interrupt: &Interrupt) -> Result<Vec<Cell>> {

@@ -99,28 +99,6 @@ pub fn filter(search: &Search, scan: Scan, observer: &mut impl Observer) -> Resu
     Ok(Selection::new(games.into_iter(), search.is_sided()))
 }
 
-/// Hands `take` the text that `write` makes of the columns of the rows that [`find`] would give.
-/// Unless they are ranked or limited, it is written on all threads, and no row is kept.
-pub fn table_text<O: Observer>(
-    search: &Search,
-    write: impl Fn(&[Value], &mut String) + Sync,
-    scan: Scan,
-    observer: &mut O,
-    mut take: impl FnMut(&mut O, String) -> Result<()>,
-) -> Result<()> {
-    if search.ranking.is_none() && search.limit.is_none() {
-        let take = |observer: &mut O, _, text| take(observer, text).map(Continue);
-        let new_writer = || TextGatherer { write: &write, text: String::new() };
-        return search.run(scan, new_writer, observer, take).map(drop);
-    }
-    find(search, scan, observer, |observer, row| {
-        let mut text = String::new();
-        write(&row.hit.columns, &mut text);
-        take(observer, text)
-    })
-    .map(drop)
-}
-
 impl Search {
     /// Whether the scan goes on after so many matches.
     fn after(&self, matches: usize) -> ControlFlow<()> {
@@ -137,24 +115,6 @@ impl<T: Send, K: Fn(Match) -> T> Gatherer for Keeper<K> {
 
     fn take(&mut self, found: Match, results: &mut ChunkResults<T>) {
         results.put((self.0)(found));
-    }
-}
-
-struct TextGatherer<W> {
-    write: W,
-    text: String,
-}
-
-impl<W: Fn(&[Value], &mut String)> Gatherer for TextGatherer<W> {
-    type Output = String;
-
-    fn take(&mut self, found: Match, _: &mut ChunkResults<String>) {
-        (self.write)(found.columns, &mut self.text);
-    }
-
-    fn finish_chunk(&mut self, results: &mut ChunkResults<String>) {
-        let capacity = self.text.len();
-        results.put(std::mem::replace(&mut self.text, String::with_capacity(capacity)));
     }
 }
 

@@ -4,6 +4,7 @@ pub(super) mod census;
 pub(super) mod file_meta;
 pub(super) mod find;
 pub(super) mod matcher;
+pub(super) mod parts;
 pub(super) mod rank;
 pub(super) mod request;
 pub(super) mod unique;

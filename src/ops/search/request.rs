@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::rank::Ranking;
 use crate::error::Result;
-use crate::ops::{BothSides, Search, Select, Variations, distinct};
-use crate::query::{Environment, Query, Sourced};
+use crate::ops::{BothSides, Heading, Search, Select, Variations};
+use crate::query::{Environment, Query, Sourced, distinct};
 use crate::source::Source;
 use crate::store::Selection;
 use crate::syntax::ast::{self, Order};
@@ -88,6 +88,12 @@ impl Request {
 
     pub fn column_names(&self) -> Vec<String> {
         distinct(self.columns.iter().map(|column| column.name().to_owned()))
+    }
+
+    /// Of the columns of a search that was made from it.
+    pub fn headings(&self, search: &Search) -> Vec<Heading> {
+        let columns = self.column_names().into_iter().zip(&search.columns);
+        columns.map(|(name, column)| Heading::new(name, column.type_of().into())).collect()
     }
 
     /// The matches alone: in file order, without limit, and with nothing asked of them.

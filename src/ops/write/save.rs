@@ -63,16 +63,32 @@ pub fn save_text(text: &str, to: &Destination) -> Result<Option<Digest>> {
     to.write(text, encoding, |file| to.put(file, &bytes))
 }
 
-/// A file that is added to gets no second header, and must have the same.
-pub fn save_table(header: &str, rows: &str, to: &Destination) -> Result<Option<Digest>> {
-    if !to.is_adding() || !to.format.holds_rows() || io::is_archive(to.path) {
-        return save_text(&format!("{header}{rows}"), to);
+/// `rows` hands its argument all that follows the header, whole rows at a time. A file that is added
+/// to gets no second header, and must have the same.
+pub fn save_table(
+    header: &str,
+    to: &Destination,
+    rows: impl FnOnce(&mut dyn FnMut(&[u8]) -> Result<()>) -> Result<()>,
+) -> Result<Option<Digest>> {
+    to.check_form()?;
+    if to.format == Format::Html {
+        // Its checksum stands in its first line.
+        let mut page = header.to_owned();
+        rows(&mut |bytes| {
+            page += &String::from_utf8_lossy(bytes);
+            Ok(())
+        })?;
+        return save_text(&page, to);
     }
-    if !header.is_empty() && !contents::begins_with(to, header)? {
+    if to.is_adding() && !header.is_empty() && !contents::begins_with(to, header)? {
         return Err(Error::value(format!("{} has other columns", to.path.display()))
             .with_help("save to another file, or end the command with `overwrite` to replace it"));
     }
-    save_text(rows, to)
+    let (header, encoding) = (if to.is_adding() { "" } else { header }, to.encoding_for(b""));
+    to.write("", encoding, |file| {
+        let mut put = |bytes: &[u8]| to.put(file, &encoding.encode(bytes)?);
+        put(header.as_bytes()).and_then(|()| rows(&mut put))
+    })
 }
 
 /// Copies games as they stand in their files.
@@ -212,6 +228,8 @@ impl Destination<'_> {
             .with_help("save to another file, or end the command with `overwrite` to replace it"),
             (SaveMode::Append, Format::Svg) => Error::value("a picture cannot be appended to"),
             (SaveMode::Append, Format::Html) => Error::value("a page cannot be appended to"),
+            (SaveMode::Append, Format::Parquet) => Error::value("Parquet cannot be appended to")
+                .with_help("save to another file; data frames read many as one"),
             _ => return Ok(()),
         };
         Err(refusal)

@@ -1,5 +1,6 @@
 //! The values of the language.
 
+pub(super) mod batch;
 pub(super) mod fraction;
 pub(super) mod sort_key;
 pub(super) mod table;

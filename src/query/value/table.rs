@@ -6,12 +6,14 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use crate::chess::Notation;
-use crate::query::{Square, Value};
+use crate::query::{Batch, DataType, Square, Value};
+use crate::syntax::is_tag_name;
 
 /// A row of [`Cell`]s for each group or match, under named columns.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Table {
     pub(crate) names: Vec<String>,
+    pub(crate) types: Vec<DataType>,
     pub(crate) rows: Vec<Vec<Cell>>,
 }
 
@@ -25,6 +27,33 @@ impl Table {
     pub fn rows(&self) -> &[Vec<Cell>] {
         &self.rows
     }
+
+    /// The same rows by column, as a data frame has them.
+    pub fn to_batch(&self) -> Batch {
+        let mut batch = Batch::new(&self.names, self.types.iter().copied());
+        self.rows.iter().for_each(|row| batch.push_cells(row));
+        batch
+    }
+}
+
+/// A name that is taken gets a number, or an object or a data frame would lose a column.
+pub fn distinct(names: impl IntoIterator<Item = String>) -> Vec<String> {
+    let mut distinct = Vec::new();
+    for name in names {
+        let numbered = (2..).map(|number| format!("{name}_{number}"));
+        let mut candidates = std::iter::once(name.clone()).chain(numbered);
+        let free = candidates.find(|candidate| !distinct.contains(candidate));
+        distinct.extend(free);
+    }
+    distinct
+}
+
+/// With tags named as in PGN. A spreadsheet would take the `@` for a formula, and SQL needs it quoted.
+pub fn plain_names(names: &[String]) -> Vec<String> {
+    let plain = |name: &String| {
+        name.strip_prefix('@').filter(|tag| is_tag_name(tag)).unwrap_or(name).into()
+    };
+    distinct(names.iter().map(plain))
 }
 
 /// One value of a [`Table`]. It displays as `tura` prints it.

@@ -54,13 +54,14 @@ impl<'o> Reporter<'o> {
         if self.pending.len() >= BATCH_BYTES { self.flush() } else { Ok(()) }
     }
 
-    /// For long text, which is not copied.
-    pub fn write_text(&mut self, text: String) -> Result<()> {
-        if text.len() < BATCH_BYTES {
-            return self.write(text.as_bytes());
+    /// For what may be long, and so is not copied.
+    pub fn write_all(&mut self, bytes: impl Into<Vec<u8>>) -> Result<()> {
+        let bytes = bytes.into();
+        if bytes.len() < BATCH_BYTES {
+            return self.write(&bytes);
         }
         self.flush()?;
-        self.pending = text.into_bytes();
+        self.pending = bytes;
         self.flush()
     }
 

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::interrupt::Interrupt;
 use crate::io::Format;
 use crate::ops::{LineAnswer, SolvedKey, SolvedLine, WholeSolution};
-use crate::query::{Cell, Table, Value};
+use crate::query::{Cell, DataType, Table, Value};
 use crate::render::table::rows::{json_line, json_object};
 use crate::render::{Medium, Output, Sink};
 use crate::solve::{Defence, Problem, Solution, Solver, TakeLine, Try};
@@ -119,7 +119,10 @@ pub fn write_counts(
             Medium::Json => {
                 return rows.try_for_each(|row| out.emit(object_line(&json_object(&names, &row))));
             }
-            Medium::Values => out.emit(Output::Table(Table { names, rows: rows.collect() }))?,
+            Medium::Values => {
+                let types = vec![DataType::Text, DataType::Whole];
+                out.emit(Output::Table(Table { names, types, rows: rows.collect() }))?;
+            }
             Medium::Pipe | Medium::Screen(_) => {
                 counts
                     .iter()

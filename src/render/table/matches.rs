@@ -10,9 +10,9 @@ use super::rows::{json_line, json_object};
 use crate::chess::Notation;
 use crate::error::Result;
 use crate::io::{Format, TextEncoding};
-use crate::ops::{Hit, Request, Row, Variations};
+use crate::ops::{Heading, Hit, Request, Row, Search, Variations};
 use crate::pgn::Copier;
-use crate::query::Value;
+use crate::query::{DataType, Value};
 use crate::render::{Medium, Reporter, TablePrinter, TableView};
 use crate::store::{Collection, GameFile, GameNumber};
 use crate::words::on_one_line;
@@ -48,6 +48,7 @@ impl<'v> MatchPrinter<'v> {
     pub fn begin(
         view: &'v TableView,
         request: &Request,
+        search: &Search,
         collection: &Collection,
         out: &mut Reporter,
     ) -> Result<Self> {
@@ -67,10 +68,14 @@ impl<'v> MatchPrinter<'v> {
             (Some(Format::Fen), _) => Form::Fen,
             (Some(Format::Json), _) => Form::Json,
             _ => {
-                let usual =
-                    ["file", "game"].into_iter().chain(ROW_TAGS).chain(["ply", "move", "fen"]);
-                let usual = usual.chain(with_variation.then_some("variation")).map(String::from);
-                Form::Rows(view.begin(usual.chain(columns.iter().cloned()).collect(), out)?)
+                let text = |name| Heading::new(name, DataType::Text);
+                let whole = |name| Heading::new(name, DataType::Whole);
+                let mut headings = vec![text("file"), whole("game")];
+                headings.extend(ROW_TAGS.map(text));
+                headings.extend([whole("ply"), text("move"), text("fen")]);
+                headings.extend(with_variation.then(|| whole("variation")));
+                headings.extend(request.headings(search));
+                Form::Rows(view.begin(headings, out)?)
             }
         };
         let files = collection.files().iter().map(GameFile::name).collect();

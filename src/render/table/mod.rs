@@ -3,10 +3,12 @@
 pub(super) mod layout;
 pub(super) mod listing;
 pub(super) mod matches;
+mod parquet;
 pub(super) mod rows;
 pub(super) mod screen;
+pub(super) mod writer;
 
-use super::{Medium, Output, Reporter, RowWriter};
+use super::{Medium, Output, Reporter, TableWriter};
 use crate::chess::{Color, Notation};
 use crate::error::Result;
 use crate::io::Format;
@@ -40,23 +42,15 @@ impl TableView {
     /// That in which moves are to be grouped. What is for programs stays English.
     pub fn notation(&self) -> Notation {
         match (self.format_or(Format::Tsv), self.medium) {
-            (Some(Format::Json), _) | (None, Medium::Values) => Notation::SAN,
+            (Some(Format::Json | Format::Parquet), _) | (None, Medium::Values) => Notation::SAN,
             _ => self.notation,
         }
     }
 
-    pub fn writer(&self, format: Format, names: Vec<String>) -> RowWriter {
-        let mut writer = RowWriter::new(format, names, self.notation, self.title.clone());
-        writer.is_for_spreadsheet = self.format.is_some();
-        writer
-    }
-
     pub fn show(&self, table: &Table, out: &mut Reporter) -> Result<()> {
-        if let Some(format) = self.format_or(Format::Tsv) {
-            let writer = self.writer(format, table.names());
-            out.write_text(writer.header())?;
-            table.rows.iter().try_for_each(|row| writer.write(row, out))?;
-            return out.write_text(writer.footer());
+        if let TablePrinter::Writing(mut writer) = self.begin(table.headings.clone(), out)? {
+            table.rows.iter().try_for_each(|row| out.write_all(writer.row(row)?))?;
+            return out.write_all(writer.finish()?);
         }
         out.emit(match self.on_screen() {
             Some(screen) => Output::Styled(screen.draw(table)),
@@ -65,13 +59,12 @@ impl TableView {
     }
 
     /// For rows that come one at a time.
-    pub fn begin(&self, names: Vec<String>, out: &mut Reporter) -> Result<TablePrinter<'_>> {
+    pub fn begin(&self, headings: Vec<Heading>, out: &mut Reporter) -> Result<TablePrinter<'_>> {
         let Some(format) = self.format_or(Format::Tsv) else {
-            let table = Table::new(names.into_iter().map(Heading::plain).collect(), Vec::new());
-            return Ok(TablePrinter::Held(self, table));
+            return Ok(TablePrinter::Held(self, Table::new(headings, Vec::new())));
         };
-        let writer = self.writer(format, names);
-        out.write_text(writer.header()).map(|()| TablePrinter::Text(writer))
+        let writer = TableWriter::new(self, format, &headings)?;
+        out.write_all(writer.header()).map(|()| TablePrinter::Writing(writer))
     }
 
     fn on_screen(&self) -> Option<ScreenTable> {
@@ -86,7 +79,7 @@ impl TableView {
 pub enum TablePrinter<'v> {
     /// With the rows that will be shown, and the count of all.
     Held(&'v TableView, Table),
-    Text(RowWriter),
+    Writing(TableWriter),
 }
 
 impl TablePrinter<'_> {
@@ -99,14 +92,14 @@ impl TablePrinter<'_> {
                 }
                 Ok(())
             }
-            Self::Text(writer) => writer.write(&row, out),
+            Self::Writing(writer) => out.write_all(writer.row(&row)?),
         }
     }
 
     pub fn finish(self, out: &mut Reporter) -> Result<()> {
         match self {
             Self::Held(view, table) => view.show(&table, out),
-            Self::Text(writer) => out.write_text(writer.footer()),
+            Self::Writing(writer) => out.write_all(writer.finish()?),
         }
     }
 }

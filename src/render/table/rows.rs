@@ -5,12 +5,9 @@ use std::borrow::Cow;
 use serde_json::Value as Json;
 
 use crate::chess::Notation;
-use crate::error::Result;
 use crate::io::Format;
-use crate::ops::distinct;
-use crate::query::{Cell, Value};
-use crate::render::{Reporter, page};
-use crate::syntax::is_tag_name;
+use crate::query::{Batch, Cell, Value, plain_names};
+use crate::render::{TableView, page};
 use crate::undecoded;
 use crate::words::printable;
 
@@ -20,25 +17,18 @@ pub struct RowWriter {
     notation: Notation,
     title: Option<String>,
     /// TSV is, if it was asked for by name. What a pipe gets unasked is for other programs.
-    pub(super) is_for_spreadsheet: bool,
+    is_for_spreadsheet: bool,
 }
 
 impl RowWriter {
-    /// Only a page shows the title.
-    pub(in crate::render) fn new(
-        format: Format,
-        mut names: Vec<String>,
-        notation: Notation,
-        title: Option<String>,
-    ) -> Self {
-        if format == Format::Csv {
-            // With its `@`, a spreadsheet would take a tag's name for a formula.
-            let bare = |name: &String| {
-                name.strip_prefix('@').filter(|tag| is_tag_name(tag)).unwrap_or(name).into()
-            };
-            names = names.iter().map(bare).collect();
+    pub fn new(view: &TableView, format: Format, names: Vec<String>) -> Self {
+        Self {
+            format,
+            names: if format == Format::Csv { plain_names(&names) } else { names },
+            notation: view.notation,
+            title: view.title.clone(),
+            is_for_spreadsheet: view.format.is_some(),
         }
-        Self { format, names: distinct(names), notation, title, is_for_spreadsheet: false }
     }
 
     /// With its line end. Only CSV and HTML have one.
@@ -52,12 +42,6 @@ impl RowWriter {
 
     pub fn footer(&self) -> String {
         if self.format == Format::Html { page::table::closing() } else { String::new() }
-    }
-
-    pub fn write(&self, row: &[impl Content], out: &mut Reporter) -> Result<()> {
-        let mut line = String::new();
-        self.append(row, &mut line);
-        out.write_text(line)
     }
 
     pub fn append(&self, row: &[impl Content], text: &mut String) {
@@ -92,11 +76,12 @@ pub fn json_object(names: &[String], row: &[impl Content]) -> Json {
 }
 
 /// What a cell may hold, as each format writes it.
-pub trait Content {
+pub trait Content: Sized {
     fn on_one_line(&self, notation: Notation) -> Cow<'_, str>;
     /// Empty for `none`, as a spreadsheet has it.
     fn for_csv(&self, notation: Notation) -> String;
     fn json(&self) -> Json;
+    fn add_row(row: &[Self], batch: &mut Batch);
 }
 
 impl Content for Value {
@@ -124,6 +109,10 @@ impl Content for Value {
             }
         }
     }
+
+    fn add_row(row: &[Self], batch: &mut Batch) {
+        batch.push(row);
+    }
 }
 
 impl Content for Cell {
@@ -142,6 +131,10 @@ impl Content for Cell {
             Self::Decimal(_) => self.shown(Notation::SAN).parse::<f64>().ok().into(),
             Self::Square(square) => square.to_string().into(),
         }
+    }
+
+    fn add_row(row: &[Self], batch: &mut Batch) {
+        batch.push_cells(row);
     }
 }
 

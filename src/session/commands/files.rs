@@ -79,7 +79,7 @@ fn save(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let path = executor.path(path, "save")?;
     let named = Format::to_save(&path);
     let endings = match named {
-        Some(format) if format.holds_rows() => {
+        Some(format) if format.holds_table() => {
             ".pgn, .fen, .epd, .svg, .html or .tura; `save table` saves the latest table"
         }
         _ => ".pgn, .fen, .epd, .svg, .html or .tura",
@@ -127,8 +127,8 @@ fn save(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
 }
 
 /// `kinds` are what the session may have had in the file, for it to be replaced.
-pub fn destination<'d>(
-    executor: &'d Executor,
+pub fn destination<'d, 'e: 'd>(
+    executor: &Executor<'e>,
     path: &'d Path,
     format: Format,
     mode: SaveMode,

@@ -16,7 +16,7 @@ use crate::limits;
 use crate::ops::{self, SaveMode};
 use crate::pgn::Loaded;
 use crate::query::{Query, Value};
-use crate::render::{MatchPage, Medium, TableView};
+use crate::render::{MatchPage, Medium, TableView, TableWriter};
 use crate::session::run::Executor;
 use crate::session::state::Saved;
 use crate::session::state::editor::GameEditor;
@@ -41,7 +41,7 @@ pub const COMMANDS: &[Command] = &[
         .unrecorded(),
     Command::new(Rule::save_table_command, save_table, &[Outside, Writes])
         .wants(&[Argument::Path])
-        .help("save table \"f.csv\" [title T] [append|overwrite]", "Saves the latest table as .csv, .tsv, .json or .html.")
+        .help("save table \"f.csv\" [title T] [append|overwrite]", "Saves the latest table as .csv, .tsv, .json, .parquet or .html.")
         .unrecorded(),
 ];
 
@@ -137,38 +137,35 @@ fn save_table(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let span = path.span;
     let path = executor.path(path, "save")?;
     let format = Format::of(&path)
-        .filter(|&format| format.holds_rows() || format == Format::Html)
-        .ok_or_else(|| unknown_ending(&path, ".csv, .tsv, .json or .html").at(span))?;
+        .filter(|&format| format.holds_table() || format == Format::Html)
+        .ok_or_else(|| unknown_ending(&path, ".csv, .tsv, .json, .parquet or .html").at(span))?;
     if format != Format::Html {
         refuse_title(phrase)?;
     }
     let title = executor.optional(phrase.clause(Rule::title_clause), "title")?;
     let settings = &executor.state.settings;
     let view = TableView { format: Some(format), title, ..settings.table_view(Medium::Pipe, None) };
-    let writer = view.writer(format, table.names());
-    let mut rows = String::new();
-    match &*table {
-        LatestTable::Groups { table, notation, .. } if *notation == view.notation() => {
-            table.rows.iter().for_each(|row| writer.append(row, &mut rows));
-        }
-        LatestTable::Groups { grouping, collection, .. } => {
-            let regrouped = executor.scanning_in(collection, |scan, reporter| {
-                grouping.run(view.notation(), scan, reporter)
-            })?;
-            regrouped.rows.iter().for_each(|row| writer.append(row, &mut rows));
-        }
-        LatestTable::Matches { search, collection, .. } => {
-            executor.scanning_in(collection, |scan, reporter| {
-                let write = |row: &[Value], text: &mut String| writer.append(row, text);
-                ops::table_text(search, write, scan, reporter, |_, text| {
-                    rows += &text;
-                    Ok(())
-                })
-            })?;
-        }
-    }
+    let mut writer = TableWriter::new(&view, format, table.headings())?;
     let to = &destination(executor, &path, format, mode, &[Saved::Table]);
-    let digest = ops::save_table(&writer.header(), &(rows + &writer.footer()), to)?;
+    let digest = ops::save_table(&writer.header(), to, |put| {
+        match &*table {
+            LatestTable::Groups { table, notation, .. } if *notation == view.notation() => {
+                table.rows.iter().try_for_each(|row| put(&writer.row(row)?))?;
+            }
+            LatestTable::Groups { grouping, collection, .. } => {
+                let regrouped = executor.scanning_in(collection, |scan, reporter| {
+                    grouping.run(view.notation(), scan, reporter)
+                })?;
+                regrouped.rows.iter().try_for_each(|row| put(&writer.row(row)?))?;
+            }
+            LatestTable::Matches { search, collection, .. } => {
+                executor.scanning_in(collection, |scan, reporter| {
+                    writer.search(search, scan, reporter, |_, rows| put(&rows))
+                })?;
+            }
+        }
+        put(&writer.finish()?)
+    })?;
     executor.state.remember_saved(&path, Saved::Table, digest);
     executor.note(format!("Saved {}.", path.display()))
 }

@@ -170,7 +170,7 @@ fn list_matches(
     let room = if executor.out.medium().is_screen() { room } else { usize::MAX };
     let view = executor.state.settings.table_view(executor.out.medium(), None);
     let (matches, games) = executor.scanning(|scan, reporter| {
-        let mut printer = MatchPrinter::begin(&view, request, scan.collection, reporter)?;
+        let mut printer = MatchPrinter::begin(&view, request, search, scan.collection, reporter)?;
         let found = find_places(search, scan, reporter, |reporter, number, row| {
             if number <= room { printer.write(Some(number), &row, reporter) } else { Ok(()) }
         });

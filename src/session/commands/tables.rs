@@ -36,17 +36,17 @@ pub const COMMANDS: &[Command] = &[
 fn table(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let request = &request(executor, phrase)?;
     let search = request.table(executor.environment())?;
-    let names = request.column_names();
+    let headings = request.headings(&search);
     let view = executor.state.settings.table_view(executor.out.medium(), request.rows());
     let (matches, _) = executor.scanning(|scan, reporter| {
-        let mut printer = view.begin(names.clone(), reporter)?;
+        let mut printer = view.begin(headings.clone(), reporter)?;
         let found = find_places(&search, scan, reporter, |reporter, _, row| {
             printer.write(row.hit.columns, reporter)
         })?;
         printer.finish(reporter).map(|()| found)
     })?;
     let collection = Arc::clone(&executor.open_games()?.collection);
-    let table = LatestTable::Matches { names, search: Box::new(search.clone()), collection };
+    let table = LatestTable::Matches { headings, search: Box::new(search.clone()), collection };
     executor.state.latest_table = Some(Arc::new(table));
     remember_new(executor, search, matches)
 }

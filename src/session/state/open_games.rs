@@ -3,7 +3,7 @@
 use std::sync::{Arc, Weak};
 
 use crate::chess::Notation;
-use crate::ops::{Grouping, Search, Table};
+use crate::ops::{Grouping, Heading, Search, Table};
 use crate::store::{Address, Collection, Selection, Sides};
 
 #[derive(Clone)]
@@ -68,14 +68,14 @@ pub enum LatestTable {
         collection: Arc<Collection>,
     },
     /// These may be millions, so they are found again rather than kept.
-    Matches { names: Vec<String>, search: Box<Search>, collection: Arc<Collection> },
+    Matches { headings: Vec<Heading>, search: Box<Search>, collection: Arc<Collection> },
 }
 
 impl LatestTable {
-    pub fn names(&self) -> Vec<String> {
+    pub fn headings(&self) -> &[Heading] {
         match self {
-            Self::Groups { table, .. } => table.names(),
-            Self::Matches { names, .. } => names.clone(),
+            Self::Groups { table, .. } => &table.headings,
+            Self::Matches { headings, .. } => headings,
         }
     }
 }
