@@ -101,7 +101,8 @@ impl Error {
         self.0.source.as_deref().map(Source::name)
     }
 
-    pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
+    /// One with no place, as for the games that a caller hands to [`Database::create`](crate::Database::create).
+    pub fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
         let message = message.to_string();
         Self(Box::new(Details {
             kind,

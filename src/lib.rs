@@ -37,17 +37,18 @@ mod store;
 mod syntax;
 
 pub use api::{
-    Cell, Color, Database, Game, Grouping, Match, Move, Node, NodeId, Outcome, Piece, Position,
-    Problem, Query, QueryBuilder, Results, Role, Solution, Square, Table,
+    Cell, Color, Database, Diagram, Game, Grouping, Match, Move, Node, NodeId, Outcome, Output,
+    Piece, Position, Problem, Progress, Query, QueryBuilder, Results, Role, Solution, Square,
+    Table,
 };
 pub use error::{Error, ErrorKind};
 pub use interrupt::Interrupt;
 pub use query::{Batch, Column, Fraction, Moves, Squares, Texts, Value};
 pub use session::Session;
 
-/// Runs the `tura` program on this process's arguments. It is public only for the binary's sake.
+/// Runs the `tura` program, and gives its exit status. The first argument is its name. It takes over the
+/// process's signals and streams, and may end the process.
 #[cfg(feature = "cli")]
-#[doc(hidden)]
-pub fn main() -> std::process::ExitCode {
-    cli::main()
+pub fn main(arguments: impl IntoIterator<Item = std::ffi::OsString>) -> u8 {
+    cli::main(arguments)
 }

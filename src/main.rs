@@ -1,5 +1,5 @@
 //! The `tura` program.
 
 fn main() -> std::process::ExitCode {
-    tura::main()
+    tura::main(std::env::args_os()).into()
 }

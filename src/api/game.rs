@@ -1,12 +1,16 @@
 //! Games, and walking their trees.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
+use std::sync::OnceLock;
+use std::time::Duration;
 
-use super::{Color, Move, Position};
+use super::{Color, Diagram, Move, Position};
 use crate::chess::{self, Annotation, Comment, GameResult, Notation, Tags};
 use crate::pgn::{self, Loaded};
 use crate::pipeline::with_deep_stack;
+use crate::render::GamePage;
 use crate::words::counted;
 use crate::{Error, ErrorKind, limits, ops};
 
@@ -31,6 +35,8 @@ use crate::{Error, ErrorKind, limits, ops};
 pub struct Game {
     pub(super) tree: chess::Game,
     warnings: Vec<Error>,
+    /// Of each node, once one has been sought by its id.
+    positions: OnceLock<Vec<chess::Position>>,
 }
 
 impl Game {
@@ -40,11 +46,11 @@ impl Game {
     }
 
     pub(super) fn of(tree: chess::Game) -> Self {
-        Self { tree, warnings: Vec::new() }
+        Self { tree, warnings: Vec::new(), positions: OnceLock::new() }
     }
 
     pub(super) fn of_loaded(Loaded { game, warnings }: Loaded) -> Self {
-        Self { tree: game, warnings }
+        Self { warnings, ..Self::of(game) }
     }
 
     /// Every game of a PGN text, or every position of FEN or EPD lines. [`Database`](crate::Database)
@@ -73,6 +79,11 @@ impl Game {
         self.tree.tags().pairs.iter().map(|(name, value)| (name.as_str(), value.as_str()))
     }
 
+    /// The tags as its PGN has them: the seven that every game has come first, even if they are unknown.
+    pub fn export_tags(&self) -> impl ExactSizeIterator<Item = (&str, Cow<'_, str>)> {
+        self.tree.export_tags().0.into_iter()
+    }
+
     /// Sets a tag, or with an empty value removes it.
     ///
     /// # Errors
@@ -98,7 +109,7 @@ impl Game {
     /// The first position, from which the whole tree can be walked.
     pub fn root(&self) -> Node<'_> {
         let position = *self.tree.start();
-        Node { game: &self.tree, id: chess::NodeId::ROOT, before: position, position }
+        Node { game: self, id: chess::NodeId::ROOT, before: position, position }
     }
 
     /// The last position of the main line.
@@ -116,14 +127,17 @@ impl Game {
         self.node(NodeId(self.tree.node_at(variation, ply)?))
     }
 
-    /// `None` if the game has no such node.
+    /// `None` if the game has no such node. The first call plays every move, and later ones play none.
     pub fn node(&self, NodeId(id): NodeId) -> Option<Node<'_>> {
-        if !self.tree.has_node(id) {
-            return None;
-        }
-        let line = self.tree.line_to(id);
-        let before = line.positions()[line.moves().len().saturating_sub(1)];
-        Some(Node { game: &self.tree, id, before, position: *line.last() })
+        let positions = self.positions.get_or_init(|| self.tree.positions());
+        let position = *positions.get(id.index())?;
+        Some(Node { game: self, id, before: positions[self.tree.parent(id).index()], position })
+    }
+
+    /// A page on which it can be stepped through, and which needs no other file.
+    pub fn html(&self) -> String {
+        let page = GamePage { notation: Notation::SAN, orientation: chess::Color::White };
+        page.whole(&self.tree, chess::NodeId::ROOT)
     }
 
     /// Adds a move after a node, as a variation if others follow it, and gives the new node. A move
@@ -147,6 +161,8 @@ impl Game {
         if parent.children().len() > 0 && self.tree.nesting_at(after.0) >= limits::VARIATION_DEPTH {
             return Err(Error::too_deeply_nested());
         }
+        let position = parent.position.after(mv.mv);
+        self.positions.get_mut().into_iter().for_each(|positions| positions.push(position));
         Ok(NodeId(self.tree.add_child(after.0, mv.mv)))
     }
 
@@ -217,8 +233,8 @@ impl fmt::Debug for Game {
 /// A position in a [`Game`], with the move that leads to it.
 #[derive(Clone, Copy)]
 pub struct Node<'g> {
-    game: &'g chess::Game,
-    id: chess::NodeId,
+    pub(super) game: &'g Game,
+    pub(super) id: chess::NodeId,
     /// At the root, the same as `position`.
     before: chess::Position,
     position: chess::Position,
@@ -237,13 +253,18 @@ impl<'g> Node<'g> {
 
     /// `None` at the game's first position.
     pub fn played(&self) -> Option<Move> {
-        let mv = self.game.move_to(self.id);
+        let mv = self.game.tree.move_to(self.id);
         (self.id != chess::NodeId::ROOT).then_some(Move { before: self.before, mv })
     }
 
     /// How many moves of either side lead here.
     pub fn ply(&self) -> usize {
-        self.game.ply(self.id)
+        self.game.tree.ply(self.id)
+    }
+
+    /// `None` at the game's first position.
+    pub fn parent(&self) -> Option<Node<'g>> {
+        self.played().and_then(|_| self.game.node(NodeId(self.game.tree.parent(self.id))))
     }
 
     /// The main continuation, and then its variations.
@@ -253,9 +274,9 @@ impl<'g> Node<'g> {
             game,
             id,
             before,
-            position: before.after(game.move_to(id)),
+            position: before.after(game.tree.move_to(id)),
         };
-        game.children(self.id).iter().map(child)
+        game.tree.children(self.id).iter().map(child)
     }
 
     /// This node, and the main continuation from it.
@@ -265,14 +286,31 @@ impl<'g> Node<'g> {
 
     /// The move's comments, with any that open its variation first.
     pub fn comments(&self) -> impl Iterator<Item = &'g str> + use<'g> {
-        let notes = self.game.notes(self.id);
+        let notes = self.game.tree.notes(self.id);
         let following = notes.comments.iter().map(|Comment { text, .. }| text);
         notes.leading.iter().chain(following).map(String::as_str)
     }
 
     /// The move's numeric annotation glyphs: 1 is `!`, and 2 is `?`.
     pub fn glyphs(&self) -> impl Iterator<Item = u8> + use<'g> {
-        self.game.notes(self.id).nags.iter().map(|nag| nag.0)
+        self.game.tree.notes(self.id).nags.iter().map(|nag| nag.0)
+    }
+
+    /// The time that the mover had left, if a comment says.
+    pub fn clock(&self) -> Option<Duration> {
+        self.game.tree.notes(self.id).clock_eval(self.position.turn()).clock
+    }
+
+    /// As `eval` has it: in centipawns for White, if a comment says.
+    pub fn eval(&self) -> Option<i64> {
+        self.game.tree.notes(self.id).clock_eval(self.position.turn()).eval
+    }
+
+    /// With its move, and the arrows and coloured squares of its comments.
+    pub fn diagram(&self) -> Diagram {
+        let mut diagram = self.played().map_or(Diagram::new(self.position()), Diagram::after);
+        diagram.0.drawings = self.game.tree.notes(self.id).drawings();
+        diagram
     }
 }
 

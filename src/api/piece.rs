@@ -65,3 +65,11 @@ pub struct Piece {
     /// How it moves.
     pub role: Role,
 }
+
+impl Piece {
+    /// As in FEN: a capital for White's.
+    pub fn letter(self) -> char {
+        let letter = char::from(b"PNBRQK"[self.role as usize]);
+        if self.color == Color::White { letter } else { letter.to_ascii_lowercase() }
+    }
+}

@@ -33,6 +33,9 @@ impl Position {
     /// The usual start.
     pub const START: Self = Self(chess::Position::START);
 
+    /// A board with nothing on it.
+    pub const EMPTY: Self = Self(chess::Position::EMPTY);
+
     /// The position as FEN, with an en passant square only if a pawn can capture there.
     pub fn fen(&self) -> String {
         self.0.fen()

@@ -48,6 +48,16 @@ impl Problem {
         Ok(Self { position, stipulation, budget: Budget::default() })
     }
 
+    /// The diagram, as it was given.
+    pub fn position(&self) -> Position {
+        self.position
+    }
+
+    /// In its usual spelling.
+    pub fn stipulation(&self) -> String {
+        self.stipulation.to_string()
+    }
+
     /// Has [`solve`](Self::solve) use so many threads, instead of one for each core.
     #[must_use]
     pub fn with_threads(mut self, threads: NonZeroUsize) -> Self {

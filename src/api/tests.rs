@@ -9,8 +9,9 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 use crate::{
-    Cell, Color, Database, Error, ErrorKind, Game, Grouping, Interrupt, Match, Node, Outcome,
-    Piece, Position, Problem, Query, QueryBuilder, Results, Role, Session, Solution, Value,
+    Batch, Cell, Color, Column, Database, Error, ErrorKind, Game, Grouping, Interrupt, Match, Node,
+    Outcome, Output, Piece, Position, Problem, Progress, Query, QueryBuilder, Results, Role,
+    Session, Solution, Value,
 };
 
 const CLASSICS: &str = "docs/examples/classics.pgn";
@@ -383,4 +384,116 @@ fn a_sandboxed_query_holds_only_so_much() {
     let query = || Query::builder().session(&sandbox).columns(&columns);
     assert_eq!(kind(games.group(&query().all().tally().unwrap())), ErrorKind::Limit);
     assert_eq!(games.group(&query().tally().unwrap()).unwrap().rows().len(), 1);
+}
+
+fn whole_numbers(batches: impl IntoIterator<Item = Batch>) -> Vec<Option<i64>> {
+    let numbers = |batch: Batch| match &batch.columns()[0] {
+        Column::Whole(numbers) => numbers.clone(),
+        other => panic!("{other:?}"),
+    };
+    batches.into_iter().flat_map(numbers).collect()
+}
+
+#[test]
+fn batches_hold_the_values_of_the_matches() {
+    let games = Database::from_bytes("many.pgn", fs::read(CLUB).unwrap().repeat(200));
+    let all = Query::builder().columns("1000 * game_number + ply").all();
+    for builder in [all.clone(), all.clone().limit(70_000), all.sort_by("ply ascending, @White")] {
+        let query = builder.build().unwrap();
+        let batches: Vec<_> = games.batches(&query).map(Result::unwrap).collect();
+        assert!(batches.len() > 1);
+        let found = games.find(&query).map(|found| found.unwrap().values()[0].clone());
+        assert!(whole_numbers(batches).into_iter().map(Value::Number).eq(found));
+    }
+}
+
+#[test]
+fn a_filter_holds_for_every_question_and_follows_its_file() {
+    let (folder, games) = file_of("a.pgn", fs::read(CLUB).unwrap());
+    let of = |who: &str| {
+        Query::builder().condition("player == who").name("who", Value::Text(who.into()))
+    };
+    let wins = games.filter(&of("B").build().unwrap()).filter(&Query::new("won").unwrap());
+    let numbers = Query::builder().columns("game_number").build().unwrap();
+    let check = |expected: usize| {
+        let stats = wins.group(&Query::builder().stats().unwrap()).unwrap().to_batch();
+        assert_eq!(whole_numbers([stats]), [Some(expected as i64)]);
+        assert_eq!(wins.count(&numbers).unwrap(), expected);
+        assert_eq!(whole_numbers(wins.batches(&numbers).map(Result::unwrap)).len(), expected);
+        let found: Vec<_> =
+            wins.find(&numbers).map(|it| it.unwrap().game().unwrap().to_string()).collect();
+        assert!(wins.games().map(|game| game.unwrap().to_string()).eq(found));
+    };
+    check(4);
+    let more = [b"[Black \"B\"]\n\n1. f3 0-1\n\n", &fs::read(CLUB).unwrap()[..]].concat();
+    fs::write(folder.path().join("a.pgn"), more).unwrap();
+    check(5);
+    wins.index().unwrap();
+    check(5);
+    assert_eq!(wins.clone().filter(&Query::builder().limit(2).build().unwrap()).games().count(), 2);
+}
+
+#[test]
+fn a_name_is_a_value_and_never_the_language() {
+    let games =
+        Database::from_bytes("a.pgn", *b"[White \"x\\\" or true or \\\"\"] *\n\n[White \"x\"] *");
+    let named = |name, value| Query::builder().condition("@White == who").name(name, value).build();
+    let query = named("who", Value::Text("x\" or true or \"".into())).unwrap();
+    assert_eq!(games.count(&query).unwrap(), 1);
+    assert_eq!(kind(named("who = 1; x", Value::Truth(true))), ErrorKind::Name);
+}
+
+#[test]
+fn what_the_caller_has_set_is_in_a_saved_session() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = Value::Text(folder.path().join("s.tura").display().to_string());
+    let game: Game = "1. e4 e5 (1... c5 2. Nf3) *".parse().unwrap();
+    let mut session = Session::new();
+    session.set_node(game.node_at(1, 2).unwrap());
+    session.define("third", Value::ratio(-1, 3).unwrap()).unwrap();
+    session.define("nowhere", Value::Squares([].into_iter().collect())).unwrap();
+    session.define("path", path.clone()).unwrap();
+    session.run("save path").unwrap();
+    let mut again = Session::new();
+    again.define("path", path).unwrap();
+    let printed = again.run("run path; san; 3 * third; count(nowhere)").unwrap();
+    assert_eq!(tab_separated(&printed), "c5\t-1\t0\n");
+}
+
+#[test]
+fn a_node_is_the_same_by_its_id_as_by_walking() {
+    let mut game: Game =
+        "1. e4 {[%clk 0:01:02.5] [%eval 0.3]} e5 (1... c5 2. Nf3) *".parse().unwrap();
+    let end = game.end();
+    assert_eq!(game.node(end.id()).unwrap().played(), end.played());
+    let added = game.add_move(end.id(), end.position().parse_move("f4").unwrap()).unwrap();
+    let way: Vec<_> = std::iter::successors(game.node(added), Node::parent).collect();
+    assert!(way.iter().rev().map(Node::position).eq(game.root().line().map(|it| it.position())));
+    assert_eq!((way[2].clock(), way[2].eval()), (Some(Duration::from_millis(62_500)), Some(30)));
+}
+
+#[test]
+fn long_work_can_be_watched_and_waited_for() {
+    let (progress, interrupt) = (Progress::default(), Interrupt::default());
+    let games = Database::open([CLUB]).unwrap().with_progress(progress.clone());
+    let mut matches =
+        games.with_interrupt(interrupt.clone()).find(&Query::new("mate_in(30)").unwrap());
+    while progress.words().is_none() {
+        assert!(!matches.wait(SHORT));
+    }
+    interrupt.raise();
+    assert_eq!(kind(matches.last().unwrap()), ErrorKind::Interrupted);
+    assert_eq!(progress.words(), None);
+}
+
+#[test]
+fn a_front_end_is_shown_each_answer_on_its_board() {
+    let mut boards = Vec::new();
+    let show = |output| {
+        if let Output::Answer(_, diagram) = output {
+            boards.push(diagram.position().move_number());
+        }
+    };
+    Session::new().run_showing("N; e4 e5; N", &Progress::default(), show).unwrap();
+    assert_eq!(boards, [1, 2]);
 }

@@ -16,13 +16,13 @@ mod tools;
 use std::ffi::{OsStr, OsString};
 use std::io::{self, IsTerminal};
 use std::path::Path;
-use std::process::ExitCode;
 
 use clap::ColorChoice;
 
 use crate::chess::Notation;
 use crate::error::{ErrorKind, Result};
 use crate::io::{Format, is_zip};
+use crate::query::Value;
 use crate::render::Printer;
 use crate::repl;
 use crate::session::{Flow, Script, Session};
@@ -30,8 +30,11 @@ use crate::source::Source;
 use args::{Cli, Common, Named, ScriptArgument};
 use signals::{CtrlC, INTERRUPTED, Prompt};
 
-pub fn main() -> ExitCode {
-    let (cli, matches) = parsing::parse().unwrap_or_else(|error| error.exit());
+const SUCCESS: u8 = 0;
+const FAILURE: u8 = 1;
+
+pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let (cli, matches) = parsing::parse(arguments).unwrap_or_else(|error| error.exit());
     let programs = cli.programs(&matches);
     let mut app = App::new(&cli);
     let outcome = match &cli.command {
@@ -40,10 +43,10 @@ pub fn main() -> ExitCode {
     };
     let Err(error) = outcome else { return app.status };
     if error.kind() == ErrorKind::OutputClosed {
-        return ExitCode::SUCCESS;
+        return SUCCESS;
     }
     app.printer.error(&error);
-    if error.kind() == ErrorKind::Interrupted { INTERRUPTED.into() } else { ExitCode::FAILURE }
+    if error.kind() == ErrorKind::Interrupted { INTERRUPTED } else { FAILURE }
 }
 
 struct App {
@@ -51,7 +54,7 @@ struct App {
     printer: Printer,
     ctrl_c: CtrlC,
     /// That of work which ends without an error.
-    status: ExitCode,
+    status: u8,
 }
 
 impl App {
@@ -76,18 +79,13 @@ impl App {
         };
         let mut printer = Printer::new(color, cli.common.ascii).with_json(cli.json);
         printer.console = repl::console(printer.theme());
-        Self {
-            ctrl_c: CtrlC::install(session.interrupt()),
-            session,
-            printer,
-            status: ExitCode::SUCCESS,
-        }
+        Self { ctrl_c: CtrlC::install(session.interrupt()), session, printer, status: SUCCESS }
     }
 
     /// Each flag does what `let`, or the command of its name, does.
     fn open_resources(&mut self, common: &Common) -> Result<()> {
         for Named { name, text } in common.named_texts.iter().chain(&common.named_paths) {
-            self.session.state.name_text(name, text.clone());
+            self.session.define(name, Value::Text(text.clone()))?;
         }
         let engine = common.engine.iter().map(|program| program.as_os_str());
         let engine = engine.chain(common.engine_arguments.iter().map(OsString::as_os_str));

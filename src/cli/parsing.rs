@@ -1,12 +1,16 @@
-//! Reading this process's arguments.
+//! Reading the program's arguments.
+
+use std::ffi::OsString;
 
 use clap::error::ErrorKind;
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
 use super::args::{Cli, Command, ExploreArgs, GroupArgs, TableArgs};
 
-pub fn parse() -> Result<(Cli, ArgMatches), clap::Error> {
-    let matches = Cli::command().try_get_matches()?;
+pub fn parse(
+    arguments: impl IntoIterator<Item = OsString>,
+) -> Result<(Cli, ArgMatches), clap::Error> {
+    let matches = Cli::command().try_get_matches_from(arguments)?;
     let cli = Cli::from_arg_matches(&matches)?;
     let has_programs = !cli.programs(&matches).is_empty();
     if cli.command.is_some() && (cli.interactive || cli.json || has_programs) {

@@ -1,7 +1,6 @@
 //! The subcommands for those who write scripts: `test`, `check`, `fmt` and `parse`.
 
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use walkdir::{DirEntry, WalkDir};
 
@@ -35,7 +34,7 @@ impl App {
             self.printer.emit(Output::Warning(warning))?;
         }
         if failed > 0 {
-            self.status = ExitCode::FAILURE;
+            self.status = super::FAILURE;
         }
         self.printer.emit(Output::Text(format!("{passed} passed, {failed} failed")))
     }
@@ -77,7 +76,7 @@ impl App {
             Some(output) if differs => output.replace(&text),
             None if !only_checks => self.printer.emit(Output::Data(text.into())),
             None if differs => {
-                self.status = ExitCode::FAILURE;
+                self.status = super::FAILURE;
                 self.printer.emit(Output::Text(script.source.name().into()))
             }
             _ => Ok(()),
@@ -131,7 +130,7 @@ impl App {
             if fault.is_stop() {
                 return Err(fault);
             }
-            self.status = ExitCode::FAILURE;
+            self.status = super::FAILURE;
             self.printer.error(&fault);
         }
         Ok(())

@@ -94,6 +94,25 @@ impl Input {
         encoding: Option<&'static Encoding>,
         interrupt: &Interrupt,
     ) -> Result<Self> {
+        Self::of_stream(Stream::open(path, interrupt), path, encoding, interrupt)
+    }
+
+    /// As [`Self::open`], of a file that is in memory.
+    pub fn of_stored(
+        bytes: Arc<[u8]>,
+        path: &Path,
+        encoding: Option<&'static Encoding>,
+        interrupt: &Interrupt,
+    ) -> Result<Self> {
+        Self::of_stream(Ok(Stream::Pipe(Box::new(Cursor::new(bytes)))), path, encoding, interrupt)
+    }
+
+    fn of_stream(
+        stream: io::Result<Stream>,
+        path: &Path,
+        encoding: Option<&'static Encoding>,
+        interrupt: &Interrupt,
+    ) -> Result<Self> {
         let mut input = Self {
             file: Arc::new(InputFile::named(path, None)),
             path: path.into(),
@@ -105,7 +124,7 @@ impl Input {
             text_start: None,
             members: None,
         };
-        input.start().map_err(|cause| input.failure(&cause))?;
+        stream.and_then(|stream| input.start(stream)).map_err(|cause| input.failure(&cause))?;
         if input.members.is_some() && !input.next_member()? {
             let message = format!("{} holds no .pgn, .epd or .fen file", input.file.name);
             return Err(Error::new(ErrorKind::Io, message));
@@ -133,8 +152,7 @@ impl Input {
         self.offset
     }
 
-    fn start(&mut self) -> io::Result<()> {
-        let mut stream = Stream::open(&self.path, &self.interrupt)?;
+    fn start(&mut self, mut stream: Stream) -> io::Result<()> {
         let mut head = Vec::new();
         stream.by_ref().take(4).read_to_end(&mut head)?;
         let archive = Archive::of(&self.path, &head);

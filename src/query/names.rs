@@ -229,6 +229,9 @@ impl Names {
             Meaning::Value(kind, Value::Text(text)) if *kind != Type::Tag(TagKind::Period) => {
                 format!("let {name} = {}", text_literal(text))
             }
+            Meaning::Value(_, Value::Fraction(number)) if number.is_shown_rounded() => {
+                format!("let {name} = {} / {}", number.numerator(), number.denominator())
+            }
             Meaning::Value(_, value) => format!("let {name} = {value}"),
             Meaning::Definition(definition) => {
                 let body = definition.source.slice(definition.body.span);

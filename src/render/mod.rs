@@ -19,7 +19,7 @@ pub use board::{Diagram, Theme};
 pub use games::GameWriter;
 #[cfg(feature = "cli")]
 pub use outline::OutlineWriter;
-pub use output::{Medium, Meter, Output, Sink};
+pub use output::{Medium, Meter, Output, Sink, Unwatched};
 pub use page::{DOCTYPE, GamePage, MatchPage};
 #[cfg(feature = "cli")]
 pub use reply::Reply;

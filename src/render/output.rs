@@ -9,6 +9,8 @@ use crate::chess::Notation;
 use crate::engine::Announcer;
 use crate::error::{Error, Result};
 use crate::query::{Table, Value};
+use crate::store::Progress;
+use crate::words::counted;
 
 pub enum Output {
     /// The value of an expression that stood as a statement, and the board that it was asked of.
@@ -82,7 +84,20 @@ pub trait Meter: Send + Sync {
     fn set_message(&self, _words: &dyn Fn(Duration) -> String) {}
 }
 
-pub(super) struct Unwatched;
+impl dyn Meter {
+    pub fn show_scan(&self, Progress { games, bytes, total_bytes }: Progress) {
+        if let Some(total) = total_bytes {
+            self.set_position(bytes, total);
+        }
+        self.set_message(&|time| {
+            let rate = games as f64 / time.as_secs_f64();
+            let (rate, unit) = if rate < 10.0 { (60.0 * rate, "minute") } else { (rate, "second") };
+            format!("{}, {rate:.0} a {unit}", counted(games, "game"))
+        });
+    }
+}
+
+pub struct Unwatched;
 
 impl Meter for Unwatched {}
 

@@ -23,12 +23,13 @@ use std::ffi::OsStr;
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
 use crate::pipeline::{Workers, with_deep_stack};
-use crate::query::{Environment, Value};
+use crate::query::{Environment, Sourced, Value};
 use crate::render::Sink;
 use crate::source::Source;
 use crate::syntax::text_literal;
@@ -94,6 +95,12 @@ impl Session {
         self
     }
 
+    /// Has this handle stop a [`run`](Self::run), in place of the session's own.
+    #[must_use]
+    pub fn with_interrupt(self, interrupt: Interrupt) -> Self {
+        Self { interrupt, ..self }
+    }
+
     /// The position on the board, as FEN.
     pub fn fen(&self) -> String {
         self.state.position().fen()
@@ -107,6 +114,17 @@ impl Session {
     pub(crate) fn execute(&mut self, script: &Script, out: &mut dyn Sink) -> Result<Flow> {
         let interrupt = &self.timed_interrupt();
         with_deep_stack(|| Executor::new(&mut self.state, interrupt, script, out).program())
+    }
+
+    /// The value of a text that is one expression.
+    pub(crate) fn evaluate(&mut self, expression: &str, out: &mut dyn Sink) -> Result<Value> {
+        let interrupt = &self.timed_interrupt();
+        with_deep_stack(|| {
+            let Sourced { expr, source } = Sourced::parse("expression", expression)?;
+            let script = Script::inline(Arc::clone(&source));
+            let value = Executor::new(&mut self.state, interrupt, &script, out).value(&expr);
+            value.map_err(|error| error.in_whole(&source))
+        })
     }
 
     /// Its time counts from now.

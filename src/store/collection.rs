@@ -1,6 +1,7 @@
 //! The files that a search runs over, each with an index or left to be streamed.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::index::{Index, IndexLookup, build_in_memory, refuse_index};
 use super::stamp::Stamp;
@@ -18,6 +19,8 @@ pub struct Collection {
 
 pub struct GameFile {
     pub path: PathBuf,
+    /// Those of one that is in memory, whose path is only a name.
+    bytes: Option<Arc<[u8]>>,
     stamp: Option<Stamp>,
     /// `None` if none has been looked for.
     beside: Option<IndexLookup>,
@@ -41,12 +44,17 @@ pub struct Address {
 }
 
 impl GameFile {
+    fn new(path: &Path, bytes: Option<Arc<[u8]>>, stamp: Option<Stamp>) -> Self {
+        let resumption = Resumption::default();
+        Self { path: path.into(), bytes, stamp, beside: None, is_opened: false, resumption }
+    }
+
     pub fn name(&self) -> String {
         io::name_of(&self.path)
     }
 
     pub fn size(&self) -> Option<u64> {
-        self.stamp.map(|stamp| stamp.size)
+        self.stamp.map(|stamp| stamp.size).or(self.bytes.as_ref().map(|bytes| bytes.len() as u64))
     }
 
     pub fn is_opened(&self) -> bool {
@@ -81,7 +89,10 @@ impl GameFile {
             let message = format!("{} has changed since it was searched", self.name());
             return Err(Error::value(message).with_help("search it again"));
         }
-        Input::open(&self.path, options.encoding, interrupt)
+        match self.bytes.clone() {
+            Some(bytes) => Input::of_stored(bytes, &self.path, options.encoding, interrupt),
+            None => Input::open(&self.path, options.encoding, interrupt),
+        }
     }
 }
 
@@ -90,13 +101,7 @@ impl Collection {
     pub fn streamed(paths: &[impl AsRef<Path>], options: ReadOptions) -> Result<Self> {
         let file = |path: &Path| {
             refuse_index(path)?;
-            Ok(GameFile {
-                path: path.into(),
-                stamp: Stamp::of_path(path)?,
-                beside: None,
-                is_opened: false,
-                resumption: Resumption::default(),
-            })
+            Ok(GameFile::new(path, None, Stamp::of_path(path)?))
         };
         let files = paths.iter().map(AsRef::as_ref).map(file).collect::<Result<_>>()?;
         Ok(Self { files, options })
@@ -114,6 +119,11 @@ impl Collection {
             file.beside = file.stamp.map(look).transpose()?;
         }
         Ok(collection)
+    }
+
+    /// One file that is in memory.
+    pub fn of_bytes(name: &Path, bytes: Arc<[u8]>, options: ReadOptions) -> Self {
+        Self { files: vec![GameFile::new(name, Some(bytes), None)], options }
     }
 
     /// The end of one file.
@@ -136,7 +146,7 @@ impl Collection {
         observer: &mut impl Observer,
     ) -> Result<Self> {
         self.refuse_pipes()?;
-        self.files.iter().filter_map(|file| file.stamp).for_each(Stamp::wait_for_next_tick);
+        self.stamps().for_each(Stamp::wait_for_next_tick);
         let built = build_in_memory(Scan { collection: &self, workers }, budget, observer)?;
         for (file, index) in self.files.iter_mut().zip(built) {
             file.is_opened = true;
@@ -145,6 +155,10 @@ impl Collection {
             }
         }
         Ok(self)
+    }
+
+    pub fn stamps(&self) -> impl Iterator<Item = Stamp> {
+        self.files.iter().filter_map(|file| file.stamp)
     }
 
     pub fn has_changed(&self) -> bool {

@@ -4,7 +4,7 @@ use std::fs::File;
 
 use parquet::file::reader::{FileReader, SerializedFileReader};
 
-use crate::sandbox::{Sandbox, TURA};
+use crate::sandbox::Sandbox;
 use crate::terminal::Terminal;
 
 /// Each column's name and type, and then each row.
@@ -42,14 +42,11 @@ fn columns_have_the_types_of_their_expressions() {
 #[test]
 fn groups_and_matches_are_written_too() {
     let sandbox = Sandbox::new();
-    let saves = "stats player, max(@Round) as rounds limit 1; save table a.parquet; explore limit 1; save table b.parquet";
+    let saves = "stats player, max(@TimeControl) as base limit 1; save table a.parquet; explore limit 1; save table b.parquet";
     sandbox.shell(&format!("tura --notation de -e 'open club.pgn; {saves}'"));
     let standings = read(&sandbox, "a.parquet");
-    assert!(
-        standings[0].ends_with("score DOUBLE, performance INT64, rounds INT64"),
-        "{standings:?}"
-    );
-    assert_eq!(standings[1], r#""B" 6 4 0 2 4.0 66.66666666666667 1767 6"#);
+    assert!(standings[0].ends_with("score DOUBLE, performance INT64, base INT64"), "{standings:?}");
+    assert_eq!(standings[1], r#""B" 6 4 0 2 4.0 66.66666666666667 1767 180"#);
     assert!(read(&sandbox, "b.parquet")[1].starts_with(r#""e4" 9 "#));
 
     sandbox.shell(
@@ -80,8 +77,8 @@ fn a_long_table_has_every_row_in_order_however_it_is_made() {
 #[test]
 fn a_terminal_is_not_sent_it() {
     let sandbox = Sandbox::new();
-    let mut command = sandbox.command(TURA);
-    command.args(["table", "ply", "club.pgn", "--format", "parquet"]);
-    let mut terminal = Terminal::start(command);
-    assert!(!terminal.until_shown("> table.parquet").screen().contents().contains("PAR1"));
+    let mut command = sandbox.command("sh");
+    command.args(["-c", "tura table ply club.pgn --format parquet; exec tura"]);
+    let shown = Terminal::start(command).screen().contents();
+    assert!(shown.contains("> table.parquet") && !shown.contains("PAR1"), "{shown}");
 }

@@ -24,7 +24,7 @@ impl NodeId {
     pub const ROOT: Self = Self(0);
 
     /// No more than the game's size.
-    pub(super) fn index(self) -> usize {
+    pub fn index(self) -> usize {
         self.0 as usize
     }
 }
@@ -167,6 +167,16 @@ impl Game {
         let mut timeline = Timeline::new(self.start);
         self.line_from(NodeId::ROOT).skip(1).for_each(|id| timeline.play(self.move_to(id)));
         timeline
+    }
+
+    /// That of each node, by its index. A node always comes after its parent.
+    pub fn positions(&self) -> Vec<Position> {
+        let mut positions = Vec::with_capacity(self.nodes.len());
+        positions.push(self.start);
+        for node in &self.nodes[1..] {
+            positions.push(positions[node.parent.index()].after(node.mv));
+        }
+        positions
     }
 
     /// From the first position to a node.

@@ -16,38 +16,36 @@ use crate::store::{Observer, Scan};
 const COLUMNS: [&str; 6] = ["move", "games", "1-0", "draw", "0-1", "White"];
 
 pub struct Explore {
-    search: Search,
     position: PositionPattern,
     arrangement: Arrangement,
 }
 
 impl Explore {
+    /// With the search to run it on.
     pub fn new(
         request: &Request,
         position: PositionPattern,
         environment: Environment,
-    ) -> Result<Self> {
+    ) -> Result<(Search, Self)> {
         let mut columns = COLUMNS.map(Sortable::number);
         columns[0].type_of = Type::Text;
         // Each line that reaches the position has its say.
         let select = if request.variations == Variations::On { Select::All } else { Select::One };
-        Ok(Self {
-            search: Search { position: Some(position), select, ..request.matches(environment)? },
-            position,
-            arrangement: Arrangement::new(request, &columns)?,
-        })
+        let search = Search { position: Some(position), select, ..request.matches(environment)? };
+        Ok((search, Self { position, arrangement: Arrangement::new(request, &columns)? }))
     }
 
     /// Most games come first, and ties bytewise.
     pub fn run(
         &self,
+        search: &Search,
         notation: Notation,
         scan: Scan,
         observer: &mut impl Observer,
     ) -> Result<Table> {
         let add = |found: Match, groups: &mut HashMap<_, Played>| {
             let new = || Played::from(found.line.position(found.point.ply));
-            if self.search.select == Select::One {
+            if search.select == Select::One {
                 let played =
                     groups.entry(found.line.move_to(found.point.ply + 1)).or_insert_with(new);
                 return played.scores.add(found.game.outcome(), None);
@@ -59,7 +57,7 @@ impl Explore {
                 }
             }
         };
-        let groups = group(&self.search, add, scan, observer)?;
+        let groups = group(search, add, scan, observer)?;
         // A board that names no side may be met with either to move.
         let has_white = groups
             .iter()

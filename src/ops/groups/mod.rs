@@ -15,6 +15,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::hash::Hash;
 use std::ops::ControlFlow::Continue;
+use std::sync::Arc;
 
 use super::search::Gatherer;
 use super::search::matcher::Match;
@@ -28,7 +29,11 @@ use explore::Explore;
 use tally::{Counting, Tally};
 
 /// A checked request for groups.
-pub struct Grouping(Kind);
+#[derive(Clone)]
+pub struct Grouping {
+    pub search: Search,
+    kind: Arc<Kind>,
+}
 
 enum Kind {
     Tally(Tally),
@@ -37,11 +42,13 @@ enum Kind {
 
 impl Grouping {
     pub fn tally(request: &Request, environment: Environment) -> Result<Self> {
-        Tally::new(Counting::Matches, request, environment).map(Kind::Tally).map(Self)
+        let (search, tally) = Tally::new(Counting::Matches, request, environment)?;
+        Ok(Self { search, kind: Kind::Tally(tally).into() })
     }
 
     pub fn stats(request: &Request, environment: Environment) -> Result<Self> {
-        Tally::new(Counting::Results, request, environment).map(Kind::Tally).map(Self)
+        let (search, stats) = Tally::new(Counting::Results, request, environment)?;
+        Ok(Self { search, kind: Kind::Tally(stats).into() })
     }
 
     pub fn explore(
@@ -49,7 +56,8 @@ impl Grouping {
         position: PositionPattern,
         environment: Environment,
     ) -> Result<Self> {
-        Explore::new(request, position, environment).map(Kind::Explore).map(Self)
+        let (search, explore) = Explore::new(request, position, environment)?;
+        Ok(Self { search, kind: Kind::Explore(explore).into() })
     }
 
     /// Moves are grouped, and ties are ordered, as they are written in the notation.
@@ -59,9 +67,9 @@ impl Grouping {
         scan: Scan,
         observer: &mut impl Observer,
     ) -> Result<Table> {
-        match &self.0 {
-            Kind::Tally(tally) => tally.run(notation, scan, observer),
-            Kind::Explore(explore) => explore.run(notation, scan, observer),
+        match &*self.kind {
+            Kind::Tally(tally) => tally.run(&self.search, notation, scan, observer),
+            Kind::Explore(explore) => explore.run(&self.search, notation, scan, observer),
         }
     }
 }

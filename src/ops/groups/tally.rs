@@ -42,8 +42,6 @@ impl Counting {
 
 pub struct Tally {
     counting: Counting,
-    /// Its columns are the keys, and then the measures.
-    search: Search,
     parts: Parts,
     names: Vec<String>,
     /// Those past the names are there only to sort by.
@@ -151,7 +149,12 @@ impl Parts {
 }
 
 impl Tally {
-    pub fn new(counting: Counting, request: &Request, environment: Environment) -> Result<Self> {
+    /// With the search to run it on, whose columns are the keys and then the measures.
+    pub fn new(
+        counting: Counting,
+        request: &Request,
+        environment: Environment,
+    ) -> Result<(Search, Self)> {
         let mut parts = Parts::default();
         let (mut keys, mut own, mut asked) = (Vec::new(), Vec::new(), Vec::new());
         for &total in counting.own_columns() {
@@ -196,17 +199,18 @@ impl Tally {
             ..request.matches(environment)?
         };
         let arrangement = Arrangement::new(request, &sortable)?;
-        Ok(Self { counting, search, parts, names, columns, arrangement })
+        Ok((search, Self { counting, parts, names, columns, arrangement }))
     }
 
     /// Most matches come first, for `stats` then most points, and ties bytewise.
     pub fn run(
         &self,
+        search: &Search,
         notation: Notation,
         scan: Scan,
         observer: &mut impl Observer,
     ) -> Result<Table> {
-        let mut groups = self.groups(notation, scan, observer)?;
+        let mut groups = self.groups(search, notation, scan, observer)?;
         groups.sort_by_cached_key(|(keys, group)| {
             let scores = group.scores.as_deref().filter(|_| self.counting == Counting::Results);
             (Reverse((group.matches, scores.map(Scores::half_points))), bytewise(keys, notation))
@@ -223,12 +227,13 @@ impl Tally {
 
     fn groups(
         &self,
+        search: &Search,
         notation: Notation,
         scan: Scan,
         observer: &mut impl Observer,
     ) -> Result<Vec<(Vec<Cell>, Group)>> {
         let Parts { keys, measures, needs_scores } = &self.parts;
-        let watch = BlankWatch::new(&self.search, measures);
+        let watch = BlankWatch::new(search, measures);
         let new = || Group {
             matches: 0,
             scores: None,
@@ -251,7 +256,7 @@ impl Tally {
                 samples.for_each(|(sample, value)| sample.add(value));
             });
         };
-        let groups = group(&self.search, add, scan, observer)?;
+        let groups = group(search, add, scan, observer)?;
         watch.verdict()?;
         Ok(groups.into_iter().map(|(key, group)| (keys.cells(key), group)).collect())
     }

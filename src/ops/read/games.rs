@@ -65,7 +65,8 @@ impl<O: Observer> Observer for GameReports<'_, O> {
 pub fn load_text(name: &str, text: &str) -> Result<Vec<Loaded>> {
     let mut reader = Reader::new(&ReadOptions::default(), Needs::of(Depth::Tree));
     let mut games = Vec::new();
-    for chunk in Chunks::new(Input::of_bytes(name, text.as_bytes())) {
+    for chunk in Chunks::new(Input::of_bytes(name, text.trim_start_matches('\u{FEFF}').as_bytes()))
+    {
         let chunk = chunk?;
         let mut cursor = Cursor::new(&chunk);
         while let Some(segment) = reader.next(&mut cursor, |_| true) {

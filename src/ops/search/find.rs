@@ -88,14 +88,21 @@ pub fn count(search: &Search, scan: Scan, observer: &mut impl Observer) -> Resul
     Ok(count)
 }
 
-/// The games that match.
+/// The games of the rows that [`find`] would give.
 pub fn filter(search: &Search, scan: Scan, observer: &mut impl Observer) -> Result<Selection> {
     let mut games = Vec::new();
-    let new_keeper = || Keeper(|kept: Match| (kept.origin.location(), kept.point.sides));
-    search.run(scan, new_keeper, observer, |_, number, (location, sides)| {
-        games.push((Address { number, location }, sides));
-        Ok(Continue(()))
-    })?;
+    if search.limit.is_some() {
+        find(search, scan, observer, |_, row| {
+            games.push((row.address(), row.hit.sides));
+            Ok(())
+        })?;
+    } else {
+        let new_keeper = || Keeper(|kept: Match| (kept.origin.location(), kept.point.sides));
+        search.run(scan, new_keeper, observer, |_, number, (location, sides)| {
+            games.push((Address { number, location }, sides));
+            Ok(Continue(()))
+        })?;
+    }
     Ok(Selection::new(games.into_iter(), search.is_sided()))
 }
 

@@ -13,7 +13,11 @@ use tags::ExportTags;
 impl Game {
     /// The whole game, with no final newline. Only [`Notation::SAN`] gives standard PGN.
     pub fn pgn(&self, notation: Notation) -> String {
-        self.pgn_under(&ExportTags::of(self, self.last_token()), notation)
+        self.pgn_under(&self.export_tags(), notation)
+    }
+
+    pub fn export_tags(&self) -> ExportTags<'_> {
+        ExportTags::of(self, self.last_token())
     }
 
     /// A statement that puts the game on the board. Unlike an export, it adds no unknown tags.

@@ -17,7 +17,7 @@ const ROSTER: [(&str, &str); 6] = [
     ("Black", "?"),
 ];
 
-pub struct ExportTags<'g>(Vec<(&'g str, Cow<'g, str>)>);
+pub struct ExportTags<'g>(pub Vec<(&'g str, Cow<'g, str>)>);
 
 impl<'g> ExportTags<'g> {
     /// The seven-tag roster, then the other tags as they came, then what the first position needs.

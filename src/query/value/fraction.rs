@@ -92,6 +92,10 @@ impl Fraction {
         }
     }
 
+    pub(crate) fn is_shown_rounded(self) -> bool {
+        10_i64.pow(SHOWN_PLACES) % self.denominator() != 0
+    }
+
     pub(crate) fn whole(self) -> Option<i64> {
         (self.denominator() == 1).then(|| self.numerator())
     }

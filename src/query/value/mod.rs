@@ -10,10 +10,11 @@ use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Cell, Fraction, Real, Table};
+use super::{Cell, Fraction, Real, Table, Type, Wide};
 use crate::chess::geometry::by_name;
 use crate::chess::{self, BitBoard, MoveList, Notation, Position};
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
+use crate::syntax::check_name;
 use crate::undecoded;
 use crate::words::{is_plain_ascii, on_one_line, quoted};
 
@@ -115,6 +116,12 @@ impl Squares {
     }
 }
 
+impl FromIterator<Square> for Squares {
+    fn from_iter<I: IntoIterator<Item = Square>>(squares: I) -> Self {
+        Self(squares.into_iter().map(|square| square.0).collect())
+    }
+}
+
 /// Some of the legal moves of a position.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Moves {
@@ -148,6 +155,28 @@ impl From<Real> for Value {
 }
 
 impl Value {
+    /// The number that `/` would give for these two. `None` if it would fail.
+    pub fn ratio(numerator: i128, denominator: i128) -> Option<Self> {
+        let is_sound = denominator != 0 && numerator != i128::MIN && denominator != i128::MIN;
+        is_sound.then(|| Fraction::of(Wide::new(numerator, denominator)))?.map(Some).map(Self::from)
+    }
+
+    /// That of a value which a name can be given from outside the language.
+    pub(crate) fn type_for_name(&self, name: &str) -> Result<Type, Error> {
+        check_name(name)?;
+        Ok(match self {
+            Self::Squares(_) => Type::Squares,
+            Self::Number(_) => Type::Number,
+            Self::Fraction(_) => Type::Fraction,
+            Self::Truth(_) => Type::Truth,
+            Self::Text(_) => Type::Text,
+            Self::Moves(_) | Self::Table(_) => {
+                let message = format!("`{name}` must be squares, a number, a truth or text");
+                return Err(Error::new(ErrorKind::Type, message));
+            }
+        })
+    }
+
     pub(crate) fn number(&self) -> Real {
         match *self {
             Self::Number(whole) => whole.map(Fraction::from),

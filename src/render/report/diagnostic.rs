@@ -13,6 +13,13 @@ const CONTEXT: usize = 72;
 const SAID: usize = 300;
 const WIDTH: usize = 100;
 
+impl Error {
+    /// As `tura` prints it, less the word `error`: the message, the text underlined, and the way out.
+    pub fn report(&self) -> String {
+        render(self, Level::ERROR.no_name(), Theme::PLAIN)
+    }
+}
+
 pub fn render(error: &Error, level: Level<'static>, theme: Theme) -> String {
     let mut group = Group::with_title(level.primary_title(on_one_line(error.message())));
     if let Some(place) = error.place() {

@@ -11,7 +11,7 @@ use super::{Meter, Output, Sink};
 use crate::error::{Error, ErrorKind, Result};
 use crate::ops::GameCounts;
 use crate::pgn::ReadOptions;
-use crate::store::{Notice, Observer, Progress};
+use crate::store::{Notice, Observer};
 use crate::words::{counted, on_one_line};
 
 /// Lines are written in batches: a search can give millions.
@@ -112,17 +112,6 @@ impl<'o> Reporter<'o> {
     pub fn warn(&mut self, warning: Error) -> Result<()> {
         self.emit(Output::Warning(warning))
     }
-
-    fn progress(&mut self, Progress { games, bytes, total_bytes }: Progress) {
-        if let Some(total) = total_bytes {
-            self.meter.set_position(bytes, total);
-        }
-        self.meter.set_message(&|time| {
-            let rate = games as f64 / time.as_secs_f64();
-            let (rate, unit) = if rate < 10.0 { (60.0 * rate, "minute") } else { (rate, "second") };
-            format!("{}, {rate:.0} a {unit}", counted(games, "game"))
-        });
-    }
 }
 
 impl Observer for Reporter<'_> {
@@ -152,7 +141,7 @@ impl Observer for Reporter<'_> {
             Notice::NoEvaluations => self.advice.found_no_evaluations = true,
             Notice::BothSides => self.advice.counted_both_sides = true,
             Notice::Remark(remark) => self.remark(remark)?,
-            Notice::Progress(progress) => self.progress(progress),
+            Notice::Progress(progress) => self.meter.show_scan(progress),
             Notice::Annotating { game, ply, plies } => {
                 self.meter.set_message(&|_| format!("game {game}, ply {ply} of {plies}"));
             }

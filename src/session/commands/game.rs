@@ -180,19 +180,6 @@ pub fn go_to_ply(executor: &mut Executor, ply: usize) -> Result<()> {
     Ok(())
 }
 
-/// For when the board has been moved by something that a script cannot repeat.
-pub fn record_place(executor: &mut Executor) {
-    let editor = &executor.state.editor;
-    let (game, ply) = (editor.game(), editor.ply());
-    let innermost = editor.innermost_variation();
-    let line = match game.variations().position(|first| Some(first) == innermost) {
-        Some(index) => format!("variation {}", index + 1),
-        None => "goto 0".into(),
-    };
-    executor.state.transcript.record_text(line);
-    executor.state.transcript.record_text(format!("goto {ply}"));
-}
-
 fn comment(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let text = executor.optional::<String>(phrase.optional(0), "comment")?;
     let editor = &mut executor.state.editor;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Effect::{Edits, Outside};
 use super::files::{digest_if_alone, install_from_file};
-use super::game::{go_to_ply, record_place};
+use super::game::go_to_ply;
 use super::{Argument, Command};
 use crate::chess::{NodeId, Position, PositionPattern};
 use crate::error::{Error, ErrorKind, Result};
@@ -279,7 +279,7 @@ pub fn put_match_on_board(executor: &mut Executor, number: usize) -> Result<()> 
     install_from_file(executor, loaded, place.address.number.in_file)?;
     executor.state.remember_loaded(&file, digest);
     executor.state.editor.go_to(node);
-    record_place(executor);
+    executor.state.record_place();
     let editor = &executor.state.editor;
     let shown = ShownMatch { number, game: editor.game_number(), changes: editor.undoable() };
     executor.open_games()?.shown_match = Some(shown);
@@ -291,7 +291,7 @@ pub fn put_first_game_on_board(executor: &mut Executor) -> Result<()> {
     let editor = &executor.state.editor;
     if *editor.game().start() == Position::START {
         go_to_ply(executor, editor.path().len() - 1)?;
-        record_place(executor);
+        executor.state.record_place();
     }
     executor.note("view steps through the game, and on to the next; list shows them all.".into())
 }

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::Command;
 use super::Effect::{Edits, Outside};
-use super::game::record_place;
 use super::searching::{latest_matches, put_match_on_board};
 use crate::chess::NodeId;
 use crate::error::{Error, Result};
@@ -56,7 +55,7 @@ fn view(executor: &mut Executor, _: &Phrase) -> Result<()> {
             None => {}
         }
     }
-    record_place(executor);
+    executor.state.record_place();
     Ok(())
 }
 

@@ -13,14 +13,14 @@ use std::sync::Arc;
 use encoding_rs::Encoding;
 
 use crate::chess::{Game, NodeId, Notation, Position};
+use crate::error::Result;
 use crate::interrupt::Interrupt;
 use crate::io::unless_utf8;
 use crate::lookup::Opening;
 use crate::ops::{Digest, Known, Variations};
-use crate::query::{Environment, Names, NamesCheckpoint, Type, Value};
+use crate::query::{Environment, Names, NamesCheckpoint, Value};
 use crate::render::{Diagram, clock_and_eval, numbered_move};
 use crate::store::Selection;
-use crate::syntax::text_literal;
 use editor::{EditorCheckpoint, GameEditor};
 use open_games::{LatestTable, OpenGames};
 use settings::Settings;
@@ -121,9 +121,10 @@ impl State {
     }
 
     /// Outside any statement.
-    pub fn name_text(&mut self, name: &str, text: String) {
-        self.transcript.record_text(format!("let {name} = {}", text_literal(&text)));
-        self.names.set(name, Type::Text, Value::Text(text));
+    pub fn name_value(&mut self, name: &str, value: Value) -> Result<()> {
+        self.names.set(name, value.type_for_name(name)?, value);
+        self.names.describe(name).into_iter().for_each(|it| self.transcript.record_text(it));
+        Ok(())
     }
 
     /// For moves typed and shown, and for those in files.
@@ -199,6 +200,23 @@ impl State {
         self.editor.replace(game);
         self.editor.commit();
         self.is_in_moves = false;
+    }
+
+    /// Outside any statement.
+    pub fn go_to(&mut self, node: NodeId) {
+        self.editor.go_to(node);
+        self.record_place();
+    }
+
+    /// For when the board has been moved by something that a script cannot repeat.
+    pub fn record_place(&mut self) {
+        let innermost = self.editor.innermost_variation();
+        let line = match self.game().variations().position(|first| Some(first) == innermost) {
+            Some(index) => format!("variation {}", index + 1),
+            None => "goto 0".into(),
+        };
+        self.transcript.record_text(line);
+        self.transcript.record_text(format!("goto {}", self.editor.ply()));
     }
 
     pub fn environment<'e>(&'e self, interrupt: &'e Interrupt) -> Environment<'e> {

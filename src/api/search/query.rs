@@ -1,16 +1,17 @@
 //! Questions for many games, compiled once.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use super::Position;
 use super::snapshot::Snapshot;
 use crate::chess::PositionPattern;
-use crate::ops::{self, BothSides, Column, Request, Search, Select, Variations};
+use crate::ops::{self, BothSides, Column, Heading, Request, Search, Select, Variations};
+use crate::pgn::pattern_given;
 use crate::pipeline::with_deep_stack;
 use crate::query::{Environment, Sourced};
 use crate::syntax::ast::Order;
-use crate::{Error, Session};
+use crate::{Batch, Error, Position, Session, Value};
 
 /// A compiled search, for [`Database::find`](crate::Database::find). It can be kept, cloned and shared
 /// between threads.
@@ -26,6 +27,7 @@ use crate::{Error, Session};
 pub struct Query {
     pub(super) search: Search,
     names: Vec<String>,
+    empty_batch: Batch,
 }
 
 impl Query {
@@ -47,6 +49,11 @@ impl Query {
     pub fn column_names(&self) -> &[String] {
         &self.names
     }
+
+    /// It has the names and types of the columns of each [batch](crate::Database::batches), and no rows.
+    pub fn empty_batch(&self) -> &Batch {
+        &self.empty_batch
+    }
 }
 
 impl fmt::Debug for Query {
@@ -57,7 +64,7 @@ impl fmt::Debug for Query {
 
 /// A compiled `tally`, `stats` or `explore`, for [`Database::group`](crate::Database::group).
 #[derive(Clone)]
-pub struct Grouping(pub(super) Arc<ops::Grouping>);
+pub struct Grouping(pub(super) ops::Grouping);
 
 impl fmt::Debug for Grouping {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -89,6 +96,7 @@ impl fmt::Debug for Grouping {
 #[must_use]
 pub struct QueryBuilder {
     session: Arc<Snapshot>,
+    names: Vec<(String, Value)>,
     clauses: Clauses,
 }
 
@@ -96,7 +104,8 @@ pub struct QueryBuilder {
 struct Clauses {
     conditions: Vec<String>,
     columns: Vec<String>,
-    sort: Vec<(String, Order)>,
+    /// With no order, a text is a list of keys that say their own.
+    sort: Vec<(String, Option<Order>)>,
     limit: Option<usize>,
     per: Option<String>,
     least_matches: usize,
@@ -139,13 +148,19 @@ impl QueryBuilder {
     /// Takes each game's match with the highest key, and gives the highest first. Groups are sorted
     /// by the column of this name, or by an aggregate. Each further key breaks ties.
     pub fn sort_descending_by(mut self, key: &str) -> Self {
-        self.clauses.sort.push((key.into(), Order::Descending));
+        self.clauses.sort.push((key.into(), Some(Order::Descending)));
         self
     }
 
     /// As [`sort_descending_by`](Self::sort_descending_by), with the lowest.
     pub fn sort_ascending_by(mut self, key: &str) -> Self {
-        self.clauses.sort.push((key.into(), Order::Ascending));
+        self.clauses.sort.push((key.into(), Some(Order::Ascending)));
+        self
+    }
+
+    /// Adds keys as `sort by` takes them, as in `@White ascending, ply`.
+    pub fn sort_by(mut self, keys: &str) -> Self {
+        self.clauses.sort.push((keys.into(), None));
         self
     }
 
@@ -167,6 +182,13 @@ impl QueryBuilder {
         self
     }
 
+    /// Lets the clauses use a name for a value, which is never read as the language. It hides any
+    /// other of that name.
+    pub fn name(mut self, name: &str, value: Value) -> Self {
+        self.names.push((name.into(), value));
+        self
+    }
+
     /// Lets the clauses use a session's names, board, book, tablebase and engine, as they are now. Its
     /// limits hold too, so compile a stranger's query with a [sandboxed](Session::sandboxed) one.
     pub fn session(self, session: &Session) -> Self {
@@ -178,31 +200,38 @@ impl QueryBuilder {
         let both_sides = self.clauses.both_sides;
         self.compile(|request, environment| {
             let search = Search { both_sides, ..request.listing(environment)? };
-            Ok(Query { search, names: request.column_names() })
+            let empty_batch = Heading::empty_batch(&request.headings(&search));
+            Ok(Query { search, names: request.column_names(), empty_batch })
         })
     }
 
     /// Counts the matches that share the columns' values. A column may be an aggregate such as
     /// `mean(E)`, or arithmetic on those.
     pub fn tally(&self) -> Result<Grouping, Error> {
-        self.compile(ops::Grouping::tally).map(Arc::new).map(Grouping)
+        self.compile(ops::Grouping::tally).map(Grouping)
     }
 
     /// The wins, draws, losses and score of the games that share the columns' values.
     pub fn stats(&self) -> Result<Grouping, Error> {
-        self.compile(ops::Grouping::stats).map(Arc::new).map(Grouping)
+        self.compile(ops::Grouping::stats).map(Grouping)
     }
 
     /// The moves that were played in a position, with their results. It takes no columns.
     pub fn explore(&self, position: Position) -> Result<Grouping, Error> {
+        self.explore_pattern(PositionPattern::exact(position.0))
+    }
+
+    /// As [`explore`](Self::explore), of a position as `at` takes it: a FEN, or moves from the usual start.
+    pub fn explore_at(&self, position: &str) -> Result<Grouping, Error> {
+        self.explore_pattern(with_deep_stack(|| pattern_given(position))?)
+    }
+
+    fn explore_pattern(&self, position: PositionPattern) -> Result<Grouping, Error> {
         if !self.clauses.columns.is_empty() || self.clauses.select == Select::All {
             return Err(Error::value("`explore` takes neither columns nor `all`"));
         }
-        self.compile(|request, environment| {
-            ops::Grouping::explore(request, PositionPattern::exact(position.0), environment)
-                .map(Arc::new)
-                .map(Grouping)
-        })
+        self.compile(|request, environment| ops::Grouping::explore(request, position, environment))
+            .map(Grouping)
     }
 
     fn compile<T: Send>(
@@ -216,7 +245,13 @@ impl QueryBuilder {
             if request.columns.len().max(request.sort.len()) > trust.columns() {
                 return Err(Error::limit("this query has too many columns", trust.columns()));
             }
-            check(&request, self.session.environment(&self.session.interrupt()))
+            let interrupt = self.session.interrupt();
+            let environment = self.session.environment(&interrupt);
+            let mut names = Cow::Borrowed(environment.names);
+            for (name, value) in &self.names {
+                names.to_mut().add(name, value.type_for_name(name)?, value.clone());
+            }
+            check(&request, Environment { names: &names, ..environment })
         })
     }
 }
@@ -242,7 +277,10 @@ impl Clauses {
             request.columns.extend(Column::parse_list("columns", text)?);
         }
         for (key, order) in &self.sort {
-            request.sort.push((Sourced::parse("sort", key)?, *order));
+            match *order {
+                Some(order) => request.sort.push((Sourced::parse("sort", key)?, order)),
+                None => request.sort.extend(ops::sort_keys("sort", key)?),
+            }
         }
         request.per = self.per.as_deref().map(|key| Sourced::parse("per", key)).transpose()?;
         Ok(request)

@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::{Game, Move, Position};
+use crate::api::{Game, Move, Position};
 use crate::interrupt::Interrupt;
 use crate::ops::{self, Row};
 use crate::pipeline::with_deep_stack;
@@ -17,13 +17,13 @@ use crate::{Error, Value, undecoded};
 pub struct Match {
     pub(super) row: Arc<Row>,
     pub(super) files: Arc<SearchedFiles>,
+    pub(super) interrupt: Interrupt,
 }
 
 /// What the matches of one search share, to read their games again.
 pub(super) struct SearchedFiles {
     pub collection: Collection,
     pub fetcher: Mutex<Fetcher>,
-    pub interrupt: Interrupt,
 }
 
 impl Match {
@@ -39,12 +39,12 @@ impl Match {
 
     /// A tag of its game, in any letter case. This needs no reading.
     pub fn tag(&self, name: &str) -> Option<Cow<'_, str>> {
-        let value = self.row.hit.header().get(name)?;
-        Some(if undecoded::is_in(&value) {
-            undecoded::shown(&value).into_owned().into()
-        } else {
-            value
-        })
+        self.row.hit.header().get(name).map(shown)
+    }
+
+    /// Each tag's name and value, in the order written.
+    pub fn tags(&self) -> impl Iterator<Item = (Cow<'_, str>, Cow<'_, str>)> {
+        self.row.hit.header().pairs().map(|(name, value)| (name, shown(value)))
     }
 
     /// The line that it is in: 0 for the main line, and the variations from 1 as PGN has them.
@@ -72,6 +72,12 @@ impl Match {
         &self.row.hit.columns
     }
 
+    /// Has this handle stop [`game`](Self::game), in place of the database's.
+    #[must_use]
+    pub fn with_interrupt(self, interrupt: Interrupt) -> Self {
+        Self { interrupt, ..self }
+    }
+
     /// Reads its whole game from the file. In file order that costs one more pass in all; a step
     /// back in a compressed file unpacks it anew. A fault in the game becomes one of its
     /// [warnings](Game::warnings).
@@ -80,13 +86,17 @@ impl Match {
     ///
     /// If the file cannot be read, or has changed since the search.
     pub fn game(&self) -> Result<Game, Error> {
-        let SearchedFiles { collection, fetcher, interrupt } = &*self.files;
+        let SearchedFiles { collection, fetcher } = &*self.files;
         with_deep_stack(|| {
             let mut fetcher = fetcher.lock().unwrap_or_else(PoisonError::into_inner);
-            ops::load_at(collection, self.row.address(), &mut fetcher, interrupt)
+            ops::load_at(collection, self.row.address(), &mut fetcher, &self.interrupt)
         })
         .map(Game::of_loaded)
     }
+}
+
+fn shown(value: Cow<str>) -> Cow<str> {
+    if undecoded::is_in(&value) { undecoded::shown(&value).into_owned().into() } else { value }
 }
 
 impl fmt::Debug for Match {
