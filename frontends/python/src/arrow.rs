@@ -8,7 +8,6 @@ use arrow_array::{
     ArrayRef, BooleanArray, Float64Array, Int64Array, RecordBatch, RecordBatchIterator, StringArray,
 };
 use arrow_schema::{ArrowError, DataType, Field, Schema, SchemaRef};
-use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
 use tura::{Batch, Column};
@@ -34,7 +33,7 @@ pub fn stream_capsule<'py>(
     let next = move || {
         let batch = Python::try_attach(|py| match batches.next(py, &mut watch) {
             Ok(batch) => batch.map(|batch| py.detach(|| record_batch(&of_batches, &batch))),
-            Err(exception) => Some(Err(passed_on(py, &exception))),
+            Err(exception) => Some(Err(passed_on(&exception))),
         });
         batch.unwrap_or_else(|| Some(Err(ArrowError::ExternalError("Python is ending".into()))))
     };
@@ -46,15 +45,9 @@ pub fn stream_capsule<'py>(
     )
 }
 
-/// The stream must fail, or the consumer would take the rows so far for all. Ctrl-C is raised again,
-/// so that it is not lost in the consumer's exception.
-fn passed_on(py: Python, exception: &PyErr) -> ArrowError {
-    // It becomes a C string.
-    let text = exception.to_string().replace('\0', " ");
-    if exception.is_instance_of::<PyKeyboardInterrupt>(py) {
-        let _ = py.import("_thread").and_then(|module| module.call_method0("interrupt_main"));
-    }
-    ArrowError::ExternalError(text.into())
+/// Arrow's interface carries only a C string.
+fn passed_on(exception: &PyErr) -> ArrowError {
+    ArrowError::ExternalError(exception.to_string().replace('\0', " ").into())
 }
 
 fn schema(like: &Batch) -> Schema {

@@ -8,10 +8,12 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import polars
+import pyarrow
 import pytest
 import tura
 
-# None of these would ever end. Those of frames stall only after their first batches.
+# None of these would ever end. `late` stalls only after its first batches.
 ENDLESS = [
     "games.count('mate_in(30)')",
     "games.tally('ply', 'mate_in(30)')",
@@ -19,14 +21,13 @@ ENDLESS = [
     "next(iter(games.filter('mate_in(30)')))",
     "late.rows()",
     "late.to_polars()",
-    "polars.DataFrame(late)",
-    "pyarrow.table(late)",
+    "polars.DataFrame(games.table('ply', 'mate_in(30)'))",
     "session.run('perft 20')",
     "tura.Position().ask('mate_in(30)')",
     "tura.Problem(tura.Position(), '#30').solve()",
 ]
 PROGRAM = """
-import os, signal, threading, polars, pyarrow, tura
+import os, signal, threading, polars, tura
 games, session = tura.open("many.pgn"), tura.Session()
 late = games.table("game_number == 2400 and mate_in(30)", all=True)
 # It could not run if the work held the GIL.
@@ -43,6 +44,14 @@ def test_ctrl_c_stops_work_and_leaves_all_usable(many, work):
     command = [sys.executable, "-c", PROGRAM.format(work)]
     ended = subprocess.run(command, capture_output=True, text=True, timeout=60, check=False)
     assert (ended.stdout, ended.stderr) == ("2400 [20]\n", "")
+
+
+@pytest.mark.parametrize("consume", [polars.DataFrame, pyarrow.table])
+def test_ctrl_c_fails_a_stream_that_another_package_is_reading(many, consume):
+    threading.Timer(2, os.kill, [os.getpid(), signal.SIGINT]).start()
+    with pytest.raises((KeyboardInterrupt, Exception)) as raised:
+        consume(many.table("game_number == 2400 and mate_in(30)", all=True))
+    assert "KeyboardInterrupt" in raised.exconly()
 
 
 def test_matches_outlive_a_search_that_was_stopped(many):

@@ -8,6 +8,7 @@ from pathlib import Path
 from xml.dom import minidom
 
 import chess.pgn
+import chess.svg
 import nbclient
 import nbformat
 import pytest
