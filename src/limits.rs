@@ -85,6 +85,10 @@ pub const BOOK_BYTES: usize = 1 << 30;
 /// Games on one page for a browser, and puzzles on one sheet.
 pub const PAGE_GAMES: usize = 1_000;
 
+/// Players of a round robin, each of whom has a column.
+pub const GRID_PLAYERS: usize = 200;
+/// Rounds of a Swiss.
+pub const SWISS_ROUNDS: usize = 200;
 /// Files that one `--split` writes.
 pub const SPLIT_FILES: usize = 100_000;
 

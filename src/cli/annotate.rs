@@ -8,23 +8,39 @@ use super::args::AnnotateArgs;
 use crate::engine::Effort;
 use crate::error::{Error, Result};
 use crate::io::Format;
-use crate::ops::{Annotator, GameOutput, Request, USUAL_EFFORT};
+use crate::ops::{Annotator, FileAnnotator, GameOutput, OutputWatch, Request, USUAL_EFFORT};
 use crate::render::{OnFault, Reporter};
 
 impl App {
     pub(super) fn annotate(&mut self, args: &AnnotateArgs) -> Result<()> {
         let request = self.chosen(&args.games, &args.output)?;
         let interrupt = &self.session.interrupt();
-        let engine = &self.session.state.engine_or_stockfish(&self.printer, interrupt)?;
+        let has_engine = self.session.state.settings.engine.is_some();
+        let wants_engine =
+            args.against.is_empty() || has_engine || args.depth.or(args.movetime).is_some();
+        let engine = wants_engine
+            .then(|| self.session.state.engine_or_stockfish(&self.printer, interrupt))
+            .transpose()?;
+        let base = &self.collection(&args.against)?;
+        base.refuse_pipes()?;
         let search = self.checked(&request, Request::listing)?;
-        let output = args.output.file().map(|path| args.output_file(path)).transpose()?;
+        let output = args
+            .output
+            .file()
+            .map(|path| args.output_file(path, &self.output_watch()))
+            .transpose()?;
         let collection = &self.collection(&args.games.files)?;
         let tablebase = self.session.state.settings.tablebase.as_deref();
-        let annotator = Annotator {
-            engine,
-            tablebase,
-            effort: args.effort(),
-            workers: &self.session.workers(),
+        let workers = &self.session.workers();
+        let annotator = FileAnnotator {
+            engine: engine.as_ref().map(|engine| Annotator {
+                engine,
+                tablebase,
+                effort: args.effort(),
+                workers,
+            }),
+            base: (!args.against.is_empty()).then_some(base),
+            workers,
         };
         let mut reporter = Reporter::new(&mut self.printer, "annotating", OnFault::FailAtEnd);
         let counts = match output {
@@ -53,13 +69,13 @@ impl AnnotateArgs {
         }
     }
 
-    fn output_file(&self, path: &Path) -> Result<GameOutput> {
+    fn output_file(&self, path: &Path, watch: &OutputWatch) -> Result<GameOutput> {
         let name = path.display();
         if Format::of(path).is_some_and(|format| format != Format::Pgn) {
             return Err(Error::value(format!("annotated games cannot be written as {name}"))
                 .with_help("they are PGN, which may be compressed"));
         }
-        let file = self.output.rules(&self.games.files, Format::Pgn).file(path)?;
+        let file = self.output.rules(&self.games.files, Format::Pgn, watch).file(path)?;
         self.games.refuse_loss(&file, path)?;
         Ok(file)
     }

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use clap::error::ErrorKind;
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
-use super::args::{Cli, Command, ExploreArgs, GroupArgs, TableArgs};
+use super::args::{Cli, Command, CrosstableArgs, ExploreArgs, GroupArgs, TableArgs};
 
 pub fn parse(
     arguments: impl IntoIterator<Item = OsString>,
@@ -30,7 +30,8 @@ pub fn parse(
             Command::Table(TableArgs { rows, .. })
             | Command::Tally(GroupArgs { table: TableArgs { rows, .. }, .. })
             | Command::Stats(GroupArgs { table: TableArgs { rows, .. }, .. })
-            | Command::Explore(ExploreArgs { rows, .. }),
+            | Command::Explore(ExploreArgs { rows, .. })
+            | Command::Crosstable(CrosstableArgs { rows, .. }),
         ) => rows.check_page_flags().map_err(String::from),
         _ => Ok(()),
     };

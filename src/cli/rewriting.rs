@@ -1,5 +1,6 @@
 //! The subcommands that write games: `convert` and `merge`.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use super::args::{Chosen, ConvertArgs, MergeArgs, OutputArgs};
@@ -11,11 +12,11 @@ use crate::error::{Error, Result};
 use crate::io::{Format, is_compressed};
 use crate::limits;
 use crate::ops::{
-    self, GameCounts, GameOutput, MergeRequest, OutputRules, Request, Rewrite, RewriteRequest,
-    Trimming, WriteGame,
+    self, GameCounts, GameOutput, MergeRequest, OutputRules, OutputWatch, Request, Rewrite,
+    RewriteRequest, Trimming, WriteGame,
 };
 use crate::render::{
-    DOCTYPE, GamePage, GameWriter, OnFault, Reporter, merge_summary, unique_summary,
+    DOCTYPE, GamePage, GameWriter, OnFault, Reporter, Sink, merge_summary, unique_summary,
 };
 use crate::store::{Collection, Scan};
 
@@ -29,7 +30,8 @@ impl App {
         let rewrite = self.checked(&request, Rewrite::new)?;
         let writer = &GameWriter { format, letters: args.letters };
         let write = &|game: &Game| writer.write(game);
-        let rules = args.output.rules(&args.games.files, format);
+        let watch = &self.output_watch();
+        let rules = args.output.rules(&args.games.files, format, watch);
         // With --set, --where is easily taken to say which games are changed, not which are kept.
         if let (Some(path), [_, ..]) = (args.only_file(), &args.settings[..]) {
             args.games.refuse_loss(&rules.file(path)?, path)?;
@@ -46,11 +48,9 @@ impl App {
             held.counts = reporter.complete(held.counts);
             folder.write(held, frame, &mut reporter)?
         } else {
-            let games = |reporter: &mut Reporter, put: Put| match args.game {
-                Some(number) => {
-                    write_one_of_each(scan, number.get(), &request.trimming, write, reporter, put)
-                }
-                None => rewrite.run(scan, write, reporter, put),
+            let games = |reporter: &mut Reporter, put: Put| match &args.game[..] {
+                [] => rewrite.run(scan, write, reporter, put),
+                ranges => write_numbered(scan, ranges, &request.trimming, write, reporter, put),
             };
             write_out(&args.output, rules, &mut reporter, |reporter, put| match format {
                 Format::Html => write_page(
@@ -93,9 +93,11 @@ impl App {
             games: self.checked(&games, Request::listing)?,
             plies: args.plies,
             least_games: args.least_games,
+            side: args.side,
         };
         let is_book = args.is_book()?;
-        let rules = args.output.rules(&args.games.files, Format::Pgn);
+        let watch = &self.output_watch();
+        let rules = args.output.rules(&args.games.files, Format::Pgn, watch);
         let scan = Scan {
             collection: &self.collection(&args.games.files)?,
             workers: &self.session.workers(),
@@ -119,6 +121,10 @@ impl App {
             Ok(tree.counts)
         })?;
         reporter.finish()
+    }
+
+    pub(super) fn output_watch(&self) -> OutputWatch {
+        OutputWatch { interrupt: self.session.interrupt(), announcer: self.printer.announcer() }
     }
 
     /// Every game is read, since none may be dropped for a fault that nobody hears of.
@@ -192,8 +198,13 @@ impl OutputArgs {
         self.path.as_deref().filter(|&path| path != "-")
     }
 
-    pub(super) fn rules<'r>(&self, inputs: &'r [PathBuf], format: Format) -> OutputRules<'r> {
-        OutputRules { inputs, may_overwrite: self.overwrite, format, opening: DOCTYPE }
+    pub(super) fn rules<'r>(
+        &self,
+        inputs: &'r [PathBuf],
+        format: Format,
+        watch: &'r OutputWatch,
+    ) -> OutputRules<'r> {
+        OutputRules { inputs, may_overwrite: self.overwrite, format, opening: DOCTYPE, watch }
     }
 }
 
@@ -227,10 +238,10 @@ fn write_page(
     put(reporter, &page).map(|()| counts)
 }
 
-/// The game with this number in each file.
-fn write_one_of_each(
+/// The games with these numbers in each file.
+fn write_numbered(
     scan: Scan,
-    number: usize,
+    ranges: &[RangeInclusive<usize>],
     trimming: &Trimming,
     write: impl WriteGame,
     reporter: &mut Reporter,
@@ -241,8 +252,7 @@ fn write_one_of_each(
         let options = scan.collection.options().clone();
         let collection = &Collection::indexed(&[&file.path], options, &scan.workers.interrupt)?;
         let scan = Scan { collection, ..scan };
-        let text = ops::convert_one(scan, number, trimming, &write, &mut counts, reporter)?;
-        put(reporter, &text.unwrap_or_default())?;
+        ops::convert_numbered(scan, ranges, trimming, &write, &mut counts, reporter, &mut *put)?;
         reporter.flush()?;
     }
     Ok(counts)

@@ -1,7 +1,9 @@
 //! The subcommands that search. Each spells a request in flags, as the prompt does in clauses.
 
 use super::App;
-use super::args::{ClauseArgs, ExploreArgs, FindArgs, GameFiles, GroupArgs, TableArgs};
+use super::args::{
+    ClauseArgs, CrosstableArgs, ExploreArgs, FindArgs, GameFiles, GroupArgs, TableArgs,
+};
 use super::expressions::{columns, expression};
 use crate::chess::PositionPattern;
 use crate::error::Result;
@@ -128,6 +130,13 @@ impl App {
             self.table_view(args.rows.format, args.rows.title.clone(), &request),
             &args.games,
         )
+    }
+
+    pub(super) fn crosstable(&mut self, args: &CrosstableArgs) -> Result<()> {
+        let request = self.request(&args.clauses, &args.games)?;
+        let grouping = self.checked(&request, Grouping::crosstable)?;
+        let view = self.table_view(args.rows.format, args.rows.title.clone(), &request);
+        self.groups(&grouping, view, &args.games)
     }
 
     fn groups(&mut self, grouping: &Grouping, view: TableView, games: &GameFiles) -> Result<()> {

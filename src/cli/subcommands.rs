@@ -43,6 +43,7 @@ impl App {
             Command::Tally(args) => self.group("tally", args, Grouping::tally),
             Command::Stats(args) => self.group("stats", args, Grouping::stats),
             Command::Explore(args) => self.explore(args),
+            Command::Crosstable(args) => self.crosstable(args),
             Command::Index { files } => self.index(files),
             Command::Check { files } => self.check(files),
             Command::Test { paths } => self.test(paths),

@@ -48,10 +48,18 @@ impl TextEncoding {
 
     /// What the file is read in when this encoding is named. `None` if it is missing or empty.
     pub fn of_file(path: &Path, named: Option<&'static Encoding>) -> Option<Self> {
-        let head = Some(head_of(path)).filter(|head| !head.is_empty())?;
-        let marked =
-            Encoding::for_bom(&head).map(|(encoding, _)| Self { encoding, has_mark: true });
-        Some(marked.unwrap_or(Self::unmarked(named)))
+        Some(head_of(path)).filter(|head| !head.is_empty()).map(|head| Self::of_head(&head, named))
+    }
+
+    /// Of a text that begins so.
+    pub(super) fn of_head(head: &[u8], named: Option<&'static Encoding>) -> Self {
+        let marked = Encoding::for_bom(head).map(|(encoding, _)| Self { encoding, has_mark: true });
+        marked.unwrap_or(Self::unmarked(named))
+    }
+
+    /// Whether what is decoded from it is encoded as the same bytes. Others spell some letters in two ways.
+    pub fn is_reversible(self) -> bool {
+        self.encoding == UTF_8 || self.is_utf16() || self.encoding.is_single_byte()
     }
 
     pub fn is_utf16(self) -> bool {

@@ -12,6 +12,7 @@ use memchr::memmem;
 use same_file::Handle;
 
 use super::archive::{Archive, GzipMembers};
+use super::encoding::TextEncoding;
 use super::stream::{CountingReader, Stream};
 use super::zip::Members;
 use crate::error::{Error, ErrorKind, Result};
@@ -78,6 +79,8 @@ pub struct Input {
     encoding: Option<&'static Encoding>,
     /// That of the text that is being read, unless a byte-order mark has overridden it.
     decoded_from: Option<&'static Encoding>,
+    /// That of the text that is being read, once it is unpacked.
+    pub stored_as: TextEncoding,
     interrupt: Interrupt,
     reader: Box<dyn Read + Send>,
     /// How much text has been read, of all members together.
@@ -119,6 +122,7 @@ impl Input {
             encoding,
             interrupt: interrupt.clone(),
             decoded_from: None,
+            stored_as: TextEncoding::unmarked(None),
             reader: Box::new(io::empty()),
             offset: 0,
             text_start: None,
@@ -140,6 +144,7 @@ impl Input {
             encoding: None,
             interrupt: Interrupt::default(),
             decoded_from: None,
+            stored_as: TextEncoding::unmarked(None),
             reader: Box::new(Cursor::new(bytes.to_vec())),
             offset: 0,
             text_start: None,
@@ -192,6 +197,7 @@ impl Input {
         unpacked.by_ref().take(3).read_to_end(&mut head)?;
         // After a mark, UTF-8 is passed through as it is, since the bytes may belie the mark.
         self.decoded_from = self.encoding.filter(|_| Encoding::for_bom(&head).is_none());
+        self.stored_as = TextEncoding::of_head(&head, self.encoding);
         let mut decoder = DecodeReaderBytesBuilder::new();
         decoder.encoding(self.decoded_from).strip_bom(true).utf8_passthru(true);
         self.reader = Box::new(BufReader::new(decoder.build(Cursor::new(head).chain(unpacked))));

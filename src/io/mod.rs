@@ -21,6 +21,6 @@ pub use format::{Format, ending, is_compressed};
 pub use input::{Input, InputFile, find_among, name_of, undecodable};
 pub use lines::LineReader;
 pub use part_file::PartFile;
-pub use save::{Replacement, append, replace_derived};
+pub use save::{Replacement, append, back_up, replace_derived};
 pub use spool::{Spool, Spooled};
 pub use stream::Stream;

@@ -88,6 +88,26 @@ impl Replacement {
     }
 }
 
+/// Copies a file to `NAME.bak`, or if that is taken to `NAME.2.bak` and so on, and gives the name.
+pub fn back_up(path: &Path) -> Result<PathBuf> {
+    let unreadable = |cause| Error::file("read", path, &cause);
+    let mut old = File::open(path).map_err(unreadable)?;
+    let access = Access::of(&old.metadata().map_err(unreadable)?);
+    let mut backup = path.with_added_extension("bak");
+    for number in 2.. {
+        if backup.symlink_metadata().is_err() {
+            break;
+        }
+        backup = path.with_added_extension(format!("{number}.bak"));
+    }
+    let failed = |cause| Error::file("write", &backup, &cause);
+    Replacement::with_access(&backup, Some(access), |out| {
+        io::copy(&mut old, out).map(drop).map_err(failed)
+    })?
+    .finish(|_| Err(failed(io::ErrorKind::AlreadyExists.into())))?;
+    Ok(backup)
+}
+
 /// For a file that holds nothing but what `original` does, and so is no more open to others.
 pub fn replace_derived(
     path: &Path,

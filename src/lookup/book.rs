@@ -43,6 +43,11 @@ impl BookLines {
         self.count += known.len();
     }
 
+    /// A position in which a line ends.
+    pub fn add_end(&mut self, position: PositionKey) {
+        self.moves.entry(position).or_default();
+    }
+
     pub fn move_count(&self) -> usize {
         self.count
     }
@@ -72,6 +77,14 @@ impl Book {
             Contents::Lines(lines) => lines.move_count(),
             Contents::Polyglot(book) => book.move_count(),
             Contents::Lost(_) => 0,
+        }
+    }
+
+    /// Whether a line of the book has it. Polyglot keeps no position in which one ends.
+    pub fn has(&self, position: &Position) -> Result<bool> {
+        match &self.contents {
+            Contents::Lines(lines) => Ok(lines.moves.contains_key(&position.key())),
+            _ => Ok(!self.moves(position)?.is_empty()),
         }
     }
 

@@ -2,6 +2,7 @@
 //! command line both call them, and leave the showing to `render`.
 
 mod annotate;
+mod drill_log;
 mod groups;
 mod merge;
 mod read;
@@ -10,16 +11,18 @@ mod search;
 mod solve;
 mod write;
 
-pub use annotate::{Annotator, Review, USUAL_EFFORT};
+pub use annotate::{Annotator, FileAnnotator, Review, USUAL_EFFORT, novelties};
+pub use drill_log::DrillLog;
 pub use groups::Grouping;
-pub use groups::table::{Heading, Scale, Table};
+pub use groups::table::{Heading, Published, Scale, Table};
 pub use merge::{MergeRequest, Merged};
 pub use read::book::load_book;
 pub use read::check::check;
 pub use read::games::{create_pgn, each_game, load_text};
+pub use read::origin::{Fetched, Origin};
 pub use read::{game_of, load, load_at, load_each, matching_node};
 pub use rewrite::{
-    GameCounts, Rewrite, RewriteRequest, TagSetting, Trimming, WriteGame, convert_one,
+    GameCounts, Rewrite, RewriteRequest, TagSetting, Trimming, WriteGame, convert_numbered,
 };
 pub use search::find::{Hit, Row, count, filter, find};
 pub use search::parts::{table_batches, table_text};
@@ -32,6 +35,7 @@ pub use solve::{
 };
 pub use write::file::{Digest, ScriptFile};
 pub use write::save::{
-    Destination, Known, SaveMode, save_copies, save_game, save_table, save_text,
+    Destination, Known, SaveMode, Written, save_copies, save_game, save_table, save_text,
 };
-pub use write::{GameOutput, OutputRules};
+pub use write::splice::{Spliced, Splices};
+pub use write::{GameOutput, OutputRules, OutputWatch};

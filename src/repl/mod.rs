@@ -111,7 +111,8 @@ fn prompt(session: &Session, theme: Theme) -> (String, String) {
     let working_set = session.state.working_set();
     let size =
         working_set.map(|games| format!("[{}] ", counted(games.len(), "game"))).unwrap_or_default();
-    let plain = size + &turn_prompt(session.state.position());
+    let unsaved = if session.state.has_unsaved_edits() { "[unsaved] " } else { "" };
+    let plain = size + unsaved + &turn_prompt(session.state.position());
     let styled = theme.paint(anstyle::Style::new().bold(), &plain);
     (plain, styled)
 }

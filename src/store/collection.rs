@@ -21,7 +21,7 @@ pub struct GameFile {
     pub path: PathBuf,
     /// Those of one that is in memory, whose path is only a name.
     bytes: Option<Arc<[u8]>>,
-    stamp: Option<Stamp>,
+    pub stamp: Option<Stamp>,
     /// `None` if none has been looked for.
     beside: Option<IndexLookup>,
     /// Then it has an index, and its faults have been reported.

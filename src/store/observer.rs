@@ -23,7 +23,7 @@ pub enum Notice {
     DistrustedIndex(Error),
     /// A query reads a tag that no game had, or a date that is ambiguous. It comes after the last game.
     DoubtfulTag(Error),
-    /// Games that match cannot be used. It comes after the last game.
+    /// Games that match cannot be used, or some seem to be missing. It comes after the last game.
     LeftOut(Error),
     /// A search has passed over variations, and the user has not said that it should. It comes last.
     UnsearchedVariations,

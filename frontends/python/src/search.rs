@@ -201,6 +201,10 @@ impl Database {
         self.groups(py, || clauses.builder.stats())
     }
 
+    fn crosstable(&self, py: Python, clauses: &Clauses) -> PyResult<Rows> {
+        self.groups(py, || clauses.builder.crosstable())
+    }
+
     fn explore(&self, at: &Bound<PyAny>, clauses: &Clauses) -> PyResult<Rows> {
         if let Ok(position) = at.cast::<Position>() {
             let position = position.get().0;

@@ -51,6 +51,7 @@ def test_matches_are_those_of_the_shell(classics, is_indexed):
         (lambda games: games.explore("e4"), ["explore", "--at", "e4"]),
         (lambda games: games.explore(tura.Position().play("d4")), ["explore", "--at", "d4"]),
         (lambda games: games.explore(), ["explore"]),
+        (lambda games: games.crosstable('@Event > "B"'), ["crosstable", "--where", '@Event > "B"']),
     ],
 )
 def test_tables_are_those_of_the_shell(club, ask, arguments):

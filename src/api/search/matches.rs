@@ -91,7 +91,7 @@ impl Match {
             let mut fetcher = fetcher.lock().unwrap_or_else(PoisonError::into_inner);
             ops::load_at(collection, self.row.address(), &mut fetcher, &self.interrupt)
         })
-        .map(Game::of_loaded)
+        .map(|fetched| Game::of_loaded(fetched.loaded))
     }
 }
 

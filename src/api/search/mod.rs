@@ -249,7 +249,7 @@ impl Database {
             let fetcher = &mut Fetcher::default();
             ops::find(&Search { within, ..Search::default() }, scan, &mut hearing, |_, row| {
                 let game = ops::load_at(&collection, row.address(), fetcher, &workers.interrupt)?;
-                give(Game::of_loaded(game))
+                give(Game::of_loaded(game.loaded))
             })
             .map(drop)
         })

@@ -62,7 +62,7 @@ impl fmt::Debug for Query {
     }
 }
 
-/// A compiled `tally`, `stats` or `explore`, for [`Database::group`](crate::Database::group).
+/// A compiled `tally`, `stats`, `explore` or `crosstable`, for [`Database::group`](crate::Database::group).
 #[derive(Clone)]
 pub struct Grouping(pub(super) ops::Grouping);
 
@@ -214,6 +214,11 @@ impl QueryBuilder {
     /// The wins, draws, losses and score of the games that share the columns' values.
     pub fn stats(&self) -> Result<Grouping, Error> {
         self.compile(ops::Grouping::stats).map(Grouping)
+    }
+
+    /// The standings of one event, with each player's results. The keys to sort by are its tie-breaks.
+    pub fn crosstable(&self) -> Result<Grouping, Error> {
+        self.compile(ops::Grouping::crosstable).map(Grouping)
     }
 
     /// The moves that were played in a position, with their results. It takes no columns.

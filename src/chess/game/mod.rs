@@ -158,6 +158,13 @@ impl Game {
         (fork, approach)
     }
 
+    /// The one that these moves lead to from the start, by the first line that has each.
+    pub fn node_after(&self, moves: &[Move]) -> Option<NodeId> {
+        let child =
+            |node, &mv| self.children(node).iter().copied().find(|&it| self.move_to(it) == mv);
+        moves.iter().try_fold(NodeId::ROOT, child)
+    }
+
     /// A node and the main continuation from it.
     pub fn line_from(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
         std::iter::successors(Some(id), |&id| self.children(id).first().copied())

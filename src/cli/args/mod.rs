@@ -5,7 +5,9 @@ mod searches;
 mod solving;
 
 pub use rewriting::{AnnotateArgs, Chosen, ConvertArgs, MergeArgs, OutputArgs, TagAssignment};
-pub use searches::{ClauseArgs, ExploreArgs, FindArgs, GameFiles, GroupArgs, OrderArgs, TableArgs};
+pub use searches::{
+    ClauseArgs, CrosstableArgs, ExploreArgs, FindArgs, GameFiles, GroupArgs, OrderArgs, TableArgs,
+};
 pub use solving::SolveArgs;
 
 use std::ffi::OsString;
@@ -159,6 +161,13 @@ pub enum Command {
     /// List the moves played from a position, with counts and scores
     #[command(after_help = "Example:\n  tura explore --at 'e4 c5' games.pgn")]
     Explore(ExploreArgs),
+    /// Print the table of a round robin, a match or a Swiss, with FIDE's tie-breaks
+    #[command(after_help = "\
+--sort takes tie-breaks: direct_encounter, buchholz_cut1, buchholz, sonneborn_berger, wins, performance, rating.
+
+Example:
+  tura crosstable games.pgn --where '@Event == \"Autumn blitz\"' --format html")]
+    Crosstable(CrosstableArgs),
     /// Write FILE.tix beside each file, which makes every search of it much faster
     #[command(after_help = "Example:\n  tura index games.pgn")]
     Index {
@@ -200,11 +209,12 @@ Examples:
   tura merge games.pgn --where '@Black contains \"tal\"' --plies 16 --min 2
   tura merge games.pgn --plies 20 --min 5 --output book.bin")]
     Merge(MergeArgs),
-    /// Have an engine evaluate each move, and mark the bad ones
+    /// Have an engine evaluate each move and mark the bad ones, or mark novelties
     #[command(after_help = "\
 After Ctrl-C or an engine's failure, the finished games are kept, and the error says where.
 
-Example:
+Examples:
+  tura annotate games.pgn --against base.pgn --output novelties.pgn
   tura annotate games.pgn --engine stockfish --where '@White contains \"morphy\"' --output notes.pgn")]
     Annotate(AnnotateArgs),
     /// Run the `test` blocks of scripts, and report each that fails

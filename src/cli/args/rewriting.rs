@@ -1,13 +1,14 @@
 //! The arguments of `convert`, `merge` and `annotate`.
 
 use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::{ArgGroup, Args};
 
 use super::OrderArgs;
-use crate::chess::{Annotation, Letters, Notation};
+use crate::chess::{Annotation, Color, Letters, Notation};
 use crate::cli::formats::{GAMES, one_of};
 use crate::io::Format;
 use crate::limits;
@@ -19,9 +20,9 @@ use crate::words::quoted;
 pub struct ConvertArgs {
     #[command(flatten)]
     pub games: Chosen,
-    /// Only game N of each file; it takes no flag with an expression, and not --unique
-    #[arg(long, value_name = "N", conflicts_with_all = ["conditions", "unique", "unique_by", "sort", "limit", "settings", "split"])]
-    pub game: Option<NonZeroUsize>,
+    /// Only these games of each file, as in 3-5,12, in the order of the file; it takes no flag with an expression, and not --unique
+    #[arg(long, value_name = "NUMBERS", value_delimiter = ',', value_parser = game_range, conflicts_with_all = ["conditions", "unique", "unique_by", "sort", "limit", "settings", "split"])]
+    pub game: Vec<RangeInclusive<usize>>,
     /// Keep one of the games with the same first position, main line and surnames; it gains the notes
     /// and tags of the others
     #[arg(long, group = "uniqueness")]
@@ -75,6 +76,9 @@ pub struct MergeArgs {
     /// Keep only the moves that at least N games have
     #[arg(long = "min", value_name = "N", default_value = "1")]
     pub least_games: usize,
+    /// Make a repertoire: keep this side's commonest move in each position, and every reply
+    #[arg(long, ignore_case = true, value_parser = side())]
+    pub side: Option<Color>,
     #[command(flatten)]
     pub output: OutputArgs,
 }
@@ -83,6 +87,10 @@ pub struct MergeArgs {
 pub struct AnnotateArgs {
     #[command(flatten)]
     pub games: Chosen,
+    /// Mark each game's novelty against these games, and cite what was played before; may be repeated.
+    /// It uses an engine too only with --engine, --depth or --movetime
+    #[arg(long, value_name = "BASE")]
+    pub against: Vec<PathBuf>,
     /// Search each position to so many plies [default: 14]
     #[arg(long, value_name = "N", value_parser = from_one_to(limits::ENGINE_DEPTH))]
     pub depth: Option<usize>,
@@ -133,8 +141,23 @@ fn setting(text: &str) -> Result<TagAssignment, String> {
     Ok(TagAssignment { tag: tag.into(), expression: expression.into() })
 }
 
+fn game_range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
+    let number = |text: &str| text.trim().parse().map(NonZeroUsize::get).ok();
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    let range = number(first).zip(number(last)).map(|(first, last)| first..=last);
+    range
+        .filter(|range| !range.is_empty())
+        .ok_or("write a number from 1 on, or a rising range such as 3-5")
+}
+
 fn from_one_to(most: usize) -> RangedU64ValueParser<usize> {
     (1..=most as u64).into()
+}
+
+fn side() -> impl TypedValueParser<Value = Color> {
+    let color =
+        |word: String| if word.eq_ignore_ascii_case("white") { Color::White } else { Color::Black };
+    PossibleValuesParser::new(["white", "black"]).map(color)
 }
 
 fn letters() -> impl TypedValueParser<Value = Letters> {

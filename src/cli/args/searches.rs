@@ -97,6 +97,16 @@ pub struct ExploreArgs {
 }
 
 #[derive(Args)]
+pub struct CrosstableArgs {
+    #[command(flatten)]
+    pub games: GameFiles,
+    #[command(flatten)]
+    pub rows: RowArgs,
+    #[command(flatten)]
+    pub clauses: ClauseArgs,
+}
+
+#[derive(Args)]
 pub struct ClauseArgs {
     /// Only the positions at which this holds; may be repeated
     #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]

@@ -1,8 +1,11 @@
 //! Having an engine judge every move of a game's main line.
 
 mod files;
+mod novelty;
 mod review;
 
+pub use files::FileAnnotator;
+pub use novelty::novelties;
 pub use review::Review;
 
 use std::collections::HashMap;

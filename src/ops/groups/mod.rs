@@ -2,6 +2,7 @@
 
 mod arrangement;
 mod blank;
+mod crosstable;
 mod explore;
 mod keys;
 mod measure;
@@ -25,6 +26,7 @@ use crate::error::Result;
 use crate::query::Environment;
 use crate::store::{ChunkResults, Observer, Scan};
 use crate::trust::Room;
+use crosstable::Crosstable;
 use explore::Explore;
 use tally::{Counting, Tally};
 
@@ -38,6 +40,7 @@ pub struct Grouping {
 enum Kind {
     Tally(Tally),
     Explore(Explore),
+    Crosstable(Crosstable),
 }
 
 impl Grouping {
@@ -60,6 +63,11 @@ impl Grouping {
         Ok(Self { search, kind: Kind::Explore(explore).into() })
     }
 
+    pub fn crosstable(request: &Request, environment: Environment) -> Result<Self> {
+        let (search, crosstable) = Crosstable::new(request, environment)?;
+        Ok(Self { search, kind: Kind::Crosstable(crosstable).into() })
+    }
+
     /// Moves are grouped, and ties are ordered, as they are written in the notation.
     pub fn run(
         &self,
@@ -70,6 +78,7 @@ impl Grouping {
         match &*self.kind {
             Kind::Tally(tally) => tally.run(&self.search, notation, scan, observer),
             Kind::Explore(explore) => explore.run(&self.search, notation, scan, observer),
+            Kind::Crosstable(crosstable) => crosstable.run(&self.search, scan, observer),
         }
     }
 }

@@ -14,11 +14,14 @@ pub fn scored(Match { meta, point, .. }: &Match) -> Option<(GameResult, Number)>
     if !result.is_known() || meta.tag(color_name(point.side)).is_some_and(|name| is_bye(&name)) {
         return None;
     }
-    let is_unplayed =
+    Some((result, meta.rating(!point.side).filter(|_| !is_unplayed(*meta))))
+}
+
+/// Many files have results alone, so a lack of moves tells nothing.
+pub fn is_unplayed(meta: &impl GameMeta) -> bool {
+    let says_so =
         |how: Cow<str>| ["unplayed", "forfeit"].iter().any(|word| how.eq_ignore_ascii_case(word));
-    // Many files have results alone, so a lack of moves tells nothing.
-    let was_played = || meta.award().is_none() && !meta.tag("Termination").is_some_and(is_unplayed);
-    Some((result, meta.rating(!point.side).filter(|_| was_played())))
+    meta.award().is_some() || meta.tag("Termination").is_some_and(says_so)
 }
 
 pub fn is_bye(name: &str) -> bool {

@@ -40,13 +40,22 @@ pub struct Table {
     pub total_rows: usize,
     /// For a tally with one `each(S)`, the count at each square.
     pub heat: Option<Box<[u64; Square::NUM]>>,
+    /// What a person is shown in its place.
+    pub published: Option<Box<Published>>,
+}
+
+/// A table as it is printed, in which numbers may be text such as `6½`.
+#[derive(Clone)]
+pub struct Published {
+    pub title: String,
+    pub table: Table,
 }
 
 impl Table {
     pub fn new(mut headings: Vec<Heading>, rows: Vec<Vec<Cell>>) -> Self {
         let names = Heading::names(&headings);
         headings.iter_mut().zip(names).for_each(|(heading, name)| heading.name = name);
-        Self { headings, total_rows: rows.len(), rows, heat: None }
+        Self { headings, total_rows: rows.len(), rows, heat: None, published: None }
     }
 
     pub fn into_values(self) -> query::Table {

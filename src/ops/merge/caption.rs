@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
+use super::transpositions::is_transposition_note;
 use crate::chess::{CommentValue, Game, GameResult, NodeId, Notes, comment_commands};
 use crate::ops::groups::Scores;
 use crate::words::counted;
@@ -49,8 +50,9 @@ impl Caption {
         Some(Self { played, headline: parts.get(3).map_or("", |text| text.as_str()).into() })
     }
 
-    /// Takes a move's caption out of its notes. A move with none has that which is assumed.
+    /// Takes all that a merge has said out of a move's notes. A move with no caption has that which is assumed.
     pub fn take(notes: &mut Notes, assumed: Self) -> Self {
+        notes.comments.retain(|comment| !is_transposition_note(&comment.text));
         let mut take_last = |fits: &dyn Fn(&str) -> bool| {
             let place = notes.comments.iter().rposition(|comment| fits(&comment.text))?;
             Some(notes.comments.remove(place).text)

@@ -97,11 +97,16 @@ impl GameLines {
             .map(|(_, bad)| bad)
     }
 
-    /// For each move, a hash of the line that leads to it.
-    pub fn paths(&self) -> Vec<u64> {
-        let mut paths = vec![0];
-        self.moves.iter().for_each(|&(before, bits)| paths.push(mixed(paths[before], bits)));
-        paths.split_off(1)
+    /// For each move, a hash of the line that leads to it. A repertoire's own move is as common as the one
+    /// that it answers, and so shares its hash.
+    pub fn paths(&self, is_first_move_own: Option<bool>) -> Vec<u64> {
+        let mut paths = vec![(0, 0, is_first_move_own.map(|is_own| !is_own))];
+        for &(before, bits) in &self.moves {
+            let (path, _, was_own) = paths[before];
+            let (longer, is_own) = (mixed(path, bits), was_own.map(|was_own| !was_own));
+            paths.push((longer, if is_own == Some(true) { path } else { longer }, is_own));
+        }
+        paths[1..].iter().map(|&(_, hash, _)| hash).collect()
     }
 
     /// `None` if no game has played the move that leads there.

@@ -4,11 +4,14 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::iter::successors;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::caption::{Caption, Played, command, fits_in_text};
 use super::lines::GameLines;
-use crate::chess::{Annotation, Comment, Game, GameResult, Move, NodeId, Notes, Position, Tags};
+use crate::chess::{
+    Annotation, Color, Comment, Game, GameResult, Move, NodeId, Notes, Position, PositionKey, Tags,
+    Visit,
+};
 
 /// No move leads to the root, so as a child or a sibling it stands for none.
 const ROOT: u32 = 0;
@@ -31,6 +34,30 @@ struct MoveNode {
     /// The games that played it, by their results, and the headline of the last.
     played: Played,
     last_player: u32,
+}
+
+/// The one move that a repertoire's side has in each position.
+pub struct OwnMoves {
+    side: Color,
+    chosen: FxHashMap<PositionKey, Move>,
+}
+
+impl OwnMoves {
+    /// Those of a game that is being added to are chosen already.
+    pub fn of(side: Color, base: Option<&Game>) -> Self {
+        let mut chosen = FxHashMap::default();
+        for (game, visit) in
+            base.iter().flat_map(|game| game.walk().map(move |visit| (game, visit)))
+        {
+            if let Visit::Move(node, before) = visit
+                && before.turn() == side
+                && !game.notes(node).is_marked_bad()
+            {
+                chosen.entry(before.key()).or_insert(game.move_to(node));
+            }
+        }
+        Self { side, chosen }
+    }
 }
 
 impl MoveNode {
@@ -120,8 +147,63 @@ impl MoveTree {
         }
     }
 
-    /// With the moves that so many games have.
-    pub fn into_game(mut self, start: Position, least_games: usize) -> Game {
+    /// A ply at a time, so that only lines which stay have a say. The choice is the move that they played
+    /// most, by any move order, and one that is marked as bad only if there is no other.
+    fn choose(
+        &self,
+        start: Position,
+        least_games: usize,
+        OwnMoves { side, mut chosen }: OwnMoves,
+    ) -> FxHashSet<u32> {
+        let (mut kept, mut lines) = (FxHashSet::default(), vec![(ROOT, start)]);
+        while let Some(&(_, any)) = lines.first() {
+            let is_own = any.turn() == side;
+            let mut votes = FxHashMap::<_, (bool, u32, u32, Reverse<u32>)>::default();
+            for &(parent, position) in lines.iter().filter(|_| is_own) {
+                for child in self.children(parent) {
+                    let node = self.node(child);
+                    let (is_good, played, games, _) = votes
+                        .entry((position.key(), node.mv))
+                        .or_insert((true, 0, 0, Reverse(child)));
+                    *is_good &=
+                        !self.notes.get(&child).into_iter().flatten().any(Notes::is_marked_bad);
+                    (*played, *games) = (
+                        played.saturating_add(node.times_played()),
+                        games.saturating_add(node.games),
+                    );
+                }
+            }
+            let mut votes = Vec::from_iter(votes);
+            votes.sort_unstable_by_key(|&(_, vote)| Reverse(vote));
+            for ((position, mv), _) in votes {
+                chosen.entry(position).or_insert(mv);
+            }
+            let stays = |position: &Position, node: &MoveNode| {
+                if is_own {
+                    chosen[&position.key()] == node.mv
+                } else {
+                    node.games as usize >= least_games
+                }
+            };
+            let next = |&(parent, position): &(u32, Position)| {
+                let children =
+                    self.children(parent).filter(move |&child| stays(&position, self.node(child)));
+                children.map(move |child| (child, position.after(self.node(child).mv)))
+            };
+            lines = lines.iter().flat_map(next).collect();
+            kept.extend(lines.iter().map(|&(node, _)| node));
+        }
+        kept
+    }
+
+    /// With the moves that so many games have, or of a repertoire's side the chosen ones.
+    pub fn into_game(
+        mut self,
+        start: Position,
+        least_games: usize,
+        own_moves: Option<OwnMoves>,
+    ) -> Game {
+        let kept = own_moves.map(|own_moves| self.choose(start, least_games, own_moves));
         let tags =
             Tags::new(vec![("Event".into(), "Merged games".into())], Some(GameResult::Unknown));
         let mut game = Game::new(start, tags);
@@ -131,7 +213,10 @@ impl MoveTree {
         while let Some((parent, its_copy)) = pending.pop() {
             children.clear();
             children.extend(self.children(parent));
-            children.retain(|&child| self.node(child).games as usize >= least_games);
+            children.retain(|&child| match &kept {
+                Some(kept) => kept.contains(&child),
+                None => self.node(child).games as usize >= least_games,
+            });
             children
                 .sort_unstable_by_key(|&child| (Reverse(self.node(child).times_played()), child));
             for &child in &children {

@@ -61,7 +61,8 @@ fn read_lines(scan: Scan, observer: &mut impl Observer) -> Result<BookLines> {
         &Wanted::all(Needs::of(Depth::Tree)),
         || MoveLister,
         observer,
-        |_, _, moves| {
+        |_, _, (moves, ends)| {
+            ends.into_iter().for_each(|end| lines.add_end(end));
             moves.into_iter().for_each(|(before, mv, is_bad)| lines.add(before, mv, is_bad));
             if lines.move_count() > limits::TREE_MOVES {
                 return Err(Error::limit(
@@ -79,18 +80,23 @@ fn read_lines(scan: Scan, observer: &mut impl Observer) -> Result<BookLines> {
 struct MoveLister;
 
 impl Worker for MoveLister {
-    /// Each with whether it is marked as bad.
-    type Output = Vec<(PositionKey, Move, bool)>;
+    /// Each move with whether it is marked as bad, and the positions in which lines end.
+    type Output = (Vec<(PositionKey, Move, bool)>, Vec<PositionKey>);
 
     fn visit(&mut self, game: FileGame, results: &mut ChunkResults<Self::Output>) -> Result<()> {
         let Some(tree) = game.whole_tree() else { return Ok(()) };
+        let mut ends = Vec::new();
         let played = |visit| match visit {
             Visit::Move(node, before) => {
+                if tree.children(node).is_empty() {
+                    ends.push(before.after(tree.move_to(node)).key());
+                }
                 Some((before.key(), tree.move_to(node), tree.notes(node).is_marked_bad()))
             }
             Visit::Open | Visit::Close { .. } => None,
         };
-        results.put(tree.walk().filter_map(played).collect());
+        let moves = tree.walk().filter_map(played).collect();
+        results.put((moves, ends));
         Ok(())
     }
 }

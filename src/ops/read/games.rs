@@ -2,11 +2,12 @@
 
 use std::ops::ControlFlow::Continue;
 use std::path::Path;
+use std::sync::Arc;
 
 use crate::chess::Game;
 use crate::error::{Error, ErrorKind, Result};
 use crate::io::{Format, Input};
-use crate::ops::{GameCounts, OutputRules};
+use crate::ops::{GameCounts, OutputRules, OutputWatch};
 use crate::pgn::{
     Chunks, Cursor, Depth, FileFormat, FileGame, Loaded, Needs, ReadOptions, Reader, Segment,
 };
@@ -93,7 +94,9 @@ pub fn create_pgn(path: &Path, games: impl Iterator<Item = Result<String>>) -> R
     if FileFormat::of_name(path) == Some(FileFormat::Positions) {
         return Err(Error::value(format!("games cannot be written as {}", path.display())));
     }
-    let rules = OutputRules { inputs: &[], may_overwrite: false, format: Format::Pgn, opening: "" };
+    let watch = &OutputWatch { interrupt: Default::default(), announcer: Arc::new(|_| {}) };
+    let rules =
+        OutputRules { inputs: &[], may_overwrite: false, format: Format::Pgn, opening: "", watch };
     let written = rules.file(path)?.write(|put| {
         for game in games {
             put(&undecoded::bytes_of(&(game? + "\n\n")))?;

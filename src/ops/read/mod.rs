@@ -3,25 +3,36 @@
 pub(super) mod book;
 pub(super) mod check;
 pub(super) mod games;
+pub(super) mod origin;
 
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::RangeInclusive;
 
-use super::Hit;
+use super::{Fetched, Hit, Origin};
 use crate::chess::{Game, NodeId};
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
 use crate::io;
-use crate::pgn::{Chunk, Depth, FileFormat, FileGame, Loaded, Needs, ReadOptions, Reader};
+use crate::pgn::{Chunk, Depth, FileFormat, FileGame, Needs, ReadOptions, Reader, ResolvedGame};
 use crate::store::{
-    Address, Choice, ChunkResults, Collection, Fetcher, Notice, Observer, Scan, Wanted, Worker,
+    Address, Choice, ChunkResults, Collection, Fetcher, GameNumber, Notice, Observer, Scan, Wanted,
+    Worker,
 };
 use crate::words::counted;
 
 /// The game with this number in a collection of one file. It fails unless the main line is whole.
-pub fn load(scan: Scan, number: usize, observer: &mut impl Observer) -> Result<Loaded> {
-    let chunk = nth_game(scan, number, observer)?;
+pub fn load(scan: Scan, number: usize, observer: &mut impl Observer) -> Result<Fetched> {
+    let mut found = None;
+    numbered_games(scan, &[number..=number], observer, |_, _, chunk| {
+        found = Some(chunk);
+        Ok(())
+    })?;
+    let chunk = found.expect("a game that is missing is an error");
     let mut reader = Reader::new(scan.collection.options(), Needs::of(Depth::Tree));
-    reader.only_game(&chunk).and_then(|game| game.whole()).map_err(|fault| fault.about_game(number))
+    let origin = Origin::of(scan.collection, GameNumber { file: 0, in_file: number }, &chunk);
+    let fetched =
+        |game: ResolvedGame| Ok(Fetched { origin: origin.read_as(&game), loaded: game.whole()? });
+    reader.only_game(&chunk).and_then(fetched).map_err(|fault| fault.about_game(number))
 }
 
 /// A game that a search has found. A broken one is loaded as far as its fault.
@@ -30,9 +41,9 @@ pub fn load_at(
     address: Address,
     fetcher: &mut Fetcher,
     interrupt: &Interrupt,
-) -> Result<Loaded> {
+) -> Result<Fetched> {
     let reader = &mut Reader::new(collection.options(), Needs::of(Depth::Tree));
-    up_to_fault(reader, fetcher.fetch(collection, address, interrupt)?, address)
+    up_to_fault(reader, collection, fetcher.fetch(collection, address, interrupt)?, address)
 }
 
 /// As [`load_at`], with one pass over each file. `take` is told the index of each address.
@@ -40,22 +51,28 @@ pub fn load_each(
     collection: &Collection,
     addresses: &[Address],
     interrupt: &Interrupt,
-    mut take: impl FnMut(usize, Loaded) -> Result<ControlFlow<()>>,
+    mut take: impl FnMut(usize, Fetched) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
     let reader = &mut Reader::new(collection.options(), Needs::of(Depth::Tree));
     collection.fetch_each(addresses, interrupt, |index, chunk| {
-        take(index, up_to_fault(reader, chunk, addresses[index])?)
+        take(index, up_to_fault(reader, collection, chunk, addresses[index])?)
     })
 }
 
-fn up_to_fault(reader: &mut Reader, chunk: &Chunk, address: Address) -> Result<Loaded> {
+fn up_to_fault(
+    reader: &mut Reader,
+    collection: &Collection,
+    chunk: &Chunk,
+    address: Address,
+) -> Result<Fetched> {
     let resolved =
         reader.only_game(chunk).map_err(|fault| fault.about_game(address.number.in_file))?;
+    let origin = Origin::of(collection, address.number, chunk).read_as(&resolved);
     let mut loaded = resolved.up_to_fault();
     if chunk.is_undecodable() {
         loaded.warnings.push(io::undecodable(&chunk.file.name));
     }
-    Ok(loaded)
+    Ok(Fetched { loaded, origin })
 }
 
 /// The game of a match that has its text, as far as any fault, and the match's place in it.
@@ -73,37 +90,45 @@ pub fn matching_node(game: &Game, variation: usize, ply: usize) -> Result<NodeId
     })
 }
 
-/// The text of a game. The observer hears only of that game, and of the text just before it.
-pub(super) fn nth_game(scan: Scan, number: usize, observer: &mut impl Observer) -> Result<Chunk> {
-    // Other threads would only read on past the game.
+/// Hands `take` the text of each game whose number is in a range, in the order of the file. The observer
+/// hears only of those games, and of the text just before each.
+pub(super) fn numbered_games<O: Observer>(
+    scan: Scan,
+    ranges: &[RangeInclusive<usize>],
+    observer: &mut O,
+    mut take: impl FnMut(&mut O, usize, Chunk) -> Result<()>,
+) -> Result<()> {
+    let first = ranges.iter().map(|range| *range.start()).min().unwrap_or(1);
+    let last = ranges.iter().map(|range| *range.end()).max().unwrap_or(1);
+    // Other threads would only read on past the games.
     let scan = Scan { workers: &scan.workers.on_one_thread(), ..scan };
     let needs = Needs { text: true, ..Needs::of(Depth::Extent) };
     // Text that stands before the previous game is thus known not to stand just before this one.
-    let wanted = Wanted { needs, choice: Choice::From(number - 1) };
+    let wanted = Wanted { needs, choice: Choice::From(first - 1) };
     let mut skipping = SkipObserver { observer, passed_over: None };
-    let mut found = None;
+    let mut is_decodable = true;
     let games = scan.run(
         &wanted,
         || Extractor,
         &mut skipping,
-        |skipping, game, chunk| {
-            if game.in_file < number {
+        |skipping, GameNumber { in_file, .. }, chunk| {
+            if !ranges.iter().any(|range| range.contains(&in_file)) {
                 skipping.passed_over = None;
                 return Ok(Continue(()));
             }
-            found = Some(chunk);
-            Ok(Break(()))
+            skipping.pass_on()?;
+            if chunk.is_undecodable() && std::mem::take(&mut is_decodable) {
+                skipping.observer.notice(Notice::Undecodable(io::undecodable(&chunk.file.name)))?;
+            }
+            take(skipping.observer, in_file, chunk)?;
+            Ok(if in_file == last { Break(()) } else { Continue(()) })
         },
     );
-    if let Some(warning) = skipping.passed_over {
-        observer.notice(Notice::PassedOver(warning))?;
+    skipping.pass_on()?;
+    match games? {
+        games if games < last => Err(too_few(&scan.collection.files()[0].name(), games, last)),
+        _ => Ok(()),
     }
-    let games = games?;
-    let chunk = found.ok_or_else(|| too_few(&scan.collection.files()[0].name(), games, number))?;
-    if chunk.is_undecodable() {
-        observer.notice(Notice::Undecodable(io::undecodable(&chunk.file.name)))?;
-    }
-    Ok(chunk)
 }
 
 fn too_few(file: &str, count: usize, number: usize) -> Error {
@@ -133,6 +158,14 @@ struct SkipObserver<'o, O> {
     observer: &'o mut O,
     /// The first text since the last game.
     passed_over: Option<Error>,
+}
+
+impl<O: Observer> SkipObserver<'_, O> {
+    fn pass_on(&mut self) -> Result<()> {
+        self.passed_over
+            .take()
+            .map_or(Ok(()), |text| self.observer.notice(Notice::PassedOver(text)))
+    }
 }
 
 impl<O: Observer> Observer for SkipObserver<'_, O> {

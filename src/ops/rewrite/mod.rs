@@ -9,14 +9,15 @@ pub use tags::TagSetting;
 
 use std::borrow::Cow;
 use std::ops::ControlFlow::{Break, Continue};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::read::nth_game;
+use super::read::numbered_games;
 use super::{Request, Search};
 use crate::chess::{Annotation, Game};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::pgn::{Depth, Needs, Reader};
+use crate::pgn::{Chunk, Depth, Needs, Reader};
 use crate::query::{Environment, Query, Sourced, Value};
 use crate::store::{GameNumber, Notice, Observer, Scan};
 use gatherer::{RewriteOutcome, Rewriter, Rewritten};
@@ -192,21 +193,39 @@ impl Rewrite {
     }
 }
 
-/// The game with this number in a collection of one file. If its main line is broken, or `write`
-/// refuses it, that is reported, and there is no text. What became of it is added to `counts`.
-pub fn convert_one(
+/// Hands `put` the games with these numbers in a collection of one file, and adds them to `counts`.
+pub fn convert_numbered<O: Observer>(
     scan: Scan,
-    number: usize,
+    ranges: &[RangeInclusive<usize>],
     trimming: &Trimming,
     write: impl WriteGame,
     counts: &mut GameCounts,
+    observer: &mut O,
+    mut put: impl FnMut(&mut O, &[u8]) -> Result<()>,
+) -> Result<()> {
+    numbered_games(scan, ranges, observer, |observer, number, chunk| {
+        let Some(text) = convert_one(scan, number, &chunk, trimming, &write, observer)? else {
+            counts.lost += 1;
+            return Ok(());
+        };
+        counts.written += 1;
+        put(observer, &text)
+    })
+}
+
+/// If its main line is broken, or `write` refuses it, that is reported, and there is no text.
+fn convert_one(
+    scan: Scan,
+    number: usize,
+    chunk: &Chunk,
+    trimming: &Trimming,
+    write: impl WriteGame,
     observer: &mut impl Observer,
 ) -> Result<Option<Vec<u8>>> {
-    let chunk = nth_game(scan, number, observer)?;
     let numbered = |error: Error| chunk.whole().place(error).about_game(number);
     let mut faults = Vec::new();
     let mut output = None;
-    match Reader::new(scan.collection.options(), Needs::of(Depth::Tree)).only_game(&chunk) {
+    match Reader::new(scan.collection.options(), Needs::of(Depth::Tree)).only_game(chunk) {
         Err(fault) => faults.push(fault),
         Ok(resolved) => {
             for warning in resolved.warnings {
@@ -222,11 +241,6 @@ pub fn convert_one(
     }
     if !faults.is_empty() {
         observer.notice(Notice::BrokenGame(faults.into_iter().map(numbered).collect()))?;
-    }
-    if output.is_some() {
-        counts.written += 1;
-    } else {
-        counts.lost += 1;
     }
     Ok(output)
 }

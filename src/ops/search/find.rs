@@ -115,7 +115,7 @@ impl Search {
 }
 
 /// Puts out what a function keeps of each match.
-pub(super) struct Keeper<K>(pub K);
+pub struct Keeper<K>(pub K);
 
 impl<T: Send, K: Fn(Match) -> T> Gatherer for Keeper<K> {
     type Output = T;

@@ -14,6 +14,7 @@ use crate::interrupt::Interrupt;
 use crate::io::{Format, Input, LineReader};
 use crate::pgn::{Chunks, Cursor, Depth, FileGame, Needs, ReadOptions, Reader, Segment};
 
+pub const SEVERAL_GAMES: &str = "several games";
 const NO_POSITION: &str = "text that is no position";
 
 /// `None` if it is a picture, a page or a session as `save` wrote it. `text` is what would replace it.
@@ -77,7 +78,7 @@ fn chunks(to: &Destination) -> Result<Chunks> {
 /// `None` if it holds no more than one whole game, or one position.
 pub fn beside_one_game(to: &Destination) -> Result<Option<&'static str>> {
     let (several, other_text) = match to.format {
-        Format::Pgn => ("several games", "text that is no part of a game"),
+        Format::Pgn => (SEVERAL_GAMES, "text that is no part of a game"),
         _ => ("several positions", NO_POSITION),
     };
     let mut reader = Reader::new(&to.options, Needs::of(Depth::Tree));
@@ -117,13 +118,14 @@ fn loss_in(game: &FileGame, format: Format) -> Option<&'static str> {
 }
 
 /// The letters of the file's first game, where English will not do for it.
-pub fn foreign_letters(to: &Destination) -> Option<Letters> {
+pub fn foreign_letters(path: &Path, options: &ReadOptions) -> Option<Letters> {
     let foreign =
-        to.options.alphabets().iter().copied().find(|&letters| letters != Letters::English)?;
-    if !to.path.is_file() {
+        options.alphabets().iter().copied().find(|&letters| letters != Letters::English)?;
+    if !path.is_file() {
         return None;
     }
-    let chunk = chunks(to).ok()?.next()?.ok()?;
+    let input = Input::open(path, options.encoding, &Interrupt::default()).ok()?;
+    let chunk = Chunks::new(input).game_by_game().next()?.ok()?;
     let mut reader = Reader::new(&ReadOptions::default(), Needs::of(Depth::Variations));
     let mut cursor = Cursor::new(&chunk);
     loop {

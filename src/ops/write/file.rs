@@ -1,5 +1,6 @@
 //! The one rule by which a file may be replaced. Every write goes through it.
 
+use std::fmt;
 use std::fs::{File, Metadata};
 use std::io::{BufReader, Read, Write};
 use std::path::{Path, PathBuf};
@@ -7,8 +8,11 @@ use std::path::{Path, PathBuf};
 use twox_hash::XxHash3_128;
 
 use crate::error::{Error, Result};
-use crate::io::{self, Format, Replacement};
+use crate::interrupt::Interrupt;
+use crate::io::{self, Format, Input, Replacement};
+use crate::pgn::{Chunks, Cursor};
 use crate::store::Stamp;
+use crate::words::counted;
 
 /// Of all the bytes of a file.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,6 +53,27 @@ pub struct OutputFile {
 pub struct Pending<'f> {
     file: &'f OutputFile,
     replacement: Replacement,
+    /// How many games the file has, and how many it will have, where that could matter.
+    pub games: Option<[usize; 2]>,
+}
+
+/// A file has been left with fewer games.
+pub struct Shrinkage {
+    path: PathBuf,
+    games: [usize; 2],
+    backup: PathBuf,
+}
+
+impl fmt::Display for Shrinkage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { path, games: [before, after], backup } = self;
+        let (path, backup, now) = (path.display(), backup.display(), counted(*after, "game"));
+        let fewer = before - after;
+        write!(
+            f,
+            "{path} has {now}, {fewer} fewer than the {before} that it had. {backup} is the old file."
+        )
+    }
 }
 
 impl OutputFile {
@@ -79,7 +104,11 @@ impl OutputFile {
 
     /// It is compressed as its name says. Where the bytes must be the same, the first that differs ends
     /// the work.
-    pub fn draft(&self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<Pending<'_>> {
+    pub fn draft(
+        &self,
+        interrupt: &Interrupt,
+        write: impl FnOnce(&mut dyn Write) -> Result<()>,
+    ) -> Result<Pending<'_>> {
         let replacement = Replacement::of(&self.path, |draft| {
             let Permission::SameBytes(refusal) = &self.permission else {
                 return io::compressing(&self.path, self.format, draft, write);
@@ -89,7 +118,13 @@ impl OutputFile {
             let outcome = io::compressing(&self.path, self.format, &mut comparing, write);
             if comparing.differs { Err(refusal.clone()) } else { outcome }
         })?;
-        Ok(Pending { file: self, replacement })
+        let is_of_games = self.format.holds_games()
+            || Format::to_save(&self.path).is_some_and(Format::holds_games);
+        let count = |path| count_games(path, interrupt);
+        let games = (is_of_games && self.holds_something() && !self.needs_same_bytes())
+            .then(|| Ok::<_, Error>([count(&self.path)?, count(replacement.draft_path())?]))
+            .transpose()?;
+        Ok(Pending { file: self, replacement, games })
     }
 
     /// Whether the draft should take the place of the file that is there now. Fails if that would
@@ -122,10 +157,27 @@ impl Pending<'_> {
         Digest::of(self.replacement.draft_path())
     }
 
-    pub fn finish(self) -> Result<()> {
-        let draft = self.replacement.draft_path().to_owned();
-        self.replacement.finish(|now| self.file.gives_way(now, &draft))
+    /// A file that is left with fewer games is backed up first, whatever the user has said.
+    pub fn finish(self) -> Result<Option<Shrinkage>> {
+        let (path, draft) = (&self.file.path, self.replacement.draft_path().to_owned());
+        let mut shrinkage = None;
+        self.replacement.finish(|now| {
+            let gives_way = self.file.gives_way(now, &draft)?;
+            if let Some(games) = self.games.filter(|[before, after]| gives_way && after < before) {
+                shrinkage =
+                    Some(Shrinkage { path: path.clone(), games, backup: io::back_up(path)? });
+            }
+            Ok(gives_way)
+        })?;
+        Ok(shrinkage)
     }
+}
+
+/// As far as the file can be read.
+fn count_games(path: &Path, interrupt: &Interrupt) -> Result<usize> {
+    let chunks = Input::open(path, None, interrupt).into_iter().flat_map(Chunks::new);
+    let count = |chunk| Ok(interrupt.check().map(|()| Cursor::new(&chunk).count_games())?);
+    chunks.map_while(Result::ok).map(count).sum()
 }
 
 /// A script that is to be written anew. Make it before the script is read.
@@ -138,7 +190,8 @@ impl ScriptFile {
 
     pub fn replace(&self, text: &str) -> Result<()> {
         let unwritable = |cause| Error::file("write", &self.0.path, &cause);
-        self.0.draft(|file| file.write_all(text.as_bytes()).map_err(unwritable))?.finish()
+        let write = |file: &mut dyn Write| file.write_all(text.as_bytes()).map_err(unwritable);
+        self.0.draft(&Interrupt::default(), write)?.finish().map(drop)
     }
 }
 

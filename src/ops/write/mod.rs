@@ -3,6 +3,8 @@
 pub(super) mod contents;
 pub(super) mod file;
 pub(super) mod save;
+pub(super) mod splice;
+mod transfer;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,7 +12,9 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 
 use super::rewrite::{GameCounts, HeldGames};
+use crate::engine::Announcer;
 use crate::error::{Error, Result};
+use crate::interrupt::Interrupt;
 use crate::io::{self, FileNames, Format, PartFile};
 use crate::store::Observer;
 use crate::words::counted;
@@ -25,11 +29,21 @@ pub struct OutputRules<'o> {
     pub format: Format,
     /// How a file of that format begins.
     pub opening: &'o str,
+    pub watch: &'o OutputWatch,
+}
+
+/// Who waits for a write.
+#[derive(Clone)]
+pub struct OutputWatch {
+    pub interrupt: Interrupt,
+    /// It is told of a file that is left with fewer games.
+    pub announcer: Announcer,
 }
 
 pub struct GameOutput {
     file: OutputFile,
     is_input: bool,
+    watch: OutputWatch,
 }
 
 pub struct OutputFolder<'o> {
@@ -71,6 +85,7 @@ impl<'o> OutputRules<'o> {
         Ok(GameOutput {
             file: OutputFile::new(path, self.format, self.may_overwrite, permit)?,
             is_input,
+            watch: self.watch.clone(),
         })
     }
 
@@ -80,6 +95,13 @@ impl<'o> OutputRules<'o> {
                 .with_help("with --split, --output names a folder"));
         }
         Ok(OutputFolder { path, rules: self })
+    }
+}
+
+impl OutputWatch {
+    fn finish(&self, draft: Pending) -> Result<()> {
+        draft.finish()?.inspect(|shrinkage| (self.announcer)(&shrinkage.to_string()));
+        Ok(())
     }
 }
 
@@ -126,7 +148,7 @@ impl OutputFolder<'_> {
                 drafts.push(draft);
             }
             drafts.iter().try_for_each(Pending::check)?;
-            drafts.into_iter().try_for_each(Pending::finish)
+            drafts.into_iter().try_for_each(|draft| self.rules.watch.finish(draft))
         };
         write_all()
             .inspect_err(|_| new_folders.iter().for_each(|empty| drop(fs::remove_dir(empty))))?;
@@ -138,7 +160,7 @@ impl GameOutput {
     /// A file is replaced only if the counts that `write` gives show that no games would be lost.
     pub fn write(&self, write: impl FnOnce(Put) -> Result<GameCounts>) -> Result<GameCounts> {
         let (draft, counts) = self.draft(write)?;
-        draft.finish().map(|()| counts)
+        self.watch.finish(draft).map(|()| counts)
     }
 
     fn draft(
@@ -146,7 +168,7 @@ impl GameOutput {
         write: impl FnOnce(Put) -> Result<GameCounts>,
     ) -> Result<(Pending<'_>, GameCounts)> {
         let mut counts = GameCounts::default();
-        let draft = self.file.draft(|out| {
+        let draft = self.file.draft(&self.watch.interrupt, |out| {
             let failed = |cause| Error::file("write", &self.file.path, &cause);
             counts = write(&mut |bytes| out.write_all(bytes).map_err(failed))?;
             self.check_loss(counts)

@@ -1,5 +1,4 @@
-//! A session's saves. Whatever they write can be loaded. Each gives the digest of its file, unless it
-//! has only added to it.
+//! A session's saves. Whatever they write can be loaded.
 
 use std::borrow::Cow;
 use std::io::Write;
@@ -7,7 +6,7 @@ use std::ops::ControlFlow::Continue;
 use std::path::Path;
 
 use super::contents;
-use super::file::{Digest, OutputFile, Permission, left_alone};
+use super::file::{Digest, OutputFile, Permission, Shrinkage, left_alone};
 use crate::chess::{Game, Letters, Move, Notation, Visit};
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
@@ -46,15 +45,22 @@ pub struct Known {
     pub was_loaded: bool,
 }
 
+#[derive(Default)]
+pub struct Written {
+    /// Of the file, unless it has only been added to.
+    pub digest: Option<Digest>,
+    pub shrinkage: Option<Shrinkage>,
+}
+
 /// In the letters of the file's own games, if it has any.
-pub fn save_game(game: &Game, to: &Destination) -> Result<Option<Digest>> {
-    save_text(&loadable_pgn(game, to)?, to)
+pub fn save_game(game: &Game, to: &Destination) -> Result<Written> {
+    save_text(&(loadable_pgn(game, to.path, &to.options)? + "\n\n"), to)
 }
 
 /// A position, a picture, a page or a script.
-pub fn save_text(text: &str, to: &Destination) -> Result<Option<Digest>> {
+pub fn save_text(text: &str, to: &Destination) -> Result<Written> {
     let whole = contents::with_checksum(text, to.format);
-    check_loadable(&whole, to)?;
+    check_loadable(&whole, to.format, &to.options)?;
     // A script must be UTF-8, and so keeps the stand-ins for bytes that did not decode.
     let whole =
         if to.format.holds_games() { undecoded::bytes_of(&whole) } else { whole.as_bytes().into() };
@@ -69,7 +75,7 @@ pub fn save_table(
     header: &str,
     to: &Destination,
     rows: impl FnOnce(&mut dyn FnMut(&[u8]) -> Result<()>) -> Result<()>,
-) -> Result<Option<Digest>> {
+) -> Result<Written> {
     to.check_form()?;
     if to.format == Format::Html {
         // Its checksum stands in its first line.
@@ -96,7 +102,7 @@ pub fn save_copies(
     collection: &Collection,
     games: &[Address],
     to: &Destination,
-) -> Result<Option<Digest>> {
+) -> Result<Written> {
     let is_output = |input| same_file::is_same_file(input, to.path).unwrap_or(false);
     if collection.files().iter().any(|file| is_output(&file.path)) {
         let name = to.path.display();
@@ -117,6 +123,11 @@ pub fn save_copies(
 }
 
 impl Destination<'_> {
+    /// Whether there is no more in the file than one game or position.
+    pub fn holds_one_game(&self) -> bool {
+        contents::beside_one_game(self).is_ok_and(|more| more.is_none())
+    }
+
     fn existing_encoding(&self) -> Option<TextEncoding> {
         TextEncoding::of_file(self.path, self.options.encoding)
     }
@@ -151,14 +162,20 @@ impl Destination<'_> {
             let refusal = left_alone(self.path, "this loop has already saved it");
             return Ok(Permission::SameBytes(refusal.with_help(help)));
         }
-        let can_append = self.format.holds_games() || self.format.holds_rows();
-        let help = if can_append && !io::is_archive(self.path) {
+        let can_append =
+            (self.format.holds_games() || self.format.holds_rows()) && !io::is_archive(self.path);
+        let help = if can_append {
             "end the command with `append` to keep that, or with `overwrite` to replace it"
         } else {
             "save to another file, or end the command with `overwrite` to replace it"
         };
         Ok(match self.loss(text).map_err(|error| error.with_better_help(help.into()))? {
             None => Permission::AsItIs,
+            Some(loss @ contents::SEVERAL_GAMES) if can_append => Permission::SameBytes(
+                Error::value(format!("{} holds {loss}", self.path.display())).with_help(
+                    "end the command with `append` to add to them, or save to another file",
+                ),
+            ),
             Some(loss) => Permission::SameBytes(
                 Error::value(format!("{} holds {loss}", self.path.display())).with_help(help),
             ),
@@ -194,26 +211,27 @@ impl Destination<'_> {
         text: &str,
         encoding: TextEncoding,
         write: impl FnOnce(&mut dyn Write) -> Result<()>,
-    ) -> Result<Option<Digest>> {
+    ) -> Result<Written> {
         self.check_form()?;
         let mark = if self.is_adding() { Cow::default() } else { encoding.mark() };
         let write = |file: &mut dyn Write| self.put(file, &mark).and_then(|()| write(file));
         if self.mode == SaveMode::Append && !io::is_compressed(self.path) {
             if self.is_trial {
-                return write(&mut std::io::sink()).map(|()| None);
+                return write(&mut std::io::sink()).map(|()| Written::default());
             }
             let line_breaks = if self.format == Format::Pgn { 2 } else { 1 };
-            return io::append(self.path, encoding, line_breaks, write).map(|()| None);
+            return io::append(self.path, encoding, line_breaks, write)
+                .map(|()| Written::default());
         }
         let may_overwrite = self.mode == SaveMode::Overwrite;
         let file =
             OutputFile::new(self.path, self.format, may_overwrite, || self.permission(text))?;
-        let draft = file.draft(write)?;
+        let draft = file.draft(self.interrupt, write)?;
         if self.is_trial {
-            return draft.check().map(|()| None);
+            return draft.check().map(|()| Written::default());
         }
         let digest = draft.digest();
-        draft.finish().map(|()| digest)
+        draft.finish().map(|shrinkage| Written { digest, shrinkage })
     }
 
     fn check_form(&self) -> Result<()> {
@@ -241,17 +259,17 @@ impl Destination<'_> {
 }
 
 /// The game as PGN, in letters in which it will be read as the same game.
-fn loadable_pgn(game: &Game, to: &Destination) -> Result<String> {
-    let first_choice = contents::foreign_letters(to).unwrap_or(Letters::English);
-    let mut reader = Reader::new(&to.options, Needs::of(Depth::Tree));
-    for &letters in std::iter::once(&first_choice).chain(to.options.alphabets()) {
+pub(super) fn loadable_pgn(game: &Game, path: &Path, options: &ReadOptions) -> Result<String> {
+    let first_choice = contents::foreign_letters(path, options).unwrap_or(Letters::English);
+    let mut reader = Reader::new(options, Needs::of(Depth::Tree));
+    for &letters in std::iter::once(&first_choice).chain(options.alphabets()) {
         let text = game.pgn(Notation { letters, ..Notation::SAN });
         let read = reader
             .only_game(&Chunk::of_text(&text))
             .and_then(|read| read.whole())
             .map_err(unloadable)?;
         if moves_of(&read.game).eq(moves_of(game)) {
-            return Ok(text + "\n\n");
+            return Ok(text);
         }
     }
     Err(unloadable(Error::value("its moves would be read as others")))
@@ -264,10 +282,10 @@ fn moves_of(game: &Game) -> impl Iterator<Item = Option<Move>> {
     })
 }
 
-fn check_loadable(text: &str, to: &Destination) -> Result<()> {
-    match to.format {
+pub(super) fn check_loadable(text: &str, format: Format, options: &ReadOptions) -> Result<()> {
+    match format {
         Format::Fen | Format::Epd => {
-            let mut reader = Reader::new(&to.options, Needs::of(Depth::Tree));
+            let mut reader = Reader::new(options, Needs::of(Depth::Tree));
             reader.only_game(&Chunk::of_text(text.trim_end())).map(drop).map_err(unloadable)
         }
         Format::Script if text.len() > limits::SCRIPT_BYTES => {

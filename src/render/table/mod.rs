@@ -12,10 +12,11 @@ use super::{Medium, Output, Reporter, TableWriter};
 use crate::chess::{Color, Notation};
 use crate::error::Result;
 use crate::io::Format;
-use crate::ops::{Heading, Table};
+use crate::ops::{Heading, Published, Table};
 use crate::query::{Cell, Value};
 use screen::ScreenTable;
 
+#[derive(Clone)]
 pub struct TableView {
     pub medium: Medium,
     /// With none, it is whatever suits the medium.
@@ -47,8 +48,21 @@ impl TableView {
         }
     }
 
+    /// A page has the form that is for people, if there is one, and its title.
+    pub fn suited<'t>(&self, table: &'t Table) -> (Self, &'t Table) {
+        match table.published.as_deref().filter(|_| self.format == Some(Format::Html)) {
+            Some(Published { title, table }) => {
+                let title =
+                    self.title.clone().or(Some(title.clone()).filter(|title| !title.is_empty()));
+                (Self { title, ..*self }, table)
+            }
+            None => (self.clone(), table),
+        }
+    }
+
     pub fn show(&self, table: &Table, out: &mut Reporter) -> Result<()> {
-        if let TablePrinter::Writing(mut writer) = self.begin(table.headings.clone(), out)? {
+        let (view, table) = self.suited(table);
+        if let TablePrinter::Writing(mut writer) = view.begin(table.headings.clone(), out)? {
             table.rows.iter().try_for_each(|row| out.write_all(writer.row(row)?))?;
             return out.write_all(writer.finish()?);
         }

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use anstyle::AnsiColor;
+use unicode_width::UnicodeWidthStr;
 
 use super::layout::{Field, Layout, Screen};
 use crate::chess::{Color, Notation};
-use crate::ops::{Heading, Scale, Table};
-use crate::query::{Cell, Fraction};
+use crate::ops::{Heading, Published, Scale, Table};
+use crate::query::{Cell, DataType, Fraction};
 use crate::render::Theme;
 use crate::render::board::heat_map;
 use crate::words::{counted, on_one_line};
@@ -42,6 +43,9 @@ impl ScreenTable {
     }
 
     pub fn draw(&self, table: &Table) -> String {
+        if let Some(published) = &table.published {
+            return self.published(published);
+        }
         let heat = if table.total_rows > 0 { table.heat.as_ref() } else { None };
         let heat = heat.map_or(Vec::new(), |heat| heat_map(heat, self.orientation, self.screen));
         let rows = &table.rows[..table.rows.len().min(self.room(heat.len()))];
@@ -50,6 +54,29 @@ impl ScreenTable {
         lines.push(self.total(table, rows.len()));
         lines.extend(heat);
         lines.join("\n")
+    }
+
+    /// Every row and every result is shown. Only the names give way to a narrow screen.
+    fn published(&self, Published { title, table }: &Published) -> String {
+        const NARROWEST_NAME: usize = 12;
+        let shown = |row: &Vec<Cell>| {
+            row.iter().map(|cell| cell.on_one_line(self.notation).into_owned()).collect()
+        };
+        let rows: Vec<Vec<String>> =
+            std::iter::once(table.names()).chain(table.rows.iter().map(shown)).collect();
+        let name = table.headings.iter().position(|heading| heading.data_type == DataType::Text);
+        let field =
+            |index| if Some(index) == name { Field::text(NARROWEST_NAME) } else { Field::NUMBER };
+        let fields: Vec<_> = (0..table.headings.len()).map(field).collect();
+        let widest = |index: usize| rows.iter().map(|row| row[index].width()).max().unwrap_or(0);
+        let least = |index| {
+            1 + if Some(index) == name { widest(index).min(NARROWEST_NAME) } else { widest(index) }
+        };
+        let columns = self.screen.columns.max((0..fields.len()).map(least).sum());
+        let layout = Layout::fitting(&fields, &rows, Screen { columns, ..self.screen });
+        let title = Some(on_one_line(title).into_owned()).filter(|title| !title.is_empty());
+        let lines = title.into_iter().chain([layout.header(&rows[0])]);
+        lines.chain(rows[1..].iter().map(|row| layout.line(row))).collect::<Vec<_>>().join("\n")
     }
 
     fn aligned(&self, headings: &[Heading], rows: &[Vec<Cell>]) -> Vec<String> {

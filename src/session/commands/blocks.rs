@@ -4,15 +4,17 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
 use super::Effect::{Answers, Edits, Redefines};
+use super::files::editing::{as_one_rewrite, take_up_waiting};
 use super::searching::latest_search;
 use super::{Argument, Command, Takes};
 use crate::chess::geometry::by_name;
 use crate::chess::{Color, Game, MoveList};
 use crate::error::{Error, ErrorKind, Result};
-use crate::ops;
+use crate::ops::{self, Fetched};
 use crate::query::{Moves, Procedure, Squares, Type, Value};
 use crate::session::Flow;
 use crate::session::run::Executor;
+use crate::session::state::home::Place;
 use crate::syntax::Rule;
 use crate::syntax::ast::{Block, Expr, Phrase};
 use crate::words::quoted;
@@ -20,7 +22,7 @@ use crate::words::quoted;
 pub const COMMANDS: &[Command] = &[
     Command::new(Rule::for_command, repeat_for, &[Answers, Edits])
         .also("foreach loop repeat")
-        .help("for s in S|i in 1..10|move|match do ... end", "Runs the statements for each square or move of a set, as it prints, or for each number. `for move` plays each legal move, and `for match` puts each match of the latest search on the board; after each turn of these two, the board is as it was.")
+        .help("for s in S|i in 1..10|move|match do ... end", "Runs the statements for each square or move of a set, as it prints, or for each number. `for move` plays each legal move, and `for match` puts each match of the latest search on the board; after each turn of these two, the board is as it was. What `for match` saves back is written when it ends.")
         .example("for s in N do print s, count(attacks(s)); end", "[b1] 3\n[g1] 3")
         .takes(Takes::Name(&["move", "match"]))
         .clauses(&["do"]),
@@ -49,7 +51,7 @@ fn repeat_for(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let body = &phrase.blocks[0];
     executor.as_one_change(|executor| match (phrase.word(Rule::each_of), &phrase.arguments[..]) {
         (Some("move"), _) => each_move(executor, body),
-        (Some(_), _) => each_match(executor, body),
+        (Some(_), _) => as_one_rewrite(executor, |executor| each_match(executor, body)),
         (None, [first, last]) => {
             let (first, last) = (executor.number(first, "for")?, executor.number(last, "for")?);
             let numbers = (first..=last).map(|number| Value::Number(Some(number)));
@@ -136,14 +138,16 @@ fn each_match(executor: &mut Executor, body: &Block) -> Result<()> {
     let addresses: Vec<_> = latest.matches.iter().map(|found| found.address).collect();
     let (side, interrupt) = (executor.side, executor.interrupt);
     let outcome = executor.looping(Some(addresses.len() as u64), |executor, turns| {
-        ops::load_each(&collection, &addresses, interrupt, |index, loaded| {
+        ops::load_each(&collection, &addresses, interrupt, |index, mut fetched| {
             let place = latest.matches[index];
-            let node = ops::matching_node(&loaded.game, place.variation, place.ply)?;
+            let node = ops::matching_node(&fetched.loaded.game, place.variation, place.ply)?;
+            let node = take_up_waiting(executor, &mut fetched, Some(node))?.unwrap_or(node);
+            let Fetched { loaded, origin } = fetched;
             loaded.warnings.into_iter().try_for_each(|warning| executor.warn(warning))?;
             executor.side = place.sides.iter().next().unwrap_or(Color::White);
             let goes_on = executor.sparing_the_board(|executor| {
                 executor.state.editor.replace(loaded.game);
-                executor.state.editor.set_number_in_file(place.address.number.in_file);
+                executor.state.editor.set_home(Place::InFile(origin.into()));
                 executor.state.editor.go_to(node);
                 executor.turn(body, turns)
             })?;

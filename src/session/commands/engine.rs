@@ -40,7 +40,7 @@ pub const COMMANDS: &[Command] = &[
     Command::new(Rule::annotate_command, annotate, &[Edits, Outside])
         .also("review blundercheck")
         .help("annotate [depth N|time SECONDS|movetime MS]", "Has the engine put an evaluation on each move of the main line, and mark the bad ones ?!, ? or ??, with a better line. It replaces its own earlier work, unless that was deeper. It goes to depth 14 unless told otherwise.")
-        .takes(Takes::Name(&["depth", "time", "movetime"])),
+        .takes(Takes::Name(&["depth", "time", "movetime", "against"])),
     Command::new(Rule::go_command, go, &[Edits, Outside])
         .also("computer reply")
         .help("go [depth N|time SECONDS|movetime MS]", "Has the engine play a move. It takes 1 second unless told otherwise.")

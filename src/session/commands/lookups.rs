@@ -1,4 +1,4 @@
-//! `book` and `tablebase`, and what the tables say of the board.
+//! `book`, `annotate against` and `tablebase`, and what the tables say of the board.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -14,7 +14,7 @@ use crate::render::{OnFault, Reporter, move_value_rows, tablebase_verdict};
 use crate::session::State;
 use crate::session::run::Executor;
 use crate::session::state::settings::OpenBook;
-use crate::store::Stamp;
+use crate::store::{Collection, Stamp};
 use crate::syntax::Rule;
 use crate::syntax::ast::{Expr, Phrase};
 use crate::words::counted;
@@ -23,8 +23,12 @@ pub const COMMANDS: &[Command] = &[
     Command::new(Rule::book_command, book, &[Edits, Outside, Redefines])
         .wants(&[Argument::Path])
         .also("repertoire polyglot")
-        .help("book [\"f.pgn\"|\"f.bin\"|off]", "Opens a repertoire in PGN, with its variations, or a Polyglot book, for book_moves, in_book and left_book. A move marked ? or ?? is no book move. Its moves are shown beside the board.")
+        .help("book [\"f.pgn\"|\"f.bin\"|off]", "Opens a repertoire in PGN, with its variations, or a Polyglot book, for book_moves, in_book, left_book, novelty and hole. A move marked ? or ?? is no book move. Its moves are shown beside the board.")
         .takes(Takes::Name(&["off"])),
+    Command::new(Rule::annotate_against_command, annotate_against, &[Edits, Outside])
+        .wants(&[Argument::Path])
+        .also("predecessor")
+        .help("annotate against \"base.pgn\" ...", "Marks the game's novelty with $146, and adds the earliest game that went another way there as a variation. It needs no engine."),
     Command::new(Rule::tablebase_command, tablebase, &[Edits, Outside, Redefines])
         .wants(&[Argument::Path])
         .also("syzygy egtb tb endgame")
@@ -76,6 +80,23 @@ pub fn follow_book(executor: &mut Executor) -> Result<()> {
     let book = Arc::new(read.unwrap_or_else(|cause| Book::lost(open.book.name.clone(), cause)));
     executor.state.settings.book = Some(OpenBook { book, stamp, ..open });
     Ok(())
+}
+
+fn annotate_against(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let paths = executor.paths(&phrase.arguments, "annotate against")?;
+    let base =
+        Collection::indexed(&paths, executor.state.settings.read_options(), executor.interrupt)?;
+    let game = executor.state.game().clone();
+    let found =
+        executor.scanning_in(&base, |scan, reporter| ops::novelties(&[&game], scan, reporter))?;
+    let Some(novelty) = found.into_iter().flatten().next() else {
+        return executor.note("There is no novelty: no move of this game leaves the base.".into());
+    };
+    executor.state.editor.add(|game, edits| novelty.write_into(game, edits))?;
+    let named = |mv| executor.state.settings.notation.numbered(&novelty.before, mv);
+    let earlier =
+        novelty.earlier().map(|(mv, headline)| format!(" Earlier: {} {headline}", named(mv)));
+    executor.note(format!("The novelty is {}.{}", named(novelty.mv), earlier.unwrap_or_default()))
 }
 
 fn tablebase(executor: &mut Executor, phrase: &Phrase) -> Result<()> {

@@ -10,7 +10,6 @@ mod game;
 mod lookups;
 mod problems;
 mod programs;
-mod saving;
 mod searching;
 mod tables;
 mod variations;
@@ -39,7 +38,13 @@ pub static SECTIONS: &[(&str, &[&[Command]])] = &[
     ("The board", &[board::COMMANDS]),
     (
         "Searching",
-        &[working_set::COMMANDS, searching::COMMANDS, tables::COMMANDS, saving::COMMANDS],
+        &[
+            working_set::COMMANDS,
+            searching::COMMANDS,
+            tables::COMMANDS,
+            files::results::COMMANDS,
+            files::editing::COMMANDS,
+        ],
     ),
     ("Engines, books and tablebases", &[engine::COMMANDS, lookups::COMMANDS]),
     ("Programs", &[programs::COMMANDS, blocks::COMMANDS]),

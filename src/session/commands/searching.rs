@@ -8,14 +8,13 @@ use super::game::go_to_ply;
 use super::{Argument, Command};
 use crate::chess::{NodeId, Position, PositionPattern};
 use crate::error::{Error, ErrorKind, Result};
-use crate::ops::{self, BothSides, Column, Grouping, Request, Row, Search, Select};
-use crate::pgn::Loaded;
+use crate::ops::{self, BothSides, Column, Fetched, Grouping, Request, Row, Search, Select};
 use crate::render::{MatchPrinter, Reporter};
 use crate::session::run::Executor;
 use crate::session::state::open_games::{LatestSearch, MatchPlace, ShownMatch};
 use crate::store::{Fetcher, Scan};
 use crate::syntax::Rule;
-use crate::syntax::ast::{self, Phrase};
+use crate::syntax::ast::{self, Expr, Phrase};
 use crate::words::counted;
 
 pub const COMMANDS: &[Command] = &[
@@ -105,6 +104,7 @@ pub fn check_search(executor: &Executor, search: &Phrase) -> Result<()> {
         Rule::table_command => request.table(environment).map(drop),
         Rule::tally_command => Grouping::tally(request, environment).map(drop),
         Rule::stats_command => Grouping::stats(request, environment).map(drop),
+        Rule::crosstable_command => Grouping::crosstable(request, environment).map(drop),
         Rule::explore_command => {
             let here = PositionPattern::exact(environment.board);
             Grouping::explore(request, here, environment).map(drop)
@@ -227,6 +227,10 @@ pub fn latest_if_any(executor: &mut Executor) -> Result<Option<Arc<LatestSearch>
         |latest: &Arc<LatestSearch>| latest.collection.as_ptr() != Arc::as_ptr(&open.collection);
     if let Some(outdated) = open.latest.clone().filter(is_outdated) {
         let latest = search_again(executor, &outdated)?;
+        if latest.matches.len() != outdated.matches.len() {
+            let matches = counted(latest.matches.len(), "match");
+            executor.note(format!("The search now has {matches}, numbered anew."))?;
+        }
         executor.open_games()?.latest = Some(Arc::new(latest));
     }
     Ok(executor.open_games()?.latest.clone())
@@ -261,13 +265,17 @@ pub fn latest_matches(executor: &mut Executor) -> Result<Arc<LatestSearch>> {
 }
 
 fn game(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let number = match_number(executor, phrase.argument(), "game")?;
+    put_match_on_board(executor, number)
+}
+
+/// `context` is the command, for the message if there is no such match.
+pub fn match_number(executor: &mut Executor, number: &Expr, context: &str) -> Result<usize> {
     let count = latest_matches(executor)?.matches.len();
-    let numbering = |error: Error| match error.kind() {
+    executor.number_in(1..=count, number, context).map_err(|error| match error.kind() {
         ErrorKind::Value => error.with_help("the games are numbered as `list` shows them"),
         _ => error,
-    };
-    let number = executor.number_in(1..=count, phrase.argument(), "game").map_err(numbering)?;
-    put_match_on_board(executor, number)
+    })
 }
 
 /// There must be a match with this number.
@@ -275,10 +283,9 @@ pub fn put_match_on_board(executor: &mut Executor, number: usize) -> Result<()> 
     let place = latest_matches(executor)?.matches[number - 1];
     let file = executor.open_games()?.collection.files()[place.address.number.file].path.clone();
     let digest = digest_if_alone(&file, place.address.number.in_file);
-    let (loaded, node) = load_match(executor, place)?;
-    install_from_file(executor, loaded, place.address.number.in_file)?;
+    let (fetched, node) = load_match(executor, place)?;
+    install_from_file(executor, fetched, Some(node))?;
     executor.state.remember_loaded(&file, digest);
-    executor.state.editor.go_to(node);
     executor.state.record_place();
     let editor = &executor.state.editor;
     let shown = ShownMatch { number, game: editor.game_number(), changes: editor.undoable() };
@@ -297,12 +304,12 @@ pub fn put_first_game_on_board(executor: &mut Executor) -> Result<()> {
 }
 
 /// Its game, and its position in that.
-pub fn load_match(executor: &mut Executor, place: MatchPlace) -> Result<(Loaded, NodeId)> {
+pub fn load_match(executor: &mut Executor, place: MatchPlace) -> Result<(Fetched, NodeId)> {
     let collection = Arc::clone(&executor.open_games()?.collection);
     let fetcher = &mut Fetcher::default();
-    let loaded = ops::load_at(&collection, place.address, fetcher, executor.interrupt)?;
-    let node = ops::matching_node(&loaded.game, place.variation, place.ply)?;
-    Ok((loaded, node))
+    let fetched = ops::load_at(&collection, place.address, fetcher, executor.interrupt)?;
+    let node = ops::matching_node(&fetched.loaded.game, place.variation, place.ply)?;
+    Ok((fetched, node))
 }
 
 /// Hands `show` each row with its number, and gives the rows' places and the number of games.

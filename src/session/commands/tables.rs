@@ -1,4 +1,4 @@
-//! Searches that give a table: `table`, `tally`, `stats` and `explore`.
+//! Searches that give a table: `table`, `tally`, `stats`, `explore` and `crosstable`.
 
 use std::sync::Arc;
 
@@ -24,13 +24,17 @@ pub const COMMANDS: &[Command] = &[
         .help("tally [all] E, ... [where C] [min N] [sort by E, ...] [limit N [per E]]", "Counts the matches in groups, by the values of E there; sum, mean, median, quantile, min, max, distinct and percent are taken over each group, and can be computed with. It ignores an earlier `find`: say `filter matches` first.")
         .clauses(&["where", "min", "sort", "limit", "per"]),
     Command::new(Rule::stats_command, stats, &[Outside])
-        .also("statistics standings crosstable report performance")
+        .also("statistics report performance")
         .help("stats [all] E, ... [where C] [min N] [sort by E, ...] [limit N [per E]]", "Gives each group's games, wins, draws, losses, points, score and performance: White's, unless it or a filter uses `player` or the like. Forfeits score, and unfinished games are left out. It takes the aggregates of `tally` too.")
         .clauses(&["where", "min", "sort", "limit", "per"]),
     Command::new(Rule::explore_command, explore, &[Outside])
         .also("tree explorer reference openings")
         .help("explore [where C] [min N] [sort by COLUMN, ...] [limit N]", "Lists the moves played from this position in the games, by any move order, with counts and scores.")
         .clauses(&["where", "min", "sort", "limit", "per"]),
+    Command::new(Rule::crosstable_command, crosstable, &[Outside])
+        .also("standings tournament tiebreak swiss")
+        .help("crosstable [where C] [sort by TIEBREAK, ...] [limit N]", "Gives the table of one event: a grid for a round robin or a match, and the rounds of a Swiss. Ties go by FIDE's rules, and `sort by` chooses among direct_encounter, buchholz_cut1, buchholz, sonneborn_berger, wins, performance and rating.")
+        .clauses(&["where", "sort", "limit"]),
 ];
 
 fn table(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
@@ -68,6 +72,12 @@ fn explore(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let here = PositionPattern::exact(*executor.state.position());
     let grouping = Grouping::explore(request, here, executor.environment())?;
     show_groups(executor, grouping, request, Some("No game reaches this position."))
+}
+
+fn crosstable(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let request = &request(executor, phrase)?;
+    let grouping = Grouping::crosstable(request, executor.environment())?;
+    show_groups(executor, grouping, request, None)
 }
 
 /// `instead_of_none` is what a person is told in place of an empty table.

@@ -29,7 +29,8 @@ pub const COMMANDS: &[Command] = &[
     Command::new(Rule::delete_command, delete, &[Edits])
         .wants(&[Argument::Number])
         .also("cut")
-        .help("delete [N]", "Deletes variation N, or the one that the board is in.")
+        .help("delete [N|rest]", "Deletes variation N, or the one that the board is in. `delete rest` deletes all that follows the board's position.")
+        .takes(Takes::Value(&["rest", "game", "matches"]))
         .example("e4 (d4) (c4); delete 1; variations", "  1  1. c4"),
 ];
 
@@ -127,6 +128,9 @@ fn promote(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
 }
 
 fn delete(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    if phrase.optional(0).is_some_and(|word| executor.is_own_word(word, "rest")) {
+        return delete_rest(executor);
+    }
     let first = variation(executor, phrase.optional(0), "delete")?;
     let editor = &mut executor.state.editor;
     let parent = editor.game().parent(first);
@@ -134,5 +138,15 @@ fn delete(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let cursor =
         if editor.path()[..=editor.ply()].contains(&first) { parent } else { editor.cursor() };
     editor.edit(Edit::Children(parent, others.collect()), cursor);
+    executor.note("Deleted; undo brings it back.".into())
+}
+
+fn delete_rest(executor: &mut Executor) -> Result<()> {
+    let editor = &mut executor.state.editor;
+    let cursor = editor.cursor();
+    if editor.game().children(cursor).is_empty() {
+        return executor.note("No move follows.".into());
+    }
+    editor.edit(Edit::Children(cursor, Default::default()), cursor);
     executor.note("Deleted; undo brings it back.".into())
 }

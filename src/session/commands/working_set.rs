@@ -35,9 +35,9 @@ pub const COMMANDS: &[Command] = &[
     Command::new(Rule::merge_command, merge, &[Edits, Outside])
         .wants(&[Argument::Path])
         .also("combine")
-        .help("merge \"a.pgn\" ...|matches [where C] [plies N] [min N]", "Adds games to this game's tree, with their variations and comments, and the games and score of each branch. `plies` cuts every line, and `min` keeps the moves that so many games have.")
+        .help("merge \"a.pgn\" ...|matches [where C] [plies N] [min N] [side white|black]", "Adds games to this game's tree, with their variations and comments, and the games and score of each branch. `plies` cuts every line, and `min` keeps the moves that so many games have. `side` makes a repertoire, with one move for that side in each position.")
         .takes(Takes::Name(&["matches"]))
-        .clauses(&["where", "plies", "min"]),
+        .clauses(&["where", "plies", "min", "side"]),
 ];
 
 fn open(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
@@ -211,6 +211,7 @@ fn list_filters(executor: &mut Executor) -> Result<()> {
 fn merge(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let plies = executor.count(phrase.clause(Rule::plies_clause), "plies")?;
     let least_games = executor.count(phrase.clause(Rule::min_clause), "min")?.unwrap_or(1);
+    let side = phrase.part(Rule::side_clause).and_then(Phrase::color);
     let (collection, within) = if phrase.arguments.is_empty() {
         let matches = latest_search(executor)?.games();
         (Arc::clone(&executor.open_games()?.collection), Some(Arc::new(matches)))
@@ -231,11 +232,14 @@ fn merge(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
         ..Request::default()
     };
     let request =
-        MergeRequest { games: request.listing(executor.environment())?, plies, least_games };
+        MergeRequest { games: request.listing(executor.environment())?, plies, least_games, side };
     let base = executor.state.game().clone();
     let merged = executor
         .scanning_in(&collection, |scan, reporter| request.tree(Some(&base), scan, reporter))?;
     executor.state.editor.add(|game, edits| merged.add_to(game, edits))?;
+    if let [file] = collection.files() {
+        executor.state.editor.note_merged(&file.path);
+    }
     executor.note(format!(
         "{} variations lists the branches; undo takes it back.",
         merge_summary(&merged)

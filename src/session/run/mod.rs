@@ -15,6 +15,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::commands::{Command, Effect, follow_book, follow_open_games};
+use super::state::Saved;
 use super::state::open_games::OpenGames;
 use super::{Script, State};
 use crate::chess::{Color, Letters, Notation};
@@ -163,7 +164,10 @@ impl<'e> Executor<'e> {
         }
         let checkpoint = self.state.checkpoint();
         let seed = self.state.settings.seed;
-        let outcome = run(self);
+        let unsaved =
+            self.state.editor.unsaved().map(|place| (self.state.present_game(), place.name()));
+        let outcome =
+            run(self).and_then(|()| unsaved.map_or(Ok(()), |it| self.tell_if_put_aside(it)));
         self.queries.clear();
         match outcome {
             Ok(()) => self.record(statement, seed),
@@ -173,6 +177,15 @@ impl<'e> Executor<'e> {
             self.state.commit();
         }
         outcome
+    }
+
+    /// The game had unsaved edits before the statement.
+    fn tell_if_put_aside(&mut self, (game, name): (Saved, String)) -> Result<()> {
+        let goes_on = self.state.editor.unsaved().is_some_and(|place| place.name() == name);
+        if game == self.state.present_game() || goes_on {
+            return Ok(());
+        }
+        self.note(format!("Your edits to {name} are not saved. undo brings them back."))
     }
 
     /// `seed` is that from before the statement.

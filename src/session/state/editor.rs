@@ -1,15 +1,18 @@
 //! The session's game, the place in it where the board stands, and the ways to change them.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
 
-use super::history::{Affects, Change, History};
+use super::history::{Affects, Change, History, Version};
+use super::home::{Home, Place};
 use crate::chess::{
     ClockEval, Color, Edit, Game, GameResult, Line, Move, NodeId, Notation, Notes, Position,
     RecordedResult, Tags, Timeline, Tree,
 };
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::ops::Spliced;
 use crate::query::{EvalContext, GameMeta, Query, Scratch};
 
 pub struct GameEditor {
@@ -17,11 +20,13 @@ pub struct GameEditor {
     cursor: NodeId,
     line: CurrentLine,
     history: History,
-    /// The number of the game on the board, and the highest that any has had.
-    game_number: usize,
-    last_game_number: usize,
-    /// Of the latest game that came from a file, with `game_number` as it was then.
-    number_in_file: Option<(usize, usize)>,
+    version: Version,
+    /// The highest number that any version has had.
+    last_number: usize,
+    /// By the numbers of their games.
+    homes: BTreeMap<usize, Home>,
+    /// The latest file that was merged alone, with the number of the game that it went into.
+    merged: Option<(usize, PathBuf)>,
     /// For each name that any of its games may have, in small letters, where it was last seen. This spares
     /// a search of all the tags.
     tag_places: HashMap<String, usize>,
@@ -31,8 +36,8 @@ pub struct EditorCheckpoint {
     history: usize,
     cursor: NodeId,
     game_size: usize,
-    game_number: usize,
-    number_in_file: Option<(usize, usize)>,
+    version: Version,
+    last_number: usize,
 }
 
 impl Default for GameEditor {
@@ -44,9 +49,10 @@ impl Default for GameEditor {
             cursor: NodeId::ROOT,
             line,
             history: History::default(),
-            game_number: 0,
-            last_game_number: 0,
-            number_in_file: None,
+            version: Version::default(),
+            last_number: 0,
+            homes: BTreeMap::new(),
+            merged: None,
             tag_places: HashMap::new(),
         }
     }
@@ -57,13 +63,64 @@ impl GameEditor {
         &self.game
     }
 
-    pub fn set_number_in_file(&mut self, number: usize) {
-        self.number_in_file = Some((number, self.game_number));
-    }
-
     /// It differs for each game that has been on the board.
     pub fn game_number(&self) -> usize {
-        self.game_number
+        self.version.game
+    }
+
+    pub fn home(&self) -> Option<&Home> {
+        self.homes.get(&self.version.game)
+    }
+
+    /// The game, as it is now, is in that place.
+    pub fn set_home(&mut self, place: Place) {
+        let revision = self.version.revision;
+        self.homes.insert(self.version.game, Home { place, revision, latest_saved: revision });
+    }
+
+    pub fn note_merged(&mut self, path: &Path) {
+        self.merged = Some((self.version.game, path.into()));
+    }
+
+    /// The file that the game's lines are kept in.
+    pub fn repertoire(&self) -> Option<&Path> {
+        let merged = self.merged.as_ref().filter(|(game, _)| *game == self.version.game);
+        self.home().map(|home| home.place.path()).or(merged.map(|(_, path)| &**path))
+    }
+
+    /// The game is an edit of an earlier one.
+    pub fn inherit_home(&mut self, earlier: usize) {
+        let home = self.homes.get(&earlier).cloned();
+        self.homes.extend(home.map(|home| (self.version.game, home)));
+    }
+
+    /// Its home stays where it is, if it has one.
+    pub fn note_saved_copy(&mut self) {
+        let home = self.homes.get_mut(&self.version.game);
+        home.into_iter().for_each(|home| home.latest_saved = self.version.revision);
+    }
+
+    /// Whether its home has it as it is.
+    pub fn is_as_at_home(&self) -> bool {
+        self.home().is_some_and(|home| home.revision == self.version.revision)
+    }
+
+    /// The home of a game whose edits are in no file.
+    pub fn unsaved(&self) -> Option<&Place> {
+        let is_safe =
+            |home: &Home| [home.revision, home.latest_saved].contains(&self.version.revision);
+        self.home().filter(|home| !is_safe(home)).map(|home| &home.place)
+    }
+
+    /// Keeps up with games that the session's own rewrite has moved. `is_saved` is of the one on the board.
+    pub fn follow(&mut self, spliced: &Spliced, is_saved: bool) {
+        for (&game, home) in &mut self.homes {
+            if let Place::InFile(origin) = &mut home.place
+                && let Some(now) = spliced.follow(origin, is_saved && game == self.version.game)
+            {
+                **origin = now;
+            }
+        }
     }
 
     pub fn cursor(&self) -> NodeId {
@@ -255,16 +312,19 @@ impl GameEditor {
         let mut edits = Vec::with_capacity(1);
         let after = make(&mut self.game, self.cursor, &mut edits);
         let affects = if edits.is_empty() { Affects::NoMove } else { affects };
-        self.history.push(Change { edits, before: self.cursor, after, affects });
-        self.settle(affects, after);
+        let mut version = self.version;
+        if !edits.is_empty() {
+            self.last_number += 1;
+            let game = if affects == Affects::WholeGame { self.last_number } else { version.game };
+            version = Version { game, revision: self.last_number };
+        }
+        let versions = [self.version, version];
+        self.history.push(Change { edits, before: self.cursor, after, affects, versions });
+        self.settle(affects, after, version);
     }
 
-    fn settle(&mut self, affects: Affects, cursor: NodeId) {
-        self.cursor = cursor;
-        if affects == Affects::WholeGame {
-            self.last_game_number += 1;
-            self.game_number = self.last_game_number;
-        }
+    fn settle(&mut self, affects: Affects, cursor: NodeId, version: Version) {
+        (self.cursor, self.version) = (cursor, version);
         match affects {
             Affects::NoMove => self.line.follow(&self.game, cursor),
             Affects::CursorOnward => self.line.retrace(&self.game, cursor),
@@ -281,14 +341,14 @@ impl GameEditor {
     }
 
     pub fn undo(&mut self) {
-        if let Some(&Change { affects, before, .. }) = self.history.undo(&mut self.game) {
-            self.settle(affects, before);
+        if let Some(&Change { affects, before, versions, .. }) = self.history.undo(&mut self.game) {
+            self.settle(affects, before, versions[0]);
         }
     }
 
     pub fn redo(&mut self) {
-        if let Some(&Change { affects, after, .. }) = self.history.redo(&mut self.game) {
-            self.settle(affects, after);
+        if let Some(&Change { affects, after, versions, .. }) = self.history.redo(&mut self.game) {
+            self.settle(affects, after, versions[1]);
         }
     }
 
@@ -301,7 +361,13 @@ impl GameEditor {
     /// All that the block has done becomes one change.
     pub fn keep_block(&mut self, start: EditorCheckpoint) {
         if let Some(change) = self.history.close_block() {
-            self.history.push(Change { before: start.cursor, after: self.cursor, ..change });
+            let versions = [start.version, self.version];
+            self.history.push(Change {
+                before: start.cursor,
+                after: self.cursor,
+                versions,
+                ..change
+            });
         }
     }
 
@@ -326,8 +392,8 @@ impl GameEditor {
             history: self.history.checkpoint(),
             cursor: self.cursor,
             game_size: self.game.size(),
-            game_number: self.game_number,
-            number_in_file: self.number_in_file,
+            version: self.version,
+            last_number: self.last_number,
         }
     }
 
@@ -337,9 +403,8 @@ impl GameEditor {
     }
 
     fn return_to(&mut self, checkpoint: EditorCheckpoint, affects: Affects) {
-        self.settle(affects, checkpoint.cursor);
-        self.game_number = checkpoint.game_number;
-        self.number_in_file = checkpoint.number_in_file;
+        self.settle(affects, checkpoint.cursor, checkpoint.version);
+        self.homes.split_off(&(checkpoint.last_number + 1));
     }
 
     /// Gives up every checkpoint.
@@ -350,7 +415,7 @@ impl GameEditor {
 
 impl GameMeta for GameEditor {
     fn number(&self) -> Option<usize> {
-        self.number_in_file.filter(|&(_, then)| then == self.game_number).map(|(number, _)| number)
+        self.home()?.place.number()
     }
 
     fn tag(&self, name: &str) -> Option<Cow<'_, str>> {

@@ -23,6 +23,17 @@ pub struct Change {
     pub before: NodeId,
     pub after: NodeId,
     pub affects: Affects,
+    /// Before and after.
+    pub versions: [Version; 2],
+}
+
+/// Each number is given once, and comes back only with `undo` or `redo`.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Version {
+    /// It differs for each game that has been on the board.
+    pub game: usize,
+    /// And this after each edit.
+    pub revision: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -3,6 +3,7 @@
 
 pub(super) mod editor;
 mod history;
+pub(super) mod home;
 pub(super) mod open_games;
 pub(super) mod settings;
 pub(super) mod transcript;
@@ -17,7 +18,7 @@ use crate::error::Result;
 use crate::interrupt::Interrupt;
 use crate::io::unless_utf8;
 use crate::lookup::Opening;
-use crate::ops::{Digest, Known, Variations};
+use crate::ops::{Digest, Known, Splices, Variations};
 use crate::query::{Environment, Names, NamesCheckpoint, Value};
 use crate::render::{Diagram, clock_and_eval, numbered_move};
 use crate::store::Selection;
@@ -38,6 +39,8 @@ pub struct State {
     pub(super) own_files: Vec<OwnFile>,
     /// Whether the last statement was moves with no result, which the next line may go on with.
     pub(super) is_in_moves: bool,
+    /// What the running `for match` will write when it ends. It is dropped if that fails.
+    pub(super) splices: Option<Splices>,
 }
 
 /// A file as the session has loaded or saved it.
@@ -80,6 +83,7 @@ impl State {
             transcript,
             own_files,
             is_in_moves,
+            splices: _,
         } = self;
         Checkpoint {
             editor: editor.checkpoint(),
@@ -180,10 +184,17 @@ impl State {
         let heir = |own: &OwnFile| OwnFile { path: own.path.clone(), holds, known: own.known };
         let latest = self.own_files.iter().rfind(|own| own.holds == earlier).map(heir);
         self.own_files.extend(latest);
+        if let Saved::Game(earlier) = earlier {
+            self.editor.inherit_home(earlier);
+        }
     }
 
     pub(super) fn present_game(&self) -> Saved {
         Saved::Game(self.editor.game_number())
+    }
+
+    pub fn has_unsaved_edits(&self) -> bool {
+        self.editor.unsaved().is_some()
     }
 
     pub fn position(&self) -> &Position {

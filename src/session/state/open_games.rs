@@ -71,15 +71,6 @@ pub enum LatestTable {
     Matches { headings: Vec<Heading>, search: Box<Search>, collection: Arc<Collection> },
 }
 
-impl LatestTable {
-    pub fn headings(&self) -> &[Heading] {
-        match self {
-            Self::Groups { table, .. } => &table.headings,
-            Self::Matches { headings, .. } => headings,
-        }
-    }
-}
-
 impl LatestSearch {
     /// What a limit has left out stays out, however `list` sorts the rest.
     pub fn new(search: Search, matches: Vec<MatchPlace>, collection: &Arc<Collection>) -> Self {

@@ -274,7 +274,8 @@ fn each_game_loads_alike_by_its_number() {
     for number in 1..100 {
         let load = |collection: &Collection| {
             Log::of(|log| {
-                let loaded = ops::load(Scan { collection, workers: &workers(1) }, number, log)?;
+                let loaded =
+                    ops::load(Scan { collection, workers: &workers(1) }, number, log)?.loaded;
                 log.0.push(loaded.game.pgn(Notation::SAN));
                 Ok(loaded.warnings.len())
             })

@@ -75,7 +75,7 @@ fn tree_of(request: &MergeRequest, scan: Scan, notices: &mut Vec<Notice>) -> Res
 }
 
 fn request(plies: Option<usize>, least_games: usize) -> MergeRequest {
-    MergeRequest { games: Search::default(), plies, least_games }
+    MergeRequest { games: Search::default(), plies, least_games, side: None }
 }
 
 #[test]

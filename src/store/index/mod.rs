@@ -72,6 +72,10 @@ pub enum IndexLookup {
     Distrusted(Error),
 }
 
+pub fn has_index(games: &Path) -> bool {
+    path_beside(games).is_file()
+}
+
 fn path_beside(games: &Path) -> PathBuf {
     games.with_added_extension(Format::Index.ending())
 }

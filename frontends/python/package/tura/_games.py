@@ -150,6 +150,10 @@ class Games:
         search = self._clauses(where, clauses, least=min)
         return Table(self._database.explore(at or Position(), search))
 
+    def crosstable(self, where: str | None = None, **clauses: Unpack[Clauses]) -> Table:
+        """The standings of one event, with each player's results. `sort` names tie-breaks."""
+        return Table(self._database.crosstable(self._clauses(where, clauses)))
+
     def index(self) -> int:
         """Writes or renews the index beside each file, and gives the number of their games."""
         return self._database.index()

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::chess::{MoveList, Position};
+use crate::chess::Position;
 use crate::error::{Error, Result};
+use crate::lookup::Book;
 use crate::query::builtins::{Builtin, Call};
 use crate::query::{Moves, Point};
 
@@ -17,7 +18,7 @@ pub const TABLE: &[Builtin] = &[
         summary: "The moves that the book gives in this position, by any move order.",
         example: ("book \"docs/examples/repertoire.pgn\"; e4; book_moves", "c5 e5 e6"),
         build: |call| {
-            let moves_at = book(call)?;
+            let moves_at = book(call, Book::moves)?;
             call.of_point(move |point| Moves {
                 position: *point.position,
                 list: moves_at(point, point.position),
@@ -34,7 +35,7 @@ pub const TABLE: &[Builtin] = &[
             "true false",
         ),
         build: |call| {
-            let moves_at = book(call)?;
+            let moves_at = book(call, Book::moves)?;
             call.of_point(move |point| {
                 point.played().is_some_and(|mv| {
                     point.at(point.ply - 1, |before| moves_at(point, before.position).contains(&mv))
@@ -42,10 +43,27 @@ pub const TABLE: &[Builtin] = &[
             })
         },
     },
+    Builtin {
+        name: "book_position",
+        also: "",
+        parameters: "",
+        summary: "Some line of the book has this position, if only as its last.",
+        example: (
+            "book \"docs/examples/repertoire.pgn\"; Nf3 c5 e4; print previous(book_position), book_position",
+            "false true",
+        ),
+        build: |call| {
+            let has = book(call, Book::has)?;
+            call.of_point(move |point| has(point, point.position))
+        },
+    },
 ];
 
 /// A `def` may name the book before there is one.
-fn book(call: &mut Call) -> Result<impl Fn(&Point, &Position) -> MoveList + use<>> {
+fn book<T: Default>(
+    call: &mut Call,
+    ask: fn(&Book, &Position) -> Result<T>,
+) -> Result<impl Fn(&Point, &Position) -> T + use<T>> {
     let book = call.book().map(Arc::clone);
     if book.is_none() && !call.is_ahead() {
         return Err(Error::value("no book is open")
@@ -54,10 +72,10 @@ fn book(call: &mut Call) -> Result<impl Fn(&Point, &Position) -> MoveList + use<
     call.uses().may_fail = true;
     call.uses().spend(COST_OF_LOOKING_UP);
     Ok(move |point: &Point, position: &Position| {
-        let Some(book) = &book else { return MoveList::new() };
-        book.moves(position).unwrap_or_else(|damage| {
+        let Some(book) = &book else { return T::default() };
+        ask(book, position).unwrap_or_else(|damage| {
             point.scratch().fail(damage);
-            MoveList::new()
+            T::default()
         })
     })
 }

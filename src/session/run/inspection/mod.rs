@@ -275,7 +275,8 @@ impl Inspection {
             | Rule::table_command
             | Rule::tally_command
             | Rule::stats_command
-            | Rule::explore_command => {
+            | Rule::explore_command
+            | Rule::crosstable_command => {
                 check_search(executor, phrase)?;
                 executor.check_arguments(phrase, command)
             }

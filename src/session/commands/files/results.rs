@@ -5,23 +5,22 @@ use std::ops::ControlFlow::Continue;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Effect::{Outside, Writes};
-use super::files::{destination, save_mode, unknown_ending};
-use super::searching::{latest_matches, latest_search};
-use super::{Argument, Command};
+use super::{destination, record_written, save_mode, unknown_ending};
 use crate::chess::{Color, Game, NodeId};
 use crate::error::{Error, Result};
 use crate::io::Format;
 use crate::limits;
-use crate::ops::{self, SaveMode};
-use crate::pgn::Loaded;
+use crate::ops::{self, Destination, SaveMode, Table, Written};
 use crate::query::{Query, Value};
-use crate::render::{MatchPage, Medium, TableView, TableWriter};
+use crate::render::{MatchPage, Medium, Reporter, TableView, TableWriter};
+use crate::session::commands::Effect::{Outside, Writes};
+use crate::session::commands::searching::{latest_matches, latest_search};
+use crate::session::commands::{Argument, Command};
 use crate::session::run::Executor;
 use crate::session::state::Saved;
 use crate::session::state::editor::GameEditor;
 use crate::session::state::open_games::LatestTable;
-use crate::store::Address;
+use crate::store::{Address, Scan};
 use crate::syntax::Rule;
 use crate::syntax::ast::{Expr, Phrase};
 use crate::words::counted;
@@ -78,8 +77,8 @@ fn save_copies(executor: &mut Executor, path: &Path, mode: SaveMode) -> Result<(
         latest_search(executor)?.matches.iter().map(|found| found.address).collect();
     games.retain(|game| seen.insert(game.number));
     let to = &destination(executor, path, Format::Pgn, mode, &[Saved::Matches]);
-    let digest = ops::save_copies(&collection, &games, to)?;
-    executor.state.remember_saved(path, Saved::Matches, digest);
+    let written = ops::save_copies(&collection, &games, to)?;
+    record_written(executor, path, Saved::Matches, written)?;
     executor.note(format!("Saved {} to {}.", counted(games.len(), "game"), path.display()))
 }
 
@@ -96,7 +95,8 @@ fn save_page(executor: &mut Executor, format: Format, path: &Path, phrase: &Phra
     let meter = executor.out.meter("saving");
     let addresses: Vec<_> = latest.matches.iter().map(|found| found.address).collect();
     let mut page = MatchPage::new(format, executor.state.settings.game_page());
-    ops::load_each(&collection, &addresses, executor.interrupt, |index, Loaded { game, .. }| {
+    ops::load_each(&collection, &addresses, executor.interrupt, |index, fetched| {
+        let game = fetched.loaded.game;
         executor.interrupt.check()?;
         meter.set_position(index as u64, count as u64);
         let place = latest.matches[index];
@@ -107,8 +107,8 @@ fn save_page(executor: &mut Executor, format: Format, path: &Path, phrase: &Phra
     })?;
     drop(meter);
     let to = &destination(executor, path, Format::Html, save_mode(phrase), &[]);
-    let digest = ops::save_text(&page.html(title.as_deref()), to)?;
-    executor.state.remember_saved(path, Saved::Matches, digest);
+    let written = ops::save_text(&page.html(title.as_deref()), to)?;
+    record_written(executor, path, Saved::Matches, written)?;
     page.warning().map_or(Ok(()), |warning| executor.warn(warning))?;
     executor.note(format!("Saved {} to {}.", counted(count, "match"), path.display()))
 }
@@ -132,7 +132,7 @@ fn save_table(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     refuse_solution(phrase)?;
     let table = executor.state.latest_table.clone().ok_or_else(|| {
         Error::value("there has been no table yet")
-            .with_help("`table`, `tally`, `stats` and `explore` make one")
+            .with_help("`table`, `tally`, `stats`, `explore` and `crosstable` make one")
     })?;
     let span = path.span;
     let path = executor.path(path, "save")?;
@@ -145,29 +145,37 @@ fn save_table(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let title = executor.optional(phrase.clause(Rule::title_clause), "title")?;
     let settings = &executor.state.settings;
     let view = TableView { format: Some(format), title, ..settings.table_view(Medium::Pipe, None) };
-    let mut writer = TableWriter::new(&view, format, table.headings())?;
     let to = &destination(executor, &path, format, mode, &[Saved::Table]);
-    let digest = ops::save_table(&writer.header(), to, |put| {
-        match &*table {
-            LatestTable::Groups { table, notation, .. } if *notation == view.notation() => {
-                table.rows.iter().try_for_each(|row| put(&writer.row(row)?))?;
-            }
-            LatestTable::Groups { grouping, collection, .. } => {
-                let regrouped = executor.scanning_in(collection, |scan, reporter| {
-                    grouping.run(view.notation(), scan, reporter)
-                })?;
-                regrouped.rows.iter().try_for_each(|row| put(&writer.row(row)?))?;
-            }
-            LatestTable::Matches { search, collection, .. } => {
+    let written = match &*table {
+        LatestTable::Groups { table, notation, .. } if *notation == view.notation() => {
+            save_groups(table, &view, to)
+        }
+        LatestTable::Groups { grouping, collection, .. } => {
+            let regroup =
+                |scan: Scan, reporter: &mut Reporter| grouping.run(view.notation(), scan, reporter);
+            save_groups(&executor.scanning_in(collection, regroup)?, &view, to)
+        }
+        LatestTable::Matches { headings, search, collection } => {
+            let mut writer = TableWriter::new(&view, format, headings)?;
+            ops::save_table(&writer.header(), to, |put| {
                 executor.scanning_in(collection, |scan, reporter| {
                     writer.search(search, scan, reporter, |_, rows| put(&rows))
                 })?;
-            }
+                put(&writer.finish()?)
+            })
         }
-        put(&writer.finish()?)
-    })?;
-    executor.state.remember_saved(&path, Saved::Table, digest);
+    }?;
+    record_written(executor, &path, Saved::Table, written)?;
     executor.note(format!("Saved {}.", path.display()))
+}
+
+fn save_groups(table: &Table, view: &TableView, to: &Destination) -> Result<Written> {
+    let (view, table) = view.suited(table);
+    let mut writer = TableWriter::new(&view, to.format, &table.headings)?;
+    ops::save_table(&writer.header(), to, |put| {
+        table.rows.iter().try_for_each(|row| put(&writer.row(row)?))?;
+        put(&writer.finish()?)
+    })
 }
 
 /// The grammar lets it go without, so that `matches` is not taken for the operator.

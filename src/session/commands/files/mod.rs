@@ -1,5 +1,8 @@
 //! `load` and `save`.
 
+pub(super) mod editing;
+pub(super) mod results;
+
 use std::path::Path;
 
 use super::Effect::{Edits, Outside, Writes};
@@ -8,12 +11,13 @@ use crate::chess::{BitBoard, NodeId};
 use crate::error::{Error, Result};
 use crate::io::Format;
 use crate::limits;
-use crate::ops::{self, Destination, Digest, SaveMode};
-use crate::pgn::{Loaded, epd};
-use crate::render::{OnFault, Reporter};
+use crate::ops::{self, Destination, Digest, Fetched, SaveMode, Written};
+use crate::pgn::epd;
+use crate::render::{OnFault, Output, Reporter};
 use crate::session::run::statements::install_game;
 use crate::session::run::{Executor, Purpose};
 use crate::session::state::Saved;
+use crate::session::state::home::{Home, Place};
 use crate::store::{Collection, Scan};
 use crate::syntax::Rule;
 use crate::syntax::ast::Phrase;
@@ -27,7 +31,7 @@ pub const COMMANDS: &[Command] = &[
     Command::new(Rule::save_command, save, &[Outside, Writes])
         .wants(&[Argument::Path, Argument::Squares])
         .also("export write download")
-        .help("save \"f.pgn\" [append|overwrite]", "Saves the game as .pgn or as an .html page, the position as .fen, .epd or .svg, or the session as a .tura script. `save \"f.svg\", S caption T` marks S and writes T under the board. A further ending .zst, .gz, .bz2 or .zip compresses the file.")
+        .help("save [\"f.pgn\" [append|overwrite]]", "Alone, or with the name of the game's own file, it puts the game back in its place there. Otherwise it saves the game as .pgn or as an .html page, the position as .fen, .epd or .svg, or the session as a .tura script. `save \"f.svg\", S caption T` marks S and writes T under the board. A further ending .zst, .gz, .bz2 or .zip compresses the file.")
         .takes(Takes::Name(&["matches", "table", "sheet"]))
         .clauses(&["append", "overwrite", "caption"])
         .unrecorded(),
@@ -50,9 +54,9 @@ fn load(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let options = executor.state.settings.read_options();
     let collection = Collection::indexed(&[&path], options, executor.interrupt)?;
     let scan = Scan { collection: &collection, workers: &executor.workers() };
-    let loaded =
+    let fetched =
         ops::load(scan, number, &mut Reporter::new(executor.out, "loading", OnFault::Warn))?;
-    install_from_file(executor, loaded, number)?;
+    install_from_file(executor, fetched, None)?;
     executor.state.remember_loaded(&path, digest);
     Ok(())
 }
@@ -63,20 +67,43 @@ pub fn digest_if_alone(path: &Path, number: usize) -> Option<Digest> {
     (number == 1 && is_short).then(|| Digest::of(path))?
 }
 
-/// The transcript gets the game itself, since its file may change.
-pub fn install_from_file(executor: &mut Executor, loaded: Loaded, number: usize) -> Result<()> {
+/// The board stands at the node, or else at the end. The transcript gets the game itself, since its file may
+/// change.
+pub fn install_from_file(
+    executor: &mut Executor,
+    mut fetched: Fetched,
+    node: Option<NodeId>,
+) -> Result<()> {
+    let node = editing::take_up_waiting(executor, &mut fetched, node)?;
+    let Fetched { loaded, origin } = fetched;
     let statement = loaded.game.pgn_statement(executor.state.settings.notation.letters);
     executor.state.transcript.record_text(statement);
     install_game(executor, loaded)?;
-    executor.state.editor.set_number_in_file(number);
+    executor.state.editor.set_home(Place::InFile(origin.into()));
+    node.into_iter().for_each(|node| executor.state.editor.go_to(node));
     Ok(())
 }
 
 fn save(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
-    let (path, marked) = (phrase.argument(), phrase.optional(1));
     let (caption, mode) = (phrase.clause(Rule::caption_clause), save_mode(phrase));
-    let span = path.span;
-    let path = executor.path(path, "save")?;
+    let (marked, span) =
+        (phrase.optional(1), phrase.optional(0).map_or(phrase.text.span, |path| path.span));
+    let path = match (phrase.optional(0), executor.state.editor.home().map(|home| &home.place)) {
+        (Some(path), _) => executor.path(path, "save")?,
+        (None, Some(place)) if executor.state.editor.is_as_at_home() => {
+            return executor.note(format!("There are no edits to {}.", place.name()));
+        }
+        (None, Some(Place::InFile(_))) => return editing::put_back(executor),
+        (None, Some(Place::WholeFile(path, _))) => path.clone(),
+        (None, None) => {
+            return Err(Error::value("this game has not come from a file")
+                .with_help("name one, as in `save \"game.pgn\"`"));
+        }
+    };
+    let is_plain = mode == SaveMode::Careful && marked.is_none() && caption.is_none();
+    if is_plain && goes_back_among_others(executor, &path) {
+        return editing::put_back(executor);
+    }
     let named = Format::to_save(&path);
     let endings = match named {
         Some(format) if format.holds_table() => {
@@ -104,7 +131,7 @@ fn save(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let to = &destination(executor, &path, format, mode, &[holds, this_game]);
     let state = &*executor.state;
     let game = state.editor.game();
-    let digest = match format {
+    let written = match format {
         Format::Pgn => ops::save_game(game, to),
         Format::Fen => ops::save_text(&(state.position().fen() + "\n"), to),
         Format::Epd => ops::save_text(&(epd::write(state.position(), game) + "\n"), to),
@@ -122,12 +149,53 @@ fn save(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
         Format::Script => ops::save_text(&state.transcript.script(&path), to),
         _ => Err(unknown()),
     }?;
-    executor.state.remember_saved(&path, holds, digest);
+    if executor.purpose == Purpose::Real && format.holds_games() {
+        settle_home(executor, &path, format, mode);
+    }
+    record_written(executor, &path, holds, written)?;
     executor.note(format!("Saved {}.", path.display()))
 }
 
+fn is_home(executor: &Executor, path: &Path) -> bool {
+    let is_same = |home: &Home| same_file::is_same_file(home.place.path(), path).unwrap_or(false);
+    executor.state.editor.home().is_some_and(is_same)
+}
+
+/// A file that holds nothing else is written anew, as any other is, unless a loop has to wait with that.
+fn goes_back_among_others(executor: &Executor, path: &Path) -> bool {
+    let is_in_file =
+        matches!(executor.state.editor.home(), Some(Home { place: Place::InFile(_), .. }));
+    let format = Format::to_save(path).unwrap_or(Format::Pgn);
+    is_in_file
+        && is_home(executor, path)
+        && (executor.state.splices.is_some()
+            || !destination(executor, path, format, SaveMode::Careful, &[]).holds_one_game())
+}
+
+/// After the game or its position has been saved. It stays with the file that it has come from.
+fn settle_home(executor: &mut Executor, path: &Path, format: Format, mode: SaveMode) {
+    let is_home = is_home(executor, path);
+    let editor = &mut executor.state.editor;
+    let number = editor.home().and_then(|home| home.place.number());
+    if mode != SaveMode::Append && (is_home || format == Format::Pgn && editor.home().is_none()) {
+        editor.set_home(Place::WholeFile(path.into(), number));
+    } else if format == Format::Pgn {
+        editor.note_saved_copy();
+    }
+}
+
+fn record_written(
+    executor: &mut Executor,
+    path: &Path,
+    holds: Saved,
+    written: Written,
+) -> Result<()> {
+    executor.state.remember_saved(path, holds, written.digest);
+    written.shrinkage.map_or(Ok(()), |it| executor.out.emit(Output::Remark(it.to_string())))
+}
+
 /// `kinds` are what the session may have had in the file, for it to be replaced.
-pub fn destination<'d, 'e: 'd>(
+fn destination<'d, 'e: 'd>(
     executor: &Executor<'e>,
     path: &'d Path,
     format: Format,
@@ -153,12 +221,12 @@ pub fn destination<'d, 'e: 'd>(
     }
 }
 
-pub fn unknown_ending(path: &Path, endings: &str) -> Error {
+fn unknown_ending(path: &Path, endings: &str) -> Error {
     Error::value(format!("the name {} does not say what to write", path.display()))
         .with_help(format!("end it with {endings}"))
 }
 
-pub fn save_mode(save: &Phrase) -> SaveMode {
+fn save_mode(save: &Phrase) -> SaveMode {
     match save.word(Rule::save_mode) {
         None => SaveMode::Careful,
         Some("append") => SaveMode::Append,

@@ -1,0 +1,165 @@
+//! Changing the games of a file where they stand: `save` for one among others, `delete game` and
+//! `delete matches`.
+
+use std::ops::ControlFlow::Continue;
+use std::sync::Arc;
+
+use crate::chess::NodeId;
+use crate::error::{Error, Result};
+use crate::ops::{Fetched, Origin, Spliced, Splices};
+use crate::render::{Meter, Output};
+use crate::session::commands::Effect::{Outside, Writes};
+use crate::session::commands::searching::{
+    latest_if_any, latest_matches, load_match, match_number,
+};
+use crate::session::commands::{Argument, Command};
+use crate::session::run::{Executor, Purpose};
+use crate::session::state::home::Place;
+use crate::store::{Notice, Observer, has_index, update_index};
+use crate::syntax::Rule;
+use crate::syntax::ast::Phrase;
+use crate::words::counted;
+
+pub const COMMANDS: &[Command] = &[
+    Command::new(Rule::delete_game_command, delete_game, &[Outside, Writes])
+        .wants(&[Argument::Number])
+        .help("delete game N", "Takes the game that `game N` would show out of its file. The old file is kept as NAME.bak.")
+        .unrecorded(),
+    Command::new(Rule::delete_matches_command, delete_matches, &[Outside, Writes])
+        .help("delete matches", "Takes the games of the latest search out of their files. Each old file is kept as NAME.bak.")
+        .unrecorded(),
+];
+
+/// The game must have been read from a file.
+pub fn put_back(executor: &mut Executor) -> Result<()> {
+    let editor = &executor.state.editor;
+    let Some(Place::InFile(origin)) = editor.home().map(|home| home.place.clone()) else {
+        unreachable!("the caller has looked");
+    };
+    let game = editor.game().clone();
+    splice(executor, true, |splices| splices.replace(&origin, &game))?;
+    let editor = &mut executor.state.editor;
+    if let Some(home) = editor.home().filter(|_| executor.purpose == Purpose::Real) {
+        editor.set_home(home.place.clone());
+    }
+    if executor.state.splices.is_some() {
+        Ok(())
+    } else {
+        executor.note(format!("Saved {}.", origin.name()))
+    }
+}
+
+fn delete_game(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let number = match_number(executor, phrase.argument(), "delete game")?;
+    let place = latest_matches(executor)?.matches[number - 1];
+    let (Fetched { loaded, origin }, _) = load_match(executor, place)?;
+    splice(executor, false, |splices| splices.delete(&origin))?;
+    let headline = Some(loaded.game.tags().headline()).filter(|headline| !headline.is_empty());
+    let headline = headline.map_or(".".into(), |headline| format!(": {headline}"));
+    executor.say(format!("Deleted {}{headline}", origin.name()))
+}
+
+fn delete_matches(executor: &mut Executor, _: &Phrase) -> Result<()> {
+    if latest_if_any(executor)?.is_none() && executor.working_set()?.is_none() {
+        return Err(Error::value("nothing has been searched for, so this would delete every game")
+            .with_help("choose the games with `find` first"));
+    }
+    let mut games: Vec<_> = latest_matches(executor)?.matches.iter().map(|it| it.address).collect();
+    games.sort_by_key(|game| game.number);
+    games.dedup();
+    let (collection, interrupt) =
+        (Arc::clone(&executor.open_games()?.collection), executor.interrupt);
+    splice(executor, false, |splices| {
+        collection.fetch_each(&games, interrupt, |index, chunk| {
+            splices.delete(&Origin::of(&collection, games[index].number, chunk)).map(Continue)
+        })
+    })?;
+    executor.say(format!("Deleted {}.", counted(games.len(), "game")))
+}
+
+/// Makes a change at once, or inside `for match` when that ends. `is_of_board` if it saves the game there.
+fn splice(
+    executor: &mut Executor,
+    is_of_board: bool,
+    change: impl FnOnce(&mut Splices) -> Result<()>,
+) -> Result<()> {
+    if let Some(waiting) =
+        executor.state.splices.as_mut().filter(|_| executor.purpose == Purpose::Real)
+    {
+        return change(waiting);
+    }
+    let mut splices = Splices::default();
+    change(&mut splices)?;
+    write(executor, splices, is_of_board).map(drop)
+}
+
+/// What the work saves or deletes becomes one rewrite of each file, and none if it fails.
+pub fn as_one_rewrite(
+    executor: &mut Executor,
+    work: impl FnOnce(&mut Executor) -> Result<()>,
+) -> Result<()> {
+    if executor.state.splices.is_some() {
+        return work(executor);
+    }
+    executor.state.splices = Some(Splices::default());
+    let outcome = work(executor);
+    let splices = executor.state.splices.take().unwrap_or_default();
+    for Spliced { path, saved, .. } in outcome.and_then(|()| write(executor, splices, false))? {
+        if saved > 0 {
+            executor.note(format!("Saved {} in {}.", counted(saved, "game"), path.display()))?;
+        }
+    }
+    Ok(())
+}
+
+/// If the running loop has saved this game already, that takes its place, or the earlier edits would be
+/// lost. Gives the node that the same moves lead to.
+pub fn take_up_waiting(
+    executor: &mut Executor,
+    Fetched { loaded, origin }: &mut Fetched,
+    node: Option<NodeId>,
+) -> Result<Option<NodeId>> {
+    let waiting = executor.state.splices.as_mut().map(|splices| splices.waiting(origin));
+    let Some(edited) = waiting.transpose()?.flatten() else { return Ok(node) };
+    let same_node = |node| {
+        let gone =
+            || Error::value(format!("an earlier turn has cut this match out of {}", origin.name()));
+        edited.node_after(loaded.game.line_to(node).moves()).ok_or_else(gone)
+    };
+    let node = node.map(same_node).transpose()?;
+    loaded.game = edited;
+    Ok(node)
+}
+
+fn write(executor: &mut Executor, splices: Splices, is_of_board: bool) -> Result<Vec<Spliced>> {
+    let meter = executor.out.meter("saving");
+    let files = splices.write(executor.interrupt, executor.purpose != Purpose::Real)?;
+    drop(meter);
+    files.iter().for_each(|file| executor.state.editor.follow(file, is_of_board));
+    for Spliced { path, options, shrinkage, .. } in &files {
+        if let Some(shrinkage) = shrinkage {
+            executor.out.emit(Output::Remark(shrinkage.to_string()))?;
+        }
+        if has_index(path) {
+            let mut progress = OnlyProgress(executor.out.meter("indexing"));
+            let indexed = update_index(path, options, &executor.workers(), &mut progress);
+            drop(progress);
+            // The file is written, so the statement has not failed.
+            let warn = |error: Error| executor.warn(error.with_context("its index is not renewed"));
+            indexed.map(drop).or_else(warn)?;
+        }
+    }
+    Ok(files)
+}
+
+/// The faults of the other games are no news.
+struct OnlyProgress(Box<dyn Meter>);
+
+impl Observer for OnlyProgress {
+    fn notice(&mut self, notice: Notice) -> Result<()> {
+        if let Notice::Progress(progress) = notice {
+            self.0.show_scan(progress);
+        }
+        Ok(())
+    }
+}
