@@ -34,6 +34,7 @@ use crate::{Error, ErrorKind, limits, ops};
 #[derive(Clone)]
 pub struct Game {
     pub(super) tree: chess::Game,
+    fault: Option<Error>,
     warnings: Vec<Error>,
     /// Of each node, once one has been sought by its id.
     positions: OnceLock<Vec<chess::Position>>,
@@ -46,11 +47,11 @@ impl Game {
     }
 
     pub(super) fn of(tree: chess::Game) -> Self {
-        Self { tree, warnings: Vec::new(), positions: OnceLock::new() }
+        Self { tree, fault: None, warnings: Vec::new(), positions: OnceLock::new() }
     }
 
-    pub(super) fn of_loaded(Loaded { game, warnings }: Loaded) -> Self {
-        Self { warnings, ..Self::of(game) }
+    pub(super) fn of_loaded(Loaded { game, fault, warnings }: Loaded) -> Self {
+        Self { fault, warnings, ..Self::of(game) }
     }
 
     /// Every game of a PGN text, or every position of FEN or EPD lines. [`Database`](crate::Database)
@@ -67,6 +68,11 @@ impl Game {
     /// What was mended, guessed at or left out when it was read, and any fault that cut it short.
     pub fn warnings(&self) -> &[Error] {
         &self.warnings
+    }
+
+    /// One at which a line was cut, so that this is only a part of the game in its file.
+    pub fn fault(&self) -> Option<&Error> {
+        self.fault.as_ref()
     }
 
     /// The value of a tag, whose name may be in any letter case.

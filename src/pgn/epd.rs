@@ -39,7 +39,7 @@ pub fn read(line: &Arc<Source>) -> Result<Record> {
     let parsed = parse_epd(&text).map_err(|error| error.within(line))?;
     let EpdLine { setup: Spanned { ref node, span: board }, tail, .. } = parsed;
     let names_turn = node.stated >= Stated::Turn;
-    let Loaded { game, mut warnings } = game_of(parsed).map_err(|error| error.within(line))?;
+    let Loaded { game, mut warnings, .. } = game_of(parsed).map_err(|error| error.within(line))?;
     if let Some(span) = tail {
         let message = format!(
             "{} is no operation, and is passed over",
@@ -48,7 +48,7 @@ pub fn read(line: &Arc<Source>) -> Result<Record> {
         warnings.push(Error::syntax(message).at(span));
     }
     let warnings = warnings.into_iter().map(|warning| warning.within(line)).collect();
-    Ok(Record { loaded: Loaded { game, warnings }, board, names_turn })
+    Ok(Record { loaded: Loaded { game, fault: None, warnings }, board, names_turn })
 }
 
 pub fn game_of(EpdLine { setup, operations, .. }: EpdLine) -> Result<Loaded> {
@@ -59,7 +59,7 @@ pub fn game_of(EpdLine { setup, operations, .. }: EpdLine) -> Result<Loaded> {
     tags.operations = operations;
     // The position is the line's own, whatever an operation may say.
     tags.remove("FEN");
-    Ok(Loaded { game: Game::new(position, tags), warnings })
+    Ok(Loaded { game: Game::new(position, tags), fault: None, warnings })
 }
 
 /// An EPD record with the tags as its operations. Those about moves and analysis hold only at the

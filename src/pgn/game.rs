@@ -12,6 +12,8 @@ use crate::words::quoted;
 /// A game that is fit for the board.
 pub struct Loaded {
     pub game: Game,
+    /// One at which a line has been cut. It is among the warnings too.
+    pub fault: Option<Error>,
     pub warnings: Vec<Error>,
 }
 
@@ -67,8 +69,9 @@ impl ResolvedGame {
 
     /// The faults become warnings.
     pub fn up_to_fault(mut self) -> Loaded {
+        let fault = self.faults.last().cloned();
         self.warnings.append(&mut self.faults);
-        Loaded { game: self.game, warnings: self.warnings }
+        Loaded { game: self.game, fault, warnings: self.warnings }
     }
 
     #[must_use]

@@ -1,5 +1,6 @@
 //! Positions, moves and diagrams.
 
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyType};
 use tura::{Color, Piece, Square, Squares};
@@ -27,12 +28,17 @@ pub fn position_of(given: &Bound<PyAny>) -> PyResult<tura::Position> {
 /// A move, or its text, as a move of this position.
 pub fn move_of(given: &Bound<PyAny>, position: tura::Position) -> PyResult<tura::Move> {
     let Ok(mv) = given.cast::<Move>() else {
-        let text = given.extract()?;
+        let wrong_type = |_| {
+            PyTypeError::new_err("a move is a tura.Move, or its SAN or UCI, such as `move.uci()`")
+        };
+        let text = given.extract().map_err(wrong_type)?;
         return position.parse_move(if text == NULL_UCI { "--" } else { text }).or_raise();
     };
     let mv = mv.get().0;
     if !position.repeats(&mv.before()) {
-        return Err(refusal(format!("`{mv}` is a move of another position; its `uci` is not")));
+        return Err(refusal(format!(
+            "`{mv}` is a move of another position; to try it here, give its `uci`"
+        )));
     }
     if position == mv.before() { Ok(mv) } else { position.parse_move(&mv.uci()).or_raise() }
 }

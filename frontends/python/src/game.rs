@@ -64,13 +64,13 @@ impl Game {
         Ok(PyMappingProxy::new(py, first_of_each(py, self.inner.export_tags())?.as_mapping()))
     }
 
-    /// A game with these tags too. An empty value removes one.
+    /// A game with these tags too. A value that is empty or missing removes one.
     #[pyo3(signature = (**tags))]
     fn with_tags(&self, tags: Option<&Bound<PyDict>>) -> PyResult<Self> {
         let mut game = self.inner.clone();
         for (name, value) in tags.into_iter().flatten() {
-            let value = if value.is_none() { String::new() } else { value.str()?.extract()? };
-            game.set_tag(name.extract()?, &value).or_raise()?;
+            let text = name.py().import("tura._values")?.call_method1("tag_text", (value,))?;
+            game.set_tag(name.extract()?, text.extract()?).or_raise()?;
         }
         Ok(game.into())
     }
@@ -341,11 +341,17 @@ impl Node {
     }
 }
 
+/// The start of a broken game would pass for a sound one.
+fn whole(game: &tura::Game) -> PyResult<tura::Game> {
+    let Some(fault) = game.fault() else { return Ok(game.clone()) };
+    Err(refusal(format!("a game was read only in part, so nothing is saved: {fault}")))
+}
+
 #[pyfunction]
 pub fn save(path: PathBuf, games: &Bound<PyAny>) -> PyResult<()> {
     let mut exception = None;
     let game = |item: PyResult<Bound<PyAny>>| {
-        let game = item.and_then(|item| Ok(item.cast::<Game>()?.get().inner.clone()));
+        let game = item.and_then(|item| whole(&item.cast::<Game>()?.get().inner));
         game.map_err(|raised| {
             exception = Some(raised);
             Error::new(ErrorKind::Interrupted, "Python has raised an exception")

@@ -1,6 +1,7 @@
 """python-chess is the oracle."""
 
 import copy
+import datetime
 import io
 import pickle
 
@@ -99,6 +100,17 @@ def test_it_is_a_value(make):
         assert type(other) is type(one)
     assert one
     assert one != object()
+
+
+def test_tags_take_the_cells_of_a_frame():
+    cells = {"WhiteElo": 1500.0, "BlackElo": float("nan"), "Date": datetime.date(2020, 1, 2)}
+    tags = tura.Game('[BlackElo "1"] *').with_tags(**cells).tags
+    assert [tags.get(name) for name in cells] == ["1500", None, "2020.01.02"]
+
+
+def test_a_move_is_among_moves_by_any_name():
+    moves = tura.Position().legal_moves
+    assert [it in moves for it in ["Nf3", "g1f3", tura.Move("e4"), "e5"]] == [True] * 3 + [False]
 
 
 def test_values_that_differ_are_unequal():

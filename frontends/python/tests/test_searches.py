@@ -9,6 +9,7 @@ import warnings
 from pathlib import Path
 
 import numpy
+import pandas
 import pytest
 import tura
 
@@ -80,6 +81,7 @@ def test_filters_stack_and_keep_the_side(club):
 def test_games_are_a_sequence(classics):
     games = list(classics)
     assert (classics[0], classics[3], classics[-1]) == (games[0], games[3], games[9])
+    assert (classics[:2], classics[:5:-2], classics[20:]) == (games[:2], games[:5:-2], [])
     for index in [10, -11]:
         with pytest.raises(IndexError):
             classics[index]
@@ -97,6 +99,9 @@ def test_games_are_a_sequence(classics):
         (numpy.bool_(True), "given"),
         (None, "given == none"),
         (float("nan"), "given == none"),
+        (pandas.NA, "given == none"),
+        (pandas.NaT, "given == none"),
+        (numpy.datetime64("2020-06-02T10:00", "ns"), "@Date == given"),
         (datetime.date(2020, 6, 1), "@Date > given"),
         ({"e4", "d4"}, "given & pawns"),
         (tura.Move("e4"), "san == given"),
@@ -122,11 +127,12 @@ def test_a_session_lends_its_definitions():
     assert tura.open("classics.pgn", session=session).count("short") == 3
 
 
-def test_files_are_named_in_any_way_and_outlast_a_change_of_folder(folder):
+def test_files_are_named_in_any_way_and_outlast_a_change_of_folder(folder, monkeypatch):
+    monkeypatch.setenv("HOME", str(folder))
     Path("b.pgn.gz").write_bytes(gzip.compress(Path("club.pgn").read_bytes()))
     opened = [
         tura.open("classics.pgn", Path("b.pgn.gz")),
-        tura.open([b"classics.pgn", "b.pgn.gz"]),
+        tura.open([b"classics.pgn", "~/b.pgn.gz"]),
         tura.open(Path().glob("cl[au]*.pgn")),
     ]
     os.chdir(folder.parent)
@@ -179,6 +185,13 @@ def test_what_cannot_be_done_is_an_error(club, ask):
         ask(club)
 
 
+def test_a_slip_of_python_says_what_to_write(club):
+    with pytest.raises(TypeError, match="'ascending'; there are all, sort"):
+        club.table("ply", ascending=True)
+    with open("club.pgn") as file, pytest.raises(TypeError, match="give a path"):
+        tura.open(file)
+
+
 def test_a_broken_game_is_a_warning_at_the_callers_line():
     with pytest.warns(tura.Warning, match="Ke3") as heard:
         (game,) = iter(tura.read(BROKEN))
@@ -202,4 +215,8 @@ def test_saving_is_whole_or_nothing(classics):
         tura.save("club.pgn", classics[0])
     with pytest.raises(ZeroDivisionError):
         tura.save("part.pgn", (classics[1 // number] for number in [1, 0]))
+    with pytest.warns(tura.Warning), pytest.raises(tura.Error, match=r"only in part.*Ke3"):
+        tura.save("part.pgn", tura.read(BROKEN))
+    with pytest.warns(tura.Warning), pytest.raises(tura.Error, match=r"only in part.*Ke3"):
+        tura.save("part.pgn", tura.read(BROKEN).filter("ply == 1"))
     assert not Path("part.pgn").exists()

@@ -33,6 +33,7 @@ def test_each_package_takes_it_as_often_as_it_likes(table):
     assert polars.DataFrame(table).rows() == table.to_polars().rows() == ROWS
     assert duckdb.sql('select * from "table"').fetchall() == ROWS
     assert list(pandas.DataFrame.from_arrow(table).columns) == NAMES
+    assert list(pandas.DataFrame(table).columns) == NAMES
 
 
 def test_pandas_needs_no_pyarrow(table, monkeypatch):

@@ -21,14 +21,14 @@ pub fn each_game(
     mut take: impl FnMut(Loaded) -> Result<()>,
 ) -> Result<()> {
     let wanted = Wanted::all(Needs::of(Depth::Tree));
-    let reports = &mut GameReports { observer, of_game: Vec::new() };
+    let reports = &mut GameReports { observer, of_game: Vec::new(), fault: None };
     scan.run(
         &wanted,
         || TreeWorker,
         reports,
         |reports, _, tree| {
-            let warnings = std::mem::take(&mut reports.of_game);
-            tree.map_or(Ok(()), |game| take(Loaded { game: *game, warnings })).map(Continue)
+            let (warnings, fault) = (std::mem::take(&mut reports.of_game), reports.fault.take());
+            tree.map_or(Ok(()), |game| take(Loaded { game: *game, fault, warnings })).map(Continue)
         },
     )
     .map(drop)
@@ -49,13 +49,17 @@ impl Worker for TreeWorker {
 struct GameReports<'o, O> {
     observer: &'o mut O,
     of_game: Vec<Error>,
+    fault: Option<Error>,
 }
 
 impl<O: Observer> Observer for GameReports<'_, O> {
     fn notice(&mut self, notice: Notice) -> Result<()> {
         match &notice {
             Notice::Warning(warning) => self.of_game.push(warning.clone()),
-            Notice::BrokenGame(faults) => self.of_game.extend_from_slice(faults),
+            Notice::BrokenGame(faults) => {
+                self.of_game.extend_from_slice(faults);
+                self.fault = faults.last().cloned();
+            }
             _ => {}
         }
         self.observer.notice(notice)
@@ -76,7 +80,7 @@ pub fn load_text(name: &str, text: &str) -> Result<Vec<Loaded>> {
                     if let Some(fault) = faults.into_iter().next() {
                         return Err(fault.about_game(games.len() + 1));
                     }
-                    games.extend(tree.map(|game| Loaded { game: *game, warnings }));
+                    games.extend(tree.map(|game| Loaded { game: *game, fault: None, warnings }));
                 }
                 Segment::Text(text) => return Err(text.no_game()),
                 Segment::Remarks => {}

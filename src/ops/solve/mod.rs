@@ -68,7 +68,8 @@ fn solve_line(
     solver: &mut Solver,
     workers: &Workers,
 ) -> Result<SolvedLine> {
-    let epd::Record { loaded: Loaded { game, mut warnings }, board, names_turn } = epd::read(line)?;
+    let epd::Record { loaded: Loaded { game, mut warnings, .. }, board, names_turn } =
+        epd::read(line)?;
     let own = || own_stipulation(game.tags()).unwrap_or_else(|| Err(no_stipulation()));
     let stipulation = request.stipulation.map_or_else(own, Ok).map_err(|error| error.at(board))?;
     let mut position = game.start().as_problem([]);

@@ -281,7 +281,7 @@ impl Reader {
         let source = excerpt.source();
         let place = |error: Error| error.at((0..0).into()).within(&source);
         if excerpt.chunk.format == FileFormat::Positions {
-            let Loaded { game, warnings } = epd::read(&source).map_err(place)?.loaded;
+            let Loaded { game, warnings, .. } = epd::read(&source).map_err(place)?.loaded;
             return Ok(ResolvedGame {
                 game,
                 faults: Vec::new(),

@@ -71,7 +71,7 @@ pub fn begin(executor: &mut Executor, position: Position) {
     executor.state.editor.replace(Game::new(position, Tags::default()));
 }
 
-pub fn install_game(executor: &mut Executor, Loaded { game, warnings }: Loaded) -> Result<()> {
+pub fn install_game(executor: &mut Executor, Loaded { game, warnings, .. }: Loaded) -> Result<()> {
     warnings.into_iter().try_for_each(|warning| executor.warn(warning))?;
     executor.state.editor.replace(game);
     executor.note(executor.state.editor.game().tags().headline())

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import io
 import itertools
 import os
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, TypedDict
+from typing import TYPE_CHECKING, TypedDict, overload
 
 from . import _native
 from ._errors import Error
@@ -50,9 +51,12 @@ def open(
     threads: instead of one for each core
     time_limit: seconds for each search
     """
+    _check_keywords(options, Options.__annotations__)
     lists = ([path] if isinstance(path, str | bytes | os.PathLike) else path for path in paths)
+    if any(isinstance(path, io.IOBase) for path in paths):
+        raise TypeError("give a path; `tura.read(file.read())` takes a file that is open")
     # They are read at each search, when the working directory may be another.
-    files = [os.path.join(os.getcwd(), os.fsdecode(path)) for path in itertools.chain(*lists)]
+    files = [os.path.join(os.getcwd(), _expanded(path)) for path in itertools.chain(*lists)]
     if not files:
         raise Error("there is no file to open")
     return Games(_native.Database(files, **options), session, ", ".join(map(repr, files)))
@@ -60,6 +64,7 @@ def open(
 
 def read(text: str | bytes, *, session: Session | None = None, **options: Unpack[Options]) -> Games:
     """The games of a text, or of the bytes of a file. It takes the options of `open`."""
+    _check_keywords(options, Options.__annotations__)
     if isinstance(text, str):
         text, options["encoding"] = text.encode(errors="surrogateescape"), None
     return Games(_native.Database(bytes(memoryview(text)), **options), session, "a text")
@@ -67,7 +72,16 @@ def read(text: str | bytes, *, session: Session | None = None, **options: Unpack
 
 def save(path: Path, games: Game | Iterable[Game]) -> None:
     """Writes a new file of PGN, whole or not at all, and compressed if its name says so."""
-    _native.save(path, [games] if isinstance(games, Game) else games)
+    _native.save(_expanded(path), [games] if isinstance(games, Game) else games)
+
+
+def _expanded(path: Path) -> str:
+    return os.path.expanduser(os.fsdecode(path))
+
+
+def _check_keywords(given: Iterable[str], known: Iterable[str]) -> None:
+    for keyword in set(given).difference(known):
+        raise TypeError(f"there is no keyword {keyword!r}; there are {', '.join(known)}")
 
 
 class Games:
@@ -164,8 +178,17 @@ class Games:
     def __len__(self) -> int:
         return self.count()
 
-    def __getitem__(self, index: int) -> Game:
-        """It goes through the games before it, so iterate to get many."""
+    @overload
+    def __getitem__(self, index: int) -> Game: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Game]: ...
+    def __getitem__(self, index: int | slice) -> Game | list[Game]:
+        """It goes through the games before it, so iterate or slice to get many."""
+        if isinstance(index, slice):
+            places = range(len(self))[index]
+            matches = enumerate(self.find(limit=max(places, default=-1) + 1))
+            games = {place: match.game for place, match in matches if place in places}
+            return [games[place] for place in places]
         place = index + len(self) if index < 0 else index
         if place >= 0:
             for match in itertools.islice(self.find(limit=place + 1), place, None):
@@ -178,6 +201,7 @@ class Games:
     def _clauses(
         self, where: str | None, clauses: Clauses, columns: Columns = (), least: int = 0
     ) -> _native.Clauses:
+        _check_keywords(clauses, Clauses.__annotations__)
         session = self._session._native if self._session else None
         texts = [columns] if isinstance(columns, str) else list(columns)
         return _native.Clauses(session, where, texts, least, **clauses)

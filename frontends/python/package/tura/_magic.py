@@ -8,6 +8,7 @@ from . import _notebook
 from ._errors import Error
 from ._native import Diagram
 from ._session import Session
+from ._table import Table
 
 _USUAL_NAME = "tura_session"
 
@@ -65,9 +66,15 @@ def _run(session: Session, program: str) -> object:
         held.extend(values)
         has_shown_board |= hasattr(values[0], "_repr_svg_")
 
+    def note(text: str) -> None:
+        # What is said of a table stands above it, so that the table can be the cell's value.
+        if not any(isinstance(value, Table) for value in held):
+            flush()
+        print(text)
+
     before = session.position
     try:
-        session._native.run(program, None, show, print)
+        session._native.run(program, None, show, note)
     except BaseException:
         flush()
         raise

@@ -37,7 +37,7 @@ class Table:
 
     def rows(self) -> list[Row]:
         """All of them. Iterating over the table holds only some at a time."""
-        return list(iter(self))
+        return list(self._tuples())
 
     def to_arrow(self) -> pyarrow.Table:
         import pyarrow
@@ -66,8 +66,9 @@ class Table:
         return frame.infer_objects()
 
     def __iter__(self) -> Iterator[Row]:
-        for columns in self._rows.lists():
-            yield from zip(*columns, strict=True)
+        # `pandas.DataFrame(table)` takes the names from `_fields`, as of a named tuple.
+        members = {"_fields": self.columns, "__reduce__": lambda row: (tuple, (list(row),))}
+        return map(type("Row", (tuple,), {"__slots__": (), **members}), self._tuples())
 
     def __len__(self) -> int:
         return self._rows.count()
@@ -88,6 +89,10 @@ class Table:
         """Both at once, since each would be a search."""
         preview = _Preview(self)
         return {"text/plain": preview.text(), "text/html": preview.html()}
+
+    def _tuples(self) -> Iterator[Row]:
+        for columns in self._rows.lists():
+            yield from zip(*columns, strict=True)
 
     def _held(self) -> Table:
         """So that a failure is `tura.Error`, and not the text of another package's exception."""

@@ -5,10 +5,12 @@ from __future__ import annotations
 import datetime
 import decimal
 import fractions
+import math
 import numbers
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from collections.abc import Set as AbstractSet
+from typing import Any
 
 from ._errors import Error
 from ._native import Diagram, Move, Position, bitboard
@@ -66,6 +68,10 @@ class Moves(tuple[Move, ...]):
     __module__ = "tura"
     __slots__ = ()
 
+    def __contains__(self, wanted: object) -> bool:
+        """A move may be named by its SAN or UCI."""
+        return any(wanted in (move, move.san, move.san.rstrip("+#"), move.uci) for move in self)
+
     def __str__(self) -> str:
         return " ".join(map(str, self))
 
@@ -83,10 +89,32 @@ def plain_names(names: Names) -> dict[str, Plain]:
     return {name: _plain(name, value) for name, value in names.items()}
 
 
-def _plain(name: str, value: object) -> Plain:
-    # A cell of a data frame is one of NumPy's scalars.
+def tag_text(value: object) -> str:
+    """Empty for a value that is missing."""
+    match value := _builtin(value):
+        case None:
+            return ""
+        case float() if value.is_integer():
+            return str(int(value))
+        case datetime.date():
+            return _date(value)
+    return str(value)
+
+
+def _builtin(value: Any) -> object:
+    """A cell of a data frame is one of NumPy's scalars, or one of several ways to say "missing"."""
     if type(value).__module__ == "numpy" and hasattr(value, "item"):
-        value = value.item()
+        value = (value.astype("datetime64[D]") if value.dtype.kind == "M" else value).item()
+    is_nan = isinstance(value, float | decimal.Decimal) and math.isnan(value)
+    return None if is_nan or type(value).__name__ in ("NAType", "NaTType") else value
+
+
+def _date(day: datetime.date) -> str:
+    return f"{day.year:04}.{day.month:02}.{day.day:02}"
+
+
+def _plain(name: str, value: object) -> Plain:
+    value = _builtin(value)
     match value:
         case None | bool() | str():
             return value
@@ -94,10 +122,9 @@ def _plain(name: str, value: object) -> Plain:
             return _ratio(name, fractions.Fraction(value))
         case float() | decimal.Decimal():
             # As it prints, so that 0.1 is a tenth.
-            number = decimal.Decimal(str(value))
-            return None if number.is_nan() else _ratio(name, number)
+            return _ratio(name, decimal.Decimal(str(value)))
         case datetime.date():
-            return f"{value.year:04}.{value.month:02}.{value.day:02}"
+            return _date(value)
         case Move() | Position():
             return str(value)
         case os.PathLike():
