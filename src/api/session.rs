@@ -215,7 +215,8 @@ impl Output {
                 Self::Answer(value.into_unicode(), Diagram(diagram))
             }
             Inner::Board(diagram) => Self::Board(Diagram(diagram)),
-            Inner::Note(note) | Inner::Remark(note) => Self::Note(printable(&note).into()),
+            Inner::Note(note) => Self::Note(printable(&note).into()),
+            Inner::Remark(remark) => Self::Warning(Error::value(remark)),
             Inner::Warning(warning) | Inner::Fault(warning) => Self::Warning(warning),
             other => {
                 Self::Print(other.into_values().into_iter().map(Value::into_unicode).collect())

@@ -147,6 +147,20 @@ mod tests {
     }
 
     #[test]
+    fn the_first_stored_form_is_read() {
+        let repertoire = Path::new("tests/formats/6/repertoire.pgn");
+        let mut log = DrillLog::beside(repertoire, &Interrupt::default()).unwrap();
+        log.today = "2026-12-31".parse().unwrap();
+        let days = |line, mv| {
+            let position = position_given(line).unwrap();
+            let mv = crate::pgn::move_of_word(mv, &position).unwrap();
+            (log.due(&position, &[mv]) - log.today).num_days()
+        };
+        assert_eq!([days("e4 c5", "Nf3"), days("e4 e5", "Nf3")], [1, 3]);
+        assert_eq!(log.sides, [true, false]);
+    }
+
+    #[test]
     fn the_pause_grows_while_a_move_is_known_and_shrinks_at_a_miss() {
         assert_eq!(due(&[]), "01-01");
         assert_eq!(due(&["01-01 right d4"]), "01-01");

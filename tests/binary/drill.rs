@@ -63,3 +63,24 @@ fn with_tables_a_move_that_wins_as_quickly_is_right() {
     terminal.enter("7k/8/5K2/8/8/8/P7/1R6 w; Kg6 Kg8 Rb8#; goto start");
     assert!(talk(&mut terminal, &["drill white", "a3", "Kf7", "Rb8"]).contains("Not that"));
 }
+
+#[test]
+fn a_drill_remembers_by_position_what_is_due() {
+    let sandbox = Sandbox::new();
+    let write = |moves| std::fs::write(sandbox.path("r.pgn"), moves).unwrap();
+    write("1. e4 e5 (1... c5 2. Nf3) 2. Nf3 *");
+    let mut terminal = Terminal::plain(&sandbox, &[]);
+    let first = ["drill due", "merge r.pgn; drill due", "drill white", "e4", "Nf3", "c3", "quit"];
+    let mut said = talk(&mut terminal, &first);
+
+    let mut terminal = Terminal::plain(&sandbox, &[]);
+    said += &talk(&mut terminal, &["load r.pgn; drill due", "Nf3", "drill due"]);
+    write("1. e4 e6 (1... e5 2. Nf3) (1... c5 2. c3) 2. d4 *");
+    said += &talk(&mut terminal, &["load r.pgn; drill due", "c3", "d4"]);
+    insta::assert_snapshot!(said);
+
+    sandbox.shell("sed -i 's/^2[0-9]*-/2001-/' r.pgn.drill");
+    assert!(talk(&mut terminal, &["drill due", "quit"]).contains("4 moves due."));
+    sandbox.shell("echo 'yesterday right' >> r.pgn.drill");
+    assert!(terminal.enter("drill due").contains("r.pgn.drill:8:1"));
+}

@@ -46,7 +46,7 @@ fn groups_and_matches_are_written_too() {
     sandbox.shell(&format!("tura --notation de -e 'open club.pgn; {saves}'"));
     let standings = read(&sandbox, "a.parquet");
     assert!(standings[0].ends_with("score DOUBLE, performance INT64, base INT64"), "{standings:?}");
-    assert_eq!(standings[1], r#""B" 6 4 0 2 4.0 66.66666666666667 1767 180"#);
+    assert_eq!(standings[1], r#""B" 6 4 0 2 4.0 66.66666666666667 1767 600"#);
     assert!(read(&sandbox, "b.parquet")[1].starts_with(r#""e4" 9 "#));
 
     sandbox.shell(

@@ -1,5 +1,7 @@
 //! Rows of typed cells under named columns.
 
+use std::ops::Range;
+
 use crate::chess::Square;
 use crate::query::{self, Batch, Cell, DataType, distinct};
 
@@ -49,6 +51,10 @@ pub struct Table {
 pub struct Published {
     pub title: String,
     pub table: Table,
+    /// The column of names, which follows that of the rows' numbers.
+    pub name: usize,
+    /// Those that may be set apart from the rest.
+    pub results: Range<usize>,
 }
 
 impl Table {

@@ -9,12 +9,12 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::chess::{Comment, Game, NodeId, Notation, Visit};
 
-const OPENING: &str = "Transposes to ";
+const OPENING: &str = "Transposes to the line ";
 
-/// A person's comment may begin so too, but hardly ever is a whole line and no more.
+/// A later merge takes these out, and must leave a person's own comment that only begins so.
 static NOTE: LazyLock<Regex> = LazyLock::new(|| {
     let mv = r"(?:[KQRBNa-hO-][a-h1-8xO=QRBN+#-]+)";
-    Regex::new(&format!(r"^{OPENING}[0-9]+\.(?:\.\.)? {mv}(?: (?:[0-9]+\. )?{mv})+$"))
+    Regex::new(&format!(r"^{OPENING}[0-9]+\.(?:\.\.)? {mv}(?: (?:[0-9]+\. )?{mv})*$"))
         .expect("it is valid")
 });
 

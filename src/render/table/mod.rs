@@ -51,7 +51,7 @@ impl TableView {
     /// A page has the form that is for people, if there is one, and its title.
     pub fn suited<'t>(&self, table: &'t Table) -> (Self, &'t Table) {
         match table.published.as_deref().filter(|_| self.format == Some(Format::Html)) {
-            Some(Published { title, table }) => {
+            Some(Published { title, table, .. }) => {
                 let title =
                     self.title.clone().or(Some(title.clone()).filter(|title| !title.is_empty()));
                 (Self { title, ..*self }, table)

@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use super::layout::{Field, Layout, Screen};
 use crate::chess::{Color, Notation};
 use crate::ops::{Heading, Published, Scale, Table};
-use crate::query::{Cell, DataType, Fraction};
+use crate::query::{Cell, Fraction};
 use crate::render::Theme;
 use crate::render::board::heat_map;
 use crate::words::{counted, on_one_line};
@@ -56,27 +56,48 @@ impl ScreenTable {
         lines.join("\n")
     }
 
-    /// Every row and every result is shown. Only the names give way to a narrow screen.
-    fn published(&self, Published { title, table }: &Published) -> String {
-        const NARROWEST_NAME: usize = 12;
+    /// Every row and every result is shown. On a narrow screen the results follow the standings, in as many
+    /// tables as they need.
+    fn published(&self, Published { title, table, name, results }: &Published) -> String {
+        const NAME_WIDTH: usize = 18;
         let shown = |row: &Vec<Cell>| {
             row.iter().map(|cell| cell.on_one_line(self.notation).into_owned()).collect()
         };
         let rows: Vec<Vec<String>> =
             std::iter::once(table.names()).chain(table.rows.iter().map(shown)).collect();
-        let name = table.headings.iter().position(|heading| heading.data_type == DataType::Text);
-        let field =
-            |index| if Some(index) == name { Field::text(NARROWEST_NAME) } else { Field::NUMBER };
-        let fields: Vec<_> = (0..table.headings.len()).map(field).collect();
-        let widest = |index: usize| rows.iter().map(|row| row[index].width()).max().unwrap_or(0);
-        let least = |index| {
-            1 + if Some(index) == name { widest(index).min(NARROWEST_NAME) } else { widest(index) }
+        let least = |&column: &usize| {
+            let widest = rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
+            1 + if column == *name { widest.min(NAME_WIDTH) } else { widest }
         };
-        let columns = self.screen.columns.max((0..fields.len()).map(least).sum());
-        let layout = Layout::fitting(&fields, &rows, Screen { columns, ..self.screen });
-        let title = Some(on_one_line(title).into_owned()).filter(|title| !title.is_empty());
-        let lines = title.into_iter().chain([layout.header(&rows[0])]);
-        lines.chain(rows[1..].iter().map(|row| layout.line(row))).collect::<Vec<_>>().join("\n")
+        let fits =
+            |columns: &[usize]| columns.iter().map(least).sum::<usize>() <= self.screen.columns + 1;
+        let mut parts = vec![Vec::from_iter(0..table.headings.len())];
+        if !fits(&parts[0]) {
+            parts[0].retain(|column| !results.contains(column));
+            let mut part = vec![name - 1, *name];
+            for column in results.clone() {
+                part.push(column);
+                if !fits(&part) && part.len() > 3 {
+                    part.pop();
+                    parts.push(std::mem::replace(&mut part, vec![name - 1, *name, column]));
+                }
+            }
+            parts.push(part);
+        }
+        let draw = |columns: &Vec<usize>| {
+            let field =
+                |column| if column == name { Field::text(NAME_WIDTH) } else { Field::NUMBER };
+            let cells =
+                |row: &Vec<String>| columns.iter().map(|&column| row[column].clone()).collect();
+            let rows: Vec<Vec<String>> = rows.iter().map(cells).collect();
+            let layout =
+                Layout::fitting(&Vec::from_iter(columns.iter().map(field)), &rows, self.screen);
+            let body = rows[1..].iter().map(|row| layout.line(row));
+            std::iter::once(layout.header(&rows[0])).chain(body).collect::<Vec<_>>().join("\n")
+        };
+        let title =
+            if title.is_empty() { String::new() } else { format!("{}\n", on_one_line(title)) };
+        title + &parts.iter().map(draw).collect::<Vec<_>>().join("\n\n")
     }
 
     fn aligned(&self, headings: &[Heading], rows: &[Vec<Cell>]) -> Vec<String> {

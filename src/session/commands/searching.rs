@@ -56,6 +56,10 @@ fn refuse_parts(search: &Phrase) -> Result<()> {
             search.part(Rule::all).or(first),
             "`explore` asks about the position on the board",
         ),
+        (Rule::crosstable_command, first) => refuse(
+            search.part(Rule::all).or(first).or(search.part(Rule::min_clause)),
+            "`crosstable` takes only `where`, `sort by` and `limit`",
+        ),
         _ => Ok(()),
     }
 }

@@ -24,7 +24,7 @@ pub const COMMANDS: &[Command] = &[
         .help("tally [all] E, ... [where C] [min N] [sort by E, ...] [limit N [per E]]", "Counts the matches in groups, by the values of E there; sum, mean, median, quantile, min, max, distinct and percent are taken over each group, and can be computed with. It ignores an earlier `find`: say `filter matches` first.")
         .clauses(&["where", "min", "sort", "limit", "per"]),
     Command::new(Rule::stats_command, stats, &[Outside])
-        .also("statistics report performance")
+        .also("statistics standings report performance")
         .help("stats [all] E, ... [where C] [min N] [sort by E, ...] [limit N [per E]]", "Gives each group's games, wins, draws, losses, points, score and performance: White's, unless it or a filter uses `player` or the like. Forfeits score, and unfinished games are left out. It takes the aggregates of `tally` too.")
         .clauses(&["where", "min", "sort", "limit", "per"]),
     Command::new(Rule::explore_command, explore, &[Outside])
@@ -32,7 +32,7 @@ pub const COMMANDS: &[Command] = &[
         .help("explore [where C] [min N] [sort by COLUMN, ...] [limit N]", "Lists the moves played from this position in the games, by any move order, with counts and scores.")
         .clauses(&["where", "min", "sort", "limit", "per"]),
     Command::new(Rule::crosstable_command, crosstable, &[Outside])
-        .also("standings tournament tiebreak swiss")
+        .also("tournament tiebreak swiss")
         .help("crosstable [where C] [sort by TIEBREAK, ...] [limit N]", "Gives the table of one event: a grid for a round robin or a match, and the rounds of a Swiss. Ties go by FIDE's rules, and `sort by` chooses among direct_encounter, buchholz_cut1, buchholz, sonneborn_berger, wins, performance and rating.")
         .clauses(&["where", "sort", "limit"]),
 ];

@@ -18,7 +18,7 @@ fn completed(typed: &str) -> String {
 fn a_commands_row_says_what_completes_after_it() {
     for (typed, expected) in [
         ("e4 e5 Nf", "Nf3"),
-        ("drill ", "black matches white"),
+        ("drill ", "black due matches white"),
         ("book o", "a path from 5 off opening_file"),
         ("e4; save table out/a", "a path from 15"),
         ("analyze mo", "movetime"),

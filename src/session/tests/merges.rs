@@ -10,7 +10,7 @@ use fastrand::Rng;
 use super::printed;
 use super::searches::workers;
 use crate::chess::{
-    Game, GameBuilder, GameResult, Move, NodeId, Notation, Position, Role, Tags, Visit,
+    Color, Game, GameBuilder, GameResult, Move, NodeId, Notation, Position, Role, Tags, Visit,
 };
 use crate::error::Result;
 use crate::ops::{self, MergeRequest, Merged, Search};
@@ -141,18 +141,55 @@ fn fuzz_a_book_of_either_kind_has_each_move_by_its_position() {
     });
 }
 
+const TRANSPOSES: &str = "Transposes to the line ";
+
+#[test]
+fn fuzz_a_repertoire_has_one_move_for_each_position_and_true_transpositions() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut transpositions = 0;
+    seeds::repeat(40, |rng| {
+        write_games(file.path(), rng);
+        let side = Color::ALL[rng.usize(..2)];
+        let tree = merged(
+            file.path(),
+            MergeRequest { side: Some(side), ..request(None, rng.usize(1..3)) },
+            tree_of,
+        );
+        // A second merge must not add to the notes of the first.
+        fs::write(file.path(), tree.pgn(Notation::SAN)).unwrap();
+        let tree = merged(file.path(), request(None, 1), tree_of);
+        let (paths, mut own_moves) = (paths(&tree), HashMap::new());
+        let ends: HashMap<_, _> = (paths.iter())
+            .map(|(path, &node)| {
+                (Notation::SAN.line(tree.start(), path), tree.line_to(node).last().key())
+            })
+            .collect();
+        for &node in paths.values() {
+            let (before, mv) = (*tree.line_to(tree.parent(node)).last(), tree.move_to(node));
+            assert!(before.turn() != side || *own_moves.entry(before.key()).or_insert(mv) == mv);
+            let mut notes =
+                tree.notes(node).comment_texts().filter_map(|text| text.strip_prefix(TRANSPOSES));
+            if let Some(line) = notes.next() {
+                assert!(ends[line] == before.after(mv).key() && notes.next().is_none(), "{line}");
+                transpositions += 1;
+            }
+        }
+    });
+    assert!(transpositions > 0);
+}
+
 #[test]
 fn fuzz_a_merged_tree_counts_as_its_games() {
     let folder = tempfile::tempdir().unwrap();
     let [first, second, both] = ["a.pgn", "b.pgn", "ab.pgn"].map(|name| folder.path().join(name));
     let tree = |path| merged(path, request(None, 1), tree_of);
-    // Moves that are played equally often may come in another order.
+    // Moves that are played equally often may come in another order, and so transpose the other way.
     let figures = |tree: Game| -> HashMap<_, _> {
         let said = |node| {
             Vec::from_iter(
                 tree.notes(node)
                     .comment_texts()
-                    .filter(|text| !text.starts_with('['))
+                    .filter(|text| !text.starts_with('[') && !text.starts_with(TRANSPOSES))
                     .map(String::from),
             )
         };

@@ -66,23 +66,19 @@ impl Crosstable {
         let usual = TieBreak::usual(tournament.system).iter().map(|&key| (key, Order::Descending));
         let keys = self.tie_breaks.clone().unwrap_or_else(|| usual.collect());
         let standings = Standings::of(tournament, &keys);
-        let published = Published {
-            title: tournament.name.clone(),
-            table: self.table(standings.published(&keys)),
-        };
-        Ok(Table { published: Some(published.into()), ..self.table(standings.data()) })
+        let published = Some(standings.published(&keys, self.limit).into());
+        Ok(Table { published, ..table(standings.data(), self.limit) })
     }
+}
 
-    fn table(&self, strips: Vec<Strip>) -> Table {
-        let total_rows = strips[0].1.len();
-        let row = |index: usize| {
-            strips.iter().map(|(_, cells)| Cell::Value(cells[index].clone())).collect()
-        };
-        let rows = (0..total_rows).take(self.limit.unwrap_or(usize::MAX)).map(row).collect();
-        Table {
-            total_rows,
-            ..Table::new(strips.into_iter().map(|(heading, _)| heading).collect(), rows)
-        }
+fn table(strips: Vec<Strip>, limit: Option<usize>) -> Table {
+    let total_rows = strips[0].1.len();
+    let row =
+        |index: usize| strips.iter().map(|(_, cells)| Cell::Value(cells[index].clone())).collect();
+    let rows = (0..total_rows).take(limit.unwrap_or(usize::MAX)).map(row).collect();
+    Table {
+        total_rows,
+        ..Table::new(strips.into_iter().map(|(heading, _)| heading).collect(), rows)
     }
 }
 
@@ -164,7 +160,7 @@ impl<'s> Standings<'s> {
     }
 
     /// With only the tie-breaks that count, and the rows' numbers only where they are not the ranks.
-    fn published(&self, keys: &[(TieBreak, Order)]) -> Vec<Strip> {
+    fn published(&self, keys: &[(TieBreak, Order)], limit: Option<usize>) -> Published {
         let Self { tournament, order, numbers } = self;
         let figures = |name: &str, figure: &dyn Fn(usize) -> Real| {
             self.strip(name, DataType::Fraction, |player| Value::Text(with_halves(figure(player))))
@@ -177,6 +173,7 @@ impl<'s> Standings<'s> {
         strips.extend(
             (is_shared && tournament.system != System::Match).then(|| self.row_numbers("No")),
         );
+        let name = strips.len();
         strips.push(self.names("Player"));
         strips.extend(
             tournament
@@ -185,12 +182,14 @@ impl<'s> Standings<'s> {
                 .any(|it| it.rating.is_some())
                 .then(|| tie_break(TieBreak::Rating)),
         );
+        let first_result = strips.len();
         strips.extend(self.results());
+        let results = first_result..strips.len();
         strips.push(figures("Points", &|player| self.points(player)));
         strips.extend(
             keys.iter().filter(|(key, _)| *key != TieBreak::Rating).map(|&(key, _)| tie_break(key)),
         );
-        strips
+        Published { title: tournament.name.clone(), table: table(strips, limit), name, results }
     }
 
     fn strip(&self, name: &str, data_type: DataType, cell: impl Fn(usize) -> Value) -> Strip {

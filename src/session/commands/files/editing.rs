@@ -4,6 +4,7 @@
 use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
+use super::digest_if_alone;
 use crate::chess::NodeId;
 use crate::error::{Error, Result};
 use crate::ops::{Fetched, Origin, Spliced, Splices};
@@ -42,11 +43,15 @@ pub fn put_back(executor: &mut Executor) -> Result<()> {
     if let Some(home) = editor.home().filter(|_| executor.purpose == Purpose::Real) {
         editor.set_home(home.place.clone());
     }
-    if executor.state.splices.is_some() {
-        Ok(())
-    } else {
-        executor.note(format!("Saved {}.", origin.name()))
+    if executor.state.splices.is_none() {
+        executor.state.remember_loaded(&origin.path, digest_if_alone(&origin.path, origin.number));
     }
+    note_outside_loop(executor, format!("Saved {}.", origin.name()))
+}
+
+/// `for match` sums up at its end.
+pub fn note_outside_loop(executor: &mut Executor, note: String) -> Result<()> {
+    if executor.state.splices.is_some() { Ok(()) } else { executor.note(note) }
 }
 
 fn delete_game(executor: &mut Executor, phrase: &Phrase) -> Result<()> {

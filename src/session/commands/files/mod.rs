@@ -91,7 +91,10 @@ fn save(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let path = match (phrase.optional(0), executor.state.editor.home().map(|home| &home.place)) {
         (Some(path), _) => executor.path(path, "save")?,
         (None, Some(place)) if executor.state.editor.is_as_at_home() => {
-            return executor.note(format!("There are no edits to {}.", place.name()));
+            return editing::note_outside_loop(
+                executor,
+                format!("There are no edits to {}.", place.name()),
+            );
         }
         (None, Some(Place::InFile(_))) => return editing::put_back(executor),
         (None, Some(Place::WholeFile(path, _))) => path.clone(),
