@@ -1,5 +1,6 @@
 //! Merging, books and duplicates, against naive versions, on games that have much in common.
 
+use std::cell::Cell;
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::fs;
@@ -146,7 +147,7 @@ const TRANSPOSES: &str = "Transposes to the line ";
 #[test]
 fn fuzz_a_repertoire_has_one_move_for_each_position_and_true_transpositions() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    let mut transpositions = 0;
+    let transpositions = Cell::new(0);
     seeds::repeat(40, |rng| {
         write_games(file.path(), rng);
         let side = Color::ALL[rng.usize(..2)];
@@ -160,22 +161,22 @@ fn fuzz_a_repertoire_has_one_move_for_each_position_and_true_transpositions() {
         let tree = merged(file.path(), request(None, 1), tree_of);
         let (paths, mut own_moves) = (paths(&tree), HashMap::new());
         let ends: HashMap<_, _> = (paths.iter())
-            .map(|(path, &node)| {
+            .map(|&(ref path, node)| {
                 (Notation::SAN.line(tree.start(), path), tree.line_to(node).last().key())
             })
             .collect();
-        for &node in paths.values() {
+        for &(_, node) in &paths[1..] {
             let (before, mv) = (*tree.line_to(tree.parent(node)).last(), tree.move_to(node));
             assert!(before.turn() != side || *own_moves.entry(before.key()).or_insert(mv) == mv);
             let mut notes =
                 tree.notes(node).comment_texts().filter_map(|text| text.strip_prefix(TRANSPOSES));
             if let Some(line) = notes.next() {
                 assert!(ends[line] == before.after(mv).key() && notes.next().is_none(), "{line}");
-                transpositions += 1;
+                transpositions.update(|count| count + 1);
             }
         }
     });
-    assert!(transpositions > 0);
+    assert!(transpositions.get() > 0);
 }
 
 #[test]
