@@ -64,7 +64,7 @@ pub fn run(mut session: Session, printer: &mut Printer, games: Option<&Path>) ->
         let prompt = prompt(session, printer.theme());
         let input = match editor.readline(&prompt) {
             Ok(input) => input,
-            Err(ReadlineError::Eof) => return Ok(()),
+            Err(ReadlineError::Eof) => return leave(session_of(&mut editor), printer),
             Err(ReadlineError::Interrupted) => continue,
             Err(ReadlineError::Io(cause)) if cause.kind() == std::io::ErrorKind::InvalidData => {
                 printer.error(&Error::syntax("what was typed is not UTF-8"));
@@ -78,11 +78,21 @@ pub fn run(mut session: Session, printer: &mut Printer, games: Option<&Path>) ->
         let session = session_of(&mut editor);
         session.interrupt().clear();
         match session.execute(&Script::inline(Source::new("input", input)), printer) {
-            Ok(Flow::Quit) => return Ok(()),
+            Ok(Flow::Quit) => return leave(session, printer),
             Ok(_) => {}
             Err(error) => printer.error(&error),
         }
     }
+}
+
+fn leave(session: &Session, printer: &Printer) -> Result<()> {
+    printer.note(
+        &session
+            .state
+            .unsaved()
+            .map(|name| format!("Your edits to {name} were not saved."))
+            .unwrap_or_default(),
+    )
 }
 
 fn editor(helper: Helper<'_>) -> rustyline::Result<Editor<Helper<'_>, FileHistory>> {
@@ -111,7 +121,7 @@ fn prompt(session: &Session, theme: Theme) -> (String, String) {
     let working_set = session.state.working_set();
     let size =
         working_set.map(|games| format!("[{}] ", counted(games.len(), "game"))).unwrap_or_default();
-    let unsaved = if session.state.has_unsaved_edits() { "[unsaved] " } else { "" };
+    let unsaved = if session.state.unsaved().is_some() { "[unsaved] " } else { "" };
     let plain = size + unsaved + &turn_prompt(session.state.position());
     let styled = theme.paint(anstyle::Style::new().bold(), &plain);
     (plain, styled)

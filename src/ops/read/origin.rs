@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use twox_hash::XxHash3_64;
 
 use crate::error::{Error, ErrorKind};
+use crate::ops::write::margins::Margins;
 use crate::pgn::{Chunk, FileFormat, Loaded, ReadOptions, ResolvedGame};
 use crate::store::{Collection, GameNumber, Stamp};
 
@@ -26,6 +27,7 @@ pub struct Origin {
     pub(in crate::ops) text: TextPrint,
     pub(in crate::ops) format: FileFormat,
     pub(in crate::ops) line_end: &'static str,
+    pub(in crate::ops) margins: Option<Margins>,
     /// Why some of its text is not in the game that was read.
     pub(in crate::ops) loss: Option<Error>,
 }
@@ -61,6 +63,7 @@ impl Origin {
                 (true, false) => "\r",
                 (false, _) => "\n",
             },
+            margins: Margins::of(chunk, collection.options()),
             loss: None,
         }
     }

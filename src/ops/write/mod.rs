@@ -2,6 +2,7 @@
 
 pub(super) mod contents;
 pub(super) mod file;
+pub(super) mod margins;
 pub(super) mod save;
 pub(super) mod splice;
 mod transfer;

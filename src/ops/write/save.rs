@@ -54,7 +54,7 @@ pub struct Written {
 
 /// In the letters of the file's own games, if it has any.
 pub fn save_game(game: &Game, to: &Destination) -> Result<Written> {
-    save_text(&(loadable_pgn(game, to.path, &to.options)? + "\n\n"), to)
+    save_text(&(LoadablePgn::for_file(to.path, &to.options).of(game)? + "\n\n"), to)
 }
 
 /// A position, a picture, a page or a script.
@@ -258,21 +258,34 @@ impl Destination<'_> {
     }
 }
 
-/// The game as PGN, in letters in which it will be read as the same game.
-pub(super) fn loadable_pgn(game: &Game, path: &Path, options: &ReadOptions) -> Result<String> {
-    let first_choice = contents::foreign_letters(path, options).unwrap_or(Letters::English);
-    let mut reader = Reader::new(options, Needs::of(Depth::Tree));
-    for &letters in std::iter::once(&first_choice).chain(options.alphabets()) {
-        let text = game.pgn(Notation { letters, ..Notation::SAN });
-        let read = reader
-            .only_game(&Chunk::of_text(&text))
-            .and_then(|read| read.whole())
-            .map_err(unloadable)?;
-        if moves_of(&read.game).eq(moves_of(game)) {
-            return Ok(text);
+/// Writes games in letters in which they will be read from a file as the same games.
+pub(super) struct LoadablePgn {
+    /// The first choice first.
+    alphabets: Vec<Letters>,
+    /// It is kept, since it is slow until it has learnt the usual words.
+    reader: Reader,
+}
+
+impl LoadablePgn {
+    pub fn for_file(path: &Path, options: &ReadOptions) -> Self {
+        let first_choice = contents::foreign_letters(path, options).unwrap_or(Letters::English);
+        Self {
+            alphabets: [&[first_choice], options.alphabets()].concat(),
+            reader: Reader::new(options, Needs::of(Depth::Tree)),
         }
     }
-    Err(unloadable(Error::value("its moves would be read as others")))
+
+    pub fn of(&mut self, game: &Game) -> Result<String> {
+        for &letters in &self.alphabets {
+            let text = game.pgn(Notation { letters, ..Notation::SAN });
+            let read = self.reader.only_game(&Chunk::of_text(&text));
+            let read = read.and_then(|read| read.whole()).map_err(unloadable)?;
+            if moves_of(&read.game).eq(moves_of(game)) {
+                return Ok(text);
+            }
+        }
+        Err(unloadable(Error::value("its moves would be read as others")))
+    }
 }
 
 fn moves_of(game: &Game) -> impl Iterator<Item = Option<Move>> {

@@ -1,10 +1,10 @@
 //! Putting games back into their files and taking them out, while every other byte stays.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::path::{Path, PathBuf};
 
 use super::file::{OutputFile, Pending, Permission, Shrinkage, left_alone};
-use super::save::{check_loadable, loadable_pgn};
+use super::save::{LoadablePgn, check_loadable};
 use super::transfer::Transfer;
 use crate::chess::{Game, NodeId, Tags};
 use crate::error::{Error, Result};
@@ -28,14 +28,16 @@ struct FileSplices {
     path: PathBuf,
     stamp: Stamp,
     options: ReadOptions,
+    pgn: LoadablePgn,
     /// By their offsets.
     games: BTreeMap<u64, Splice>,
 }
 
 struct Splice {
     old: TextPrint,
-    /// With none, the game is taken out.
-    new: Option<(Spooled, TextPrint)>,
+    new: (Spooled, TextPrint),
+    /// Then the new text is no game, and mostly empty.
+    is_deletion: bool,
 }
 
 /// A file that has been rewritten.
@@ -60,26 +62,34 @@ struct Shift {
 
 impl Splices {
     /// It takes the place of any earlier change to that game.
-    pub fn replace(&mut self, origin: &Origin, game: &Game) -> Result<()> {
+    pub fn replace(&mut self, origin: &Origin, mut game: Game) -> Result<()> {
         if let Some(loss) = &origin.loss {
             let help =
                 "saving it would lose the rest: mend that in an editor, or save to another file";
             let context = format!("only a part of {} could be read", origin.name());
             return Err(loss.clone().with_context(context).with_better_help(help.into()));
         }
+        let [before, after] = origin.margins.as_ref().map_or([""; 2], |it| it.take_out(&mut game));
         let text = match origin.format {
-            FileFormat::Pgn => loadable_pgn(game, &origin.path, &origin.options)?,
-            FileFormat::Positions => record(origin, game)?,
+            FileFormat::Pgn => self.of_file(origin)?.pgn.of(&game)?,
+            FileFormat::Positions => record(origin, &game)?,
         };
-        let text = text.replace('\n', origin.line_end);
-        let text = undecoded::bytes_of(&text);
-        let new = Some((self.spool.add(&text)?, TextPrint::of(&text)));
-        self.of_file(origin)?.games.insert(origin.offset, Splice { old: origin.text, new });
-        Ok(())
+        self.add(origin, &[before, &text.replace('\n', origin.line_end), after].concat(), false)
     }
 
     pub fn delete(&mut self, origin: &Origin) -> Result<()> {
-        self.of_file(origin)?.games.insert(origin.offset, Splice { old: origin.text, new: None });
+        let rest = origin.margins.as_ref().map(|margins| margins.detached(origin.line_end));
+        self.add(origin, &rest.unwrap_or_default(), true)
+    }
+
+    fn add(&mut self, origin: &Origin, text: &str, is_deletion: bool) -> Result<()> {
+        let text = undecoded::bytes_of(text);
+        let splice = Splice {
+            old: origin.text,
+            new: (self.spool.add(&text)?, TextPrint::of(&text)),
+            is_deletion,
+        };
+        self.of_file(origin)?.games.insert(origin.offset, splice);
         Ok(())
     }
 
@@ -87,7 +97,9 @@ impl Splices {
     pub fn waiting(&mut self, origin: &Origin) -> Result<Option<Game>> {
         let file = origin.path.canonicalize().ok().and_then(|path| self.files.get(&path));
         let splice = file.and_then(|file| file.games.get(&origin.offset));
-        let Some(&Splice { new: Some((text, _)), .. }) = splice else { return Ok(None) };
+        let Some(&Splice { new: (text, _), is_deletion: false, .. }) = splice else {
+            return Ok(None);
+        };
         let chunk = Chunk::of_bytes(self.spool.read(text)?);
         Ok(Some(Reader::new(&origin.options, Needs::of(Depth::Tree)).only_game(&chunk)?.game))
     }
@@ -120,13 +132,21 @@ impl Splices {
         let Origin { path, options, .. } = origin;
         let stamp = origin.stamp.ok_or_else(|| left_alone(path, "it is no ordinary file"))?;
         let real = path.canonicalize().map_err(|cause| Error::file("write", path, &cause))?;
-        let new = || FileSplices {
-            path: path.clone(),
-            stamp,
-            options: options.clone(),
-            games: BTreeMap::new(),
+        let file = match self.files.entry(real) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => {
+                let file = FileSplices {
+                    path: path.clone(),
+                    stamp,
+                    options: options.clone(),
+                    pgn: LoadablePgn::for_file(path, options),
+                    games: BTreeMap::new(),
+                };
+                // So that a long loop is refused at its first turn.
+                file.output()?;
+                place.insert(file)
+            }
         };
-        let file = self.files.entry(real).or_insert_with(new);
         let is_same_reading =
             file.stamp.is_unedited_since(stamp) && file.options.encoding == options.encoding;
         if is_same_reading { Ok(file) } else { Err(has_changed(path)) }
@@ -154,7 +174,7 @@ fn has_changed(path: &Path) -> Error {
 
 impl FileSplices {
     fn deleted(&self) -> usize {
-        self.games.values().filter(|game| game.new.is_none()).count()
+        self.games.values().filter(|game| game.is_deletion).count()
     }
 
     fn output(&self) -> Result<OutputFile> {
@@ -180,19 +200,19 @@ impl FileSplices {
             let mut copy = Transfer::begin(&self.path, &self.options, out, interrupt)?;
             let mut ends = self.games.keys().copied().chain([u64::MAX]);
             copy.as_far_as(ends.next().unwrap_or(u64::MAX), false)?;
-            for ((&offset, Splice { old, new }), next) in self.games.iter().zip(ends) {
+            for ((&offset, &Splice { old, new: (text, new), is_deletion }), next) in
+                self.games.iter().zip(ends)
+            {
                 let old_text = copy.read(old.length)?;
-                if TextPrint::of(&old_text) != *old {
+                if TextPrint::of(&old_text) != old {
                     return Err(has_changed(&self.path));
                 }
-                match new {
-                    Some((text, _)) => copy.put_new(&spool.read(*text)?, &old_text)?,
-                    None => shift.deleted += 1,
-                }
+                copy.put_new(&spool.read(text)?, &old_text)?;
                 // The blank lines after a game go with it.
-                let removed = old.length + copy.as_far_as(next, new.is_none())?;
-                shift.new = new.map(|(_, print)| print);
-                shift.bytes += shift.new.map_or(0, |new| new.length) as i64 - removed as i64;
+                let removed = old.length + copy.as_far_as(next, new.length == 0)?;
+                shift.new = (!is_deletion).then_some(new);
+                shift.deleted += usize::from(is_deletion);
+                shift.bytes += new.length as i64 - removed as i64;
                 shifts.insert(offset, shift);
             }
             copy.finish()
@@ -200,6 +220,10 @@ impl FileSplices {
         if draft.games.is_some_and(|[before, after]| before != after + self.deleted()) {
             return Err(left_alone(&self.path, "two of its games would run together")
                 .with_help("`tura convert` ends each game with its result"));
+        }
+        if draft.games.is_some_and(|[_, after]| after == 0) {
+            return Err(left_alone(&self.path, "no game would be left")
+                .with_help("check the search, or delete the file yourself"));
         }
         Ok((draft, shifts))
     }

@@ -97,7 +97,9 @@ impl<'c> Transfer<'c> {
     }
 
     fn write(&mut self, length: usize) -> Result<()> {
-        let bytes = self.input.stored_as.encode(&self.unwritten[..length])?;
+        let bytes = self.input.stored_as.encode(&self.unwritten[..length]).map_err(|error| {
+            error.with_better_help("`tura convert` writes the file in UTF-8, which has them all; until then, save to a new file after `encoding utf-8`".into())
+        })?;
         self.out.write_all(&bytes).map_err(|cause| Error::file("write", self.path, &cause))?;
         self.unwritten.drain(..length);
         Ok(())

@@ -209,7 +209,7 @@ pub fn remember_new(
 fn remember(executor: &mut Executor, latest: LatestSearch) -> Result<()> {
     let open = executor.open_games()?;
     open.latest = Some(Arc::new(latest));
-    open.shown_match = None;
+    (open.shown_match, open.deleted_matches) = (None, 0);
     Ok(())
 }
 
@@ -235,7 +235,8 @@ pub fn latest_if_any(executor: &mut Executor) -> Result<Option<Arc<LatestSearch>
             let matches = counted(latest.matches.len(), "match");
             executor.note(format!("The search now has {matches}, numbered anew."))?;
         }
-        executor.open_games()?.latest = Some(Arc::new(latest));
+        let open = executor.open_games()?;
+        (open.latest, open.deleted_matches) = (Some(Arc::new(latest)), 0);
     }
     Ok(executor.open_games()?.latest.clone())
 }

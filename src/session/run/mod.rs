@@ -164,8 +164,7 @@ impl<'e> Executor<'e> {
         }
         let checkpoint = self.state.checkpoint();
         let seed = self.state.settings.seed;
-        let unsaved =
-            self.state.editor.unsaved().map(|place| (self.state.present_game(), place.name()));
+        let unsaved = self.state.unsaved().map(|name| (self.state.present_game(), name));
         let outcome =
             run(self).and_then(|()| unsaved.map_or(Ok(()), |it| self.tell_if_put_aside(it)));
         self.queries.clear();
@@ -181,7 +180,7 @@ impl<'e> Executor<'e> {
 
     /// The game had unsaved edits before the statement.
     fn tell_if_put_aside(&mut self, (game, name): (Saved, String)) -> Result<()> {
-        let goes_on = self.state.editor.unsaved().is_some_and(|place| place.name() == name);
+        let goes_on = self.state.unsaved().is_some_and(|now| now == name);
         if game == self.state.present_game() || goes_on {
             return Ok(());
         }

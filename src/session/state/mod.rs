@@ -193,8 +193,9 @@ impl State {
         Saved::Game(self.editor.game_number())
     }
 
-    pub fn has_unsaved_edits(&self) -> bool {
-        self.editor.unsaved().is_some()
+    /// What the game is called, if it has edits that are in no file.
+    pub fn unsaved(&self) -> Option<String> {
+        self.editor.unsaved().map(home::Place::name)
     }
 
     pub fn position(&self) -> &Position {

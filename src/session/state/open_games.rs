@@ -4,7 +4,7 @@ use std::sync::{Arc, Weak};
 
 use crate::chess::Notation;
 use crate::ops::{Grouping, Heading, Search, Table};
-use crate::store::{Address, Collection, Selection, Sides};
+use crate::store::{Address, Collection, Selection, Sides, Stamp};
 
 #[derive(Clone)]
 pub struct OpenGames {
@@ -13,6 +13,10 @@ pub struct OpenGames {
     pub filters: Vec<Arc<AppliedFilter>>,
     pub latest: Option<Arc<LatestSearch>>,
     pub shown_match: Option<ShownMatch>,
+    /// How many of the latest matches `delete game` has taken.
+    pub deleted_matches: usize,
+    /// Of the files, after the session last changed one itself.
+    pub own_stamps: Vec<Stamp>,
 }
 
 /// The match of the latest search that was last put on the board.
@@ -95,6 +99,8 @@ impl OpenGames {
             filters: Vec::new(),
             latest: None,
             shown_match: None,
+            deleted_matches: 0,
+            own_stamps: Vec::new(),
         }
     }
 

@@ -57,7 +57,7 @@ pub const CASES: &[(Rule, &[&str], &[&str])] = &[
     (variation_command, &["variation 1"], &["variation"]),
     (promote_command, &["promote", "promote 1"], &["promotes"]),
     (delete_command, &["delete", "delete 1", "delete rest"], &["deleted"]),
-    (delete_game_command, &["delete game 3", "delete game i + 1"], &["delete game", "delete games 3"]),
+    (delete_game_command, &["delete game 3", "delete game i + 1", "delete game"], &["delete games 3"]),
     (delete_matches_command, &["delete matches"], &["delete matches 2", "delete match"]),
     (comment_command, &["comment", "comment \"a\""], &["comment {a}"]),
     (tag_command, &["tag White \"a\"", "tag @Round 2"], &["tag White", "tag \"White\" 1"]),

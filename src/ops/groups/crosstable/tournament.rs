@@ -249,10 +249,10 @@ impl Tournament {
         let fewer: Vec<_> = pairs().filter(|pair| meetings(pair) < meetings(&most)).collect();
         let told = |pair: &(usize, usize)| {
             let (one, other) = (quoted(&players[pair.0].name), quoted(&players[pair.1].name));
-            format!("{one} and {other} have {}", counted(meetings(pair), "game"))
+            format!("{one} and {other} have met {}", counted(meetings(pair), "time"))
         };
         let others = if fewer.len() > 1 {
-            format!("; {} have fewer in all", counted(fewer.len(), "pair"))
+            format!("; {} have met less often in all", counted(fewer.len(), "pair"))
         } else {
             String::new()
         };

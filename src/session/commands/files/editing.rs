@@ -10,13 +10,12 @@ use crate::error::{Error, Result};
 use crate::ops::{Fetched, Origin, Spliced, Splices};
 use crate::render::{Meter, Output};
 use crate::session::commands::Effect::{Outside, Writes};
-use crate::session::commands::searching::{
-    latest_if_any, latest_matches, load_match, match_number,
-};
+use crate::session::commands::searching::{latest_matches, load_match, match_number};
 use crate::session::commands::{Argument, Command};
 use crate::session::run::{Executor, Purpose};
 use crate::session::state::home::Place;
-use crate::store::{Notice, Observer, has_index, update_index};
+use crate::session::state::open_games::{FilterChoice, LatestSearch, OpenGames};
+use crate::store::{Notice, Observer, Stamp, has_index, update_index};
 use crate::syntax::Rule;
 use crate::syntax::ast::Phrase;
 use crate::words::counted;
@@ -38,7 +37,7 @@ pub fn put_back(executor: &mut Executor) -> Result<()> {
         unreachable!("the caller has looked");
     };
     let game = editor.game().clone();
-    splice(executor, true, |splices| splices.replace(&origin, &game))?;
+    splice(executor, true, |splices| splices.replace(&origin, game))?;
     let editor = &mut executor.state.editor;
     if let Some(home) = editor.home().filter(|_| executor.purpose == Purpose::Real) {
         editor.set_home(home.place.clone());
@@ -55,21 +54,36 @@ pub fn note_outside_loop(executor: &mut Executor, note: String) -> Result<()> {
 }
 
 fn delete_game(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
-    let number = match_number(executor, phrase.argument(), "delete game")?;
-    let place = latest_matches(executor)?.matches[number - 1];
+    let number = phrase.optional(0).ok_or_else(|| {
+        Error::syntax("`delete game` needs a number")
+            .with_help("`list` numbers the games; for several, `find` them and `delete matches`")
+    })?;
+    let latest = listed_matches(executor)?;
+    let place = latest.matches[match_number(executor, number, "delete game")? - 1];
     let (Fetched { loaded, origin }, _) = load_match(executor, place)?;
     splice(executor, false, |splices| splices.delete(&origin))?;
+    let of_game = latest.matches.iter().filter(|other| other.address == place.address);
+    executor.open_games()?.deleted_matches += of_game.count();
     let headline = Some(loaded.game.tags().headline()).filter(|headline| !headline.is_empty());
     let headline = headline.map_or(".".into(), |headline| format!(": {headline}"));
     executor.say(format!("Deleted {}{headline}", origin.name()))
 }
 
 fn delete_matches(executor: &mut Executor, _: &Phrase) -> Result<()> {
-    if latest_if_any(executor)?.is_none() && executor.working_set()?.is_none() {
+    let latest = listed_matches(executor)?;
+    let filters = &executor.open_games()?.filters;
+    let is_unique = filters.iter().any(|filter| matches!(filter.choice, FilterChoice::Unique(_)));
+    if latest.search.condition.is_none() && is_unique {
+        return Err(Error::value(
+            "after `filter unique`, the matches are the games to keep, and not their doubles",
+        )
+        .with_help("`tura convert FILE --unique -o FILE --overwrite` drops the doubles"));
+    }
+    if latest.search.condition.is_none() && latest.search.within.is_none() {
         return Err(Error::value("nothing has been searched for, so this would delete every game")
             .with_help("choose the games with `find` first"));
     }
-    let mut games: Vec<_> = latest_matches(executor)?.matches.iter().map(|it| it.address).collect();
+    let mut games: Vec<_> = latest.matches.iter().map(|it| it.address).collect();
     games.sort_by_key(|game| game.number);
     games.dedup();
     let (collection, interrupt) =
@@ -80,6 +94,22 @@ fn delete_matches(executor: &mut Executor, _: &Phrase) -> Result<()> {
         })
     })?;
     executor.say(format!("Deleted {}.", counted(games.len(), "game")))
+}
+
+/// The latest matches, unless a change to the files has given their numbers to games that the user cannot
+/// expect there.
+fn listed_matches(executor: &mut Executor) -> Result<Arc<LatestSearch>> {
+    let OpenGames { collection, latest, deleted_matches, own_stamps, .. } =
+        executor.open_games()?.clone();
+    let now = latest_matches(executor)?;
+    let Some(listed) = latest.filter(|listed| !Arc::ptr_eq(listed, &now)) else { return Ok(now) };
+    if collection.stamps().eq(own_stamps)
+        && now.matches.len() + deleted_matches == listed.matches.len()
+    {
+        return Ok(now);
+    }
+    Err(Error::value("the matches have changed since they were listed, so nothing is deleted")
+        .with_help("`list` shows them as they are now"))
 }
 
 /// Makes a change at once, or inside `for match` when that ends. `is_of_board` if it saves the game there.
@@ -141,6 +171,10 @@ fn write(executor: &mut Executor, splices: Splices, is_of_board: bool) -> Result
     let files = splices.write(executor.interrupt, executor.purpose != Purpose::Real)?;
     drop(meter);
     files.iter().for_each(|file| executor.state.editor.follow(file, is_of_board));
+    if let Some(open) = executor.state.open_games.as_mut().filter(|_| !files.is_empty()) {
+        open.own_stamps =
+            open.collection.paths().iter().filter_map(|path| Stamp::of_path(path).ok()?).collect();
+    }
     for Spliced { path, options, shrinkage, .. } in &files {
         if let Some(shrinkage) = shrinkage {
             executor.out.emit(Output::Remark(shrinkage.to_string()))?;
