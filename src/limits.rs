@@ -82,8 +82,10 @@ pub const TREE_MOVES: usize = 10_000_000;
 /// Bytes of a Polyglot book.
 pub const BOOK_BYTES: usize = 1 << 30;
 
-/// Games on one page for a browser, and puzzles on one sheet.
-pub const PAGE_GAMES: usize = 1_000;
+/// Games or puzzles on one page.
+pub const PAGE_GAMES: usize = 20_000;
+/// Moves to find on a trainer's page, each of which comes with all that are legal.
+pub const TRAINER_MOVES: usize = 100_000;
 
 /// Players of a round robin, each of whom has a column.
 pub const GRID_PLAYERS: usize = 200;

@@ -10,7 +10,7 @@ use super::{Color, Diagram, Move, Position};
 use crate::chess::{self, Annotation, Comment, GameResult, Notation, Tags};
 use crate::pgn::{self, Loaded};
 use crate::pipeline::with_deep_stack;
-use crate::render::GamePage;
+use crate::render::{GamePage, Look};
 use crate::words::counted;
 use crate::{Error, ErrorKind, limits, ops};
 
@@ -142,7 +142,11 @@ impl Game {
 
     /// A page on which it can be stepped through, and which needs no other file.
     pub fn html(&self) -> String {
-        let page = GamePage { notation: Notation::SAN, orientation: chess::Color::White };
+        let page = GamePage {
+            notation: Notation::SAN,
+            orientation: chess::Color::White,
+            look: Look::Board,
+        };
         page.whole(&self.tree, chess::NodeId::ROOT)
     }
 

@@ -44,8 +44,9 @@ pub use notation::{Notation, Style};
 pub use notes::commands::{
     ClockEval, CommentValue, Drawing, DrawingColor, EngineNote, comment_commands, comment_values,
 };
+pub use notes::glyph::Nag;
 pub use notes::judgement::{Judgement, accuracy, chances_lost, win_chance};
 pub use notes::score::{Evaluation, Score};
 pub use notes::strip::Annotation;
-pub use notes::{Comment, Nag, Notes};
+pub use notes::{Comment, Notes};
 pub use stipulation::{Goal, Length, Play, Stipulation};

@@ -12,6 +12,8 @@ type Choice = (Format, &'static [&'static str], &'static str);
 const JSON: Choice = (Format::Json, &["json"], "One object a line");
 const CSV: Choice = (Format::Csv, &["csv"], "With a header row");
 const PARQUET: Choice = (Format::Parquet, &["parquet"], "Typed columns, for data frames");
+const HANDOUT: Choice =
+    (Format::Handout, &["handout"], "A page of the games to print, in two columns");
 
 pub const GAMES: &[Choice] = &[
     (Format::Pgn, &["pgn"], "PGN's export format, with variations and comments"),
@@ -26,6 +28,7 @@ pub const GAMES: &[Choice] = &[
     (Format::Fen, &["fen"], "The final position"),
     (Format::Epd, &["epd"], "The final position, with the tags as operations"),
     (Format::Html, &["html"], "A page for a browser, with a board"),
+    HANDOUT,
 ];
 
 pub const MATCHES: &[Choice] = &[
@@ -36,12 +39,15 @@ pub const MATCHES: &[Choice] = &[
     ),
     (Format::Pgn, &["pgn"], "The games, byte for byte"),
     (Format::Fen, &["fen"], "The matching position"),
+    (Format::Epd, &["epd"], "The matching position, with its solution as bm and the tags"),
     JSON,
     CSV,
     (Format::Tsv, &["tsv"], "The columns of csv, with tabs and no header"),
     PARQUET,
     (Format::Html, &["html"], "A page for a browser, with each game at its match"),
     (Format::Sheet, &["sheet"], "A page of puzzles to print, with solutions"),
+    (Format::Trainer, &["trainer"], "A page on which the puzzles are solved"),
+    HANDOUT,
 ];
 
 pub const ROWS: &[Choice] = &[

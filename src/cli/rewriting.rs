@@ -7,7 +7,7 @@ use super::args::{Chosen, ConvertArgs, MergeArgs, OutputArgs};
 use super::expressions::{columns, expression, tag_setting};
 use super::formats::GAMES;
 use super::{App, signals};
-use crate::chess::{Game, Letters};
+use crate::chess::{Game, Letters, Move};
 use crate::error::{Error, Result};
 use crate::io::{Format, is_compressed};
 use crate::limits;
@@ -15,9 +15,7 @@ use crate::ops::{
     self, GameCounts, GameOutput, MergeRequest, OutputRules, OutputWatch, Request, Rewrite,
     RewriteRequest, Trimming, WriteGame,
 };
-use crate::render::{
-    DOCTYPE, GamePage, GameWriter, OnFault, Reporter, Sink, merge_summary, unique_summary,
-};
+use crate::render::{DOCTYPE, GameWriter, OnFault, Reporter, Sink, merge_summary, unique_summary};
 use crate::store::{Collection, Scan};
 
 /// Adds text to the output, which may be the reporter's.
@@ -28,12 +26,15 @@ impl App {
         let format = args.format()?;
         let request = self.rewrite_request(args, format)?;
         let rewrite = self.checked(&request, Rewrite::new)?;
-        let writer = &GameWriter { format, letters: args.letters };
-        let write = &|game: &Game| writer.write(game);
+        let writer = &GameWriter { format, letters: args.letters, is_hidden: args.hidden };
+        let write = &|game: &Game, way: &[Move]| writer.write(game, way);
         let watch = &self.output_watch();
-        let rules = args.output.rules(&args.games.files, format, watch);
-        // With --set, --where is easily taken to say which games are changed, not which are kept.
-        if let (Some(path), [_, ..]) = (args.only_file(), &args.settings[..]) {
+        let stored_as = if format.is_page() { Format::Html } else { format };
+        let rules = args.output.rules(&args.games.files, stored_as, watch);
+        // With these, --where is easily taken to say which games are changed, not which are kept.
+        if let Some(path) =
+            args.only_file().filter(|_| args.from_match || !args.settings.is_empty())
+        {
             args.games.refuse_loss(&rules.file(path)?, path)?;
         }
         let scan = Scan {
@@ -43,7 +44,7 @@ impl App {
         let mut reporter = Reporter::new(&mut self.printer, "converting", OnFault::FailAtEnd);
         let counts = if let (Some(folder), Some(_)) = (&args.output.path, &args.split) {
             let folder = rules.folder(folder)?;
-            let frame = |value: &str| writer.frame(args.title.as_deref().unwrap_or(value));
+            let frame = |value: &str| writer.frame(args.title.as_deref().or(Some(value)));
             let mut held = rewrite.hold(scan, write, &mut reporter)?;
             held.counts = reporter.complete(held.counts);
             folder.write(held, frame, &mut reporter)?
@@ -52,14 +53,12 @@ impl App {
                 [] => rewrite.run(scan, write, reporter, put),
                 ranges => write_numbered(scan, ranges, &request.trimming, write, reporter, put),
             };
-            write_out(&args.output, rules, &mut reporter, |reporter, put| match format {
-                Format::Html => write_page(
-                    writer.frame(args.title.as_deref().unwrap_or(GamePage::USUAL_TITLE)),
-                    games,
-                    reporter,
-                    put,
-                ),
-                _ => games(reporter, put),
+            write_out(&args.output, rules, &mut reporter, |reporter, put| {
+                if format.is_page() {
+                    write_page(writer.frame(args.title.as_deref()), games, reporter, put)
+                } else {
+                    games(reporter, put)
+                }
             })?
         };
         if request.unique_by.is_some() {
@@ -77,13 +76,14 @@ impl App {
         let check = |setting| tag_setting(setting, self.session.environment());
         Ok(RewriteRequest {
             games: args.order.applied_to(games)?,
+            is_from_match: args.from_match,
             unique_by: compared.or(args.unique.then(Vec::new)),
             settings: args.settings.iter().map(check).collect::<Result<_>>()?,
             trimming: Trimming { plies: args.plies, stripped: args.strip.clone() },
             split: args.split.as_deref().map(|text| expression("--split", text)).transpose()?,
             lists_dropped: args.list_dropped,
             is_standard_pgn: format == Format::Pgn && args.letters == Letters::English,
-            is_for_page: format == Format::Html,
+            is_for_page: format.is_page(),
         })
     }
 
@@ -111,8 +111,9 @@ impl App {
                 return Ok(book.counts);
             }
             let tree = request.tree(None, scan, reporter)?;
-            let writer = GameWriter { format: Format::Pgn, letters: Letters::English };
-            let text = writer.write(&tree.product)?;
+            let writer =
+                GameWriter { format: Format::Pgn, letters: Letters::English, is_hidden: false };
+            let text = writer.write(&tree.product, &[])?;
             put(reporter, &text)?;
             if text.len() > limits::GAME_BYTES {
                 reporter.warn(too_long_to_read())?;
@@ -158,8 +159,11 @@ impl ConvertArgs {
     }
 
     pub(super) fn check_page_flags(&self) -> Result<(), &'static str> {
-        if self.title.is_some() && self.named_format() != Format::Html {
-            return Err("--title is for --to html");
+        if self.title.is_some() && !self.named_format().is_page() {
+            return Err("--title is for --to html or handout");
+        }
+        if self.hidden && self.named_format() != Format::Html {
+            return Err("--hidden is for --to html");
         }
         Ok(())
     }

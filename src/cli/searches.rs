@@ -8,12 +8,14 @@ use super::expressions::{columns, expression};
 use crate::chess::PositionPattern;
 use crate::error::Result;
 use crate::io::Format;
-use crate::limits;
-use crate::ops::{self, Column, Grouping, Request, Search, Select};
-use crate::pgn::pattern_given;
+use crate::ops::{self, Column, Grouping, Puzzle, Request, Search, Select};
+use crate::pgn::{Depth, Needs, Reader, pattern_given};
 use crate::query::Environment;
-use crate::render::{MatchPage, MatchPrinter, OnFault, Reporter, Sink, TablePrinter, TableView};
+use crate::render::{
+    Look, MatchPage, MatchPrinter, OnFault, PageWords, Reporter, Sink, TablePrinter, TableView,
+};
 use crate::store::Scan;
+use crate::{limits, undecoded};
 
 impl App {
     pub(super) fn find(&mut self, args: &FindArgs) -> Result<()> {
@@ -39,8 +41,8 @@ impl App {
             }
             request.columns.extend(given);
         }
-        if args.is_for_page() {
-            return self.find_for_page(request, args);
+        if args.needs_games() {
+            return self.find_in_games(request, args);
         }
         let mut search = self.checked(&request, Request::listing)?;
         if args.format == Format::Pgn && !args.count {
@@ -61,22 +63,39 @@ impl App {
         })
     }
 
-    fn find_for_page(&mut self, mut request: Request, args: &FindArgs) -> Result<()> {
+    fn find_in_games(&mut self, mut request: Request, args: &FindArgs) -> Result<()> {
         if let Some(solution) = &args.solution {
             request
                 .columns
                 .push(Column { value: expression("--solution", solution)?, alias: None });
         }
-        // One more than fits is enough to know that they do not.
-        let limit = Some(request.limit.unwrap_or(usize::MAX).min(limits::PAGE_GAMES + 1));
-        let search = Search { with_text: true, limit, ..self.checked(&request, Request::listing)? };
-        let mut page = MatchPage::new(args.format, self.session.state.settings.game_page());
+        let mut search = Search { with_text: true, ..self.checked(&request, Request::listing)? };
+        if args.format == Format::Handout {
+            search.select = Select::One;
+        }
+        let mut page = args.format.is_page().then(|| {
+            // One more than fits is enough to know that they do not.
+            search.limit = Some(request.limit.unwrap_or(usize::MAX).min(limits::PAGE_GAMES + 1));
+            let setting = self.session.state.settings.game_page(Look::of(args.format, args.hidden));
+            let words =
+                PageWords { title: args.title.clone(), task: args.task.clone(), side: args.side };
+            MatchPage::new(args.format, setting, words)
+        });
         self.scanning(&args.games, |scan, reporter| {
-            ops::find(&search, scan, reporter, |_, row| {
-                let (game, node) = ops::game_of(&row.hit, scan.collection.options())?;
-                page.add(&game, node, row.hit.columns.last())
+            let reader = &mut Reader::new(scan.collection.options(), Needs::of(Depth::Tree));
+            ops::find(&search, scan, reporter, |reporter, row| {
+                let ((game, node), solution) =
+                    (ops::game_of(&row.hit, reader)?, row.hit.columns.last());
+                match &mut page {
+                    Some(page) => page.add(game, node, solution),
+                    None => {
+                        let record = Puzzle::solved(game, node, solution)?.epd() + "\n";
+                        reporter.write(&undecoded::bytes_of(&record))
+                    }
+                }
             })?;
-            reporter.write_all(page.html(args.title.as_deref()))?;
+            let Some(page) = &page else { return Ok(()) };
+            reporter.write_all(page.html())?;
             page.warning().map_or(Ok(()), |warning| reporter.warn(warning))
         })
     }
@@ -182,18 +201,24 @@ impl App {
 }
 
 impl FindArgs {
-    fn is_for_page(&self) -> bool {
-        matches!(self.format, Format::Html | Format::Sheet)
+    fn needs_games(&self) -> bool {
+        self.format.is_page() || self.format == Format::Epd
     }
 
     pub(super) fn check_page_flags(&self) -> Result<(), &'static str> {
-        let is_page = self.is_for_page();
-        let complaint = if self.solution.is_some() && self.format != Format::Sheet {
-            "--solution is for --format sheet"
-        } else if self.title.is_some() && !is_page {
-            "--title is for --format html or sheet"
-        } else if is_page && !self.columns.is_empty() {
-            "a page has no columns; a sheet takes --solution"
+        let format = self.format;
+        let complaint = if self.solution.is_some() && !format.holds_solutions() {
+            "--solution is for --format sheet, trainer or epd"
+        } else if self.task.is_some() && !format.sets_tasks() {
+            "--task is for --format sheet or trainer"
+        } else if self.side.is_some() && format != Format::Trainer {
+            "--side is for --format trainer"
+        } else if self.hidden && format != Format::Html {
+            "--hidden is for --format html"
+        } else if self.title.is_some() && !format.is_page() {
+            "--title is for --format html, sheet, trainer or handout"
+        } else if self.needs_games() && !self.columns.is_empty() {
+            "this format has no columns; puzzles take --solution"
         } else {
             return Ok(());
         };

@@ -22,8 +22,12 @@ pub enum Format {
     Json,
     Parquet,
     Html,
-    /// A page of puzzles.
+    /// A page of puzzles to print.
     Sheet,
+    /// A page on which puzzles are solved.
+    Trainer,
+    /// A page of games to print.
+    Handout,
     Svg,
     Script,
     /// Polyglot's.
@@ -69,6 +73,19 @@ impl Format {
     /// Whether tura reads games or positions from it.
     pub fn holds_games(self) -> bool {
         matches!(self, Self::Pgn | Self::Fen | Self::Epd)
+    }
+
+    pub fn is_page(self) -> bool {
+        matches!(self, Self::Html | Self::Sheet | Self::Trainer | Self::Handout)
+    }
+
+    /// Whether it is a page that asks for moves.
+    pub fn sets_tasks(self) -> bool {
+        matches!(self, Self::Sheet | Self::Trainer)
+    }
+
+    pub fn holds_solutions(self) -> bool {
+        self.sets_tasks() || self == Self::Epd
     }
 
     /// Whether it is a table with a line for each row, which can be added to.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Loaded, Start};
-use crate::chess::{Game, Position, Stated, Tags};
+use crate::chess::{Game, Move, Notation, Position, Stated, Tags};
 use crate::error::{Error, Result};
 use crate::source::{Source, Span, Spanned};
 use crate::syntax::ast::EpdLine;
@@ -65,9 +65,19 @@ pub fn game_of(EpdLine { setup, operations, .. }: EpdLine) -> Result<Loaded> {
 /// An EPD record with the tags as its operations. Those about moves and analysis hold only at the
 /// game's first position, and the counters are written from the position.
 pub fn write(position: &Position, game: &Game) -> String {
+    write_solved(position, game, &[])
+}
+
+/// Any best moves take the place of the game's own `bm`.
+pub fn write_solved(position: &Position, game: &Game, best: &[Move]) -> String {
     // A `-` would rule out the castling that a problem may need.
     let mut record = position.as_problem([]).epd();
-    for (name, value) in &game.tags().pairs {
+    if !best.is_empty() {
+        record += &format!(" bm {};", Notation::SAN.sorted(position, best).join(" "));
+    }
+    for (name, value) in
+        game.tags().pairs.iter().filter(|(name, _)| name != "bm" || best.is_empty())
+    {
         let is_of_start = OF_MOVES.contains(&name.as_str()) || OF_ANALYSIS.contains(&name.as_str());
         if OF_POSITION.contains(&name.as_str()) || is_of_start && position != game.start() {
             continue;

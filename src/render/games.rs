@@ -1,7 +1,7 @@
 //! A game in each of the forms that `tura convert` writes.
 
-use super::GamePage;
-use crate::chess::{Color, Game, Letters, NodeId, Notation, Position, Style, Timeline};
+use super::{GamePage, Look};
+use crate::chess::{Color, Game, Letters, Move, NodeId, Notation, Position, Style, Timeline};
 use crate::error::{Error, Result};
 use crate::io::Format;
 use crate::pgn::epd;
@@ -10,19 +10,18 @@ use crate::undecoded;
 pub struct GameWriter {
     pub format: Format,
     pub letters: Letters,
+    /// On a page with a board, whether the moves to come are.
+    pub is_hidden: bool,
 }
 
 impl GameWriter {
     /// What stands before a file's games, and what after them.
-    pub fn frame(&self, title: &str) -> [String; 2] {
-        match self.format {
-            Format::Html => [GamePage::opening(title), GamePage::closing()],
-            _ => Default::default(),
-        }
+    pub fn frame(&self, title: Option<&str>) -> [String; 2] {
+        if self.format.is_page() { self.page().frame(title) } else { Default::default() }
     }
 
-    /// With its line end.
-    pub fn write(&self, game: &Game) -> Result<Vec<u8>> {
+    /// With its line end. A page opens as far along the way as the game still goes.
+    pub fn write(&self, game: &Game, way: &[Move]) -> Result<Vec<u8>> {
         let text = match self.format {
             Format::San => self.program(game, Style::San),
             Format::Long => self.program(game, Style::Long),
@@ -30,15 +29,19 @@ impl GameWriter {
             Format::Records => self.records(game)?,
             Format::Fen => game.main_line().last().fen(),
             Format::Epd => epd::write(game.main_line().last(), game),
-            Format::Html => {
-                let page =
-                    GamePage { notation: self.notation(Style::San), orientation: Color::White };
-                page.game(game, NodeId::ROOT)
+            Format::Html | Format::Handout => {
+                let shown = (1..=way.len()).rev().find_map(|plies| game.node_after(&way[..plies]));
+                self.page().game(game, shown.unwrap_or(NodeId::ROOT))
             }
             _ => game.pgn(self.notation(Style::San)) + "\n",
         };
         let text = text + "\n";
         Ok(if undecoded::is_in(&text) { undecoded::bytes_of(&text).into() } else { text.into() })
+    }
+
+    fn page(&self) -> GamePage {
+        let look = Look::of(self.format, self.is_hidden);
+        GamePage { notation: self.notation(Style::San), orientation: Color::White, look }
     }
 
     fn notation(&self, style: Style) -> Notation {

@@ -20,7 +20,7 @@ pub use games::GameWriter;
 #[cfg(feature = "cli")]
 pub use outline::OutlineWriter;
 pub use output::{Medium, Meter, Output, Sink, Unwatched};
-pub use page::{DOCTYPE, GamePage, MatchPage};
+pub use page::{DOCTYPE, GamePage, Look, MatchPage, PageWords};
 #[cfg(feature = "cli")]
 pub use reply::Reply;
 pub use report::analysis::{

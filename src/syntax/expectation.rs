@@ -164,6 +164,8 @@ fn describe(rule: Rule) -> Option<Expected> {
         move_label => "a move's number",
         caption_clause => "`caption`",
         title_clause => "`title`",
+        task_clause => "`task`",
+        hidden => "`hidden`",
         solution_clause => "`solution`",
         line_count => "`lines`",
         solve_option => "`tries`, `set`, `keep`, `all`",

@@ -322,7 +322,8 @@ impl<'t> Statements<'t> {
         let rest = self.visible();
         let after_first = &rest[self.first_word.map_or(0, str::len).min(rest.len())..];
         leading_word(after_first.trim_start()).is_some_and(|second| {
-            matches!(second, "all" | "table" | "sheet" | "fails" | "game") && is_users(second)
+            matches!(second, "all" | "table" | "sheet" | "trainer" | "handout" | "fails" | "game")
+                && is_users(second)
         }) && matched(Rule::shadowed_argument, rest).is_some()
     }
 

@@ -18,5 +18,6 @@ mod sandbox;
 mod stockfish;
 mod svg;
 mod terminal;
+mod trainer;
 mod transcripts;
 mod viewer;

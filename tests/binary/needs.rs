@@ -10,6 +10,7 @@ use crate::sandbox::search_path;
 pub enum Need {
     Stockfish,
     Chromium,
+    Firefox,
     /// 0.11 or later.
     Neovim,
     /// Every table of three and four men. A sandbox has them in `syzygy`.
@@ -34,6 +35,7 @@ impl Need {
         let lack = match self {
             Self::Stockfish if !is_installed("stockfish") => "Stockfish is not installed",
             Self::Chromium if !is_installed("chromium") => "Chromium is not installed",
+            Self::Firefox if !is_installed("firefox-esr") => "Firefox ESR is not installed",
             Self::Neovim if !has_neovim() => "Neovim 0.11 or later is not installed",
             Self::Syzygy if syzygy_folder().is_none() => "TURA_SYZYGY names no folder",
             _ => return true,

@@ -95,3 +95,16 @@ fn a_caption_never_breaks_the_board_apart() {
     let ranks: String = rows.iter().filter_map(|row| row.chars().nth(1)).take(8).collect();
     assert_eq!(ranks, "87654321", "{rows:#?}");
 }
+
+#[test]
+fn hidden_moves_appear_as_they_are_asked_for() {
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::plain(&sandbox, &[]);
+    terminal.enter("e4 $8 e5 (c5) Nf3");
+    terminal.resize(24, 80).press("view hidden\r").until_shown("are hidden");
+    assert!(!terminal.screen().contents().contains("e4"));
+    terminal.press(RIGHT).until_shown("[e4 □]").until_shown("the only sensible move");
+    assert!(!["e5", "c5"].iter().any(|mv| terminal.screen().contents().contains(mv)));
+    terminal.press("h").until_shown("> 1... e5 2. Nf3");
+    leave(&mut terminal, "q");
+}

@@ -14,7 +14,7 @@ pub(super) mod walk;
 
 use smallvec::SmallVec;
 
-use super::{Comment, Move, Notes, Position, Tags, Timeline};
+use super::{Annotation, Comment, GameResult, Move, Notes, Position, Tags, Timeline};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct NodeId(u32);
@@ -192,6 +192,27 @@ impl Game {
         let (_, approach) = self.fork_towards(id, |node| node == NodeId::ROOT);
         approach.into_iter().for_each(|node| timeline.play(self.move_to(node)));
         timeline
+    }
+
+    /// All that follows a node, with the comments on its position. A variation does not have the game's result.
+    pub fn starting_at(&self, first: NodeId) -> Self {
+        let mut game = Self::new(*self.line_to(first).last(), self.tags.clone());
+        if self.nesting_at(first) > 0 {
+            game.tags.remove("Result");
+            game.tags.last_token = Some(GameResult::Unknown);
+        }
+        let opening = game.notes_mut(NodeId::ROOT);
+        opening.comments = self.comments_after(first, 0).into();
+        opening.strip(Annotation::Clocks);
+        let mut pending = vec![(first, NodeId::ROOT)];
+        while let Some((parent, its_copy)) = pending.pop() {
+            for &child in self.children(parent) {
+                let copy = game.add_child(its_copy, self.move_to(child));
+                game.node_mut(copy).notes.clone_from(&self.node(child).notes);
+                pending.push((child, copy));
+            }
+        }
+        game
     }
 
     pub(super) fn new_node(&mut self, parent: NodeId, mv: Move) -> NodeId {

@@ -79,6 +79,27 @@ pub fn outside_commands(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// The pieces of a comment that are for a person: those outside the commands, and any words in one that is
+/// foreign.
+pub fn prose_in(text: &str) -> Vec<&str> {
+    let mut commands = comment_commands(text.as_bytes());
+    let mut pieces = Vec::new();
+    for outside in outside_commands(text) {
+        pieces.push(outside);
+        let foreign = commands.next().filter(|command| command.value() == CommentValue::Foreign);
+        let operands = foreign.and_then(|command| str::from_utf8(command.operands).ok());
+        pieces.extend(operands.iter().flat_map(|it| it.split('"')).filter(|it| is_prose(it)));
+    }
+    pieces
+}
+
+/// Data has figures, squares or moves, and at most the two letters of a language.
+fn is_prose(text: &str) -> bool {
+    let words =
+        text.split_whitespace().filter(|word| !word.contains(|it: char| it.is_ascii_digit()));
+    words.flat_map(str::chars).filter(|letter| letter.is_alphabetic()).count() > 2
+}
+
 /// `+0.35/20 1.2s`
 pub struct EngineNote {
     /// From the mover's side.
@@ -337,6 +358,17 @@ mod tests {
             (&["6.5/9", "1/2", "-0.35/20 3", "+1.5/2 is enough"], None),
         ] {
             comments.iter().for_each(|comment| assert_eq!(read(comment).eval, eval, "{comment}"));
+        }
+    }
+
+    #[test]
+    fn words_in_a_foreign_command_are_prose() {
+        for (comment, prose) in [
+            ("So [%note White wins a pawn on e5] here", "So White wins a pawn on e5 here"),
+            (r#"[%tqu "En","What now?","","","e2e4","",10]"#, "What now?"),
+            ("[%evp 0,3,25,-4][%mdl 4] [%c_effect e4;square;e4;type;Blunder] [%clk soon]", ""),
+        ] {
+            assert_eq!(Comment::paragraphs(comment).concat(), prose);
         }
     }
 

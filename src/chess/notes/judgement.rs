@@ -1,6 +1,6 @@
 //! Bad moves: how much of the winning chances they throw away, and how they are marked.
 
-use crate::chess::{Game, Nag, NodeId, Notes, Score};
+use crate::chess::{Color, Game, Nag, NodeId, Notes, Score};
 
 /// Of the curve that Lichess has fitted to its games.
 const STEEPNESS: f64 = 0.003_682_08;
@@ -111,9 +111,31 @@ impl Game {
         !self.move_to(id).is_null() && !is_bad
     }
 
-    /// The move that follows a node, or if that will not do the first alternative that will.
-    pub fn move_to_find(&self, id: NodeId) -> Option<NodeId> {
-        self.children(id).iter().copied().find(|&next| self.is_worth_finding(next))
+    /// The moves that follow a node and are worth finding, with the main one first.
+    pub fn moves_to_find(&self, id: NodeId) -> Vec<NodeId> {
+        self.children(id).iter().copied().filter(|&next| self.is_worth_finding(next)).collect()
+    }
+
+    /// Whether one who learns a side's moves is asked for this one.
+    pub fn is_asked_of(&self, side: Color, id: NodeId) -> bool {
+        let is_by_first_mover = self.ply(id) % 2 == 1;
+        is_by_first_mover == (self.start().turn() == side) && self.is_worth_finding(id)
+    }
+
+    /// Each line after a node that asks something of a side, by its first move that no earlier line has. The main
+    /// line comes first, and each line before those that branch from it.
+    pub fn lines_to_learn(&self, side: Color, start: NodeId) -> Vec<NodeId> {
+        let mut lines = Vec::new();
+        let mut unvisited: Vec<NodeId> = self.children(start).iter().rev().copied().collect();
+        while let Some(first) = unvisited.pop() {
+            if self.line_from(first).any(|node| self.is_asked_of(side, node)) {
+                lines.push(first);
+            }
+            let later = self.line_from(first).skip(1);
+            let branches: Vec<_> = later.flat_map(|node| self.variations_of(node)).collect();
+            unvisited.extend(branches.into_iter().rev());
+        }
+        lines
     }
 }
 

@@ -1,6 +1,7 @@
 //! What an annotator says about a move.
 
 pub(super) mod commands;
+pub(super) mod glyph;
 pub(super) mod judgement;
 pub(super) mod score;
 pub(super) mod strip;
@@ -8,56 +9,9 @@ pub(super) mod strip;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ClockEval, Color, CommentValue, Drawing, Evaluation, comment_commands, comment_values,
+    ClockEval, Color, CommentValue, Drawing, Evaluation, Nag, comment_commands, comment_values,
 };
-use commands::outside_commands;
-
-/// A numeric annotation glyph: `$1` is `!`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Nag(pub u8);
-
-impl Nag {
-    /// It says nothing.
-    pub const NULL: Self = Self(0);
-    pub const GOOD: Self = Self(1);
-    pub const MISTAKE: Self = Self(2);
-    pub const BLUNDER: Self = Self(4);
-    pub const DUBIOUS: Self = Self(6);
-    pub const NOVELTY: Self = Self(146);
-    /// As Scid numbers it.
-    pub const DIAGRAM: Self = Self(201);
-
-    /// If it judges the move itself.
-    pub fn mark(self) -> Option<&'static str> {
-        const MARKS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
-        MARKS.get(usize::from(self.0).checked_sub(1)?).copied()
-    }
-
-    /// If it says something else for which books have a sign. Some are paired for White and Black.
-    pub fn sign(self) -> Option<&'static str> {
-        Some(match self.0 {
-            7 => "□",
-            10 => "=",
-            13 => "∞",
-            14 => "+=",
-            15 => "=+",
-            16 => "±",
-            17 => "∓",
-            18 => "+-",
-            19 => "-+",
-            22 | 23 => "⨀",
-            32 | 33 => "⟳",
-            36 | 37 => "↑",
-            40 | 41 => "→",
-            44 | 45 => "=/∞",
-            132 | 133 => "⇆",
-            140 => "Δ",
-            142 => "⌓",
-            146 => "N",
-            _ => return None,
-        })
-    }
-}
+use commands::{outside_commands, prose_in};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Notes {
@@ -82,7 +36,7 @@ impl Comment {
 
     /// A comment's words, without its commands.
     pub fn paragraphs(text: &str) -> Vec<String> {
-        let prose = outside_commands(text).collect::<Vec<_>>().join(" ");
+        let prose = prose_in(text).join(" ");
         let tidy = |paragraph: &str| paragraph.split_whitespace().collect::<Vec<_>>().join(" ");
         prose.split("\n\n").map(tidy).filter(|paragraph| !paragraph.is_empty()).collect()
     }
@@ -122,7 +76,7 @@ impl Notes {
 
     /// The comments on one line, without commands such as `[%clk 0:03:00]`.
     pub fn prose(&self) -> String {
-        let words = self.comment_texts().flat_map(outside_commands).flat_map(str::split_whitespace);
+        let words = self.comment_texts().flat_map(prose_in).flat_map(str::split_whitespace);
         words.collect::<Vec<_>>().join(" ")
     }
 

@@ -38,6 +38,9 @@ pub struct ConvertArgs {
     /// Set a tag to a value, or with "" remove it; may be repeated
     #[arg(long = "set", value_name = "TAG=EXPRESSION", value_parser = setting)]
     pub settings: Vec<TagAssignment>,
+    /// Start each game at the position that --where has found
+    #[arg(long, requires = "conditions")]
+    pub from_match: bool,
     /// Cut every line after N plies
     #[arg(long, value_name = "N")]
     pub plies: Option<usize>,
@@ -50,6 +53,9 @@ pub struct ConvertArgs {
     /// The title of a page
     #[arg(long, value_name = "TEXT")]
     pub title: Option<String>,
+    /// Have a page hide the moves to come
+    #[arg(long)]
+    pub hidden: bool,
     /// The piece letters to write
     #[arg(long, value_name = "NAME", default_value = "en", value_parser = letters())]
     pub letters: Letters,
@@ -154,7 +160,7 @@ fn from_one_to(most: usize) -> RangedU64ValueParser<usize> {
     (1..=most as u64).into()
 }
 
-fn side() -> impl TypedValueParser<Value = Color> {
+pub(super) fn side() -> impl TypedValueParser<Value = Color> {
     let color =
         |word: String| if word.eq_ignore_ascii_case("white") { Color::White } else { Color::Black };
     PossibleValuesParser::new(["white", "black"]).map(color)

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use clap::{Arg, Args, CommandFactory};
 
 use super::Cli;
+use super::rewriting::side;
+use crate::chess::Color;
 use crate::cli::formats::{MATCHES, ROWS, one_of};
 use crate::io::Format;
 
@@ -28,12 +30,21 @@ pub struct FindArgs {
     /// Add a value to each match, perhaps with `as NAME`; may be repeated
     #[arg(long = "column", value_name = "EXPRESSION", allow_hyphen_values = true)]
     pub columns: Vec<String>,
-    /// The title of a page or a sheet
+    /// The title of a page
     #[arg(long, value_name = "TEXT")]
     pub title: Option<String>,
-    /// What a sheet gives as the solution, asked at each match [default: the next moves played]
+    /// What a sheet or a trainer asks [default: a problem's stipulation, or a study's first comment]
+    #[arg(long, value_name = "TEXT")]
+    pub task: Option<String>,
+    /// The solution on a sheet, in a trainer or in EPD, asked at each match [default: the next moves played]
     #[arg(long, value_name = "EXPRESSION", allow_hyphen_values = true)]
     pub solution: Option<String>,
+    /// Take each match for a repertoire, and have a trainer ask for this side's moves in all its lines
+    #[arg(long, ignore_case = true, value_parser = side(), conflicts_with_all = ["solution", "all"])]
+    pub side: Option<Color>,
+    /// Have a page of games hide the moves to come
+    #[arg(long)]
+    pub hidden: bool,
 }
 
 #[derive(Args)]

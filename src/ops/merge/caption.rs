@@ -87,5 +87,9 @@ pub fn fits_in_text([wins, losses, draws, unfinished]: Played) -> bool {
 /// The first move of one always has a caption.
 pub fn is_merged_tree(game: &Game) -> bool {
     let first = game.children(NodeId::ROOT).first();
-    first.is_some_and(|&first| game.notes(first).comment_texts().any(|text| CAPTION.is_match(text)))
+    first.is_some_and(|&first| caption_in(game.notes(first)).is_some())
+}
+
+pub fn caption_in(notes: &Notes) -> Option<&str> {
+    notes.comment_texts().filter(|text| CAPTION.is_match(text)).last()
 }

@@ -1,6 +1,6 @@
 //! Merging games into one tree, or into a book.
 
-mod caption;
+pub(super) mod caption;
 mod gathered;
 mod lines;
 mod transpositions;

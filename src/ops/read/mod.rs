@@ -13,7 +13,7 @@ use crate::chess::{Game, NodeId};
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
 use crate::io;
-use crate::pgn::{Chunk, Depth, FileFormat, FileGame, Needs, ReadOptions, Reader, ResolvedGame};
+use crate::pgn::{Chunk, Depth, FileFormat, FileGame, Needs, Reader, ResolvedGame};
 use crate::store::{
     Address, Choice, ChunkResults, Collection, Fetcher, GameNumber, Notice, Observer, Scan, Wanted,
     Worker,
@@ -75,10 +75,11 @@ fn up_to_fault(
     Ok(Fetched { loaded, origin })
 }
 
-/// The game of a match that has its text, as far as any fault, and the match's place in it.
-pub fn game_of(hit: &Hit, options: &ReadOptions) -> Result<(Game, NodeId)> {
+/// The game of a match that has its text, as far as any fault, and the match's place in it. The reader must be
+/// one of trees.
+pub fn game_of(hit: &Hit, reader: &mut Reader) -> Result<(Game, NodeId)> {
     let chunk = Chunk::of_bytes(hit.text.to_vec());
-    let game = Reader::new(options, Needs::of(Depth::Tree)).only_game(&chunk)?.game;
+    let game = reader.only_game(&chunk)?.game;
     let node = matching_node(&game, hit.variation, hit.ply)?;
     Ok((game, node))
 }

@@ -1,8 +1,10 @@
 //! Changing and writing each game, on the thread that read it.
 
+use std::borrow::Cow;
+
 use super::tags::{Retagged, text_of};
 use super::{Rewrite, WriteGame};
-use crate::chess::{Game, Notation};
+use crate::chess::{Game, Move, NodeId, Notation};
 use crate::error::Result;
 use crate::interrupt::Interrupt;
 use crate::ops::search::Gatherer;
@@ -21,6 +23,8 @@ pub enum RewriteOutcome {
 
 pub struct Rewritten {
     pub text: Vec<u8>,
+    /// For a page, the moves to its match.
+    pub way: Box<[Move]>,
     pub fingerprint: Option<Fingerprint>,
     /// The game as standard PGN, if a copy may yet add to it and the text is not that.
     pub source: Option<Vec<u8>>,
@@ -45,6 +49,19 @@ impl<'r, W: WriteGame> Rewriter<'r, W> {
         }
     }
 
+    /// Starts the game at its match, or gives the way there if a page needs that.
+    fn approach(&self, found: &Match, game: &mut Cow<Game>) -> Box<[Move]> {
+        let Rewrite { is_from_match, is_for_page, .. } = *self.rewrite;
+        let node = (is_from_match || is_for_page)
+            .then(|| game.node_at(found.point.variation, found.point.ply));
+        match node.flatten() {
+            None | Some(NodeId::ROOT) => {}
+            Some(node) if is_from_match => *game = Cow::Owned(game.starting_at(node)),
+            Some(node) => return game.line_to(node).moves().into(),
+        }
+        Box::default()
+    }
+
     /// It is asked at the match, with the tags as they have been set.
     fn part(&mut self, found: &Match, game: &Game) -> Result<String> {
         let (Some(split), Some(scratch)) = (&self.rewrite.split, &mut self.scratch) else {
@@ -67,6 +84,7 @@ impl<W: WriteGame> Gatherer for Rewriter<'_, W> {
         };
         let Rewrite { settings, trimming, is_unique, is_standard_pgn, .. } = self.rewrite;
         let (tag_values, compared) = found.columns.split_at(settings.len());
+        let way = self.approach(&found, &mut game);
         let fingerprint = is_unique.then(|| Fingerprint::of(&game, compared));
         for (setting, value) in settings.iter().zip(tag_values) {
             setting.apply(&mut game, value);
@@ -76,9 +94,10 @@ impl<W: WriteGame> Gatherer for Rewriter<'_, W> {
             Err(error) => return results.fail(error),
         };
         trimming.apply(&mut game);
-        match (self.write)(&game) {
+        match (self.write)(&game, &way) {
             Ok(text) => results.put(RewriteOutcome::Game(Rewritten {
                 text,
+                way,
                 fingerprint,
                 source: (*is_unique && !is_standard_pgn).then(|| standard_pgn(&game)),
                 rank: found.point.rank,

@@ -99,7 +99,7 @@ impl Holder {
                 |text: &[u8]| self.reader.only_game(&Chunk::of_bytes(text.trim_ascii_end().into()));
             let mut game = read(&own)?.game;
             absorb(&mut game, &read(other)?.game);
-            let text = spool.add(&write(&game)?)?;
+            let text = spool.add(&write(&game, &copy.way)?)?;
             self.parts[original.part].games[original.place].text = text;
             original.source =
                 if copy.source.is_some() { spool.add(&standard_pgn(&game))? } else { text };
@@ -108,7 +108,7 @@ impl Holder {
     }
 
     pub fn add(&mut self, number: GameNumber, game: Rewritten) -> Result<()> {
-        let Rewritten { text, fingerprint, source, rank, part } = game;
+        let Rewritten { text, fingerprint, source, rank, part, .. } = game;
         *self.texts.progress.total_bytes.get_or_insert(0) += text.len() as u64;
         let place = *self.places.entry(part).or_insert_with_key(|value| {
             self.parts.push(SplitPart { value: value.clone(), games: Vec::new() });

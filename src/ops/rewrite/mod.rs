@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use super::read::numbered_games;
 use super::{Request, Search};
-use crate::chess::{Annotation, Game};
+use crate::chess::{Annotation, Game, Move};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::pgn::{Chunk, Depth, Needs, Reader};
@@ -27,6 +27,8 @@ use held::Holder;
 pub struct RewriteRequest {
     /// Its conditions, its order and its limit.
     pub games: Request,
+    /// Whether each game is to start at its match.
+    pub is_from_match: bool,
     /// What is compared beside the moves; if nothing is named, the usual rule holds.
     pub unique_by: Option<Vec<Sourced>>,
     pub lists_dropped: bool,
@@ -68,6 +70,7 @@ pub struct GameCounts {
 pub struct Rewrite {
     /// Its columns are the values of the tags, and then those that tell duplicates.
     search: Search,
+    is_from_match: bool,
     is_unique: bool,
     lists_dropped: bool,
     is_standard_pgn: bool,
@@ -77,9 +80,9 @@ pub struct Rewrite {
     is_for_page: bool,
 }
 
-/// How a game is put into words.
-pub trait WriteGame: Fn(&Game) -> Result<Vec<u8>> + Sync {}
-impl<W: Fn(&Game) -> Result<Vec<u8>> + Sync> WriteGame for W {}
+/// How a game is put into words. A page is given the moves to its match too.
+pub trait WriteGame: Fn(&Game, &[Move]) -> Result<Vec<u8>> + Sync {}
+impl<W: Fn(&Game, &[Move]) -> Result<Vec<u8>> + Sync> WriteGame for W {}
 
 impl Rewrite {
     pub fn new(request: &RewriteRequest, environment: Environment) -> Result<Self> {
@@ -99,6 +102,7 @@ impl Rewrite {
         }
         Ok(Self {
             search: search.with_trees(),
+            is_from_match: request.is_from_match,
             is_unique: request.unique_by.is_some(),
             settings: request.settings.clone(),
             trimming: request.trimming.clone(),
@@ -235,7 +239,7 @@ fn convert_one(
             if !resolved.is_cut {
                 let mut game = Cow::Owned(resolved.game);
                 trimming.apply(&mut game);
-                output = write(&game).map_err(|fault| faults.push(fault)).ok();
+                output = write(&game, &[]).map_err(|fault| faults.push(fault)).ok();
             }
         }
     }

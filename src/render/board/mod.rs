@@ -2,7 +2,7 @@
 //! square.
 
 pub(super) mod notes;
-pub(super) mod shapes;
+mod shapes;
 pub(super) mod svg;
 pub(super) mod viewer;
 

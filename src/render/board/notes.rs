@@ -5,18 +5,20 @@ use crate::words::clock_face;
 
 /// As `Nf3!? ±`.
 pub fn marked_move(game: &Game, node: NodeId, before: &Position, notation: Notation) -> String {
-    let notes = game.notes(node);
-    let mut text = notation.write(before, game.move_to(node)) + notes.mark().unwrap_or_default();
-    for sign in notes.nags.iter().filter_map(|nag| nag.sign()) {
-        text += " ";
-        text += sign;
-    }
-    text
+    with_glyphs(notation.write(before, game.move_to(node)), game.notes(node))
 }
 
 /// As `12. Nf3!? ±`.
 pub fn numbered_move(game: &Game, node: NodeId, before: &Position, notation: Notation) -> String {
-    format!("{} {}", before.move_label(), marked_move(game, node, before, notation))
+    with_glyphs(notation.numbered(before, game.move_to(node)), game.notes(node))
+}
+
+fn with_glyphs(mv: String, notes: &Notes) -> String {
+    let marked = mv + notes.mark().unwrap_or_default();
+    let signs = |lead| {
+        notes.nags.iter().filter(move |nag| nag.leads() == lead).filter_map(|nag| nag.sign())
+    };
+    signs(true).chain([&*marked]).chain(signs(false)).collect::<Vec<_>>().join(" ")
 }
 
 /// So many plies from a move on, numbered as in a book.

@@ -4,13 +4,14 @@ use std::fmt::Write;
 
 use super::shapes::{FILE_GLYPHS, RANK_GLYPHS, piece};
 use super::{Highlight, files_seen_by, ranks_seen_by};
-use crate::chess::{BitBoard, Color, Drawing, DrawingColor, Square};
+use crate::chess::{BitBoard, Color, Drawing, DrawingColor, Piece, Position, Square, color_name};
 use crate::render::Diagram;
 use crate::words::{on_one_line, wrap};
 
 const SQUARE: usize = 100;
 const MARGIN: usize = 44;
 const SIDE: usize = 8 * SQUARE + 2 * MARGIN;
+const GROUND: &str = "#fbf8f1";
 /// So many letters of usual width fit under the board.
 const CAPTION_COLUMNS: usize = 46;
 const CAPTION_LINE: usize = 42;
@@ -28,15 +29,14 @@ impl Diagram {
         let mut svg = format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {SIDE} {height}\" width=\"{}\" \
              height=\"{}\" stroke-linecap=\"round\" stroke-linejoin=\"round\">\n\
-             <title>{}</title>\n<desc>{}</desc>\n<rect width=\"{SIDE}\" height=\"{height}\" fill=\"#fbf8f1\"/>\n",
+             <title>{}</title>\n<desc>{}</desc>\n<rect width=\"{SIDE}\" height=\"{height}\" fill=\"{GROUND}\"/>\n",
             SIDE / 2,
             height / 2,
             escape(title),
             self.position.fen(),
         );
         svg += &self.board();
-        svg += &self.turn_mark();
-        svg.extend(self.drawings.iter().map(|&drawing| self.drawing(drawing)));
+        svg += &self.marks();
         for (index, line) in caption.iter().enumerate() {
             let (x, y) = (SIDE / 2, SIDE + (index + 1) * CAPTION_LINE - 8);
             let _ = writeln!(
@@ -47,6 +47,47 @@ impl Diagram {
             );
         }
         svg + "</svg>\n"
+    }
+
+    /// The empty boards and the pieces, to which the diagrams of a page refer.
+    pub fn shared_shapes() -> String {
+        let board = |side| {
+            format!(
+                "<g id=\"squares-{}\">{}</g>",
+                color_name(side),
+                Self::of(Position::EMPTY, side).board()
+            )
+        };
+        let man = |man: Piece| format!("<g id=\"piece-{}\">{}</g>", man.letter(), piece(man));
+        let shapes: String =
+            Color::ALL.map(board).into_iter().chain(Piece::all().map(man)).collect();
+        format!(
+            "<svg id=\"shapes\" aria-hidden=\"true\"><defs>{}</defs></svg>",
+            shapes.replace('\n', "")
+        )
+    }
+
+    /// For a page that has the [`Self::shared_shapes`]. No square is highlighted.
+    pub fn svg_in_page(&self, title: &str) -> String {
+        let mut svg = format!(
+            "<svg viewBox=\"0 0 {SIDE} {SIDE}\" role=\"img\"><title>{}</title><desc>{}</desc>\
+             <rect width=\"{SIDE}\" height=\"{SIDE}\" fill=\"{GROUND}\"/><use href=\"#squares-{}\"/>",
+            escape(title),
+            self.position.fen(),
+            color_name(self.orientation),
+        );
+        for square in Square::ALL {
+            let Some(man) = self.position.piece_at(square) else { continue };
+            let (x, y) = self.centre(square);
+            let [x, y] = [x, y].map(|middle| middle as usize - SQUARE / 2);
+            let _ = write!(svg, "<use href=\"#piece-{}\" x=\"{x}\" y=\"{y}\"/>", man.letter());
+        }
+        svg + &self.marks() + "</svg>"
+    }
+
+    fn marks(&self) -> String {
+        let drawings = self.drawings.iter().map(|&drawing| self.drawing(drawing));
+        self.turn_mark() + &drawings.collect::<String>()
     }
 
     fn board(&self) -> String {

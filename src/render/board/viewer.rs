@@ -20,7 +20,8 @@ const BRANCH_ROWS: usize = 6;
 const BRANCH_PLIES: usize = 8;
 /// The headline, the keys, and a blank line for each.
 const FRAME_ROWS: usize = 4;
-const KEYS: &str = "Left/Right moves  Up/Down branches  Home/End  f flip  n/p matches  q quit";
+const KEYS: &str = "Left/Right move  Up/Down branch  Home/End  f flip  h hide  n/p matches  q quit";
+const HIDDEN: &str = "The moves to come are hidden.";
 
 pub struct ViewerFrame<'v> {
     pub game: &'v Game,
@@ -32,6 +33,8 @@ pub struct ViewerFrame<'v> {
     pub notation: Notation,
     /// The one that Right would take.
     pub branch: usize,
+    /// Then nothing tells of the moves to come.
+    pub is_hidden: bool,
     /// A line for each thing that is known from outside the game.
     pub lookups: Vec<String>,
     pub headline: String,
@@ -78,20 +81,21 @@ impl ViewerFrame<'_> {
     /// A row for each number. A star shows where the game branches.
     fn moves(&self, pane: Screen) -> Vec<String> {
         let start = self.game.start();
+        let last = if self.is_hidden { self.ply } else { self.path.len() - 1 };
         let skipped = usize::from(start.turn() == Color::Black);
         let row_of = |ply: usize| (ply + skipped).saturating_sub(1) / 2;
         let shown = (pane.rows / 3).clamp(1, MOST_MOVE_ROWS);
         let width = (pane.columns.saturating_sub(5) / 2).min(16);
         let cell = |ply: usize| match ply.checked_sub(skipped) {
             Some(0) | None => format!("{:width$}", " ..."),
-            Some(ply) if ply >= self.path.len() => String::new(),
+            Some(ply) if ply > last => String::new(),
             Some(ply) => self.move_cell(ply, width, pane),
         };
         let row = |row: usize| {
             let number = start.move_number() as usize + row;
             format!("{number:>3}. {}{}", cell(2 * row + 1), cell(2 * row + 2))
         };
-        let count = if self.path.len() > 1 { row_of(self.path.len() - 1) + 1 } else { 0 };
+        let count = if last > 0 { row_of(last) + 1 } else { 0 };
         let mut rows: Vec<_> = around(row_of(self.ply), shown, count).map(row).collect();
         rows.resize(shown, String::new());
         rows
@@ -124,14 +128,18 @@ impl ViewerFrame<'_> {
             )
         });
         let own = [self.diagram.news(), clock_and_eval(self.game.notes(self.path[self.ply]), turn)];
-        let all = variation.into_iter().chain(own).chain(self.lookups.iter().cloned());
+        let glyphs =
+            self.game.notes(self.path[self.ply]).nags.iter().filter_map(|nag| nag.meaning());
+        let ahead = if self.is_hidden { &[HIDDEN.into()] } else { &self.lookups[..] };
+        let all = variation.into_iter().chain(own).chain(glyphs).chain(ahead.iter().cloned());
         all.filter(|line| !line.is_empty()).collect()
     }
 
     fn branches(&self) -> Vec<String> {
-        let branches @ [_, _, ..] = self.game.children(self.path[self.ply]) else {
+        let branches = self.game.children(self.path[self.ply]);
+        if branches.len() < 2 || self.is_hidden {
             return Vec::new();
-        };
+        }
         let row = |index: usize| {
             let pointer = if index == self.branch { '>' } else { ' ' };
             format!(

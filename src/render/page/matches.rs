@@ -1,61 +1,95 @@
-//! A search's matches as a page of games, or as a sheet of puzzles.
+//! A search's matches as a page: of games, or of puzzles to print or to solve.
 
 use super::GamePage;
-use super::sheet::{Puzzle, sheet};
-use crate::chess::{Game, NodeId};
+use super::sheet::{SheetEntry, sheet};
+use super::trainer::Trainer;
+use crate::chess::{Color, Game, NodeId};
 use crate::error::{Error, Result};
 use crate::io::Format;
 use crate::limits;
+use crate::ops::Puzzle;
 use crate::query::Value;
 use crate::words::counted;
 
+/// What the user has said of a page.
+pub struct PageWords {
+    pub title: Option<String>,
+    /// What each puzzle asks, in place of its own words.
+    pub task: Option<String>,
+    /// Then a trainer takes each match for a repertoire, and asks for this side's moves in all its lines.
+    pub side: Option<Color>,
+}
+
 /// Nothing is written until all the matches have come, so that too many leave no half of a page.
 pub struct MatchPage {
-    is_sheet: bool,
     setting: GamePage,
-    games: Vec<String>,
-    puzzles: Vec<Puzzle>,
+    words: PageWords,
+    contents: Contents,
+    matches: usize,
+    unsolved: usize,
+}
+
+enum Contents {
+    Games(String),
+    Sheet(Vec<SheetEntry>),
+    Trainer(Trainer),
 }
 
 impl MatchPage {
-    pub fn new(format: Format, setting: GamePage) -> Self {
-        Self { is_sheet: format == Format::Sheet, setting, games: Vec::new(), puzzles: Vec::new() }
+    pub fn new(format: Format, setting: GamePage, words: PageWords) -> Self {
+        let contents = match format {
+            Format::Sheet => Contents::Sheet(Vec::new()),
+            Format::Trainer => Contents::Trainer(Trainer::new(setting.notation)),
+            _ => Contents::Games(String::new()),
+        };
+        Self { setting, words, contents, matches: 0, unsolved: 0 }
     }
 
-    /// Only a sheet has a use for a solution.
-    pub fn add(&mut self, game: &Game, node: NodeId, solution: Option<&Value>) -> Result<()> {
-        if self.games.len() + self.puzzles.len() == limits::PAGE_GAMES {
+    /// Only puzzles have a use for a solution.
+    pub fn add(&mut self, game: Game, node: NodeId, solution: Option<&Value>) -> Result<()> {
+        if self.matches == limits::PAGE_GAMES {
             return Err(Error::too_many_for_page());
         }
-        match self.is_sheet {
-            false => self.games.push(self.setting.game(game, node)),
-            true => {
-                self.puzzles.push(Puzzle::of(game, node, solution, self.setting.notation));
+        let task = |puzzle: &Puzzle| self.words.task.clone().unwrap_or_else(|| puzzle.task());
+        let is_solved = match &mut self.contents {
+            Contents::Games(html) => {
+                *html += &self.setting.game(&game, node);
+                true
             }
-        }
+            Contents::Sheet(entries) => {
+                let puzzle = Puzzle::of(game, node);
+                let entry = SheetEntry::of(&puzzle, task(&puzzle), solution, self.setting.notation);
+                entries.push_mut(entry).is_solved()
+            }
+            Contents::Trainer(trainer) => {
+                let puzzle = Puzzle::solved(game, node, solution)?;
+                trainer.add(&puzzle, &task(&puzzle), self.words.side)?
+            }
+        };
+        self.matches += 1;
+        self.unsolved += usize::from(!is_solved);
         Ok(())
     }
 
     pub fn warning(&self) -> Option<Error> {
-        if self.games.is_empty() && self.puzzles.is_empty() {
+        if self.matches == 0 {
             return Some(Error::value("there are no matches, so the page is empty"));
         }
-        let unsolved = self.puzzles.iter().filter(|puzzle| puzzle.solution.is_none()).count();
-        (unsolved > 0).then(|| {
-            Error::value(format!("there is no solution for {}", counted(unsolved, "puzzle")))
-                .with_help(
-                    "find the position before the move, as `next(mate)` does, or give a solution",
-                )
-        })
+        let puzzles = counted(self.unsolved, "puzzle");
+        let message = match self.contents {
+            Contents::Trainer(_) => format!("the page leaves out {puzzles} with no move to find"),
+            _ => format!("there is no solution for {puzzles}"),
+        };
+        let help = "find the position before the move, as `next(mate)` does, or give a solution";
+        (self.unsolved > 0).then(|| Error::value(message).with_help(help))
     }
 
-    pub fn html(&self, title: Option<&str>) -> String {
-        match self.is_sheet {
-            false => {
-                let opening = GamePage::opening(title.unwrap_or(GamePage::USUAL_TITLE));
-                opening + &self.games.concat() + &GamePage::closing()
-            }
-            true => sheet(title.unwrap_or("Puzzles"), &self.puzzles),
+    pub fn html(&self) -> String {
+        let title = self.words.title.as_deref();
+        match &self.contents {
+            Contents::Games(html) => self.setting.frame(title).join(html),
+            Contents::Sheet(entries) => sheet(title.unwrap_or("Puzzles"), entries),
+            Contents::Trainer(trainer) => trainer.html(title),
         }
     }
 }

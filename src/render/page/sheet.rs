@@ -2,93 +2,101 @@
 
 use maud::{Markup, PreEscaped, html};
 
-use super::games::Caption;
-use super::{CLOSING, opening, text};
-use crate::chess::{Game, Move, NodeId, Notation, Position, color_name};
-use crate::pgn::best_moves_given;
+use super::caption::Caption;
+use super::{closing, opening, text};
+use crate::chess::{Notation, Position, color_name};
+use crate::ops::Puzzle;
 use crate::query::Value;
 use crate::render::Diagram;
 use crate::render::board::notes::marked_line;
 
 const PUZZLES_A_PAGE: usize = 6;
-/// A line that ends within so many plies is given whole.
-const WHOLE_LINE: usize = 11;
-/// Of a longer one, these end with the solver's third move.
-const BEGINNING: usize = 5;
+/// If the title or a task has more letters than fit beside six.
+const WORDY_PUZZLES_A_PAGE: usize = 4;
+const FEW_LETTERS: usize = 100;
 
-pub struct Puzzle {
+pub struct SheetEntry {
     position: Position,
-    pub solution: Option<String>,
+    task: String,
+    /// It is empty if there is none.
+    solution: String,
     source: String,
 }
 
-impl Puzzle {
-    /// With no solution given, it is the good line that follows, or else an EPD record's best move.
-    pub fn of(game: &Game, node: NodeId, given: Option<&Value>, notation: Notation) -> Self {
-        let position = *game.line_to(node).last();
-        let solution = match given {
-            Some(Value::Moves(moves)) => alternatives(&moves.position, &moves.list, notation),
-            Some(Value::Number(None)) => String::new(),
-            Some(value) => value.shown(notation),
-            None => match game.move_to_find(node) {
-                Some(first) => {
-                    let is_short = game.line_from(first).nth(WHOLE_LINE).is_none();
-                    let plies = if is_short { WHOLE_LINE } else { BEGINNING };
-                    marked_line(game, first, &position, plies, notation)
-                }
-                None => alternatives(&position, &best_moves_given(game), notation),
-            },
+impl SheetEntry {
+    /// A solution that is given may be any value.
+    pub fn of(puzzle: &Puzzle, task: String, given: Option<&Value>, notation: Notation) -> Self {
+        let Puzzle { game, position, .. } = puzzle;
+        let alternatives: Vec<_> = match given {
+            Some(Value::Moves(moves)) => {
+                moves.list.iter().map(|&mv| notation.numbered(&moves.position, mv)).collect()
+            }
+            Some(Value::Number(None)) => Vec::new(),
+            Some(value) => vec![value.shown(notation)],
+            None => {
+                let line =
+                    |&first| marked_line(game, first, position, puzzle.plies(first), notation);
+                puzzle.solution().iter().map(line).collect()
+            }
         };
-        Self {
-            position,
-            solution: Some(solution).filter(|solution| !solution.is_empty()),
-            source: Caption::of(game).on_one_line(),
-        }
+        let source = Caption::of(game).on_one_line();
+        Self { position: *position, task, solution: alternatives.join(" or "), source }
+    }
+
+    pub fn is_solved(&self) -> bool {
+        !self.solution.is_empty()
     }
 
     fn figure(&self, number: usize) -> Markup {
         let turn = self.position.turn();
-        let task = format!("{} to move", color_name(turn));
+        let mover = format!("{} to move", color_name(turn));
         html! {
             figure {
-                (PreEscaped(Diagram::of(self.position, turn).svg(&format!("{number}. {task}"), "")))
+                (PreEscaped(Diagram::of(self.position, turn).svg_in_page(&format!("{number}. {mover}"))))
                 figcaption {
-                    b { (number) "." } " " (task)
+                    b { (number) "." } " " (mover)
                     // The diagram cannot show it.
                     @if let Some(passed) = self.position.en_passant() {
                         " (en passant is possible on " (passed.to_string()) ")"
                     }
+                    @if !self.task.is_empty() { ". " (text(&self.task)) }
                 }
             }
         }
     }
 }
 
-fn alternatives(position: &Position, moves: &[Move], notation: Notation) -> String {
-    moves.iter().map(|&mv| notation.numbered(position, mv)).collect::<Vec<_>>().join(" or ")
+fn pages<'e>(title: &str, mut rest: &'e [SheetEntry]) -> impl Iterator<Item = &'e [SheetEntry]> {
+    std::iter::from_fn(move || {
+        let tasks = rest.iter().take(PUZZLES_A_PAGE).map(|entry| &*entry.task);
+        let is_wordy = tasks.chain([title]).any(|words| words.chars().count() > FEW_LETTERS);
+        let count = if is_wordy { WORDY_PUZZLES_A_PAGE } else { PUZZLES_A_PAGE };
+        rest.split_off(..count.min(rest.len())).filter(|page| !page.is_empty())
+    })
 }
 
-pub fn sheet(title: &str, puzzles: &[Puzzle]) -> String {
-    let numbered: Vec<(usize, &Puzzle)> = (1..).zip(puzzles).collect();
+pub fn sheet(title: &str, entries: &[SheetEntry]) -> String {
+    let mut numbers = 1..;
     let body = html! {
-        @for page in numbered.chunks(PUZZLES_A_PAGE) {
+        (PreEscaped(Diagram::shared_shapes()))
+        @for page in pages(title, entries) {
             section .puzzles {
                 h1 { (text(title)) }
-                @for (number, puzzle) in page { (puzzle.figure(*number)) }
+                @for (entry, number) in page.iter().zip(&mut numbers) { (entry.figure(number)) }
             }
         }
         section .solutions {
             h1 { (text(title)) ": solutions" }
             ol {
-                @for puzzle in puzzles {
+                @for entry in entries {
                     li {
-                        b { (text(puzzle.solution.as_deref().unwrap_or("–"))) }
-                        @if !puzzle.source.is_empty() { " " cite { (text(&puzzle.source)) } }
+                        b { (text(if entry.is_solved() { &entry.solution } else { "–" })) }
+                        @if !entry.source.is_empty() { " " cite { (text(&entry.source)) } }
                     }
                     "\n"
                 }
             }
         }
     };
-    opening(title, include_str!("sheet.css")) + &body.into_string() + "\n" + CLOSING
+    opening(title, &[include_str!("assets/sheet.css")]) + &body.into_string() + "\n" + &closing(&[])
 }

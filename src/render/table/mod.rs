@@ -8,6 +8,9 @@ pub(super) mod rows;
 pub(super) mod screen;
 pub(super) mod writer;
 
+use std::borrow::Cow;
+
+use super::page::table::with_places;
 use super::{Medium, Output, Reporter, TableWriter};
 use crate::chess::{Color, Notation};
 use crate::error::Result;
@@ -49,14 +52,15 @@ impl TableView {
     }
 
     /// A page has the form that is for people, if there is one, and its title.
-    pub fn suited<'t>(&self, table: &'t Table) -> (Self, &'t Table) {
-        match table.published.as_deref().filter(|_| self.format == Some(Format::Html)) {
+    pub fn suited<'t>(&self, table: &'t Table) -> (Self, Cow<'t, Table>) {
+        match table.published.as_deref() {
+            _ if self.format != Some(Format::Html) => (self.clone(), Cow::Borrowed(table)),
             Some(Published { title, table, .. }) => {
                 let title =
                     self.title.clone().or(Some(title.clone()).filter(|title| !title.is_empty()));
-                (Self { title, ..*self }, table)
+                (Self { title, ..*self }, Cow::Borrowed(table))
             }
-            None => (self.clone(), table),
+            None => (self.clone(), with_places(table).map_or(Cow::Borrowed(table), Cow::Owned)),
         }
     }
 
@@ -67,8 +71,8 @@ impl TableView {
             return out.write_all(writer.finish()?);
         }
         out.emit(match self.on_screen() {
-            Some(screen) => Output::Styled(screen.draw(table)),
-            None => Output::Table(table.clone().into_values()),
+            Some(screen) => Output::Styled(screen.draw(&table)),
+            None => Output::Table(table.into_owned().into_values()),
         })
     }
 

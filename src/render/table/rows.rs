@@ -6,6 +6,7 @@ use serde_json::Value as Json;
 
 use crate::chess::Notation;
 use crate::io::Format;
+use crate::ops::Heading;
 use crate::query::{Batch, Cell, Value, plain_names};
 use crate::render::{TableView, page};
 use crate::undecoded;
@@ -15,28 +16,26 @@ pub struct RowWriter {
     format: Format,
     names: Vec<String>,
     notation: Notation,
-    title: Option<String>,
+    /// With its line end. Only CSV and HTML have one.
+    pub header: String,
     /// TSV is, if it was asked for by name. What a pipe gets unasked is for other programs.
     is_for_spreadsheet: bool,
 }
 
 impl RowWriter {
-    pub fn new(view: &TableView, format: Format, names: Vec<String>) -> Self {
+    pub fn new(view: &TableView, format: Format, headings: &[Heading]) -> Self {
+        let names = Heading::names(headings);
+        let header = match format {
+            Format::Csv => csv_line(plain_names(&names).into_iter()) + "\n",
+            Format::Html => page::table::opening(view.title.as_deref(), headings),
+            _ => String::new(),
+        };
         Self {
             format,
-            names: if format == Format::Csv { plain_names(&names) } else { names },
+            names,
             notation: view.notation,
-            title: view.title.clone(),
+            header,
             is_for_spreadsheet: view.format.is_some(),
-        }
-    }
-
-    /// With its line end. Only CSV and HTML have one.
-    pub fn header(&self) -> String {
-        match self.format {
-            Format::Csv => csv_line(self.names.iter().cloned()) + "\n",
-            Format::Html => page::table::opening(self.title.as_deref(), &self.names),
-            _ => String::new(),
         }
     }
 

@@ -20,7 +20,7 @@ pub enum TableWriter {
 impl TableWriter {
     pub fn new(view: &TableView, format: Format, headings: &[Heading]) -> Result<Self> {
         if format != Format::Parquet {
-            return Ok(Self::Text(RowWriter::new(view, format, Heading::names(headings))));
+            return Ok(Self::Text(RowWriter::new(view, format, headings)));
         }
         if view.medium.is_screen() {
             return Err(Error::value("Parquet is not text, so a terminal cannot show it")
@@ -33,7 +33,7 @@ impl TableWriter {
 
     /// What stands before the rows, with its line end.
     pub fn header(&self) -> String {
-        if let Self::Text(writer) = self { writer.header() } else { String::new() }
+        if let Self::Text(writer) = self { writer.header.clone() } else { String::new() }
     }
 
     pub fn row(&mut self, row: &[impl Content]) -> Result<Vec<u8>> {

@@ -207,8 +207,9 @@ pub fn remember_new(
 }
 
 fn remember(executor: &mut Executor, latest: LatestSearch) -> Result<()> {
+    let board = executor.state.editor.board_state();
     let open = executor.open_games()?;
-    open.latest = Some(Arc::new(latest));
+    (open.latest, open.board_at_search) = (Some(Arc::new(latest)), Some(board));
     (open.shown_match, open.deleted_matches) = (None, 0);
     Ok(())
 }
@@ -292,8 +293,7 @@ pub fn put_match_on_board(executor: &mut Executor, number: usize) -> Result<()> 
     install_from_file(executor, fetched, Some(node))?;
     executor.state.remember_loaded(&file, digest);
     executor.state.record_place();
-    let editor = &executor.state.editor;
-    let shown = ShownMatch { number, game: editor.game_number(), changes: editor.undoable() };
+    let shown = ShownMatch { number, board: executor.state.editor.board_state() };
     executor.open_games()?.shown_match = Some(shown);
     Ok(())
 }

@@ -2,22 +2,22 @@
 
 use std::sync::Arc;
 
-use super::Command;
 use super::Effect::{Edits, Outside};
 use super::searching::{latest_matches, put_match_on_board};
+use super::{Command, Takes};
 use crate::chess::NodeId;
 use crate::error::{Error, Result};
 use crate::render::{Console, Key, Output, ViewerFrame};
 use crate::session::State;
 use crate::session::run::Executor;
-use crate::session::state::open_games::ShownMatch;
 use crate::syntax::Rule;
 use crate::syntax::ast::Phrase;
 
 pub const COMMANDS: &[Command] = &[
     Command::new(Rule::view_command, view, &[Edits, Outside])
         .also("replay browse step")
-        .help("view", "Steps through the game with the arrow keys, with its comments and branches beside the board. n and p go through the matches, f flips, and q returns.")
+        .help("view [hidden]", "Steps through the game with the arrow keys, with its comments and branches beside the board. n and p go through the matches, f flips, h hides or shows the moves to come, and q returns.")
+        .takes(Takes::Only(&["hidden"]))
         .unrecorded(),
 ];
 
@@ -36,20 +36,27 @@ pub fn console(executor: &Executor, command: &str) -> Result<Arc<dyn Console>> {
     })
 }
 
-fn view(executor: &mut Executor, _: &Phrase) -> Result<()> {
+fn view(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let mut terminal = console(executor, "view")?.full_screen()?;
     let mut viewer = Viewer::default();
+    let mut is_hidden = phrase.has(Rule::hidden);
+    if is_hidden {
+        executor.state.editor.go_to(executor.state.editor.reading_place());
+    }
     let mut drawn_on = None;
     while !executor.interrupt.is_raised() {
         let screen = terminal.screen();
         if drawn_on.replace(screen) != Some(screen) {
-            let frame = executor.state.frame(viewer.branch, viewer.message.as_deref());
+            let frame = executor.state.frame(viewer.branch, is_hidden, viewer.message.as_deref());
             terminal.draw(&frame.lines(screen, &mut viewer.comment_page))?;
         }
         match terminal.key()? {
             Some(Key::Escape | Key::Letter('q')) => break,
+            Some(Key::Letter('h')) => {
+                (is_hidden, viewer, drawn_on) = (!is_hidden, Viewer::default(), None)
+            }
             Some(key) => {
-                viewer = after_key(executor, key, Viewer { message: None, ..viewer });
+                viewer = after_key(executor, key, is_hidden, Viewer { message: None, ..viewer });
                 drawn_on = None;
             }
             None => {}
@@ -59,7 +66,7 @@ fn view(executor: &mut Executor, _: &Phrase) -> Result<()> {
     Ok(())
 }
 
-fn after_key(executor: &mut Executor, key: Key, viewer: Viewer) -> Viewer {
+fn after_key(executor: &mut Executor, key: Key, is_hidden: bool, viewer: Viewer) -> Viewer {
     let editor = &executor.state.editor;
     let (game, cursor) = (editor.game(), editor.cursor());
     let branches = game.children(cursor);
@@ -73,7 +80,7 @@ fn after_key(executor: &mut Executor, key: Key, viewer: Viewer) -> Viewer {
             let next = branches.get(viewer.branch);
             (next.and_then(|&next| game.line_from(next).last()), 0)
         }
-        Key::Up | Key::Down if branches.len() > 1 => {
+        Key::Up | Key::Down if branches.len() > 1 && !is_hidden => {
             return Viewer { branch: cycled(viewer.branch, key, branches.len()), ..viewer };
         }
         // With no choice ahead, the choice is among the alternatives to this move.
@@ -138,36 +145,30 @@ fn cycled(index: usize, key: Key, count: usize) -> usize {
 }
 
 impl State {
-    /// If it is still on the board.
-    fn shown_match(&self) -> Option<ShownMatch> {
-        self.open_games
-            .as_ref()?
-            .shown_match
-            .filter(|shown| shown.game == self.editor.game_number())
-    }
-
-    /// Whether the board has moves that are not just those of a match.
-    fn has_own_work(&self) -> bool {
-        let is_untouched =
-            self.shown_match().is_some_and(|shown| shown.changes == self.editor.undoable());
-        self.editor.game().size() > 0 && !is_untouched
-    }
-
-    fn frame<'s>(&'s self, branch: usize, message: Option<&'s str>) -> ViewerFrame<'s> {
+    fn frame<'s>(
+        &'s self,
+        branch: usize,
+        is_hidden: bool,
+        message: Option<&'s str>,
+    ) -> ViewerFrame<'s> {
         let editor = &self.editor;
         let latest = self.open_games.as_ref().and_then(|open| open.latest.as_ref());
         let number = self
             .shown_match()
             .zip(latest)
             .map(|(shown, latest)| format!("[{}/{}] ", shown.number, latest.matches.len()));
+        let mut diagram = self.diagram();
+        // Arrows might give the move away.
+        diagram.drawings.retain(|_| !is_hidden);
         ViewerFrame {
             game: editor.game(),
             path: editor.path(),
             timeline: editor.timeline(),
             ply: editor.ply(),
-            diagram: self.diagram(),
+            diagram,
             notation: self.settings.notation,
             branch,
+            is_hidden,
             lookups: self.lookups(),
             headline: number.unwrap_or_default() + &editor.game().tags().headline(),
             message,

@@ -58,6 +58,13 @@ impl Default for GameEditor {
     }
 }
 
+/// Tells later whether a game is still on the board, and whether it has been edited.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct BoardState {
+    pub game: usize,
+    changes: usize,
+}
+
 impl GameEditor {
     pub fn game(&self) -> &Game {
         &self.game
@@ -66,6 +73,17 @@ impl GameEditor {
     /// It differs for each game that has been on the board.
     pub fn game_number(&self) -> usize {
         self.version.game
+    }
+
+    pub fn board_state(&self) -> BoardState {
+        BoardState { game: self.game_number(), changes: self.undoable() }
+    }
+
+    /// The cursor, unless that is at the end of the main line. A game stands there once it is loaded or typed, but
+    /// no reader begins there.
+    pub fn reading_place(&self) -> NodeId {
+        let is_at_end = self.game().line_from(NodeId::ROOT).last() == Some(self.cursor());
+        if is_at_end { NodeId::ROOT } else { self.cursor() }
     }
 
     pub fn home(&self) -> Option<&Home> {

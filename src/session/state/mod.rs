@@ -23,7 +23,7 @@ use crate::query::{Environment, Names, NamesCheckpoint, Value};
 use crate::render::{Diagram, clock_and_eval, numbered_move};
 use crate::store::Selection;
 use editor::{EditorCheckpoint, GameEditor};
-use open_games::{LatestTable, OpenGames};
+use open_games::{LatestTable, OpenGames, ShownMatch};
 use settings::Settings;
 use transcript::Transcript;
 
@@ -296,6 +296,25 @@ impl State {
         let opening = opening.map(|Opening { eco, name }| format!("{eco} {name}"));
         let verdict = self.tablebase_verdict().unwrap_or_else(|fault| Some(fault.message().into()));
         [opening, self.book_moves(), verdict].into_iter().flatten().collect()
+    }
+
+    /// If it is still on the board.
+    pub(super) fn shown_match(&self) -> Option<ShownMatch> {
+        let shown = self.open_games.as_ref()?.shown_match;
+        shown.filter(|shown| shown.board.game == self.editor.game_number())
+    }
+
+    /// Whether the board has moves that are not just those of a match.
+    pub(super) fn has_own_work(&self) -> bool {
+        let board = self.editor.board_state();
+        self.editor.game().size() > 0 && self.shown_match().is_none_or(|shown| shown.board != board)
+    }
+
+    /// Whether the latest matches are newer than any such work.
+    pub(super) fn is_at_matches(&self) -> bool {
+        self.open_games.as_ref().is_some_and(|open| {
+            !self.has_own_work() || open.board_at_search == Some(self.editor.board_state())
+        })
     }
 
     /// For a person, if a book is open.

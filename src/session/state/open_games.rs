@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Weak};
 
+use super::editor::BoardState;
 use crate::chess::Notation;
 use crate::ops::{Grouping, Heading, Search, Table};
 use crate::store::{Address, Collection, Selection, Sides, Stamp};
@@ -13,6 +14,8 @@ pub struct OpenGames {
     pub filters: Vec<Arc<AppliedFilter>>,
     pub latest: Option<Arc<LatestSearch>>,
     pub shown_match: Option<ShownMatch>,
+    /// What was on the board when that search was made.
+    pub board_at_search: Option<BoardState>,
     /// How many of the latest matches `delete game` has taken.
     pub deleted_matches: usize,
     /// Of the files, after the session last changed one itself.
@@ -23,10 +26,7 @@ pub struct OpenGames {
 #[derive(Clone, Copy)]
 pub struct ShownMatch {
     pub number: usize,
-    /// The editor's number for it, which tells whether it is still there.
-    pub game: usize,
-    /// How many changes there were to undo then, which tells whether it has been edited.
-    pub changes: usize,
+    pub board: BoardState,
 }
 
 pub struct AppliedFilter {
@@ -99,6 +99,7 @@ impl OpenGames {
             filters: Vec::new(),
             latest: None,
             shown_match: None,
+            board_at_search: None,
             deleted_matches: 0,
             own_stamps: Vec::new(),
         }

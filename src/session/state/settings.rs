@@ -15,7 +15,7 @@ use crate::ops::Variations;
 use crate::pgn::ReadOptions;
 use crate::pipeline::Workers;
 use crate::query::{Environment, Names};
-use crate::render::{GamePage, Medium, TableView};
+use crate::render::{GamePage, Look, Medium, TableView};
 use crate::store::Stamp;
 use crate::trust::Trust;
 
@@ -103,8 +103,8 @@ impl Settings {
         TableView { medium, format: None, notation, orientation, limit, title: None }
     }
 
-    pub fn game_page(&self) -> GamePage {
-        GamePage { notation: self.notation, orientation: self.orientation }
+    pub fn game_page(&self, look: Look) -> GamePage {
+        GamePage { notation: self.notation, orientation: self.orientation, look }
     }
 
     pub fn workers(&self, interrupt: &Interrupt) -> Workers {

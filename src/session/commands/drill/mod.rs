@@ -11,8 +11,7 @@ use super::searching::{latest_matches, load_match};
 use super::{Command, Takes};
 use crate::chess::{Color, Game, NodeId, Position, Visit, color_name};
 use crate::error::{Error, Result};
-use crate::ops::{DrillLog, Fetched};
-use crate::pgn::best_moves_given;
+use crate::ops::{DrillLog, Fetched, Puzzle};
 use crate::render::{Output, Sink};
 use crate::session::run::{Executor, Purpose};
 use crate::syntax::Rule;
@@ -49,7 +48,7 @@ fn drill_lines(executor: &mut Executor, side: Color) -> Result<()> {
     let quiz = repertoire_quiz(executor)?;
     let editor = &executor.state.editor;
     let mut drill = LineDrill { game: editor.game(), side, quiz, pending: VecDeque::new() };
-    drill.pending = drill.lines_after(editor.cursor());
+    drill.pending = editor.game().lines_to_learn(side, editor.cursor()).into();
     if drill.pending.is_empty() {
         let message = format!("{} has no move to find from here on", color_name(side));
         return Err(Error::value(message).with_help("`goto start` goes back to the beginning"));
@@ -162,11 +161,9 @@ fn drill_matches(executor: &mut Executor) -> Result<()> {
     let mut passed_over = 0_usize;
     while let Some(index) = pending.pop_front() {
         executor.interrupt.check()?;
-        let (Fetched { mut loaded, .. }, node) = load_match(executor, latest.matches[index])?;
-        let best_moves = best_moves_given(&loaded.game).into_iter();
-        let others: &Vec<_> = &best_moves.map(|mv| loaded.game.add_child(node, mv)).collect();
-        let game = &loaded.game;
-        let Some(wanted) = game.move_to_find(node) else {
+        let (Fetched { loaded, .. }, node) = load_match(executor, latest.matches[index])?;
+        let Puzzle { game, answers: others, .. } = &Puzzle::of(loaded.game, node);
+        let Some(&wanted) = others.first() else {
             passed_over += 1;
             continue;
         };
@@ -200,31 +197,6 @@ struct LineDrill<'d> {
 }
 
 impl LineDrill<'_> {
-    fn is_asked(&self, node: NodeId) -> bool {
-        let is_by_first_mover = self.game.ply(node) % 2 == 1;
-        let is_own = is_by_first_mover == (self.game.start().turn() == self.side);
-        is_own && self.game.is_worth_finding(node)
-    }
-
-    fn has_question(&self, first: NodeId) -> bool {
-        self.game.line_from(first).any(|node| self.is_asked(node))
-    }
-
-    /// The main line first, and each line before those that branch from it.
-    fn lines_after(&self, start: NodeId) -> VecDeque<NodeId> {
-        let mut lines = VecDeque::new();
-        let mut unvisited: Vec<NodeId> = self.game.children(start).iter().rev().copied().collect();
-        while let Some(first) = unvisited.pop() {
-            if self.has_question(first) {
-                lines.push_back(first);
-            }
-            let later = self.game.line_from(first).skip(1);
-            let branches: Vec<_> = later.flat_map(|node| self.game.variations_of(node)).collect();
-            unvisited.extend(branches.into_iter().rev());
-        }
-        lines
-    }
-
     fn play_line(&mut self, mut first: NodeId, out: &mut dyn Sink) -> Result<Ending> {
         let game = self.game;
         let mut position = *game.line_to(game.parent(first)).last();
@@ -232,7 +204,7 @@ impl LineDrill<'_> {
         let mut is_missed = false;
         let mut next = Some(first);
         while let Some(mut node) = next {
-            if self.is_asked(node) {
+            if game.is_asked_of(self.side, node) {
                 let Some(reply) = self.ask(node, out)? else { return Ok(Ending::Left) };
                 is_missed |= !reply.is_clean;
                 // The alternative is now the line to repeat, unless a miss before it must be too.
@@ -258,8 +230,9 @@ impl LineDrill<'_> {
     /// The person may choose an alternative whose line is still to come. The two then change places.
     fn ask(&mut self, wanted: NodeId, out: &mut dyn Sink) -> Result<Option<Reply>> {
         let siblings = self.game.children(self.game.parent(wanted)).iter().copied();
-        let others: Vec<_> =
-            siblings.filter(|&node| self.is_asked(node) && self.pending.contains(&node)).collect();
+        let others: Vec<_> = siblings
+            .filter(|&node| self.pending.contains(&node) && self.game.is_asked_of(self.side, node))
+            .collect();
         let question = QuizQuestion { game: self.game, wanted, others: &others };
         let Some(reply) = self.quiz.ask(&question, |node| node, out)? else { return Ok(None) };
         if let Some(waiting) = self.pending.iter_mut().find(|first| **first == reply.node) {

@@ -13,7 +13,7 @@ use crate::io::Format;
 use crate::limits;
 use crate::ops::{self, Destination, Digest, Fetched, SaveMode, Written};
 use crate::pgn::epd;
-use crate::render::{OnFault, Output, Reporter};
+use crate::render::{Look, OnFault, Output, Reporter};
 use crate::session::run::statements::install_game;
 use crate::session::run::{Executor, Purpose};
 use crate::session::state::Saved;
@@ -31,9 +31,9 @@ pub const COMMANDS: &[Command] = &[
     Command::new(Rule::save_command, save, &[Outside, Writes])
         .wants(&[Argument::Path, Argument::Squares])
         .also("export write download")
-        .help("save [\"f.pgn\" [append|overwrite]]", "Alone, or with the name of the game's own file, it puts the game back in its place there. Otherwise it saves the game as .pgn or as an .html page, the position as .fen, .epd or .svg, or the session as a .tura script. `save \"f.svg\", S caption T` marks S and writes T under the board. A further ending .zst, .gz, .bz2 or .zip compresses the file.")
-        .takes(Takes::Name(&["matches", "table", "sheet"]))
-        .clauses(&["append", "overwrite", "caption"])
+        .help("save [\"f.pgn\" [append|overwrite]]", "Alone, or with the name of the game's own file, it puts the game back in its place there. Otherwise it saves the game as .pgn or as an .html page, the position as .fen, .epd or .svg, or the session as a .tura script. `save \"f.svg\", S caption T` marks S and writes T under the board, and `save \"f.html\" hidden` hides the moves to come. A further ending .zst, .gz, .bz2 or .zip compresses the file.")
+        .takes(Takes::Name(&["matches", "table", "sheet", "trainer", "handout"]))
+        .clauses(&["append", "overwrite", "caption", "hidden"])
         .unrecorded(),
 ];
 
@@ -103,6 +103,12 @@ fn save(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
                 .with_help("name one, as in `save \"game.pgn\"`"));
         }
     };
+    let hidden = phrase.part(Rule::hidden);
+    if let Some(hidden) = hidden
+        && Format::of(&path) != Some(Format::Html)
+    {
+        return Err(Error::value(results::ONLY_PAGES_HIDE).at(hidden.text.span));
+    }
     let is_plain = mode == SaveMode::Careful && marked.is_none() && caption.is_none();
     if is_plain && goes_back_among_others(executor, &path) {
         return editing::put_back(executor);
@@ -143,11 +149,8 @@ fn save(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
             to,
         ),
         Format::Html => {
-            // The end is where a game stands once it is loaded or typed, not where a reader begins.
-            let cursor = state.editor.cursor();
-            let is_at_end = game.line_from(NodeId::ROOT).last() == Some(cursor);
-            let shown = if is_at_end { NodeId::ROOT } else { cursor };
-            ops::save_text(&state.settings.game_page().whole(game, shown), to)
+            let page = state.settings.game_page(Look::of(format, hidden.is_some()));
+            ops::save_text(&page.whole(game, state.editor.reading_place()), to)
         }
         Format::Script => ops::save_text(&state.transcript.script(&path), to),
         _ => Err(unknown()),

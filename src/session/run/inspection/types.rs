@@ -51,7 +51,9 @@ impl Executor<'_> {
                     continue;
                 }
                 (Rule::where_clause, _) => Argument::Condition,
-                (Rule::caption_clause | Rule::title_clause, _) => Argument::Text,
+                (Rule::caption_clause | Rule::title_clause | Rule::task_clause, _) => {
+                    Argument::Text
+                }
                 (Rule::solution_clause | Rule::unique_by, _) => Argument::Value,
                 (rule, _) if rule == command.rule => command.argument(index),
                 _ => Argument::Number,
