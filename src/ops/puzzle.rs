@@ -1,7 +1,7 @@
 //! A position of a game as something to solve: what is asked, and which moves answer it.
 
 use super::own_stipulation;
-use crate::chess::{Game, Move, NodeId, Notation, Position, Stipulation};
+use crate::chess::{Game, Move, NodeId, Position, Stipulation};
 use crate::error::{Error, Result};
 use crate::pgn::{best_moves_given, epd};
 use crate::query::Value;
@@ -69,7 +69,7 @@ impl Puzzle {
         }
     }
 
-    /// What a problem's stipulation or a study's first comment asks. A comment that names an answer is left out.
+    /// What a problem's stipulation or a study's first comment asks. A comment that may tell the solution is left out.
     pub fn task(&self) -> String {
         if self.node != NodeId::ROOT {
             return String::new();
@@ -80,13 +80,14 @@ impl Puzzle {
             return if is_plain { format!("Mate in {moves}") } else { stipulation.to_string() };
         }
         let comment = self.game.notes(NodeId::ROOT).prose();
-        let is_named = |&answer: &NodeId| {
-            let name = Notation::SAN.write(&self.position, self.game.move_to(answer));
-            let mut words =
-                comment.split(|letter: char| !letter.is_alphanumeric() && !"-=".contains(letter));
-            words.any(|word| word == name.trim_end_matches(['+', '#']))
+        let line = |&first: &NodeId| self.game.line_from(first).take(self.plies(first)).step_by(2);
+        let mut own_moves = self.answers.iter().flat_map(line).map(|node| self.game.move_to(node));
+        // However a move is spelt, it has its square.
+        let is_named = |mv: Move| match mv.wing() {
+            Some(_) => ["O-O", "0-0"].iter().any(|castling| comment.contains(castling)),
+            None => comment.contains(&mv.to().to_string()),
         };
-        if self.answers.iter().any(is_named) { String::new() } else { comment }
+        if own_moves.any(is_named) { String::new() } else { comment }
     }
 
     /// With the solution as `bm`.

@@ -171,7 +171,11 @@ fn a_phone_shows_each_move_with_its_comment_its_better_line_and_the_graph() {
         for ply in 1..=16 {
             assert!(page.press("ArrowRight").shows(&all), "ply {ply} at {size:?}");
         }
-        assert!(page.press("Home").click("#chart").shows(&all), "{size:?}");
+        assert!(
+            page.press("h Home").press(&["ArrowRight"; 15].join(" ")).shows(&all[3..5]),
+            "{size:?}"
+        );
+        assert!(page.press("h Home").click("#chart").shows(&all), "{size:?}");
     }
     assert_quiet(&page);
 }

@@ -4,11 +4,11 @@ use serde_json::Value;
 
 use crate::browser::{Browser, Chromium, DESK, Firefox, PHONE, Size};
 
-/// A line with replies and a try; two mates; an underpromotion for Black; and castling, with an alternative.
+/// A line with replies and tries; two mates; an underpromotion for Black; and castling, with an alternative.
 const PUZZLES: &str = r#"(cat <<'END'
 [Event "</script><img src=x>"]
 
-{Start well.} 1. e4 {Then Nf3.} (1. f3? {Too weak.}) e5 2. Nf3 *
+{Start well.} 1. e4! {Then Nf3.} (1. f3? {Too weak.}) (1. a3) e5 2. Nf3 *
 
 [FEN "k7/8/1K6/8/8/8/8/6RR w - - 0 1"]
 
@@ -57,6 +57,8 @@ fn solve_puzzles<B: Browser>(size: Size) -> Option<B> {
     assert_eq!(page.text("#task"), "Start well.");
     assert!(!page.text("body").contains("e4"));
     assert_eq!(page.drag("e2e5").verdict(), "");
+    assert_eq!(page.drag("a2a3").verdict(), "a3 is in the notes too, but there is a better move.");
+    assert_eq!(page.until_on("a2").text("#score"), "4 to go");
     assert_eq!(page.drag("f2f3").verdict(), "Not f3. Try again.");
     assert_eq!(page.text("#note"), "Too weak.");
     assert_eq!(page.until_on("f2").tap("e2e4").verdict(), "Right: 1. e4.");
@@ -76,7 +78,8 @@ fn solve_puzzles<B: Browser>(size: Size) -> Option<B> {
     assert_eq!(page.click("#next").text("#turn"), "No. 1, again: White to move");
     page.drag("e2e4").until_on("e5").drag("g1f3").click("#next");
     assert_eq!(page.drag("h1h7").verdict(), "Right: 1. Rh7. That was the last one.");
-    assert_eq!(page.text("#score"), "2 of 4 at the first try · 0 to go");
+    assert_eq!(page.reopen().text("#score"), "2 of 4 at the first try · 0 to go");
+    assert_eq!(page.click("#next").text("#score"), "4 to go");
     Some(page)
 }
 

@@ -111,9 +111,16 @@ impl Game {
         !self.move_to(id).is_null() && !is_bad
     }
 
-    /// The moves that follow a node and are worth finding, with the main one first.
+    /// Whether it is a plain variation of a move that is marked as good. In a study, most of those are tries.
+    pub fn is_outshone(&self, id: NodeId) -> bool {
+        let main = self.children(self.parent(id))[0];
+        matches!(self.notes(main).mark(), Some("!" | "!!")) && self.notes(id).mark().is_none()
+    }
+
+    /// The moves after a node that solve a puzzle there, with the main one first.
     pub fn moves_to_find(&self, id: NodeId) -> Vec<NodeId> {
-        self.children(id).iter().copied().filter(|&next| self.is_worth_finding(next)).collect()
+        let solves = |&next: &NodeId| self.is_worth_finding(next) && !self.is_outshone(next);
+        self.children(id).iter().copied().filter(solves).collect()
     }
 
     /// Whether one who learns a side's moves is asked for this one.

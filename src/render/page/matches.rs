@@ -20,6 +20,12 @@ pub struct PageWords {
     pub side: Option<Color>,
 }
 
+impl PageWords {
+    pub(super) fn task_of(&self, puzzle: &Puzzle) -> String {
+        self.task.clone().unwrap_or_else(|| puzzle.task())
+    }
+}
+
 /// Nothing is written until all the matches have come, so that too many leave no half of a page.
 pub struct MatchPage {
     setting: GamePage,
@@ -50,7 +56,6 @@ impl MatchPage {
         if self.matches == limits::PAGE_GAMES {
             return Err(Error::too_many_for_page());
         }
-        let task = |puzzle: &Puzzle| self.words.task.clone().unwrap_or_else(|| puzzle.task());
         let is_solved = match &mut self.contents {
             Contents::Games(html) => {
                 *html += &self.setting.game(&game, node);
@@ -58,12 +63,12 @@ impl MatchPage {
             }
             Contents::Sheet(entries) => {
                 let puzzle = Puzzle::of(game, node);
-                let entry = SheetEntry::of(&puzzle, task(&puzzle), solution, self.setting.notation);
+                let task = self.words.task_of(&puzzle);
+                let entry = SheetEntry::of(&puzzle, task, solution, self.setting.notation);
                 entries.push_mut(entry).is_solved()
             }
             Contents::Trainer(trainer) => {
-                let puzzle = Puzzle::solved(game, node, solution)?;
-                trainer.add(&puzzle, &task(&puzzle), self.words.side)?
+                trainer.add(&Puzzle::solved(game, node, solution)?, &self.words)?
             }
         };
         self.matches += 1;

@@ -11,9 +11,10 @@ use crate::render::Diagram;
 use crate::render::board::notes::marked_line;
 
 const PUZZLES_A_PAGE: usize = 6;
-/// If the title or a task has more letters than fit beside six.
+/// Where the title and the tasks leave no room for six.
 const WORDY_PUZZLES_A_PAGE: usize = 4;
-const FEW_LETTERS: usize = 100;
+/// A task's letters count four times, since it is narrower and stands in each row.
+const MOST_LETTERS: usize = 480;
 
 pub struct SheetEntry {
     position: Position,
@@ -68,8 +69,8 @@ impl SheetEntry {
 
 fn pages<'e>(title: &str, mut rest: &'e [SheetEntry]) -> impl Iterator<Item = &'e [SheetEntry]> {
     std::iter::from_fn(move || {
-        let tasks = rest.iter().take(PUZZLES_A_PAGE).map(|entry| &*entry.task);
-        let is_wordy = tasks.chain([title]).any(|words| words.chars().count() > FEW_LETTERS);
+        let tasks = rest.iter().take(PUZZLES_A_PAGE).map(|entry| entry.task.chars().count());
+        let is_wordy = title.chars().count() + 4 * tasks.max().unwrap_or(0) > MOST_LETTERS;
         let count = if is_wordy { WORDY_PUZZLES_A_PAGE } else { PUZZLES_A_PAGE };
         rest.split_off(..count.min(rest.len())).filter(|page| !page.is_empty())
     })

@@ -10,7 +10,7 @@ use twox_hash::XxHash3_64;
 
 use super::caption::Caption;
 use super::movetext::{PositionData, changes};
-use super::{BOARD_SCRIPT, BOARD_STYLE, board, closing, opening, text};
+use super::{BOARD_SCRIPT, BOARD_STYLE, PageWords, board, closing, opening, text};
 use crate::chess::{
     Color, Game, Move, NodeId, Notation, Notes, Piece, Position, PositionKey, Visit, color_name,
 };
@@ -63,6 +63,8 @@ struct Question {
     right: Vec<(String, usize)>,
     /// These are right too, but the line goes on with the first of those.
     also: Vec<String>,
+    /// The game gives these too, but a better move beside them. They are neither right nor a miss.
+    lesser: Vec<String>,
     /// What the game says of wrong moves.
     refuted: BTreeMap<String, String>,
 }
@@ -73,23 +75,24 @@ impl Trainer {
     }
 
     /// With a side, each line of that side's repertoire. Gives whether there was anything to find.
-    pub fn add(&mut self, puzzle: &Puzzle, task: &str, side: Option<Color>) -> Result<bool> {
+    pub fn add(&mut self, puzzle: &Puzzle, words: &PageWords) -> Result<bool> {
         let (game, notation, count) = (&puzzle.game, self.notation, self.exercises.len());
-        let source = &on_one_line(&Caption::of(game).on_one_line()).into_owned();
-        let task = &*on_one_line(task);
-        let builder = |start| Steps::from(game, start, notation);
-        if let Some(side) = side {
+        let (source, task) = (Caption::of(game).on_one_line(), words.task_of(puzzle));
+        let (source, task) = (&*on_one_line(&source), &*on_one_line(&task));
+        if let Some(side) = words.side {
             let known = known_moves(game, side);
             for first in game.lines_to_learn(side, puzzle.node) {
                 let start = game.parent(first);
-                let steps = builder(start).of_line(first, side, &known);
+                let steps = Steps::new(game, start, notation).of_line(first, side, &known);
                 let before = &notation.line(game.start(), game.line_to(start).moves());
-                let task = if start == puzzle.node || puzzle.task() != task { task } else { "" };
+                // The game's own task is about its first position.
+                let task = if start == puzzle.node || words.task.is_some() { task } else { "" };
                 self.push(&Exercise { steps, side: color_name(side), task, before, source })?;
             }
         } else if !puzzle.answers.is_empty() {
-            let (steps, side) = (builder(puzzle.node).of_puzzle(puzzle), puzzle.position.turn());
-            self.push(&Exercise { steps, side: color_name(side), task, before: "", source })?;
+            let steps = Steps::new(game, puzzle.node, notation).of_puzzle(puzzle);
+            let side = color_name(puzzle.position.turn());
+            self.push(&Exercise { steps, side, task, before: "", source })?;
         }
         Ok(self.exercises.len() > count)
     }
@@ -169,7 +172,7 @@ struct Steps<'g> {
 }
 
 impl<'g> Steps<'g> {
-    fn from(game: &'g Game, start: NodeId, notation: Notation) -> Self {
+    fn new(game: &'g Game, start: NodeId, notation: Notation) -> Self {
         let position = *game.line_to(start).last();
         Self { game, notation, steps: vec![(Step::of(&position, game.move_to(start)), position)] }
     }
@@ -244,6 +247,8 @@ impl<'g> Steps<'g> {
         let steps = right[..answers.len()].iter().map(|&(_, step)| step).collect();
         let tries =
             game.children(game.parent(answers[0])).iter().filter(|node| !answers.contains(node));
+        let lesser = tries.clone().filter(|&&node| game.is_outshone(node));
+        let lesser = lesser.map(|&node| name(game.move_to(node))).collect();
         let refuted = tries.map(|&node| (name(game.move_to(node)), self.note(node))).collect();
         let choices = legal.iter().flat_map(|&mv| {
             let gestures = gestures(&position, mv, &legal).into_iter();
@@ -252,7 +257,7 @@ impl<'g> Steps<'g> {
         });
         let also = also.iter().copied().map(name).collect();
         self.steps[step].0.question =
-            Some(Question { legal: choices.collect(), right, also, refuted });
+            Some(Question { legal: choices.collect(), right, also, lesser, refuted });
         steps
     }
 }

@@ -121,20 +121,20 @@ fn explain(word: &str) -> Option<String> {
         other => other,
     };
     let topic_page = |topic: &Topic| page(topic.usage, topic.summary, topic.example);
-    let topics = || {
-        let pages: Vec<_> =
-            Topic::all().filter(|topic| topic.name() == word).map(topic_page).collect();
+    let pages = |topics: &mut dyn Iterator<Item = &Topic>| {
+        let pages: Vec<_> = topics.map(topic_page).collect();
         (!pages.is_empty()).then(|| pages.join("\n\n"))
     };
     let builtin = || {
         Builtin::named(word)
             .map(|found| page(&found.signature(), found.summary, Some(found.example)))
     };
-    let owner = || Command::all().find(|command| command.has_word(word));
-    topics()
+    let owners = || Command::all().filter(|command| command.has_word(word));
+    pages(&mut Topic::all().filter(|topic| topic.name() == word))
         .or_else(builtin)
         .or_else(|| prelude_page(word))
-        .or_else(|| Some(topic_page(&owner()?.topic)))
+        .or_else(|| pages(&mut Command::named(word).map(|command| &command.topic)))
+        .or_else(|| pages(&mut owners().map(|command| &command.topic)))
 }
 
 fn prelude_page(word: &str) -> Option<String> {

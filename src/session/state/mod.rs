@@ -310,10 +310,11 @@ impl State {
         self.editor.game().size() > 0 && self.shown_match().is_none_or(|shown| shown.board != board)
     }
 
-    /// Whether the latest matches are newer than any such work.
+    /// Whether the latest matches are newer than any game on the board.
     pub(super) fn is_at_matches(&self) -> bool {
         self.open_games.as_ref().is_some_and(|open| {
-            !self.has_own_work() || open.board_at_search == Some(self.editor.board_state())
+            self.editor.game().size() == 0
+                || open.board_at_search == Some(self.editor.board_state())
         })
     }
 

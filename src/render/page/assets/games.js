@@ -130,12 +130,16 @@ function veil() {
 /** Scrolls as little as will show the move, its remarks and a little more, or else as much of those as fits. */
 function reveal() {
   const MARGIN = 4;
+  if (!current.parent) text.scrollTo(0, 0);
+  const fold = current.element.closest("summary")?.parentElement;
+  const wanted = current.parent
+    ? [current.element, ...(fold ? [fold] : remarks())]
+    : remarks().filter((element) => element.matches("p"));
+  if (wanted.length === 0) return;
   const frame = text.getBoundingClientRect();
-  const last = current.element.closest("summary") ? current.element.closest("details") : remarks().at(-1);
-  const move = current.element.getBoundingClientRect();
-  const bottom = Math.max(move.bottom, last?.getBoundingClientRect().bottom ?? 0);
-  const down = Math.min(Math.max(bottom + frame.height / 5 - frame.bottom, 0), move.top - MARGIN - frame.top);
-  text.scrollBy(0, down);
+  const boxes = wanted.map((element) => element.getBoundingClientRect());
+  const bottom = Math.max(...boxes.map((box) => box.bottom)) + (current.parent ? frame.height / 5 : MARGIN);
+  text.scrollBy(0, Math.min(Math.max(bottom - frame.bottom, 0), boxes[0].top - MARGIN - frame.top));
 }
 
 /** A browser refuses this in a frame with no address, and for a while if it is asked too often. */
@@ -177,8 +181,7 @@ function go(node, chosenBranch = 0) {
   showBranches();
   unfold();
   veil();
-  if (node.parent) reveal();
-  else text.scrollTo(0, 0);
+  reveal();
   writeAddress();
 }
 

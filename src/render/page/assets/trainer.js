@@ -16,6 +16,7 @@
  * @property {Choice[]} legal
  * @property {[name: string, step: number][]} right
  * @property {string[]} also
+ * @property {string[]} lesser
  * @property {Record<string, string>} refuted
  * @typedef {{steps: Step[], side: string, task: string, before: string, source: string}} Exercise
  * @typedef {object} Progress
@@ -147,9 +148,9 @@ function enter(index) {
 
 function begin() {
   clearTimeout(timer);
-  if (progress.queue.length === 0) progress = freshProgress();
-  exercise = exercises[progress.queue[0]];
   played = [];
+  if (progress.queue.length === 0) return showEnd();
+  exercise = exercises[progress.queue[0]];
   const again = progress.queue[0] in progress.firstTries ? ", again" : "";
   byId("turn").textContent = `No. ${progress.queue[0] + 1}${again}: ${exercise.side} to move`;
   byId("task").textContent = exercise.task;
@@ -157,6 +158,15 @@ function begin() {
   keepProgress();
   say("", "", Object.keys(progress.firstTries).length === 0 ? "Drag a man, or tap it and then its new square." : "");
   enter(0);
+}
+
+/** For one who comes back to a page that is finished. */
+function showEnd() {
+  exercise = { ...exercises[0], before: "" };
+  [step] = exercise.steps;
+  byId("turn").textContent = "All are solved.";
+  keepProgress();
+  show();
 }
 
 /** A miss comes round again after a few others. The comments have waited, since they may tell what comes next. */
@@ -187,15 +197,19 @@ function advance(index, verdict, kind) {
 
 /** @param {Choice} choice */
 function judge([, name, changes]) {
-  const { right, also, refuted } = /** @type {Question} */ (step.question);
+  const { right, also, lesser, refuted } = /** @type {Question} */ (step.question);
   const found = right.find(([answer]) => answer === name);
   if (found) return advance(found[1], "Right:", "right");
   if (also.includes(name)) {
     say(`${name} is right too.`, "right");
     afterPause(() => advance(right[0][1], `${name} is right too. This line goes on with`, "right"));
   } else {
-    miss();
-    say(`Not ${name}. Try again.`, "wrong", refuted[name]);
+    if (lesser.includes(name)) {
+      say(`${name} is in the notes too, but there is a better move.`);
+    } else {
+      miss();
+      say(`Not ${name}. Try again.`, "wrong", refuted[name]);
+    }
     afterPause(() => {
       phase = "asking";
       show();
@@ -291,6 +305,7 @@ const actions = {
   },
   next() {
     if (phase !== "solved") progress.queue.push(...progress.queue.splice(0, 1));
+    if (progress.queue.length === 0) progress = freshProgress();
     progress.isMissed = false;
     begin();
   },

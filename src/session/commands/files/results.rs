@@ -29,7 +29,7 @@ pub const COMMANDS: &[Command] = &[
     Command::new(Rule::save_matches_command, save_matches, &[Outside, Writes])
         .wants(&[Argument::Path])
         .help("save matches \"f.pgn\" [append|overwrite]", "Saves the games of the latest search as they stand in their files. A .fen file gets the matching positions, and an .epd file their solutions too, which `solution E` may give. An .html file is a page of the games, which takes `title T` and `hidden`.")
-        .clauses(&["title"])
+        .clauses(&["title", "hidden"])
         .unrecorded(),
     Command::new(Rule::save_sheet_command, save_sheet, &[Outside, Writes])
         .wants(&[Argument::Path])
@@ -41,6 +41,7 @@ pub const COMMANDS: &[Command] = &[
     Command::new(Rule::save_trainer_command, save_trainer, &[Outside, Writes])
         .wants(&[Argument::Path])
         .help("save trainer \"f.html\" [title T] [task T] [solution E|side white]", "Writes a page on which the matches are solved, or the game on the board if that is newer. With `side`, it asks for that side's moves in every line, as of a repertoire.")
+        .clauses(&["side"])
         .aliases(&["trainer"])
         .unrecorded(),
     Command::new(Rule::save_handout_command, save_handout, &[Outside, Writes])
