@@ -21,6 +21,7 @@ mod engine;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzzing;
+mod host;
 mod io;
 mod lookup;
 #[cfg(feature = "cli")]
@@ -44,7 +45,15 @@ pub use api::{
 pub use error::{Error, ErrorKind};
 pub use interrupt::Interrupt;
 pub use query::{Batch, Column, Fraction, Moves, Squares, Texts, Value};
-pub use session::Session;
+pub use session::{Session, prompt};
+
+/// In a browser, all files are these, in memory.
+#[cfg(target_family = "wasm")]
+pub mod files {
+    pub use crate::host::{
+        Checkpoint, files as list, put_file as put, remove_file as remove, with_file as read,
+    };
+}
 
 /// Runs the `tura` program, and gives its exit status. The first argument is its name. It takes over the
 /// process's signals and streams, and may end the process.

@@ -87,6 +87,11 @@ pub const PAGE_GAMES: usize = 20_000;
 /// Moves to find on a trainer's page, each of which comes with all that are legal.
 pub const TRAINER_MOVES: usize = 100_000;
 
+/// Rows of a table in a window.
+pub const WINDOW_ROWS: usize = 200_000;
+/// Moves of a game that a window lists whole.
+pub const WINDOW_MOVES: usize = 50_000;
+
 /// Players of a round robin, each of whom has a column.
 pub const GRID_PLAYERS: usize = 200;
 /// Rounds of a Swiss.
@@ -95,7 +100,7 @@ pub const SWISS_ROUNDS: usize = 200;
 pub const SPLIT_FILES: usize = 100_000;
 
 /// Bytes of memory that `open` fills with indexes. Files past it are streamed instead.
-pub const OPEN_BYTES: usize = 2 << 30;
+pub const OPEN_BYTES: usize = if usize::BITS < 64 { 512 << 20 } else { 2 << 30 };
 
 /// Columns of one tally that are `each(S)`, since each multiplies the groups by up to 64.
 pub const EACH_COLUMNS: usize = 3;

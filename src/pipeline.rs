@@ -7,8 +7,8 @@ use std::sync::mpsc::sync_channel;
 use std::thread;
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::host;
 use crate::interrupt::Interrupt;
-use crate::limits;
 
 /// The threads that long work may use, and what stops it.
 #[derive(Clone)]
@@ -28,14 +28,13 @@ pub enum Pace {
 
 impl Workers {
     pub fn new(threads: NonZeroUsize, interrupt: &Interrupt) -> Self {
+        let threads = threads.min(host::MOST_THREADS);
         Self { threads, interrupt: interrupt.clone(), pace: Pace::Quick }
     }
 
     /// With no number, a thread for each core.
     pub fn up_to(threads: Option<NonZeroUsize>, interrupt: &Interrupt) -> Self {
-        const MOST: NonZeroUsize = NonZeroUsize::new(limits::THREADS).unwrap();
-        let every_core = || thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-        Self::new(threads.unwrap_or_else(every_core).min(MOST), interrupt)
+        Self::new(threads.unwrap_or_else(host::cores), interrupt)
     }
 
     #[must_use]
@@ -76,8 +75,7 @@ impl Workers {
             let (queue, jobs) = sync_channel(0);
             let work = &work;
             let consume = move || self.run(jobs.into_iter(), || work, take);
-            let consumer =
-                thread::Builder::new().spawn_scoped(scope, consume).map_err(no_thread)?;
+            let consumer = host::deep_thread().spawn_scoped(scope, consume).map_err(no_thread)?;
             let produced = produce(&mut move |job| {
                 Ok(if queue.send(job).is_ok() { Continue(()) } else { Break(()) })
             });
@@ -122,24 +120,12 @@ impl Workers {
                     std::iter::from_fn(next_job)
                         .try_for_each(|(job, answer)| answer.send(worker(job)).ok())
                 };
-                deep_thread().spawn_scoped(scope, work).map_err(no_thread)?;
+                host::deep_thread().spawn_scoped(scope, work).map_err(no_thread)?;
             }
             drop(queue);
             take_all(&mut slots.into_iter().map_while(|slot| slot.recv().ok()))
         })
     }
-}
-
-/// Input nested as deeply as the limits allow needs more stack than a caller's thread may have.
-pub fn deep_thread() -> thread::Builder {
-    thread::Builder::new().stack_size(limits::STACK_BYTES)
-}
-
-pub fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    thread::scope(|scope| {
-        let thread = deep_thread().spawn_scoped(scope, work).expect("a thread can be started");
-        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
 }
 
 pub fn no_thread(cause: std::io::Error) -> Error {

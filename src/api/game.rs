@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use super::{Color, Diagram, Move, Position};
 use crate::chess::{self, Annotation, Comment, GameResult, Notation, Tags};
+use crate::host::with_deep_stack;
 use crate::pgn::{self, Loaded};
-use crate::pipeline::with_deep_stack;
 use crate::render::{GamePage, Look};
 use crate::words::counted;
 use crate::{Error, ErrorKind, limits, ops};

@@ -1,8 +1,9 @@
 //! How far long work has come, for another thread to show.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use crate::host::Instant;
 use crate::render::{Meter, Unwatched};
 
 /// A handle through which one thread watches the work of another. It follows one piece of work at a
@@ -32,7 +33,7 @@ impl Progress {
     }
 
     /// The meter of a loop stands for all the work inside it.
-    pub(super) fn meter(&self, label: &str) -> Box<dyn Meter> {
+    pub(crate) fn meter(&self, label: &str) -> Box<dyn Meter> {
         let mut work = self.work();
         if work.is_some() {
             return Box::new(Unwatched);

@@ -2,12 +2,13 @@
 
 use std::io;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::options::{OptionValue, Options};
 use super::process::{Process, Program, Received};
 use crate::chess::{Move, Notation, Position, Rules, Timeline};
 use crate::error::{Error, ErrorKind, Result};
+use crate::host::{self, Instant};
 use crate::interrupt::Interrupt;
 
 /// How long an engine may take over an answer that needs no work.
@@ -261,6 +262,9 @@ impl UciClient {
 }
 
 fn not_started(name: &str, cause: &io::Error) -> Error {
+    if !host::HAS_PROGRAMS {
+        return super::no_engine();
+    }
     let error = Error::new(ErrorKind::Engine, format!("cannot start the engine {name}: {cause}"));
     if cause.kind() != io::ErrorKind::NotFound {
         error

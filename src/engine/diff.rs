@@ -1,12 +1,13 @@
 //! Finding where an engine's move generator parts from ours.
 
 use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::Engine;
 use super::client::{Activity, EnginePosition, REPLY_TIMEOUT, UciClient, require_real};
 use crate::chess::{Move, Notation, Position};
 use crate::error::Result;
+use crate::host::Instant;
 use crate::interrupt::Interrupt;
 
 /// An engine that is being debugged may be this many times slower than our count, and no more.

@@ -145,7 +145,7 @@ impl OptionKind {
             (Self::Button, Some(_)) | (_, None) => false,
             (Self::Check, Some(value)) => value.parse::<bool>().is_ok(),
             (Self::Spin(range), Some(value)) => {
-                value.parse().is_ok_and(|number| range.contains(&number))
+                value.parse::<i64>().is_ok_and(|number| range.contains(&number))
             }
             (Self::Combo(choices), Some(value)) => {
                 choices.iter().any(|choice| choice.eq_ignore_ascii_case(value))

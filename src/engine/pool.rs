@@ -1,13 +1,14 @@
 //! The processes of one engine, lent to whichever thread has a question.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::assessment::Assessments;
 use super::client::{Activity, Announcer, UciClient};
 use super::options::{EngineOption, OptionValue};
 use super::process::Program;
 use crate::error::{Error, ErrorKind, Result};
+use crate::host::{self, Instant};
 use crate::interrupt::Interrupt;
 
 /// The least time before an announcement is repeated, since every thread's engine may be slow at once.
@@ -90,6 +91,10 @@ impl Engine {
 }
 
 pub fn no_engine() -> Error {
+    if !host::HAS_PROGRAMS {
+        return Error::value("a browser has no engine")
+            .with_help("engines work with tura in a terminal; here there are `solve`, `mate_in` and tablebases");
+    }
     Error::value("no engine is running")
         .with_help("start one with `engine \"stockfish\"`, or pass --engine stockfish")
 }

@@ -2,12 +2,14 @@
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::path::PathBuf;
+use std::process::Child;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use crate::host::{self, Instant};
 
 /// A longer line is cut into pieces, so that endless output without line breaks is not stored.
 const LINE_BYTES: u64 = 64 << 10;
@@ -16,8 +18,6 @@ const WAITING_LINES: usize = 256;
 const LAST_LINES: usize = 6;
 /// How long an engine has to leave by itself after `quit`, or once it has closed its output.
 const QUIT_TIMEOUT: Duration = Duration::from_millis(200);
-/// Debian installs engines here, which is not on every user's PATH.
-const GAMES_FOLDER: &str = "/usr/games";
 
 pub struct Program {
     /// A bare name is looked for on the PATH.
@@ -57,47 +57,9 @@ impl LastLines {
     }
 }
 
-impl Program {
-    /// For a bare name: whether it is where [`Self::spawn`] would look.
-    pub fn is_installed(&self) -> bool {
-        let folders = std::env::var_os("PATH").unwrap_or_default();
-        let mut folders = std::env::split_paths(&folders).chain([GAMES_FOLDER.into()]);
-        let file = self.path.with_extension(std::env::consts::EXE_EXTENSION);
-        folders.any(|folder| folder.join(&file).is_file())
-    }
-
-    fn spawn(&self) -> io::Result<Child> {
-        let is_bare = self.path.file_name() == Some(self.path.as_os_str());
-        match self.command(&self.path).spawn() {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound && is_bare => {
-                self.command(&Path::new(GAMES_FOLDER).join(&self.path)).spawn()
-            }
-            outcome => outcome,
-        }
-    }
-
-    /// In a group of its own, Ctrl-C does not reach it, and whatever it starts can be ended with it.
-    fn command(&self, path: &Path) -> Command {
-        let mut command = Command::new(path);
-        command.args(&self.arguments);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        #[cfg(windows)]
-        {
-            const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
-            std::os::windows::process::CommandExt::creation_flags(
-                &mut command,
-                CREATE_NEW_PROCESS_GROUP,
-            );
-        }
-        command
-    }
-}
-
 impl Process {
     pub fn start(program: &Program) -> io::Result<Self> {
-        let mut child = program.spawn()?;
+        let mut child = host::start_program(&program.path, &program.arguments)?;
         let mut input = child.stdin.take().expect("it is piped");
         let output = child.stdout.take().expect("it is piped");
         let errors = child.stderr.take().expect("it is piped");
@@ -154,7 +116,7 @@ impl Process {
             if status.is_some() && self.error_reader.as_ref().is_some_and(JoinHandle::is_finished) {
                 break;
             }
-            thread::sleep(QUIT_TIMEOUT / 50);
+            host::sleep(QUIT_TIMEOUT / 50);
         }
         status.map_or("it closed its output".into(), |status| status.to_string())
     }
@@ -178,12 +140,6 @@ impl Drop for Process {
         while Instant::now() < deadline
             && !matches!(self.listen(QUIT_TIMEOUT / 10), Received::Closed)
         {}
-        #[cfg(unix)]
-        {
-            use rustix::process::{Pid, Signal, kill_process_group};
-            let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
-        }
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        host::end_program(&mut self.child);
     }
 }

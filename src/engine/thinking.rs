@@ -1,12 +1,13 @@
 //! Having an engine think, and reading what it says meanwhile.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::Engine;
 use super::client::{Activity, EnginePosition, REPLY_TIMEOUT, UciClient, require_real};
 use super::options::OptionValue;
 use crate::chess::{Move, Notation, Position, Score};
 use crate::error::{Error, Result};
+use crate::host::Instant;
 use crate::interrupt::Interrupt;
 use crate::words::quoted;
 

@@ -6,7 +6,7 @@ use annotate_snippets::Level;
 
 use crate::Session;
 use crate::chess::Notation;
-use crate::pipeline::with_deep_stack;
+use crate::host::with_deep_stack;
 use crate::render::{Theme, diagnostic};
 use crate::syntax::{lexemes, unfinished};
 

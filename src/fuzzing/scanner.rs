@@ -1,9 +1,9 @@
 //! The scanner and the chunks, against the grammar.
 
 use crate::chess::{ClockEval, Letters};
+use crate::host::with_deep_stack;
 use crate::io::Input;
 use crate::pgn::{Chunks, Cursor, Depth, FileGame, Header, Needs, ReadOptions, Reader, Segment};
-use crate::pipeline::with_deep_stack;
 
 /// A file gives the same games and faults, however it is read.
 pub fn scanner(bytes: &[u8]) {

@@ -1,6 +1,5 @@
 //! Compressed files: telling their kinds apart, and writing them.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::Path;
 
@@ -10,6 +9,7 @@ use zip::write::SimpleFileOptions;
 
 use super::format::{Format, ending, unpacked_name};
 use crate::error::{Error, Result};
+use crate::host::{self, File};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Archive {
@@ -112,7 +112,7 @@ pub fn is_zip(path: &Path) -> bool {
 /// Empty unless it is an ordinary file that can be read.
 pub(super) fn head_of(path: &Path) -> Vec<u8> {
     let mut head = Vec::new();
-    if path.is_file() {
+    if host::is_file(path) {
         let _ = File::open(path).and_then(|file| file.take(4).read_to_end(&mut head));
     }
     head

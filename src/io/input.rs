@@ -1,6 +1,5 @@
 //! Opening a game file as UTF-8 bytes, whatever it is packed in.
 
-use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,13 +8,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use encoding_rs::{Encoding, GB18030, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::memmem;
-use same_file::Handle;
 
 use super::archive::{Archive, GzipMembers};
 use super::encoding::TextEncoding;
 use super::stream::{CountingReader, Stream};
-use super::zip::Members;
+use super::zip::{Members, SharedFile};
 use crate::error::{Error, ErrorKind, Result};
+use crate::host::{self, File, Handle};
 use crate::interrupt::Interrupt;
 use crate::source::count_lines;
 use crate::words::{counted, quoted};
@@ -61,7 +60,7 @@ pub fn name_of(path: &Path) -> String {
 pub fn find_among<'p>(file: &Handle, paths: &'p [PathBuf]) -> Option<&'p PathBuf> {
     let handle = |path: &Path| match path.to_str() {
         Some("-") => Handle::stdin().ok(),
-        _ => path.is_file().then(|| Handle::from_path(path).ok())?,
+        _ => host::is_file(path).then(|| Handle::from_path(path).ok())?,
     };
     paths.iter().find(|path| handle(path).as_ref() == Some(file))
 }
@@ -178,7 +177,8 @@ impl Input {
             Some(Archive::Bzip2) => self.decode(bzip2::read::MultiBzDecoder::new(stored))?,
             Some(Archive::Zip) => {
                 let (head, stream) = stored.raw.into_inner();
-                self.members = Some(Members::of(self.counted(Arc::new(seekable(head, stream)?)))?);
+                self.members =
+                    Some(Members::of(self.counted(SharedFile::new(seekable(head, stream)?)))?);
             }
             Some(Archive::Unsupported) => {
                 let cause = "unpack it first; only .zst, .gz, .bz2 and .zip are read as they are";
@@ -309,7 +309,7 @@ fn seekable(head: impl Read, stream: Stream) -> io::Result<File> {
     match stream {
         Stream::File(file) => Ok(file),
         Stream::Pipe(pipe) => {
-            let mut file = tempfile::tempfile()?;
+            let mut file = host::anonymous_file()?;
             io::copy(&mut head.chain(pipe), &mut file)?;
             Ok(file)
         }

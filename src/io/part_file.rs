@@ -1,18 +1,16 @@
 //! The finished part of a long job's output. Unlike a draft, it stays if a signal ends the process.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
-
-use super::drafts::{Access, create};
 use super::save::folder_of;
 use crate::error::{Error, Result};
+use crate::host::{self, Access, File};
 
 /// It is removed when dropped.
 pub struct PartFile {
-    file: NamedTempFile,
+    file: File,
+    is_kept: bool,
     /// As relative as the output's path is.
     path: PathBuf,
 }
@@ -22,24 +20,16 @@ impl PartFile {
     pub fn beside(output: &Path) -> Result<Self> {
         let mut prefix = output.file_name().unwrap_or_default().to_owned();
         prefix.push(".");
-        let access = output.metadata().ok().as_ref().map(Access::of);
-        tempfile::Builder::new()
-            .prefix(&prefix)
-            .rand_bytes(4)
-            .suffix(".part")
-            .make_in(folder_of(output), |path| create(path, access))
-            .map(|file| {
-                let path = output.with_file_name(file.path().file_name().unwrap_or_default());
-                Self { file, path }
-            })
-            .map_err(|cause| Error::file("write", output, &cause))
+        let access = host::metadata(output).ok().as_ref().map(Access::of);
+        let (file, path) =
+            host::create_unique(folder_of(output), [&prefix, ".part".as_ref()], access)
+                .map_err(|cause| Error::file("write", output, &cause))?;
+        let path = output.with_file_name(path.file_name().unwrap_or_default());
+        Ok(Self { file, is_kept: false, path })
     }
 
     pub fn add(&mut self, bytes: &[u8]) -> Result<()> {
-        self.file
-            .as_file()
-            .write_all(bytes)
-            .map_err(|cause| Error::file("write", &self.path, &cause))
+        self.file.write_all(bytes).map_err(|cause| Error::file("write", &self.path, &cause))
     }
 
     /// Hands over all that has been added, piece by piece.
@@ -55,7 +45,15 @@ impl PartFile {
     }
 
     pub fn keep(mut self) -> PathBuf {
-        self.file.disable_cleanup(true);
-        self.path
+        self.is_kept = true;
+        self.path.clone()
+    }
+}
+
+impl Drop for PartFile {
+    fn drop(&mut self) {
+        if !self.is_kept {
+            let _ = host::remove_file(&self.path);
+        }
     }
 }

@@ -1,14 +1,12 @@
 //! Writing a file so that nothing in it is lost by the way.
 
-use std::fs::{self, File, Metadata};
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use same_file::Handle;
-
-use super::drafts::{Access, Draft, uninterrupted};
+use super::drafts::{Draft, uninterrupted};
 use super::encoding::{Repertoire, TextEncoding};
 use crate::error::{Error, Result};
+use crate::host::{self, Access, File, Handle, Metadata};
 
 /// An addition is written in pieces this large, so that another writer's rarely come between them.
 const PIECE_BYTES: usize = 4 << 20;
@@ -59,31 +57,23 @@ impl Replacement {
         let Self { path, draft } = self;
         let failed = |cause: io::Error| Error::file("write", &path, &cause);
         let target = end_of_links(&path);
-        let draft = match draft.path.persist_noclobber(&target) {
-            Ok(()) => return Ok(()),
-            Err(refusal) if refusal.error.kind() == io::ErrorKind::AlreadyExists => refusal.path,
-            Err(refusal) => return Err(failed(refusal.error)),
-        };
-        // Windows renames no file over one that is open.
-        let _locked = if cfg!(unix) {
-            File::open(&target).inspect(|old| drop(old.lock())).ok()
-        } else {
-            None
-        };
+        let placed = |outcome: io::Result<()>| outcome.map(|()| draft.release()).map_err(failed);
+        match host::rename_if_free(&draft.path, &target) {
+            Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => {}
+            outcome => return placed(outcome),
+        }
+        let _locked = host::lock_for_replacing(&target);
         let old = writable(&target).map_err(failed)?;
         if !old.as_ref().map_or(Ok(true), may_replace)? {
             return Ok(());
         }
-        if !old.as_ref().is_some_and(has_other_names) {
-            return draft.persist(&target).map_err(|cause| failed(cause.error));
+        if !old.as_ref().is_some_and(host::has_other_names) {
+            return placed(host::rename(&draft.path, &target));
         }
         // A failure here may leave the file part old and part new, so the draft must outlast it.
-        write_over(&target, &draft).map_err(|cause| {
-            let help = draft
-                .keep()
-                .ok()
-                .map(|kept| format!("the new text is whole in {}", kept.display()));
-            failed(cause).with_any_help(help)
+        write_over(&target, &draft.path).map_err(|cause| {
+            draft.release();
+            failed(cause).with_help(format!("the new text is whole in {}", draft.path.display()))
         })
     }
 }
@@ -95,7 +85,7 @@ pub fn back_up(path: &Path) -> Result<PathBuf> {
     let access = Access::of(&old.metadata().map_err(unreadable)?);
     let mut backup = path.with_added_extension("bak");
     for number in 2.. {
-        if backup.symlink_metadata().is_err() {
+        if !host::exists(&backup) && host::read_link(&backup).is_err() {
             break;
         }
         backup = path.with_added_extension(format!("{number}.bak"));
@@ -114,7 +104,7 @@ pub fn replace_derived(
     original: &Path,
     write: impl FnOnce(&mut (dyn Write + Send)) -> Result<()>,
 ) -> Result<()> {
-    if path.is_file() && same_file::is_same_file(path, original).unwrap_or(false) {
+    if host::is_file(path) && host::is_same_file(path, original) {
         return Err(Error::value(format!(
             "{} is a link to {}",
             path.display(),
@@ -122,7 +112,7 @@ pub fn replace_derived(
         )));
     }
     writable(path).map_err(|cause| Error::file("write", path, &cause))?;
-    let about = fs::metadata(original).map_err(|cause| Error::file("read", original, &cause))?;
+    let about = host::metadata(original).map_err(|cause| Error::file("read", original, &cause))?;
     Replacement::with_access(path, Some(Access::derived_from(&about)), write)?.finish(|_| Ok(true))
 }
 
@@ -136,9 +126,9 @@ pub fn append(
 ) -> Result<()> {
     let failed = |cause: io::Error| Error::file("write", path, &cause);
     writable(path).map_err(failed)?;
-    let mut addition = tempfile::spooled_tempfile(PIECE_BYTES);
+    let mut addition = host::scratch(PIECE_BYTES);
     write(&mut addition)?;
-    let was_there = path.exists();
+    let was_there = host::exists(path);
     let mut file = locked_for_appending(path).map_err(failed)?;
     if !encoding.is_utf16() && would_mix(&mut file, &mut addition).map_err(failed)? {
         let message = format!("{} is in another encoding than what would be added", path.display());
@@ -153,8 +143,8 @@ pub fn append(
     add(&file, &gap, &mut addition).map_err(|cause| {
         // Half a game would spoil the file.
         let _ = match length {
-            0 if !was_there => fs::remove_file(end_of_links(path)),
-            _ => File::options().write(true).open(path).and_then(|file| file.set_len(length)),
+            0 if !was_there => host::remove_file(end_of_links(path)),
+            _ => host::open_to_write(path).and_then(|file| file.set_len(length)),
         };
         failed(cause)
     })
@@ -162,7 +152,7 @@ pub fn append(
 
 fn locked_for_appending(path: &Path) -> io::Result<File> {
     loop {
-        let file = File::options().read(true).append(true).create(true).open(path)?;
+        let file = host::open_to_append(path)?;
         // Where a file cannot be locked, appending still loses nothing.
         let _ = file.lock();
         // It may have been replaced during the wait for the lock.
@@ -202,9 +192,9 @@ pub(super) fn folder_of(file: &Path) -> &Path {
 
 /// What is known of the file, if it is there.
 fn writable(path: &Path) -> io::Result<Option<Metadata>> {
-    match fs::metadata(path) {
+    match host::metadata(path) {
         Ok(old) if !old.is_file() => Err(io::Error::other("it is not an ordinary file")),
-        Ok(old) if old.permissions().readonly() => Err(io::Error::other("it is read-only")),
+        Ok(old) if host::is_read_only(&old) => Err(io::Error::other("it is read-only")),
         Ok(old) => Ok(Some(old)),
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
         Err(cause) => Err(cause),
@@ -213,25 +203,15 @@ fn writable(path: &Path) -> io::Result<Option<Metadata>> {
 
 /// It is the file that is replaced and not a link to it, even if the file is not there yet.
 fn end_of_links(path: &Path) -> PathBuf {
-    let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    let follow = |link: &PathBuf| Some(link.parent()?.join(host::read_link(link).ok()?));
     std::iter::successors(Some(path.into()), follow).take(MOST_LINKS).last().unwrap_or_default()
-}
-
-#[cfg(unix)]
-fn has_other_names(file: &Metadata) -> bool {
-    std::os::unix::fs::MetadataExt::nlink(file) > 1
-}
-
-#[cfg(not(unix))]
-fn has_other_names(_: &Metadata) -> bool {
-    false
 }
 
 /// Renaming would part a file from its hard links.
 fn write_over(target: &Path, draft: &Path) -> io::Result<()> {
     let _whole = uninterrupted();
     let mut draft = File::open(draft)?;
-    let mut file = File::options().write(true).open(target)?;
+    let mut file = host::open_to_write(target)?;
     let length = io::copy(&mut draft, &mut file)?;
     file.set_len(length)?;
     file.sync_all()

@@ -2,16 +2,15 @@
 
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 
-use tempfile::SpooledTempFile;
-
 use crate::error::{Error, ErrorKind, Result};
+use crate::host::{self, Scratch};
 
 /// Up to this, no file is needed.
 const MEMORY_BYTES: usize = 4 << 20;
 const BUFFER_BYTES: usize = 256 << 10;
 
 pub struct Spool {
-    file: BufWriter<SpooledTempFile>,
+    file: BufWriter<Scratch>,
     length: u64,
     is_at_end: bool,
 }
@@ -25,7 +24,7 @@ pub struct Spooled {
 
 impl Default for Spool {
     fn default() -> Self {
-        let file = BufWriter::with_capacity(BUFFER_BYTES, SpooledTempFile::new(MEMORY_BYTES));
+        let file = BufWriter::with_capacity(BUFFER_BYTES, host::scratch(MEMORY_BYTES));
         Self { file, length: 0, is_at_end: true }
     }
 }
@@ -51,7 +50,7 @@ impl Spool {
 }
 
 fn failed(cause: io::Error) -> Error {
-    let folder = std::env::temp_dir();
+    let folder = host::temp_dir();
     Error::new(
         ErrorKind::Io,
         format!("cannot use a temporary file in {}: {cause}", folder.display()),

@@ -1,8 +1,7 @@
 //! The game files in a zip archive.
 
 use std::collections::VecDeque;
-use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::sync::Arc;
 
 use self_cell::{MutBorrow, self_cell};
@@ -11,21 +10,22 @@ use zip::read::ZipFile;
 
 use super::stream::CountingReader;
 use super::{Format, is_compressed};
+use crate::host::File;
 
-type SharedFile = CountingReader<Arc<File>>;
-type Unpacking<'a> = ZipFile<'a, SharedFile>;
+type Stored = CountingReader<SharedFile>;
+type Unpacking<'a> = ZipFile<'a, Stored>;
 
 self_cell!(
     /// A member, with the archive that it borrows.
     struct Member {
-        owner: MutBorrow<ZipArchive<SharedFile>>,
+        owner: MutBorrow<ZipArchive<Stored>>,
         #[not_covariant]
         dependent: Unpacking,
     }
 );
 
 pub struct Members {
-    archive: ZipArchive<SharedFile>,
+    archive: ZipArchive<Stored>,
     /// The index and the name of each that is still to be read.
     pending: VecDeque<(usize, String)>,
     /// The names of those that hold no games.
@@ -33,7 +33,7 @@ pub struct Members {
 }
 
 impl Members {
-    pub fn of(file: SharedFile) -> io::Result<Self> {
+    pub fn of(file: Stored) -> io::Result<Self> {
         let mut archive = ZipArchive::new(file)?;
         let mut pending = VecDeque::new();
         let mut others = Vec::new();
@@ -68,5 +68,27 @@ impl Members {
 impl Read for Member {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.with_dependent_mut(|_, member| member.read(buffer))
+    }
+}
+
+/// Its clones share one place in the file.
+#[derive(Clone)]
+pub struct SharedFile(Arc<File>);
+
+impl SharedFile {
+    pub fn new(file: File) -> Self {
+        Self(Arc::new(file))
+    }
+}
+
+impl Read for SharedFile {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.as_ref().read(buffer)
+    }
+}
+
+impl Seek for SharedFile {
+    fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
+        self.0.as_ref().seek(position)
     }
 }

@@ -4,11 +4,12 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use chrono::{Datelike, Local, NaiveDate, NaiveTime};
+use chrono::{Datelike, NaiveDate, NaiveTime};
 use rs_fsrs::{Card, FSRS, Parameters, Rating};
 
 use crate::chess::{Color, Move, Notation, Position};
 use crate::error::{Error, Result};
+use crate::host;
 use crate::interrupt::Interrupt;
 use crate::io::{self, Input, LineReader, TextEncoding};
 use crate::pgn::position_given;
@@ -36,9 +37,9 @@ struct Answer {
 impl DrillLog {
     /// It is empty if there is no file yet.
     pub fn beside(repertoire: &Path, interrupt: &Interrupt) -> Result<Self> {
-        let (path, today) = (repertoire.with_added_extension("drill"), Local::now().date_naive());
+        let (path, today) = (repertoire.with_added_extension("drill"), host::today());
         let mut log = Self { path, today, answers: HashMap::new(), sides: Default::default() };
-        if !log.path.exists() {
+        if !host::exists(&log.path) {
             return Ok(log);
         }
         for (line, number) in LineReader::new(Input::open(&log.path, None, interrupt)?).zip(1..) {
@@ -60,7 +61,7 @@ impl DrillLog {
     /// It is on the disk at once, so that no way of leaving a drill loses it.
     pub fn add(&mut self, position: &Position, mv: Move, is_right: bool) -> Result<()> {
         let answer = Answer { day: self.today, is_right, mv: Notation::SAN.write(position, mv) };
-        let heading = if self.path.exists() { String::new() } else { format!("{HEADING}\n") };
+        let heading = if host::exists(&self.path) { String::new() } else { format!("{HEADING}\n") };
         let verdict = if is_right { "right" } else { "missed" };
         let line =
             format!("{heading}{}\t{verdict}\t{}\t{}\n", answer.day, answer.mv, position.epd());

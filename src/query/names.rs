@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::Value;
 use super::value::types::{TagKind, Type};
-use crate::chess::{Letters, Notation, Position};
+use crate::chess::{Game, Letters, Notation, Position, Tags};
 use crate::engine::Engine;
 use crate::interrupt::Interrupt;
 use crate::lookup::{Book, Tablebase};
@@ -225,28 +225,79 @@ impl Names {
 
     /// The statement that would give a name its present meaning.
     pub fn describe(&self, name: &str) -> Option<String> {
-        Some(match self.find(name)? {
-            Meaning::Value(kind, Value::Text(text)) if *kind != Type::Tag(TagKind::Period) => {
-                format!("let {name} = {}", text_literal(text))
-            }
-            Meaning::Value(_, Value::Fraction(number)) if number.is_shown_rounded() => {
-                format!("let {name} = {} / {}", number.numerator(), number.denominator())
-            }
-            Meaning::Value(_, value) => format!("let {name} = {value}"),
-            Meaning::Definition(definition) => {
-                let body = definition.source.slice(definition.body.span);
-                format!("def {} = {body}", self.signature(name)?)
-            }
-            Meaning::Procedure(procedure) => procedure.place.text().into(),
-        })
+        Some(self.find(name)?.statement(name))
+    }
+
+    /// Statements that would make them all again. They change the board and the notation.
+    pub fn statements(&self) -> Vec<String> {
+        let mut statements = Vec::new();
+        for (index, Entry { name, meaning, .. }) in self.entries.iter().enumerate() {
+            // A `def` has the values from its own time.
+            let captured = match meaning {
+                Meaning::Definition(definition) => &definition.names.entries[..],
+                _ => &[],
+            };
+            let then = || captured.iter().filter(|it| matches!(it.meaning, Meaning::Value(..)));
+            let now = then()
+                .filter_map(|then| self.entries[..index].iter().rfind(|it| it.name == then.name));
+            statements.extend(then().map(|it| it.meaning.program(&it.name)));
+            statements.push(meaning.program(name));
+            statements
+                .extend(now.filter(|it| it.name != *name).map(|it| it.meaning.program(&it.name)));
+        }
+        statements
     }
 
     /// What stands above its `def`.
     pub fn comment(&self, name: &str) -> Option<&str> {
-        match self.find(name)? {
-            Meaning::Value(..) => None,
-            Meaning::Definition(definition) => definition.comment.as_deref(),
-            Meaning::Procedure(procedure) => Some(&procedure.def.comment()?.node),
+        self.find(name)?.comment()
+    }
+}
+
+impl Meaning {
+    fn statement(&self, name: &str) -> String {
+        match self {
+            Self::Value(kind, Value::Text(text)) if *kind != Type::Tag(TagKind::Period) => {
+                format!("let {name} = {}", text_literal(text))
+            }
+            Self::Value(_, Value::Fraction(number)) if number.is_shown_rounded() => {
+                format!("let {name} = {} / {}", number.numerator(), number.denominator())
+            }
+            Self::Value(_, value) => format!("let {name} = {value}"),
+            Self::Definition(definition) => {
+                let body = definition.source.slice(definition.body.span);
+                format!("def {} = {body}", signature(name, definition.parameters.iter()))
+            }
+            Self::Procedure(procedure) => procedure.place.text().into(),
+        }
+    }
+
+    /// The statement, with all that it needs to mean the same anywhere.
+    fn program(&self, name: &str) -> String {
+        let comment = self.comment().into_iter().flat_map(str::lines);
+        let statement =
+            comment.map(|line| format!("# {line}\n")).collect::<String>() + &self.statement(name);
+        match self {
+            Self::Value(_, Value::Moves(moves)) => {
+                let test = |mv| format!(" or uci == \"{mv}\"");
+                let tests: String = moves.uci().into_iter().map(test).collect();
+                format!(
+                    "{}\nlet {name} = which move: false{tests}",
+                    Game::new(moves.position, Tags::default()).pgn_statement(Letters::English)
+                )
+            }
+            Self::Procedure(procedure) => {
+                format!("notation {}\n{statement}", procedure.letters.code())
+            }
+            _ => statement,
+        }
+    }
+
+    fn comment(&self) -> Option<&str> {
+        match self {
+            Self::Value(..) => None,
+            Self::Definition(definition) => definition.comment.as_deref(),
+            Self::Procedure(procedure) => Some(&procedure.def.comment()?.node),
         }
     }
 }

@@ -20,7 +20,7 @@ pub use games::GameWriter;
 #[cfg(feature = "cli")]
 pub use outline::OutlineWriter;
 pub use output::{Medium, Meter, Output, Sink, Unwatched};
-pub use page::{DOCTYPE, GamePage, Look, MatchPage, PageWords};
+pub use page::{DOCTYPE, GamePage, Look, MatchPage, MoveList, PageWords, Picture, choices};
 #[cfg(feature = "cli")]
 pub use reply::Reply;
 pub use report::analysis::{
@@ -30,6 +30,7 @@ pub use report::diagnostic;
 pub use report::summaries::{index_summary, merge_summary, review_summary, unique_summary};
 pub use report::{OnFault, Reporter};
 pub use solution::{SolutionPrinter, write_answer, write_counts};
+pub use table::grid::{Choice, Grid, GridColumn};
 pub use table::layout::Screen;
 pub use table::matches::MatchPrinter;
 pub use table::writer::TableWriter;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::table::layout::Screen;
-use super::{Console, Diagram, Theme};
+use super::{Console, Diagram, Grid, Theme};
 use crate::chess::Notation;
 use crate::engine::Announcer;
 use crate::error::{Error, Result};
@@ -22,6 +22,8 @@ pub enum Output {
     Data(Vec<u8>),
     /// For [`Medium::Values`].
     Table(Table),
+    /// For [`Medium::Window`].
+    Grid(Grid),
     /// Lines for a screen, whose colours are ours and whose text is safe to print.
     Styled(String),
     Board(Diagram),
@@ -41,6 +43,8 @@ pub enum Medium {
     /// Under `--json`.
     Json,
     Screen(Screen),
+    /// A person's too, with a board and tables of its own, and no way to wait for a key.
+    Window,
     /// A program that embeds the library.
     Values,
 }
@@ -48,6 +52,10 @@ pub enum Medium {
 impl Medium {
     pub fn is_screen(self) -> bool {
         matches!(self, Self::Screen(_))
+    }
+
+    pub fn is_for_person(self) -> bool {
+        matches!(self, Self::Screen(_) | Self::Window)
     }
 }
 
@@ -122,7 +130,9 @@ impl Output {
             Self::Data(bytes) => {
                 vec![Value::Text(String::from_utf8_lossy(&bytes).into())]
             }
-            Self::Note(_) | Self::Remark(_) | Self::Warning(_) | Self::Fault(_) => Vec::new(),
+            Self::Grid(_) | Self::Note(_) | Self::Remark(_) | Self::Warning(_) | Self::Fault(_) => {
+                Vec::new()
+            }
         }
     }
 }

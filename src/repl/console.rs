@@ -21,11 +21,12 @@ use rustyline::history::DefaultHistory;
 use rustyline::validate::Validator;
 use rustyline::{CompletionType, Config, Context, Editor};
 
-use super::{turn_prompt, unusable};
+use super::unusable;
 use crate::chess::{Notation, Position};
 use crate::error::Result;
 use crate::render::{Console, FullScreen, Key, Screen, Theme};
 use crate::session::assist::spellings;
+use crate::session::turn_prompt;
 
 /// How soon a new size, or a signal, is noticed.
 const GLANCE: Duration = Duration::from_millis(50);

@@ -13,7 +13,6 @@ use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use crate::render::Theme;
 use crate::session::assist::{Assistant, Completion, Highlight};
 use crate::source::Spanned;
-use crate::syntax::Unfinished;
 use crate::words::on_one_line;
 
 const GREY: Style = Ansi256Color(244).on_default();
@@ -123,17 +122,7 @@ impl Hinter for Helper<'_> {
         if !self.theme.color || cursor < line.len() || line.is_empty() {
             return None;
         }
-        let mut assistant = self.assistant.borrow_mut();
-        let aside = match line.ends_with('\n').then(|| assistant.unfinished(line)).flatten() {
-            Some(Unfinished::Statement) => {
-                Some("(go on; Enter ends it here, Ctrl-C drops it)".into())
-            }
-            Some(Unfinished::Game) => {
-                Some("(go on to the result; three blank lines end it too)".into())
-            }
-            Some(Unfinished::Block) => Some("(go on to `end`; Ctrl-C drops it)".into()),
-            None => assistant.hint(line),
-        };
+        let aside = self.assistant.borrow_mut().hint(line);
         let recalled = || HistoryHinter::new().hint(line, cursor, context).map(Suggestion::History);
         aside.map(|text| Suggestion::Aside(format!("   {}", shortened(&text)))).or_else(recalled)
     }

@@ -14,13 +14,11 @@ use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{ColorMode, CompletionType, Config, Editor};
 
-use crate::chess::{Position, color_name};
 use crate::error::{Error, ErrorKind, Result};
 use crate::render::{Audience, Printer, Theme};
 use crate::session::assist::Assistant;
 use crate::session::{Flow, Script, Session, State};
 use crate::source::Source;
-use crate::words::counted;
 use helper::Helper;
 
 const HISTORY_ENTRIES: usize = 10_000;
@@ -118,15 +116,7 @@ fn unusable(cause: impl Display) -> Error {
 
 /// Plain, and in colour.
 fn prompt(session: &Session, theme: Theme) -> (String, String) {
-    let working_set = session.state.working_set();
-    let size =
-        working_set.map(|games| format!("[{}] ", counted(games.len(), "game"))).unwrap_or_default();
-    let unsaved = if session.state.unsaved().is_some() { "[unsaved] " } else { "" };
-    let plain = size + unsaved + &turn_prompt(session.state.position());
+    let plain = session.state.prompt();
     let styled = theme.paint(anstyle::Style::new().bold(), &plain);
     (plain, styled)
-}
-
-fn turn_prompt(position: &Position) -> String {
-    format!("{} {}> ", position.move_label(), color_name(position.turn()).to_lowercase())
 }

@@ -3,6 +3,7 @@
 pub(crate) mod assist;
 mod commands;
 mod help;
+pub mod prompt;
 mod run;
 mod state;
 #[cfg(test)]
@@ -16,8 +17,8 @@ pub(crate) use run::inspection::Inspection;
 pub(crate) use run::script::{Script, path_from};
 pub(crate) use run::tasks::Checking;
 pub(crate) use run::testing::TestCounts;
-pub(crate) use state::State;
 pub(crate) use state::settings::Settings;
+pub(crate) use state::{State, turn_prompt};
 
 use std::ffi::OsStr;
 use std::fmt;
@@ -27,8 +28,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::error::{Error, Result};
+use crate::host::with_deep_stack;
 use crate::interrupt::Interrupt;
-use crate::pipeline::{Workers, with_deep_stack};
+use crate::pipeline::Workers;
 use crate::query::{Environment, Sourced, Value};
 use crate::render::Sink;
 use crate::source::Source;

@@ -1,19 +1,18 @@
 //! Telling from the outside whether a file has changed.
 
-use std::fs::Metadata;
 use std::path::Path;
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::{Duration, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
+use crate::host::{self, Metadata};
 
 /// Times are since 1970.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stamp {
     pub size: u64,
     modified: Option<Duration>,
-    /// The file's number and when anything about it last changed, which no program can set back.
     identity: Option<(u64, Duration)>,
 }
 
@@ -23,7 +22,7 @@ impl Stamp {
         if path == Path::new("-") {
             return Ok(None);
         }
-        let about = std::fs::metadata(path).map_err(|cause| Error::file("read", path, &cause))?;
+        let about = host::metadata(path).map_err(|cause| Error::file("read", path, &cause))?;
         if about.is_dir() {
             return Err(Error::file("read", path, &std::io::ErrorKind::IsADirectory.into()));
         }
@@ -35,9 +34,18 @@ impl Stamp {
         Self::of_path(path).ok().flatten().inspect(|stamp| stamp.wait_for_next_tick())
     }
 
+    /// A file's size and time, as text that outlasts the process.
+    pub fn edition(path: &Path) -> Option<String> {
+        Self::of_path(path).ok().flatten().map(Self::text)
+    }
+
+    pub fn text(self) -> String {
+        format!("{} {}", self.size, self.modified.unwrap_or_default().as_nanos())
+    }
+
     pub fn of(about: &Metadata) -> Self {
         let modified = about.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
-        Self { size: about.len(), modified, identity: identity(about) }
+        Self { size: about.len(), modified, identity: host::identity(about) }
     }
 
     /// A new owner or a new link does not count.
@@ -54,20 +62,6 @@ impl Stamp {
             return;
         };
         let tick = if changed.subsec_nanos() == 0 { COARSE_TICK } else { FINE_TICK };
-        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
-        std::thread::sleep(tick.saturating_sub(now.saturating_sub(changed)));
+        host::sleep(tick.saturating_sub(host::since_1970().saturating_sub(changed)));
     }
-}
-
-#[cfg(unix)]
-fn identity(about: &Metadata) -> Option<(u64, Duration)> {
-    use std::os::unix::fs::MetadataExt;
-    let changed =
-        Duration::new(about.ctime().try_into().ok()?, about.ctime_nsec().try_into().ok()?);
-    Some((about.ino(), changed))
-}
-
-#[cfg(not(unix))]
-fn identity(_: &Metadata) -> Option<(u64, Duration)> {
-    None
 }

@@ -6,9 +6,9 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::api::{Game, Move, Position};
+use crate::host::with_deep_stack;
 use crate::interrupt::Interrupt;
 use crate::ops::{self, Row};
-use crate::pipeline::with_deep_stack;
 use crate::store::{Collection, Fetcher};
 use crate::{Error, Value, undecoded};
 

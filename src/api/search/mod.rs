@@ -20,9 +20,10 @@ use std::time::Duration;
 
 use super::budget::Budget;
 use crate::chess::{Letters, Notation};
+use crate::host::with_deep_stack;
 use crate::ops::{self, Search};
 use crate::pgn::ReadOptions;
-use crate::pipeline::{Workers, with_deep_stack};
+use crate::pipeline::Workers;
 use crate::store::{Collection, Fetcher, Scan, Selection, update_index};
 use crate::words::{alternatives, quoted};
 use crate::{Batch, Error, Game, Interrupt, Progress, Table, Value, io};

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use super::snapshot::Snapshot;
 use crate::chess::PositionPattern;
+use crate::host::with_deep_stack;
 use crate::ops::{self, BothSides, Column, Heading, Request, Search, Select, Variations};
 use crate::pgn::pattern_given;
-use crate::pipeline::with_deep_stack;
 use crate::query::{Environment, Sourced};
 use crate::syntax::ast::Order;
 use crate::{Batch, Error, Position, Session, Value};

@@ -7,8 +7,9 @@ use std::time::Duration;
 use std::{fmt, panic};
 
 use crate::Error;
+use crate::host::deep_thread;
 use crate::interrupt::{Interrupt, Interrupted};
-use crate::pipeline::{Workers, deep_thread, no_thread};
+use crate::pipeline::{Workers, no_thread};
 
 /// Takes an item for the caller. It fails once no more are wanted.
 pub(super) type Give<'g, T> = &'g dyn Fn(T) -> Result<(), Error>;

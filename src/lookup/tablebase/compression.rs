@@ -3,12 +3,11 @@
 //! A symbol stands for a value, or for two other symbols. Symbols are written in a canonical Huffman
 //! code, in blocks of one size. A sparse index says in which block every so-manyth value lies.
 
-use std::fs::File;
-
 use positioned_io::ReadAt;
 
 use super::Fault;
 use super::fields::Fields;
+use crate::host::File;
 
 const INDEX_ENTRY_BYTES: u64 = 6;
 const COUNT_BYTES: u64 = 2;

@@ -1,9 +1,9 @@
 //! Reading the numbers at the head of a table, in order.
 
-use std::fs::File;
 use std::io::{BufReader, Read};
 
 use super::Fault;
+use crate::host::File;
 
 pub struct Fields<'f> {
     reader: BufReader<&'f File>,

@@ -13,7 +13,6 @@ mod table;
 mod tests;
 mod value;
 
-use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -25,6 +24,7 @@ pub use value::{Dtz, MoveValue, Wdl};
 
 use crate::chess::{PieceCounts, Position};
 use crate::error::{Error, Result};
+use crate::host;
 use crate::interrupt::Interrupt;
 use fault::Fault;
 use table::{Metric, SyzygyTable};
@@ -89,8 +89,8 @@ impl Tablebase {
 fn tables_in(folder: &Path, needed: &Arc<AtomicUsize>) -> Result<Vec<TableFile>> {
     let failed = |cause: io::Error| Error::file("read the folder", folder, &cause);
     let mut files = Vec::new();
-    for entry in fs::read_dir(folder).map_err(failed)? {
-        files.extend(TableFile::named(entry.map_err(failed)?.path(), needed)?);
+    for path in host::entries(folder).map_err(failed)? {
+        files.extend(TableFile::named(path, needed)?);
     }
     if files.is_empty() {
         return Err(Error::value(format!("{} holds no Syzygy tables", folder.display()))

@@ -1,6 +1,5 @@
 //! One file: how it is laid out, and the value that it stores for a position.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::Dtz;
@@ -9,6 +8,7 @@ use super::fields::Fields;
 use super::numbering::{MOST_MEN, PositionEncoding, outermost_file};
 use super::{Fault, Wdl};
 use crate::chess::{Color, File, Piece, PieceCounts, Position, Role};
+use crate::host;
 use crate::io::ending;
 
 const BLOCK_ALIGNMENT: u64 = 64;
@@ -51,7 +51,7 @@ impl Metric {
 pub struct SyzygyTable {
     path: PathBuf,
     /// Without it, each look-up opens the file anew.
-    file: Option<fs::File>,
+    file: Option<host::File>,
     /// In the colours in which it stores them.
     men: PieceCounts,
     /// 2 if it has parts for each side to move.
@@ -75,10 +75,10 @@ enum Values {
 
 impl SyzygyTable {
     pub fn open(path: &Path, metric: Metric, named: PieceCounts) -> Result<Self, Fault> {
-        if !fs::metadata(path)?.is_file() {
+        if !host::metadata(path)?.is_file() {
             return Err(Fault::Foreign);
         }
-        let file = fs::File::open(path)?;
+        let file = host::File::open(path)?;
         let mut fields = Fields::new(&file);
         if fields.bytes()? != metric.magic() {
             return Err(Fault::Foreign);
@@ -110,7 +110,7 @@ impl SyzygyTable {
     fn value(&self, part: &Part, position: &Position) -> Result<u16, Fault> {
         match &self.file {
             Some(file) => part.value(file, position),
-            None => part.value(&fs::File::open(&self.path)?, position),
+            None => part.value(&host::File::open(&self.path)?, position),
         }
     }
 
@@ -273,7 +273,7 @@ impl Part {
         Ok(())
     }
 
-    fn value(&self, file: &fs::File, position: &Position) -> Result<u16, Fault> {
+    fn value(&self, file: &host::File, position: &Position) -> Result<u16, Fault> {
         match &self.values {
             Values::Same(value) => Ok(*value),
             Values::CompressedValues(packed) => {

@@ -1,5 +1,6 @@
 //! The reader against shakmaty-syzygy, on real tables and on made-up ones of more men.
 
+use std::fs;
 use std::io::Write;
 
 use fastrand::Rng;

@@ -1,12 +1,12 @@
 //! Reading an opening book: a Polyglot file, or games with their variations.
 
-use std::fs::File;
 use std::io::Read;
 use std::ops::ControlFlow::Continue;
 use std::path::Path;
 
 use crate::chess::{Move, PositionKey, Visit};
 use crate::error::{Error, ErrorKind, Result};
+use crate::host::{self, File};
 use crate::io::{Format, is_compressed, name_of};
 use crate::limits;
 use crate::lookup::{Book, BookLines};
@@ -41,7 +41,7 @@ pub fn load_book(
 
 fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let failed = |cause| Error::file("read", path, &cause);
-    let size = path.metadata().map_err(failed)?.len();
+    let size = host::metadata(path).map_err(failed)?.len();
     if size > limits::BOOK_BYTES as u64 {
         let what = format!("the book {} is too large", path.display());
         return Err(Error::size_limit(&what, limits::BOOK_BYTES));

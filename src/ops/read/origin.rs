@@ -21,7 +21,7 @@ pub struct Origin {
     /// Of the game in that file.
     pub number: usize,
     /// A pipe has none.
-    pub(in crate::ops) stamp: Option<Stamp>,
+    pub stamp: Option<Stamp>,
     pub(in crate::ops) options: ReadOptions,
     pub(in crate::ops) offset: u64,
     pub(in crate::ops) text: TextPrint,

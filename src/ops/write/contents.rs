@@ -10,6 +10,7 @@ use flate2::Crc;
 use super::save::Destination;
 use crate::chess::Letters;
 use crate::error::{ErrorKind, Result};
+use crate::host;
 use crate::interrupt::Interrupt;
 use crate::io::{Format, Input, LineReader};
 use crate::pgn::{Chunks, Cursor, Depth, FileGame, Needs, ReadOptions, Reader, Segment};
@@ -121,7 +122,7 @@ fn loss_in(game: &FileGame, format: Format) -> Option<&'static str> {
 pub fn foreign_letters(path: &Path, options: &ReadOptions) -> Option<Letters> {
     let foreign =
         options.alphabets().iter().copied().find(|&letters| letters != Letters::English)?;
-    if !path.is_file() {
+    if !host::is_file(path) {
         return None;
     }
     let input = Input::open(path, options.encoding, &Interrupt::default()).ok()?;

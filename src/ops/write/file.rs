@@ -1,13 +1,13 @@
 //! The one rule by which a file may be replaced. Every write goes through it.
 
 use std::fmt;
-use std::fs::{File, Metadata};
 use std::io::{BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
 use twox_hash::XxHash3_128;
 
 use crate::error::{Error, Result};
+use crate::host::{self, File, Metadata};
 use crate::interrupt::Interrupt;
 use crate::io::{self, Format, Input, Replacement};
 use crate::pgn::{Chunks, Cursor};
@@ -20,7 +20,7 @@ pub struct Digest(u128);
 
 impl Digest {
     pub fn of(path: &Path) -> Option<Self> {
-        let mut file = path.is_file().then(|| File::open(path).ok())??;
+        let mut file = host::is_file(path).then(|| File::open(path).ok())??;
         let (mut hasher, mut block) = (XxHash3_128::new(), vec![0; 64 << 10]);
         loop {
             match file.read(&mut block).ok()? {
@@ -85,7 +85,7 @@ impl OutputFile {
         permit: impl FnOnce() -> Result<Permission>,
     ) -> Result<Self> {
         io::check_compression(path)?;
-        let stamp = path.metadata().ok().filter(Metadata::is_file).as_ref().map(Stamp::of);
+        let stamp = host::metadata(path).ok().filter(Metadata::is_file).as_ref().map(Stamp::of);
         let permission = match stamp {
             Some(Stamp { size: 1.., .. }) => permit()?,
             _ if may_overwrite => Permission::Anything,
@@ -95,7 +95,7 @@ impl OutputFile {
     }
 
     pub fn holds_something(&self) -> bool {
-        self.path.metadata().is_ok_and(|about| about.is_file() && about.len() > 0)
+        host::metadata(&self.path).is_ok_and(|about| about.is_file() && about.len() > 0)
     }
 
     pub fn needs_same_bytes(&self) -> bool {
@@ -149,7 +149,7 @@ impl OutputFile {
 impl Pending<'_> {
     /// Fails if [`Self::finish`] would now be refused.
     pub fn check(&self) -> Result<()> {
-        let Ok(now) = self.file.path.metadata() else { return Ok(()) };
+        let Ok(now) = host::metadata(&self.file.path) else { return Ok(()) };
         self.file.gives_way(&now, self.replacement.draft_path()).map(drop)
     }
 

@@ -7,14 +7,12 @@ pub(super) mod save;
 pub(super) mod splice;
 mod transfer;
 
-use std::fs;
 use std::path::{Path, PathBuf};
-
-use same_file::Handle;
 
 use super::rewrite::{GameCounts, HeldGames};
 use crate::engine::Announcer;
 use crate::error::{Error, Result};
+use crate::host::{self, Handle};
 use crate::interrupt::Interrupt;
 use crate::io::{self, FileNames, Format, PartFile};
 use crate::store::Observer;
@@ -58,11 +56,11 @@ type Put<'p> = &'p mut dyn FnMut(&[u8]) -> Result<()>;
 impl<'o> OutputRules<'o> {
     pub fn file(self, path: &Path) -> Result<GameOutput> {
         let name = path.display();
-        if path.is_dir() {
+        if host::is_dir(path) {
             return Err(Error::value(format!("{name} is a folder"))
                 .with_help("name a file; only --split writes into a folder"));
         }
-        let handle = path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+        let handle = host::is_file(path).then(|| Handle::from_path(path).ok()).flatten();
         let is_input = handle.is_some_and(|file| io::find_among(&file, self.inputs).is_some());
         if is_input && io::is_zip(path) {
             return Err(left_alone(path, "it may hold other files than games")
@@ -91,7 +89,7 @@ impl<'o> OutputRules<'o> {
     }
 
     pub fn folder(self, path: &'o Path) -> Result<OutputFolder<'o>> {
-        if path.exists() && !path.is_dir() {
+        if host::exists(path) && !host::is_dir(path) {
             return Err(Error::value(format!("{} is a file", path.display()))
                 .with_help("with --split, --output names a folder"));
         }
@@ -124,7 +122,7 @@ impl OutputFolder<'_> {
                 names.next(&part.value),
                 self.rules.format.ending()
             ));
-            if path.is_symlink() {
+            if host::read_link(&path).is_ok() {
                 let message =
                     format!("{} is a link, which may lead out of the folder", path.display());
                 return Err(Error::value(message));
@@ -134,9 +132,9 @@ impl OutputFolder<'_> {
             files.push(file);
         }
         let new_folders: Vec<&Path> =
-            self.path.ancestors().take_while(|folder| !folder.exists()).collect();
+            self.path.ancestors().take_while(|folder| !host::exists(folder)).collect();
         let mut write_all = || {
-            fs::create_dir_all(self.path)
+            host::create_dir_all(self.path)
                 .map_err(|cause| Error::file("write", self.path, &cause))?;
             let mut drafts = Vec::new();
             for (file, part) in files.iter().zip(&parts) {
@@ -152,7 +150,7 @@ impl OutputFolder<'_> {
             drafts.into_iter().try_for_each(|draft| self.rules.watch.finish(draft))
         };
         write_all()
-            .inspect_err(|_| new_folders.iter().for_each(|empty| drop(fs::remove_dir(empty))))?;
+            .inspect_err(|_| new_folders.iter().for_each(|empty| drop(host::remove_dir(empty))))?;
         Ok(counts)
     }
 }
@@ -200,7 +198,7 @@ impl GameOutput {
         let counts = match &outcome {
             Ok(counts) => *counts,
             Err(_) if games == 0 => return outcome,
-            Err(_) if !self.file.path.exists() => {
+            Err(_) if !host::exists(&self.file.path) => {
                 GameCounts { written: games, ..GameCounts::default() }
             }
             Err(error) => return Err(error.clone().with_better_help(kept_in(&part.keep()))),

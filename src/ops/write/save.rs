@@ -9,6 +9,7 @@ use super::contents;
 use super::file::{Digest, OutputFile, Permission, Shrinkage, left_alone};
 use crate::chess::{Game, Letters, Move, Notation, Visit};
 use crate::error::{Error, Result};
+use crate::host;
 use crate::interrupt::Interrupt;
 use crate::io::{self, Format, TextEncoding};
 use crate::pgn::{Chunk, Copier, Depth, Needs, ReadOptions, Reader};
@@ -103,7 +104,7 @@ pub fn save_copies(
     games: &[Address],
     to: &Destination,
 ) -> Result<Written> {
-    let is_output = |input| same_file::is_same_file(input, to.path).unwrap_or(false);
+    let is_output = |input| host::is_same_file(input, to.path);
     if collection.files().iter().any(|file| is_output(&file.path)) {
         let name = to.path.display();
         return Err(Error::value(format!(

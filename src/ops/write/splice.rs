@@ -8,6 +8,7 @@ use super::save::{LoadablePgn, check_loadable};
 use super::transfer::Transfer;
 use crate::chess::{Game, NodeId, Tags};
 use crate::error::{Error, Result};
+use crate::host;
 use crate::interrupt::Interrupt;
 use crate::io::{self, Format, Spool, Spooled};
 use crate::ops::Origin;
@@ -95,7 +96,7 @@ impl Splices {
 
     /// The game as it waits to be written, if it does.
     pub fn waiting(&mut self, origin: &Origin) -> Result<Option<Game>> {
-        let file = origin.path.canonicalize().ok().and_then(|path| self.files.get(&path));
+        let file = host::canonicalize(&origin.path).ok().and_then(|path| self.files.get(&path));
         let splice = file.and_then(|file| file.games.get(&origin.offset));
         let Some(&Splice { new: (text, _), is_deletion: false, .. }) = splice else {
             return Ok(None);
@@ -131,7 +132,7 @@ impl Splices {
     fn of_file(&mut self, origin: &Origin) -> Result<&mut FileSplices> {
         let Origin { path, options, .. } = origin;
         let stamp = origin.stamp.ok_or_else(|| left_alone(path, "it is no ordinary file"))?;
-        let real = path.canonicalize().map_err(|cause| Error::file("write", path, &cause))?;
+        let real = host::canonicalize(path).map_err(|cause| Error::file("write", path, &cause))?;
         let file = match self.files.entry(real) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(place) => {
@@ -234,7 +235,7 @@ impl Spliced {
     /// any other copy of it is out of date.
     pub fn follow(&self, origin: &Origin, is_saved: bool) -> Option<Origin> {
         origin.stamp.filter(|stamp| stamp.is_unedited_since(self.stamps.0))?;
-        same_file::is_same_file(&origin.path, &self.path).ok().filter(|&is_same| is_same)?;
+        host::is_same_file(&origin.path, &self.path).then_some(())?;
         let text = match self.shifts.get(&origin.offset) {
             Some(own) => own.new.filter(|_| is_saved)?,
             None => origin.text,

@@ -44,14 +44,14 @@ pub const TABLE: &[Builtin] = &[
 ];
 
 fn mate_in(call: &mut Call) -> Result<Compiled> {
-    let is_within_limit = matches!(call.next_written(), Some(&ExprKind::Number(Some(moves))) if moves <= limits::PROBLEM_MOVES.into());
+    let is_within_limit = matches!(call.next_written(), Some(&ExprKind::Number(Some(moves))) if moves <= i64::from(limits::PROBLEM_MOVES));
     call.uses().may_fail |= !is_within_limit;
     call.uses().spend(COST_OF_SOLVING);
     let argument = call.any()?;
     let place = argument.place.clone();
     let moves = argument.into_typed::<Number>("mate_in")?;
     call.of_point(move |point| match moves(point).unwrap_or(0).max(0) {
-        moves if moves > limits::PROBLEM_MOVES.into() => {
+        moves if moves > i64::from(limits::PROBLEM_MOVES) => {
             point.scratch().fail(
                 Error::limit("this mate has too many moves", limits::PROBLEM_MOVES).placed(&place),
             );

@@ -1,6 +1,7 @@
 //! A page of games, with an article for each. `games.js` says what the data means.
 
 use maud::{Markup, PreEscaped, html};
+use rustc_hash::FxHashMap;
 
 use super::caption::Caption;
 use super::graph::graph;
@@ -19,6 +20,14 @@ pub struct GamePage {
     /// The side at the bottom.
     pub orientation: Color,
     pub look: Look,
+}
+
+/// A game's heading and moves.
+#[derive(Default)]
+pub struct MoveList {
+    pub html: String,
+    /// Of its nodes: the start is 0, and the moves follow as written.
+    pub numbers: FxHashMap<NodeId, usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -72,8 +81,15 @@ impl GamePage {
             section #study aria-label="Board" { (board()) }
             (self.controls())
         };
-        let opening =
-            opening(name, &[BOARD_STYLE, MOVETEXT_STYLE, include_str!("assets/games.css")]);
+        let opening = opening(
+            name,
+            &[
+                BOARD_STYLE,
+                MOVETEXT_STYLE,
+                include_str!("assets/walking.css"),
+                include_str!("assets/games.css"),
+            ],
+        );
         let foot = html! { div #branches {} p #status aria-live="polite" {} };
         [
             format!(
@@ -97,8 +113,26 @@ impl GamePage {
                 .get("Orientation")
                 .is_some_and(|side| side.eq_ignore_ascii_case("black"));
         let orientation = if is_flipped { Color::Black } else { Color::White };
-        let movetext = Movetext::of(game, shown, Self { orientation, ..self });
-        let contents = html! {
+        let MoveList { html, numbers } = Self { orientation, ..self }.move_list(game);
+        let contents = PreEscaped(html);
+        if self.look == Look::Handout {
+            return html! { article { (contents) } "\n" }.into_string();
+        }
+        let start = PositionData::of(&Position::EMPTY, game.start(), game.notes(NodeId::ROOT));
+        let result = caption.result.filter(|_| self.look != Look::Hidden).unwrap_or_default();
+        let name = format!("{} {result}", caption.on_one_line());
+        let article = html! {
+            article data-name=(on_one_line(name.trim())) data-shown=(numbers[&shown]) data-flipped[is_flipped]
+                data-set=(start.changes) data-check=[start.check] data-draw=[start.drawings]
+                data-facts={ (color_name(game.start().turn())) " to move" }
+            { (contents) }
+        };
+        article.into_string() + "\n"
+    }
+
+    pub fn move_list(self, game: &Game) -> MoveList {
+        let (caption, movetext) = (Caption::of(game), Movetext::of(game, self));
+        let html = html! {
             header {
                 @if !caption.title.is_empty() { h2 { (text(&caption.title)) } }
                 p { (text(&caption.details(game))) }
@@ -109,19 +143,7 @@ impl GamePage {
                 @if let Some(result) = caption.result { " " b .result { (result) } }
             }
         };
-        if self.look == Look::Handout {
-            return html! { article { (contents) } "\n" }.into_string();
-        }
-        let start = PositionData::of(&Position::EMPTY, game.start(), game.notes(NodeId::ROOT));
-        let result = caption.result.filter(|_| self.look != Look::Hidden).unwrap_or_default();
-        let name = format!("{} {result}", caption.on_one_line());
-        let article = html! {
-            article data-name=(on_one_line(name.trim())) data-shown=(movetext.shown) data-flipped[is_flipped]
-                data-set=(start.changes) data-check=[start.check] data-draw=[start.drawings]
-                data-facts={ (color_name(game.start().turn())) " to move" }
-            { (contents) }
-        };
-        article.into_string() + "\n"
+        MoveList { html: html.into_string(), numbers: movetext.numbers }
     }
 
     /// A page of this game alone.

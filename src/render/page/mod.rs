@@ -5,12 +5,14 @@ mod games;
 mod graph;
 mod matches;
 mod movetext;
+mod picture;
 mod sheet;
 pub(super) mod table;
 mod trainer;
 
-pub use games::{GamePage, Look};
+pub use games::{GamePage, Look, MoveList};
 pub use matches::{MatchPage, PageWords};
+pub use picture::{Picture, choices};
 
 use maud::{Markup, PreEscaped, html};
 
@@ -21,7 +23,8 @@ pub const DOCTYPE: &str = "<!doctype html>";
 /// Should some text ever get past the escaping, it could still fetch nothing.
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
-const BOARD_STYLE: &str = include_str!("assets/board.css");
+const BOARD_STYLE: &str =
+    concat!(include_str!("assets/layout.css"), include_str!("assets/board.css"));
 const BOARD_SCRIPT: &str = include_str!("assets/board.js");
 
 /// All up to the body. `save` puts its checksum after the first line.

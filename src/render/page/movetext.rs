@@ -3,9 +3,10 @@
 use maud::{Markup, PreEscaped, html};
 use rustc_hash::FxHashMap;
 
+use super::picture::{checked_king, drawing_name};
 use super::{GamePage, Look, text};
 use crate::chess::{
-    Color, Comment, Drawing, Game, Nag, NodeId, Notes, Piece, Position, Square, Visit, color_name,
+    Color, Comment, Game, Nag, NodeId, Notes, Piece, Position, Square, Visit, color_name,
 };
 use crate::ops::{caption_in, is_merged_tree};
 use crate::render::Diagram;
@@ -16,12 +17,12 @@ const DIAGRAM_MARK: &str = "[#]";
 
 pub struct Movetext {
     pub html: String,
-    /// The number of the node that was asked for. The start is 0, and the moves follow as written.
-    pub shown: usize,
+    /// The start is 0, and the moves follow as written.
+    pub numbers: FxHashMap<NodeId, usize>,
 }
 
 impl Movetext {
-    pub fn of(game: &Game, shown: NodeId, page: GamePage) -> Self {
+    pub fn of(game: &Game, page: GamePage) -> Self {
         let mut writer = Writer {
             game,
             page,
@@ -42,7 +43,7 @@ impl Movetext {
         } else {
             game.walk().for_each(|visit| writer.visit(visit));
         }
-        Self { html: writer.html, shown: writer.numbers[&shown] }
+        Self { html: writer.html, numbers: writer.numbers }
     }
 }
 
@@ -57,12 +58,10 @@ pub struct PositionData {
 
 impl PositionData {
     pub fn of(before: &Position, after: &Position, notes: &Notes) -> Self {
-        let drawing = |Drawing { ink, from, to }| format!("{}:{from}{to}", ink.name());
-        let drawings: Vec<_> = notes.drawings().into_iter().map(drawing).collect();
-        let checked_king = if after.is_check() { after.king(after.turn()) } else { None };
+        let drawings: Vec<_> = notes.drawings().iter().map(drawing_name).collect();
         Self {
             changes: changes(before, after),
-            check: checked_king.map(|square| square.to_string()),
+            check: checked_king(after),
             drawings: (!drawings.is_empty()).then(|| drawings.join(" ")),
         }
     }

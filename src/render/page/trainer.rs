@@ -9,10 +9,10 @@ use serde::Serialize;
 use twox_hash::XxHash3_64;
 
 use super::caption::Caption;
-use super::movetext::{PositionData, changes};
-use super::{BOARD_SCRIPT, BOARD_STYLE, PageWords, board, closing, opening, text};
+use super::movetext::PositionData;
+use super::{BOARD_SCRIPT, BOARD_STYLE, PageWords, board, choices, closing, opening, text};
 use crate::chess::{
-    Color, Game, Move, NodeId, Notation, Notes, Piece, Position, PositionKey, Visit, color_name,
+    Color, Game, Move, NodeId, Notation, Notes, Position, PositionKey, Visit, color_name,
 };
 use crate::error::{Error, Result};
 use crate::limits;
@@ -143,9 +143,15 @@ impl Trainer {
             script #exercises type="application/json" data-key=(key) { (PreEscaped(json)) }
             "\n"
         };
-        opening(title.unwrap_or("Training"), &[BOARD_STYLE, include_str!("assets/trainer.css")])
-            + &body.into_string()
-            + &closing(&[BOARD_SCRIPT, include_str!("assets/trainer.js")])
+        opening(
+            title.unwrap_or("Training"),
+            &[BOARD_STYLE, include_str!("assets/moving.css"), include_str!("assets/trainer.css")],
+        ) + &body.into_string()
+            + &closing(&[
+                BOARD_SCRIPT,
+                include_str!("assets/moving.js"),
+                include_str!("assets/trainer.js"),
+            ])
     }
 }
 
@@ -250,14 +256,9 @@ impl<'g> Steps<'g> {
         let lesser = tries.clone().filter(|&&node| game.is_outshone(node));
         let lesser = lesser.map(|&node| name(game.move_to(node))).collect();
         let refuted = tries.map(|&node| (name(game.move_to(node)), self.note(node))).collect();
-        let choices = legal.iter().flat_map(|&mv| {
-            let gestures = gestures(&position, mv, &legal).into_iter();
-            gestures
-                .map(move |squares| [squares, name(mv), changes(&position, &position.after(mv))])
-        });
         let also = also.iter().copied().map(name).collect();
         self.steps[step].0.question =
-            Some(Question { legal: choices.collect(), right, also, lesser, refuted });
+            Some(Question { legal: choices(&position, notation), right, also, lesser, refuted });
         steps
     }
 }
@@ -278,16 +279,4 @@ impl Step {
             question: None,
         }
     }
-}
-
-/// The ways to make a move on the board, as `e2e4` or `e7e8Q`. A king castles by going to its rook, or to its new
-/// square where that can mean nothing else.
-fn gestures(position: &Position, mv: Move, legal: &[Move]) -> Vec<String> {
-    let new_man = mv.promotion().map(|role| Piece { color: position.turn(), role }.letter());
-    let is_free = |square| {
-        square != mv.from()
-            && !legal.iter().any(|other| (other.from(), other.target()) == (mv.from(), square))
-    };
-    let targets = [mv.target()].into_iter().chain(Some(mv.to()).filter(|&square| is_free(square)));
-    targets.map(|to| format!("{}{to}{}", mv.from(), String::from_iter(new_man))).collect()
 }

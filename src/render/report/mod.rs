@@ -5,10 +5,11 @@ pub mod diagnostic;
 pub(super) mod summaries;
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Meter, Output, Sink};
 use crate::error::{Error, ErrorKind, Result};
+use crate::host::Instant;
 use crate::ops::GameCounts;
 use crate::pgn::ReadOptions;
 use crate::store::{Notice, Observer};
@@ -74,7 +75,7 @@ impl<'o> Reporter<'o> {
     pub fn finish(mut self) -> Result<()> {
         self.flush()?;
         drop(self.meter);
-        if self.out.medium().is_screen() {
+        if self.out.medium().is_for_person() {
             self.advice
                 .lines()
                 .into_iter()

@@ -27,7 +27,7 @@ pub struct SolutionPrinter<'p> {
 
 impl<'p> SolutionPrinter<'p> {
     pub fn new(problem: &'p Problem, shows_all: bool, out: &'p mut dyn Sink) -> Self {
-        let most = if out.medium().is_screen() && !shows_all { SHOWN } else { u64::MAX };
+        let most = if out.medium().is_for_person() && !shows_all { SHOWN } else { u64::MAX };
         let whole = matches!(out.medium(), Medium::Json).then(WholeSolution::default);
         Self { writer: SolutionWriter { problem, most }, whole, out }
     }
@@ -123,7 +123,7 @@ pub fn write_counts(
                 let types = vec![DataType::Text, DataType::Whole];
                 out.emit(Output::Table(Table { names, types, rows: rows.collect() }))?;
             }
-            Medium::Pipe | Medium::Screen(_) => {
+            Medium::Pipe | Medium::Screen(_) | Medium::Window => {
                 counts
                     .iter()
                     .try_for_each(|(mv, count)| out.emit(Output::Text(format!("{mv}: {count}"))))?;
@@ -131,7 +131,7 @@ pub fn write_counts(
         }
     }
     out.emit(Output::Print(vec![Value::Number(total.try_into().ok())], Notation::SAN))?;
-    if !out.medium().is_screen() {
+    if !out.medium().is_for_person() {
         return Ok(());
     }
     let seconds = time.as_secs_f64();

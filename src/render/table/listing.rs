@@ -1,10 +1,11 @@
 //! A list of matches for a person: aligned, and no wider than the screen.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::layout::{Field, Layout, Screen};
 use crate::chess::Notation;
 use crate::error::Result;
+use crate::host::Instant;
 use crate::ops::Hit;
 use crate::query::Value;
 use crate::render::{Output, Reporter};
@@ -91,24 +92,29 @@ impl Listing {
     }
 
     fn row(&self, label: String, hit: &Hit) -> Vec<String> {
-        let tag = |name| on_one_line(&hit.tag(name)).into_owned();
-        let known = |text: String| if text.is_empty() { "?".into() } else { text };
-        let is_unnamed = |side| matches!(&*hit.tag(side), "" | "?");
-        let names = ["White", "Black", "Event"].map(|name| known(tag(name)));
-        let names = match &names {
-            [.., event] if is_unnamed("White") && is_unnamed("Black") => {
-                // Lichess writes a study's Event as its own name, a colon and the chapter's.
-                let (study, chapter) = event.split_once(": ").unwrap_or(("", event));
-                let named =
-                    ["ChapterName", "id"].map(tag).into_iter().find(|name| !name.is_empty());
-                [named.unwrap_or_else(|| chapter.into()), String::new(), study.into()]
-            }
-            _ => names,
-        };
-        let mut row = vec![label];
-        row.extend(names);
-        row.extend([tag("Date"), tag("Result"), hit.numbered_move(self.notation)]);
-        row.extend(hit.columns.iter().map(|value| value.on_one_line(self.notation).into_owned()));
-        row
+        let own = hit.columns.iter().map(|value| value.on_one_line(self.notation).into_owned());
+        [label].into_iter().chain(usual_cells(hit, self.notation)).chain(own).collect()
     }
+}
+
+/// The names of the [`usual_cells`].
+pub fn usual_names() -> impl Iterator<Item = &'static str> {
+    FIELDS[1..].iter().map(|&(name, _)| name)
+}
+
+pub fn usual_cells(hit: &Hit, notation: Notation) -> impl Iterator<Item = String> + use<> {
+    let tag = |name| on_one_line(&hit.tag(name)).into_owned();
+    let known = |text: String| if text.is_empty() { "?".into() } else { text };
+    let is_unnamed = |side| matches!(&*hit.tag(side), "" | "?");
+    let names = ["White", "Black", "Event"].map(|name| known(tag(name)));
+    let names = match &names {
+        [.., event] if is_unnamed("White") && is_unnamed("Black") => {
+            // Lichess writes a study's Event as its own name, a colon and the chapter's.
+            let (study, chapter) = event.split_once(": ").unwrap_or(("", event));
+            let named = ["ChapterName", "id"].map(tag).into_iter().find(|name| !name.is_empty());
+            [named.unwrap_or_else(|| chapter.into()), String::new(), study.into()]
+        }
+        _ => names,
+    };
+    names.into_iter().chain([tag("Date"), tag("Result"), hit.numbered_move(notation)])
 }

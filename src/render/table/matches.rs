@@ -5,7 +5,8 @@ use std::fmt::Write;
 use encoding_rs::Encoding;
 use serde_json::{Map, json};
 
-use super::listing::Listing;
+use super::grid::MATCH_NUMBER;
+use super::listing::{Listing, usual_cells, usual_names};
 use super::rows::{json_line, json_object};
 use crate::chess::Notation;
 use crate::error::Result;
@@ -36,6 +37,7 @@ pub struct MatchPrinter<'v> {
 
 enum Form<'v> {
     Screen(Listing),
+    Window(TablePrinter<'v>),
     List,
     /// Games are copied in the encoding that they were read in.
     Pgn(Copier, TextEncoding),
@@ -54,9 +56,16 @@ impl<'v> MatchPrinter<'v> {
     ) -> Result<Self> {
         let (columns, notation) = (request.column_names(), view.notation());
         let with_variation = request.variations == Variations::On;
+        let text = |name| Heading::new(name, DataType::Text);
+        let whole = |name| Heading::new(name, DataType::Whole);
         let form = match (view.format_or(Format::List), view.medium) {
             (Some(Format::List) | None, Medium::Screen(screen)) => {
                 Form::Screen(Listing::new(&columns, notation, screen))
+            }
+            (None, Medium::Window) => {
+                let mut headings = vec![whole(MATCH_NUMBER)];
+                headings.extend(usual_names().map(text).chain(request.headings(search)));
+                Form::Window(view.begin(headings, out)?)
             }
             (Some(Format::List), _) => Form::List,
             (Some(Format::Pgn), _) => Form::Pgn(
@@ -68,8 +77,6 @@ impl<'v> MatchPrinter<'v> {
             (Some(Format::Fen), _) => Form::Fen,
             (Some(Format::Json), _) => Form::Json,
             _ => {
-                let text = |name| Heading::new(name, DataType::Text);
-                let whole = |name| Heading::new(name, DataType::Whole);
                 let mut headings = vec![text("file"), whole("game")];
                 headings.extend(ROW_TAGS.map(text));
                 headings.extend([whole("ply"), text("move"), text("fen")]);
@@ -86,7 +93,7 @@ impl<'v> MatchPrinter<'v> {
     pub fn finish(self, out: &mut Reporter) -> Result<()> {
         match self.form {
             Form::Screen(mut listing) => listing.finish(out)?,
-            Form::Rows(rows) => rows.finish(out)?,
+            Form::Window(rows) | Form::Rows(rows) => rows.finish(out)?,
             _ => {}
         }
         out.flush()
@@ -98,6 +105,12 @@ impl<'v> MatchPrinter<'v> {
             || number.map_or_else(|| game_label(row.number, &self.files), |n| n.to_string());
         match &mut self.form {
             Form::Screen(listing) => listing.write(label(), &row.hit, out),
+            Form::Window(rows) => {
+                let mut cells = vec![Value::Number(number.and_then(|it| it.try_into().ok()))];
+                cells.extend(usual_cells(&row.hit, self.notation).map(Value::Text));
+                cells.extend_from_slice(&row.hit.columns);
+                rows.write(cells, out)
+            }
             Form::List => out.line(self.listed(&label(), &row.hit).trim_end()),
             Form::Pgn(copier, encoding) => {
                 out.write(&encoding.encode(&copier.copy(&row.hit.text)?)?)

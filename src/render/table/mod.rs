@@ -1,5 +1,6 @@
 //! Choosing how a table is shown: for a person, in a format, or as values.
 
+pub(super) mod grid;
 pub(super) mod layout;
 pub(super) mod listing;
 pub(super) mod matches;
@@ -15,8 +16,10 @@ use super::{Medium, Output, Reporter, TableWriter};
 use crate::chess::{Color, Notation};
 use crate::error::Result;
 use crate::io::Format;
+use crate::limits;
 use crate::ops::{Heading, Published, Table};
 use crate::query::{Cell, Value};
+use grid::{Choice, Grid};
 use screen::ScreenTable;
 
 #[derive(Clone)]
@@ -31,6 +34,8 @@ pub struct TableView {
     pub limit: Option<usize>,
     /// For a page.
     pub title: Option<String>,
+    /// For a window.
+    pub choice: Choice,
 }
 
 impl TableView {
@@ -39,7 +44,7 @@ impl TableView {
         self.format.or(match self.medium {
             Medium::Pipe => Some(piped),
             Medium::Json => Some(Format::Json),
-            Medium::Screen(_) | Medium::Values => None,
+            Medium::Screen(_) | Medium::Window | Medium::Values => None,
         })
     }
 
@@ -58,7 +63,7 @@ impl TableView {
             Some(Published { title, table, .. }) => {
                 let title =
                     self.title.clone().or(Some(title.clone()).filter(|title| !title.is_empty()));
-                (Self { title, ..*self }, Cow::Borrowed(table))
+                (Self { title, ..self.clone() }, Cow::Borrowed(table))
             }
             None => (self.clone(), with_places(table).map_or(Cow::Borrowed(table), Cow::Owned)),
         }
@@ -72,6 +77,9 @@ impl TableView {
         }
         out.emit(match self.on_screen() {
             Some(screen) => Output::Styled(screen.draw(&table)),
+            None if matches!(self.medium, Medium::Window) => {
+                Output::Grid(Grid::in_window(&table, self))
+            }
             None => Output::Table(table.into_owned().into_values()),
         })
     }
@@ -83,6 +91,13 @@ impl TableView {
         };
         let writer = TableWriter::new(self, format, &headings)?;
         out.write_all(writer.header()).map(|()| TablePrinter::Writing(writer))
+    }
+
+    fn room(&self) -> usize {
+        match self.medium {
+            Medium::Window => limits::WINDOW_ROWS,
+            _ => self.on_screen().map_or(usize::MAX, |screen| screen.room(0)),
+        }
     }
 
     fn on_screen(&self) -> Option<ScreenTable> {
@@ -105,7 +120,7 @@ impl TablePrinter<'_> {
         match self {
             Self::Held(view, table) => {
                 table.total_rows += 1;
-                if view.on_screen().is_none_or(|screen| table.total_rows <= screen.room(0)) {
+                if table.total_rows <= view.room() {
                     table.rows.push(row.into_iter().map(Cell::Value).collect());
                 }
                 Ok(())

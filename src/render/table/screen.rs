@@ -5,13 +5,14 @@ use std::collections::BTreeSet;
 use anstyle::AnsiColor;
 use unicode_width::UnicodeWidthStr;
 
+use super::grid::{Grid, GridColumn};
 use super::layout::{Field, Layout, Screen};
 use crate::chess::{Color, Notation};
-use crate::ops::{Heading, Published, Scale, Table};
-use crate::query::{Cell, Fraction};
+use crate::ops::{Published, Table};
+use crate::query::Cell;
 use crate::render::Theme;
 use crate::render::board::heat_map;
-use crate::words::{counted, on_one_line};
+use crate::words::on_one_line;
 
 const BAR_WIDTH: usize = 10;
 const BAR: Field = Field::WHOLE.optional().styled(AnsiColor::Cyan.on_default());
@@ -48,10 +49,11 @@ impl ScreenTable {
         }
         let heat = if table.total_rows > 0 { table.heat.as_ref() } else { None };
         let heat = heat.map_or(Vec::new(), |heat| heat_map(heat, self.orientation, self.screen));
-        let rows = &table.rows[..table.rows.len().min(self.room(heat.len()))];
-        let mut lines =
-            if rows.is_empty() { Vec::new() } else { self.aligned(&table.headings, rows) };
-        lines.push(self.total(table, rows.len()));
+        let shown = table.rows.len().min(self.room(heat.len()));
+        let Grid { columns, footer, .. } = Grid::of(table, shown, self.limit, self.notation);
+        let mut lines = if shown == 0 { Vec::new() } else { self.aligned(columns, shown) };
+        let has_more = shown < table.total_rows && self.limit.is_none();
+        lines.push(footer + if has_more { " A limit shows more." } else { "" });
         lines.extend(heat);
         lines.join("\n")
     }
@@ -100,76 +102,29 @@ impl ScreenTable {
         title + &parts.iter().map(draw).collect::<Vec<_>>().join("\n\n")
     }
 
-    fn aligned(&self, headings: &[Heading], rows: &[Vec<Cell>]) -> Vec<String> {
-        let column = |index: usize| rows.iter().map(|row| &row[index]).collect::<Vec<_>>();
+    fn aligned(&self, columns: Vec<GridColumn>, rows: usize) -> Vec<String> {
         let mut strips = Vec::new();
-        let mut shares = Vec::new();
-        for (index, heading) in headings.iter().enumerate() {
-            let cells = &column(index);
-            strips.push(self.values(heading, cells));
-            match heading.scale {
-                Some(Scale::Percent) => strips.push(self.bars(cells, 100.0)),
-                Some(Scale::Total(total)) => shares.extend(self.shares(cells, total)),
-                None => {}
+        for GridColumn { name, cells, numbers, full, is_share } in columns {
+            let field = match numbers {
+                _ if is_share => Field::NUMBER.optional(),
+                Some(_) => Field::NUMBER,
+                None => Field::text(telling_width(&cells)),
+            };
+            strips.push(Strip { field, name, cells });
+            if let Some((numbers, full)) = numbers.zip(full) {
+                let bar =
+                    |number: Option<f64>| bar(number.unwrap_or(0.0) / full, self.screen.theme);
+                let cells = numbers.into_iter().map(bar).collect();
+                strips.push(Strip { field: BAR, name: String::new(), cells });
             }
         }
-        strips.extend(shares);
-
         let fields: Vec<Field> = strips.iter().map(|strip| strip.field).collect();
         let mut texts = vec![strips.iter().map(|strip| strip.name.clone()).collect::<Vec<_>>()];
         let row = |index: usize| strips.iter().map(|strip| strip.cells[index].clone()).collect();
-        texts.extend((0..rows.len()).map(row));
+        texts.extend((0..rows).map(row));
         let layout = Layout::fitting(&fields, &texts, self.screen);
         let body = texts[1..].iter().map(|row| layout.line(row));
         std::iter::once(layout.header(&texts[0])).chain(body).collect()
-    }
-
-    fn values(&self, heading: &Heading, cells: &[&Cell]) -> Strip {
-        let is_numeric = cells.iter().all(|cell| cell.is_none() || magnitude(cell).is_some());
-        let shown = |cell: &&Cell| match cell {
-            _ if cell.is_none() => "-".into(),
-            _ => cell.on_one_line(self.notation).into_owned(),
-        };
-        let cells: Vec<String> = cells.iter().map(shown).collect();
-        Strip {
-            field: if is_numeric { Field::NUMBER } else { Field::text(telling_width(&cells)) },
-            name: on_one_line(&heading.name.replace('\n', " ")).into_owned(),
-            cells,
-        }
-    }
-
-    /// The longest bar is full, so that small shares can still be told apart.
-    fn shares(&self, counts: &[&Cell], total: u64) -> [Strip; 2] {
-        let counted = || counts.iter().map(|cell| magnitude(cell).unwrap_or(0.0));
-        let cells =
-            counted().map(|count| format!("{:.1}%", 100.0 * count / total as f64)).collect();
-        let percents = Strip { field: Field::NUMBER.optional(), name: "share".into(), cells };
-        [percents, self.bars(counts, counted().fold(0.0, f64::max))]
-    }
-
-    fn bars(&self, cells: &[&Cell], full: f64) -> Strip {
-        let bar = |cell: &&Cell| bar(magnitude(cell).unwrap_or(0.0) / full, self.screen.theme);
-        Strip { field: BAR, name: String::new(), cells: cells.iter().map(bar).collect() }
-    }
-
-    fn total(&self, table: &Table, shown: usize) -> String {
-        let mut total = counted(table.total_rows, "row");
-        if shown < table.total_rows {
-            total = format!("{shown} of {total}");
-        } else if self.limit == Some(shown) {
-            total = format!("The first {total}");
-        }
-        for heading in &table.headings {
-            if let (Some(Scale::Total(sum)), 2..) = (heading.scale, table.total_rows) {
-                total += &format!("; total {} {sum}", heading.name);
-            }
-        }
-        let advice = if shown < table.total_rows && self.limit.is_none() {
-            " A limit shows more."
-        } else {
-            ""
-        };
-        format!("{total}.{advice}")
     }
 }
 
@@ -181,14 +136,6 @@ fn telling_width(texts: &[String]) -> usize {
     let shared =
         |pair: &[&String]| pair[0].chars().zip(pair[1].chars()).take_while(|(a, b)| a == b).count();
     distinct.windows(2).map(|pair| shared(pair) + AFTER_PARTING).fold(LEAST, usize::max)
-}
-
-fn magnitude(cell: &Cell) -> Option<f64> {
-    match *cell {
-        Cell::Value(ref value) => value.number().map(Fraction::to_f64),
-        Cell::Decimal(number) => number,
-        Cell::Square(_) => None,
-    }
 }
 
 fn bar(share: f64, theme: Theme) -> String {

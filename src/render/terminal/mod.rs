@@ -27,7 +27,10 @@ pub trait FullScreen {
     fn key(&mut self) -> Result<Option<Key>>;
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// One that `view` knows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[expect(missing_docs, reason = "keys are known by their names")]
+#[non_exhaustive]
 pub enum Key {
     Left,
     Right,

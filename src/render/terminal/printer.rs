@@ -150,6 +150,7 @@ impl Printer {
                 undecoded::text_of(&bytes).lines().try_for_each(|line| write_line(&printable(line)))
             }
             Output::Styled(text) => write_line(&text),
+            Output::Grid(_) => unreachable!("a terminal is no window"),
             Output::Table(table) => self.values(&[Value::Table(Box::new(table))], Notation::SAN),
             Output::Data(bytes) => io::stdout().write_all(&bytes).map_err(Error::output),
             Output::Fault(fault) => {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Assistant, Completion, Highlight};
 use crate::error::{Error, ErrorKind, Result};
-use crate::pipeline::with_deep_stack;
+use crate::host::with_deep_stack;
 use crate::query::{Type, Value};
 use crate::render::{Diagram, Theme};
 use crate::session::help::page_of;

@@ -9,15 +9,21 @@ use crate::session::vocabulary;
 use crate::source::{Span, Spanned};
 use crate::syntax::{Lexeme, lexemes};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What a word is, for its colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
 pub enum Highlight {
-    /// Or a square, or a piece.
+    /// A move, a square or a piece.
     Move,
+    /// One that is illegal or ambiguous.
     BadMove,
+    /// Such as `and` or `for`.
     Keyword,
-    /// Or a tag.
+    /// Text or a tag.
     Text,
+    /// Of a script or of a game.
     Comment,
+    /// A command, a built-in or a name of the user's.
     KnownName,
 }
 

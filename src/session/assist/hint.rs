@@ -3,11 +3,16 @@
 use super::Assistant;
 use crate::query::Builtin;
 use crate::session::Topic;
-use crate::syntax::{Lexeme, lexemes};
+use crate::syntax::{Lexeme, Unfinished, lexemes};
 
 impl Assistant<'_> {
     pub fn hint(&mut self, line: &str) -> Option<String> {
-        self.outcome(line).or_else(|| self.signature(line))
+        Some(match line.ends_with('\n').then(|| self.unfinished(line)).flatten() {
+            Some(Unfinished::Statement) => "(go on; Enter ends it here, Ctrl-C drops it)".into(),
+            Some(Unfinished::Game) => "(go on to the result; three blank lines end it too)".into(),
+            Some(Unfinished::Block) => "(go on to `end`; Ctrl-C drops it)".into(),
+            None => return self.outcome(line).or_else(|| self.signature(line)),
+        })
     }
 
     fn outcome(&mut self, line: &str) -> Option<String> {

@@ -11,7 +11,7 @@ pub use document::{Document, Explanation};
 pub use highlight::Highlight;
 
 use super::Session;
-use crate::pipeline::with_deep_stack;
+use crate::host::with_deep_stack;
 use crate::syntax::{Unfinished, unfinished};
 use preview::Preview;
 

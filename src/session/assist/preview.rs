@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use crate::chess::{Notation, Position};
 use crate::error::{Error, Result};
+use crate::host::with_deep_stack;
 use crate::interrupt::Interrupt;
 use crate::pgn::{Depth, ResolvedMoves, Start};
-use crate::pipeline::with_deep_stack;
 use crate::query::Value;
 use crate::session::commands::{Command, Effect};
 use crate::session::run::{Executor, Purpose};

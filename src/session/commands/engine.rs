@@ -12,6 +12,7 @@ use crate::engine::{
     AnalysisLine, Effort, Engine, EnginePosition, Program, SearchRequest, no_engine,
 };
 use crate::error::{Error, Result};
+use crate::host;
 use crate::interrupt::Interrupt;
 use crate::limits;
 use crate::ops::{Annotator, USUAL_EFFORT};
@@ -64,7 +65,7 @@ impl State {
     /// With none running, it starts Stockfish if that is installed, and says so.
     pub fn engine_or_stockfish(&mut self, out: &dyn Sink, interrupt: &Interrupt) -> Result<Engine> {
         let program = Program { path: "stockfish".into(), arguments: Vec::new() };
-        if self.settings.engine.is_none() && program.is_installed() {
+        if self.settings.engine.is_none() && host::is_installed(&program.path) {
             let engine = Engine::start(program, out.announcer(), interrupt)?;
             out.announcer()(&format!("Started {}, since no engine was running.", engine.name()));
             self.settings.engine = Some(engine);

@@ -17,9 +17,11 @@ mod view;
 mod working_set;
 
 pub(super) use blocks::check_set;
+pub(super) use drill::Drill;
 pub(super) use game::check_playable;
 pub(super) use lookups::follow_book;
 pub(super) use searching::{check_search, latest_search, put_first_game_on_board};
+pub(super) use view::{Viewer, after_key};
 pub(super) use working_set::follow_open_games;
 
 use super::Topic;

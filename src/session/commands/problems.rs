@@ -1,11 +1,10 @@
 //! Counting the move tree, and solving the problem on the board.
 
-use std::time::Instant;
-
 use super::Effect::{Answers, Edits};
 use super::{Argument, Command, Takes};
 use crate::chess::{Move, Notation, Play, Stipulation};
 use crate::error::{Error, Result};
+use crate::host::Instant;
 use crate::limits;
 use crate::ops::{KeptSolution, own_stipulation};
 use crate::render::{SolutionPrinter, write_counts};

@@ -9,7 +9,7 @@ use super::{Argument, Command};
 use crate::chess::{NodeId, Position, PositionPattern};
 use crate::error::{Error, ErrorKind, Result};
 use crate::ops::{self, BothSides, Column, Fetched, Grouping, Request, Row, Search, Select};
-use crate::render::{MatchPrinter, Reporter};
+use crate::render::{Choice, MatchPrinter, Medium, Reporter, TableView};
 use crate::session::run::Executor;
 use crate::session::state::open_games::{LatestSearch, MatchPlace, ShownMatch};
 use crate::store::{Fetcher, Scan};
@@ -172,7 +172,7 @@ fn list_matches(
     room: usize,
 ) -> Result<Vec<MatchPlace>> {
     let room = if executor.out.medium().is_screen() { room } else { usize::MAX };
-    let view = executor.state.settings.table_view(executor.out.medium(), None);
+    let view = matches_view(executor, None)?;
     let (matches, games) = executor.scanning(|scan, reporter| {
         let mut printer = MatchPrinter::begin(&view, request, search, scan.collection, reporter)?;
         let found = find_places(search, scan, reporter, |reporter, number, row| {
@@ -195,6 +195,15 @@ fn list_matches(
         _ => executor.note(summary + " game N puts one on the board."),
     }?;
     Ok(matches)
+}
+
+/// In a window, a row puts its match on the board.
+pub fn matches_view(executor: &mut Executor, limit: Option<usize>) -> Result<TableView> {
+    let view = executor.state.settings.table_view(executor.out.medium(), limit);
+    if !matches!(view.medium, Medium::Window) {
+        return Ok(view);
+    }
+    Ok(TableView { choice: Choice::Match(executor.open_games()?.key()), ..view })
 }
 
 pub fn remember_new(

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::Command;
 use super::Effect::Outside;
-use super::searching::{find_places, remember_new, request};
+use super::searching::{find_places, matches_view, remember_new, request};
 use crate::chess::PositionPattern;
 use crate::error::Result;
 use crate::ops::{Grouping, Request};
-use crate::render::Output;
+use crate::render::{Choice, Output, TableView};
 use crate::session::run::Executor;
 use crate::session::state::open_games::LatestTable;
 use crate::syntax::Rule;
@@ -41,7 +41,7 @@ fn table(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let request = &request(executor, phrase)?;
     let search = request.table(executor.environment())?;
     let headings = request.headings(&search);
-    let view = executor.state.settings.table_view(executor.out.medium(), request.rows());
+    let view = matches_view(executor, request.rows())?;
     let (matches, _) = executor.scanning(|scan, reporter| {
         let mut printer = view.begin(headings.clone(), reporter)?;
         let found = find_places(&search, scan, reporter, |reporter, _, row| {
@@ -58,42 +58,48 @@ fn table(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
 fn tally(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let request = &request(executor, phrase)?;
     let grouping = Grouping::tally(request, executor.environment())?;
-    show_groups(executor, grouping, request, None)
+    show_groups(executor, grouping, request, Choice::None)
 }
 
 fn stats(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let request = &request(executor, phrase)?;
     let grouping = Grouping::stats(request, executor.environment())?;
-    show_groups(executor, grouping, request, None)
+    show_groups(executor, grouping, request, Choice::None)
 }
 
 fn explore(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let request = &request(executor, phrase)?;
     let here = PositionPattern::exact(*executor.state.position());
     let grouping = Grouping::explore(request, here, executor.environment())?;
-    show_groups(executor, grouping, request, Some("No game reaches this position."))
+    let again = executor.script.source.slice(phrase.text.span).trim().into();
+    show_groups(
+        executor,
+        grouping,
+        request,
+        Choice::Move(Box::new(*executor.state.position()), again),
+    )
 }
 
 fn crosstable(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let request = &request(executor, phrase)?;
     let grouping = Grouping::crosstable(request, executor.environment())?;
-    show_groups(executor, grouping, request, None)
+    show_groups(executor, grouping, request, Choice::None)
 }
 
-/// `instead_of_none` is what a person is told in place of an empty table.
 fn show_groups(
     executor: &mut Executor,
     grouping: Grouping,
     request: &Request,
-    instead_of_none: Option<&str>,
+    choice: Choice,
 ) -> Result<()> {
     let view = executor.state.settings.table_view(executor.out.medium(), request.rows());
+    let view = TableView { choice, ..view };
     let notation = view.notation();
     let table = executor.scanning(|scan, reporter| {
         let table = grouping.run(notation, scan, reporter)?;
-        match instead_of_none {
-            Some(note) if table.total_rows == 0 && view.medium.is_screen() => {
-                reporter.emit(Output::Note(note.into()))
+        match view.choice {
+            Choice::Move(..) if table.total_rows == 0 && view.medium.is_for_person() => {
+                reporter.emit(Output::Note("No game reaches this position.".into()))
             }
             _ => view.show(&table, reporter),
         }

@@ -7,9 +7,10 @@ use super::searching::{latest_matches, put_match_on_board};
 use super::{Command, Takes};
 use crate::chess::NodeId;
 use crate::error::{Error, Result};
-use crate::render::{Console, Key, Output, ViewerFrame};
+use crate::render::{Console, Key, Medium, Output, ViewerFrame};
 use crate::session::State;
 use crate::session::run::Executor;
+use crate::session::state::Dialogue;
 use crate::syntax::Rule;
 use crate::syntax::ast::Phrase;
 
@@ -23,26 +24,36 @@ pub const COMMANDS: &[Command] = &[
 
 /// What the viewer keeps beside the session's board. It starts afresh at each position.
 #[derive(Default)]
-struct Viewer {
-    branch: usize,
+pub struct Viewer {
+    pub branch: usize,
     comment_page: usize,
-    message: Option<String>,
+    pub message: Option<String>,
 }
 
-pub fn console(executor: &Executor, command: &str) -> Result<Arc<dyn Console>> {
-    executor.out.console().ok_or_else(|| {
+/// A window has none, and takes over the [`Dialogue`] instead.
+pub fn console(executor: &Executor, command: &str) -> Result<Option<Arc<dyn Console>>> {
+    if matches!(executor.out.medium(), Medium::Window) {
+        return Ok(None);
+    }
+    executor.out.console().map(Some).ok_or_else(|| {
         Error::value(format!("`{command}` needs a terminal"))
             .with_help("use it at the prompt; `save \"game.html\"` makes a page for a browser")
     })
 }
 
 fn view(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
-    let mut terminal = console(executor, "view")?.full_screen()?;
-    let mut viewer = Viewer::default();
+    let console = console(executor, "view")?;
     let mut is_hidden = phrase.has(Rule::hidden);
     if is_hidden {
         executor.state.editor.go_to(executor.state.editor.reading_place());
     }
+    let Some(console) = console else {
+        executor.state.dialogue = Some(Dialogue::View { is_hidden });
+        executor.state.record_place();
+        return Ok(());
+    };
+    let mut terminal = console.full_screen()?;
+    let mut viewer = Viewer::default();
     let mut drawn_on = None;
     while !executor.interrupt.is_raised() {
         let screen = terminal.screen();
@@ -52,12 +63,8 @@ fn view(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
         }
         match terminal.key()? {
             Some(Key::Escape | Key::Letter('q')) => break,
-            Some(Key::Letter('h')) => {
-                (is_hidden, viewer, drawn_on) = (!is_hidden, Viewer::default(), None)
-            }
             Some(key) => {
-                viewer = after_key(executor, key, is_hidden, Viewer { message: None, ..viewer });
-                drawn_on = None;
+                (viewer, drawn_on) = (after_key(executor, key, &mut is_hidden, viewer), None)
             }
             None => {}
         }
@@ -66,7 +73,13 @@ fn view(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     Ok(())
 }
 
-fn after_key(executor: &mut Executor, key: Key, is_hidden: bool, viewer: Viewer) -> Viewer {
+pub fn after_key(
+    executor: &mut Executor,
+    key: Key,
+    is_hidden: &mut bool,
+    viewer: Viewer,
+) -> Viewer {
+    let viewer = Viewer { message: None, ..viewer };
     let editor = &executor.state.editor;
     let (game, cursor) = (editor.game(), editor.cursor());
     let branches = game.children(cursor);
@@ -80,7 +93,7 @@ fn after_key(executor: &mut Executor, key: Key, is_hidden: bool, viewer: Viewer)
             let next = branches.get(viewer.branch);
             (next.and_then(|&next| game.line_from(next).last()), 0)
         }
-        Key::Up | Key::Down if branches.len() > 1 && !is_hidden => {
+        Key::Up | Key::Down if branches.len() > 1 && !*is_hidden => {
             return Viewer { branch: cycled(viewer.branch, key, branches.len()), ..viewer };
         }
         // With no choice ahead, the choice is among the alternatives to this move.
@@ -95,6 +108,10 @@ fn after_key(executor: &mut Executor, key: Key, is_hidden: bool, viewer: Viewer)
             executor.state.settings.orientation = !executor.state.settings.orientation;
             executor.state.transcript.record_text("flip".into());
             return viewer;
+        }
+        Key::Letter('h') => {
+            *is_hidden ^= true;
+            return Viewer::default();
         }
         Key::Letter('n') => return after_change_of_match(executor, 1),
         Key::Letter('p') => return after_change_of_match(executor, -1),
@@ -145,7 +162,7 @@ fn cycled(index: usize, key: Key, count: usize) -> usize {
 }
 
 impl State {
-    fn frame<'s>(
+    pub(in crate::session) fn frame<'s>(
         &'s self,
         branch: usize,
         is_hidden: bool,

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Executor, Purpose};
 use crate::error::{Error, ErrorKind, Result};
+use crate::host;
 use crate::interrupt::Interrupted;
 use crate::query::{
     BoardQuery, Builtin, Environment, Number, Sourced, Type, Value, ValueType, suggest_quotes,
@@ -144,7 +145,7 @@ impl Executor<'_> {
 
     /// Or a folder. A sandbox is told of none.
     pub fn is_file(&self, name: &str) -> bool {
-        self.state.settings.trust == Trust::Full && self.script.locate(name).exists()
+        self.state.settings.trust == Trust::Full && host::exists(&self.script.locate(name))
     }
 
     /// Such a word is a file's name if there is that file. Otherwise it may be a name that is yet to be given.

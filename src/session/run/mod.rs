@@ -15,6 +15,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::commands::{Command, Effect, follow_book, follow_open_games};
+use super::prompt::keeping_steps;
 use super::state::Saved;
 use super::state::open_games::OpenGames;
 use super::{Script, State};
@@ -24,7 +25,7 @@ use crate::interrupt::Interrupt;
 use crate::limits;
 use crate::pipeline::Workers;
 use crate::query::Environment;
-use crate::render::{OnFault, Output, Reporter, Sink};
+use crate::render::{Medium, OnFault, Output, Reporter, Sink};
 use crate::source::{Place, Span, Spanned};
 use crate::store::{Collection, Scan, Selection};
 use crate::syntax::ast::{Phrase, Statement};
@@ -57,6 +58,8 @@ pub(super) struct Executor<'e> {
     pub out: &'e mut dyn Sink,
     pub purpose: Purpose,
     pub flow: Flow,
+    /// Whether the caller holds a checkpoint, and will commit.
+    pub is_provisional: bool,
     /// Whose `player` is.
     pub side: Color,
     /// Those of the running procedure, whatever the session's are.
@@ -95,6 +98,7 @@ impl<'e> Executor<'e> {
             out,
             purpose: Purpose::Real,
             flow: Flow::Continue,
+            is_provisional: false,
             side: Color::White,
             letters: None,
             files_before_loop: None,
@@ -172,7 +176,7 @@ impl<'e> Executor<'e> {
             Ok(()) => self.record(statement, seed),
             Err(_) => self.state.roll_back(checkpoint),
         }
-        if self.depth.scripts == 0 {
+        if self.depth.scripts == 0 && !self.is_provisional {
             self.state.commit();
         }
         outcome
@@ -252,7 +256,10 @@ impl<'e> Executor<'e> {
             let message = "this session may touch no file and start no program";
             return Err(Error::new(ErrorKind::Forbidden, message));
         }
-        let outcome = (command.run)(self, phrase);
+        let outcome = match self.out.medium() {
+            Medium::Window => keeping_steps(self, phrase, command.run),
+            _ => (command.run)(self, phrase),
+        };
         if command.has(Effect::Redefines) {
             self.queries.clear();
         }

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
+use crate::host::{self, with_deep_stack};
 use crate::interrupt::Interrupt;
 use crate::io::{Stream, name_of};
 use crate::limits;
-use crate::pipeline::with_deep_stack;
 use crate::query::Procedure;
 use crate::session::commands::{Command, Effect};
 use crate::source::{Source, Spanned};
@@ -87,7 +87,7 @@ impl Script {
 
 /// `~/` is the home folder.
 pub fn path_from(folder: &Path, written: &str) -> PathBuf {
-    match (written.strip_prefix("~/"), std::env::home_dir()) {
+    match (written.strip_prefix("~/"), host::home_dir()) {
         (Some(rest), Some(home)) => home.join(rest),
         _ => folder.join(written),
     }

@@ -2,8 +2,8 @@
 
 use super::{Executor, Flow, Purpose};
 use crate::error::{Error, ErrorKind, Result};
+use crate::host::with_deep_stack;
 use crate::limits;
-use crate::pipeline::with_deep_stack;
 use crate::render::{Output, Sink};
 use crate::session::{Script, Session};
 use crate::source::{Source, Spanned};

@@ -75,6 +75,15 @@ impl GameEditor {
         self.version.game
     }
 
+    /// It differs after each edit too.
+    pub fn version(&self) -> Version {
+        self.version
+    }
+
+    pub fn forget_history(&mut self) {
+        self.history = History::default();
+    }
+
     pub fn board_state(&self) -> BoardState {
         BoardState { game: self.game_number(), changes: self.undoable() }
     }
@@ -94,6 +103,12 @@ impl GameEditor {
     pub fn set_home(&mut self, place: Place) {
         let revision = self.version.revision;
         self.homes.insert(self.version.game, Home { place, revision, latest_saved: revision });
+    }
+
+    /// For when its file has been put back as it was.
+    pub fn restore_home(&mut self, home: Option<Home>) {
+        self.homes.remove(&self.version.game);
+        self.homes.extend(home.map(|home| (self.version.game, home)));
     }
 
     pub fn note_merged(&mut self, path: &Path) {

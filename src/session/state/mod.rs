@@ -2,7 +2,7 @@
 //! it.
 
 pub(super) mod editor;
-mod history;
+pub(super) mod history;
 pub(super) mod home;
 pub(super) mod open_games;
 pub(super) mod settings;
@@ -13,8 +13,10 @@ use std::sync::Arc;
 
 use encoding_rs::Encoding;
 
-use crate::chess::{Game, NodeId, Notation, Position};
+use super::commands::Drill;
+use crate::chess::{Game, NodeId, Notation, Position, color_name};
 use crate::error::Result;
+use crate::host;
 use crate::interrupt::Interrupt;
 use crate::io::unless_utf8;
 use crate::lookup::Opening;
@@ -22,6 +24,7 @@ use crate::ops::{Digest, Known, Splices, Variations};
 use crate::query::{Environment, Names, NamesCheckpoint, Value};
 use crate::render::{Diagram, clock_and_eval, numbered_move};
 use crate::store::Selection;
+use crate::words::counted;
 use editor::{EditorCheckpoint, GameEditor};
 use open_games::{LatestTable, OpenGames, ShownMatch};
 use settings::Settings;
@@ -41,6 +44,13 @@ pub struct State {
     pub(super) is_in_moves: bool,
     /// What the running `for match` will write when it ends. It is dropped if that fails.
     pub(super) splices: Option<Splices>,
+    /// What the latest program has left for a window to carry on.
+    pub(super) dialogue: Option<Dialogue>,
+}
+
+pub(super) enum Dialogue {
+    View { is_hidden: bool },
+    Drill(Box<Drill>),
 }
 
 /// A file as the session has loaded or saved it.
@@ -84,6 +94,7 @@ impl State {
             own_files,
             is_in_moves,
             splices: _,
+            dialogue: _,
         } = self;
         Checkpoint {
             editor: editor.checkpoint(),
@@ -150,14 +161,14 @@ impl State {
 
     /// Of a file that the session has loaded or saved as one of these.
     pub(super) fn known(&self, path: &Path, kinds: &[Saved]) -> Option<Known> {
-        let path = path.canonicalize().ok()?;
+        let path = host::canonicalize(path).ok()?;
         let is_same = |own: &&OwnFile| kinds.contains(&own.holds) && own.path.as_os_str() == path;
         self.own_files.iter().rfind(is_same).map(|own| own.known)
     }
 
     /// Whether it has saved this file, as one of its files from the `first` on.
     pub(super) fn has_saved_since(&self, first: usize, path: &Path) -> bool {
-        let Ok(path) = path.canonicalize() else { return false };
+        let Ok(path) = host::canonicalize(path) else { return false };
         self.own_files[first..]
             .iter()
             .any(|own| !own.known.was_loaded && own.path.as_os_str() == path)
@@ -174,7 +185,7 @@ impl State {
     }
 
     fn remember(&mut self, path: &Path, holds: Saved, known: Option<Known>) {
-        let own = |known| Some(OwnFile { path: path.canonicalize().ok()?, holds, known });
+        let own = |known| Some(OwnFile { path: host::canonicalize(path).ok()?, holds, known });
         self.own_files.extend(known.and_then(own));
     }
 
@@ -222,13 +233,25 @@ impl State {
 
     /// For when the board has been moved by something that a script cannot repeat.
     pub fn record_place(&mut self) {
+        self.way_to_place()
+            .into_iter()
+            .for_each(|statement| self.transcript.record_text(statement));
+    }
+
+    pub(super) fn way_to_place(&self) -> [String; 2] {
         let innermost = self.editor.innermost_variation();
         let line = match self.game().variations().position(|first| Some(first) == innermost) {
             Some(index) => format!("variation {}", index + 1),
             None => "goto 0".into(),
         };
-        self.transcript.record_text(line);
-        self.transcript.record_text(format!("goto {}", self.editor.ply()));
+        [line, format!("goto {}", self.editor.ply())]
+    }
+
+    /// What stands before the cursor at a prompt.
+    pub fn prompt(&self) -> String {
+        let size = self.working_set().map(|games| format!("[{}] ", counted(games.len(), "game")));
+        let unsaved = if self.unsaved().is_some() { "[unsaved] " } else { "" };
+        size.unwrap_or_default() + unsaved + &turn_prompt(self.position())
     }
 
     pub fn environment<'e>(&'e self, interrupt: &'e Interrupt) -> Environment<'e> {
@@ -263,7 +286,7 @@ impl State {
         lines.chain([comments]).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
     }
 
-    fn move_played(&self) -> String {
+    pub(super) fn move_played(&self) -> String {
         let editor = &self.editor;
         let (game, node) = (editor.game(), editor.cursor());
         if node == NodeId::ROOT {
@@ -331,4 +354,8 @@ impl State {
             Err(fault) => fault.message().into(),
         })
     }
+}
+
+pub fn turn_prompt(position: &Position) -> String {
+    format!("{} {}> ", position.move_label(), color_name(position.turn()).to_lowercase())
 }

@@ -1,6 +1,9 @@
 //! The opened files, the working set of their games, and the latest search of that.
 
+use std::hash::{Hash, Hasher};
 use std::sync::{Arc, Weak};
+
+use twox_hash::XxHash3_64;
 
 use super::editor::BoardState;
 use crate::chess::Notation;
@@ -20,6 +23,10 @@ pub struct OpenGames {
     pub deleted_matches: usize,
     /// Of the files, after the session last changed one itself.
     pub own_stamps: Vec<Stamp>,
+    /// What would make the working set again, and after them the latest search. Only a window keeps them.
+    pub steps: Vec<Arc<[String]>>,
+    /// How many of those make the working set.
+    pub settled_steps: usize,
 }
 
 /// The match of the latest search that was last put on the board.
@@ -102,7 +109,17 @@ impl OpenGames {
             board_at_search: None,
             deleted_matches: 0,
             own_stamps: Vec::new(),
+            steps: Vec::new(),
+            settled_steps: 0,
         }
+    }
+
+    /// It changes whenever a match's number may come to mean another game.
+    pub fn key(&self) -> String {
+        let mut hasher = XxHash3_64::new();
+        self.steps.hash(&mut hasher);
+        self.collection.paths().iter().for_each(|path| Stamp::edition(path).hash(&mut hasher));
+        format!("{:x}", hasher.finish())
     }
 
     /// `None` is all the games.

@@ -15,7 +15,7 @@ use crate::ops::Variations;
 use crate::pgn::ReadOptions;
 use crate::pipeline::Workers;
 use crate::query::{Environment, Names};
-use crate::render::{GamePage, Look, Medium, TableView};
+use crate::render::{Choice, GamePage, Look, Medium, TableView};
 use crate::store::Stamp;
 use crate::trust::Trust;
 
@@ -100,7 +100,15 @@ impl Settings {
 
     pub fn table_view(&self, medium: Medium, limit: Option<usize>) -> TableView {
         let Self { notation, orientation, .. } = *self;
-        TableView { medium, format: None, notation, orientation, limit, title: None }
+        TableView {
+            medium,
+            format: None,
+            notation,
+            orientation,
+            limit,
+            title: None,
+            choice: Choice::None,
+        }
     }
 
     pub fn game_page(&self, look: Look) -> GamePage {

@@ -1,9 +1,10 @@
 //! The statements that have succeeded, kept so that `save` can write them as a script.
 
 use std::collections::BTreeMap;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::host;
 use crate::source::{Place, Source};
 use crate::syntax::{SESSION_HEADING, text_literal};
 
@@ -49,7 +50,7 @@ impl Transcript {
     }
 
     pub fn script(&self, destination: &Path) -> String {
-        let absolute = |path: &Path| path::absolute(path).unwrap_or_else(|_| path.into());
+        let absolute = |path: &Path| host::absolute(path).unwrap_or_else(|_| path.into());
         let folder = absolute(destination).with_file_name("");
         let mut script = format!("{SESSION_HEADING}\n");
         for Recorded { statement: Place { source, span }, ending } in &self.statements {

@@ -1,6 +1,5 @@
 //! What an index was made of, and whether a file is still that.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
@@ -9,6 +8,7 @@ use twox_hash::XxHash3_128;
 
 use super::IndexError;
 use crate::error::{Error, Result};
+use crate::host::File;
 use crate::interrupt::Interrupt;
 use crate::pgn::{FileFormat, ReadOptions};
 use crate::store::stamp::Stamp;

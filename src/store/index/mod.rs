@@ -21,13 +21,13 @@ pub use build::build_in_memory;
 pub use replay::Replayer;
 pub use update::{Indexed, update_index};
 
-use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::stamp::Stamp;
 use crate::error::{Error, ErrorKind, Result};
+use crate::host::{self, File};
 use crate::interrupt::Interrupt;
 use crate::io::Format;
 use crate::pgn::ReadOptions;
@@ -91,7 +91,7 @@ pub fn refuse_index(path: &Path) -> Result<()> {
 
 /// `None` if there is no such file.
 fn read_directory(path: &Path) -> Result<Option<(Directory, Stamp)>, IndexError> {
-    let about = match path.metadata() {
+    let about = match host::metadata(path) {
         Err(_) => return Ok(None),
         // Opening a pipe would wait for its writer.
         Ok(about) if !about.is_file() => return Err(IndexError::Damaged),

@@ -1,9 +1,8 @@
 // Has a person find the moves. `trainer.rs` says what the data means.
-/* global byId, changesIn, cornerOf, drawBoard, shape, squareAt */
+/* global allowMoving, byId, changesIn, drawBoard */
 "use strict";
 
 /**
- * @typedef {[squares: string, name: string, changes: string]} Choice
  * @typedef {object} Step
  * @property {string} men
  * @property {string | null} check
@@ -39,14 +38,17 @@ let step;
 let phase = "solved";
 /** @type {Step[]} Since the exercise began. */
 let played = [];
-/** @type {string | undefined} The square of the man that has been picked up. */
-let chosen;
 /** @type {string[]} */
 let hints = [];
-/** @type {{wasChosen: boolean} | undefined} */
-let drag;
 /** @type {number | undefined} */
 let timer;
+
+const hand = allowMoving({
+  legal: () => (phase === "asking" ? (step.question?.legal ?? []) : []),
+  isFlipped,
+  draw: show,
+  play: judge,
+});
 
 /** @returns {Progress} */
 function freshProgress() {
@@ -99,12 +101,6 @@ function isFlipped() {
   return exercise.side === "Black";
 }
 
-/** @param {string | undefined} from */
-function choicesFrom(from) {
-  const legal = phase === "asking" ? (step.question?.legal ?? []) : [];
-  return legal.filter(([squares]) => squares.slice(0, 2) === from);
-}
-
 /** @param {string} [tried] The changes of a move that is shown, and will be taken back. */
 function show(tried) {
   const changes = changesIn(tried ?? "");
@@ -115,11 +111,7 @@ function show(tried) {
     check: tried ? null : step.check,
     drawings: tried ? [] : hints,
   });
-  document.querySelector(`[data-square="${chosen}"]`)?.classList.add("chosen");
-  for (const target of new Set(choicesFrom(chosen).map(([squares]) => squares.slice(2, 4)))) {
-    const [cx, cy] = cornerOf(target, isFlipped()).map((edge) => edge + 50);
-    byId("drawn").append(shape("circle", { cx, cy, r: 16, class: "target" }));
-  }
+  hand.mark();
   for (const id of ["hint", "answer"]) byId(id).toggleAttribute("disabled", phase === "solved");
   byId("next").textContent = phase !== "solved" ? "Skip" : progress.queue.length > 0 ? "Next" : "Start again";
   byId("next").classList.toggle("next", phase === "solved");
@@ -136,8 +128,8 @@ function afterPause(action) {
 /** @param {number} index */
 function enter(index) {
   step = exercise.steps[index];
-  [chosen, drag, hints] = [undefined, undefined, []];
-  byId("promotion").hidden = true;
+  hints = [];
+  hand.putDown();
   played.push(step);
   const { reply } = step;
   if (reply !== null) afterPause(() => enter(reply));
@@ -215,77 +207,7 @@ function judge([, name, changes]) {
       show();
     });
   }
-  chosen = undefined;
   show(changes);
-}
-
-/** @param {Choice[]} choices They differ in their fifth letter, which is the new man. */
-function askPromotion(choices) {
-  const buttons = choices.map((choice) => {
-    const button = document.createElement("button");
-    const picture = button.appendChild(shape("svg", { viewBox: "0 0 100 100" }));
-    picture.append(shape("use", { href: `#piece-${choice[0][4]}` }));
-    button.ariaLabel = choice[1].replace(/[+#]$/, "");
-    button.onclick = () => judge(choice);
-    return button;
-  });
-  byId("promotion").replaceChildren(...buttons);
-  byId("promotion").hidden = false;
-}
-
-/**
- * Whether the chosen man can go there.
- * @param {string | undefined} square
- */
-function dropOn(square) {
-  const choices = choicesFrom(chosen).filter(([squares]) => squares.slice(2, 4) === square);
-  if (choices.length === 1) judge(choices[0]);
-  else if (choices.length > 1) askPromotion(choices);
-  return choices.length > 0;
-}
-
-/** @param {PointerEvent} event */
-function pointOf(event) {
-  const box = byId("board").getBoundingClientRect();
-  return [(event.clientX - box.left) / box.width, (event.clientY - box.top) / box.height].map((part) => 800 * part);
-}
-
-/** @param {PointerEvent} event */
-function onPress(event) {
-  if (phase !== "asking" || !event.isPrimary || event.button !== 0) return;
-  const square = squareAt(pointOf(event), isFlipped());
-  if (choicesFrom(chosen).some(([squares]) => squares.slice(2, 4) === square)) {
-    drag = { wasChosen: false };
-  } else {
-    const man = changesIn(step.men).get(square ?? "");
-    const isOwn = man !== undefined && (man === man.toLowerCase()) === isFlipped();
-    drag = isOwn ? { wasChosen: chosen === square } : undefined;
-    chosen = isOwn ? square : undefined;
-    show();
-  }
-  byId("board").setPointerCapture(event.pointerId);
-}
-
-/** @param {PointerEvent} event */
-function onDrag(event) {
-  const man = drag && event.isPrimary && document.querySelector(`[data-on="${chosen}"]`);
-  if (!man) return;
-  const [x, y] = pointOf(event);
-  man.setAttribute("x", `${x - 50}`);
-  man.setAttribute("y", `${y - 50}`);
-  man.classList.add("dragged");
-  byId("drawn").append(man);
-}
-
-/** @param {PointerEvent} event */
-function onRelease(event) {
-  if (!drag || !event.isPrimary) return;
-  const square = event.type === "pointerup" ? squareAt(pointOf(event), isFlipped()) : undefined;
-  const { wasChosen } = drag;
-  drag = undefined;
-  if (dropOn(square)) return;
-  if (square !== chosen || wasChosen) chosen = undefined;
-  show();
 }
 
 /** By the ids of their buttons. */
@@ -326,10 +248,5 @@ if (exercises.length === 0) {
   document.onkeydown = (event) => {
     if (!event.altKey && !event.ctrlKey && !event.metaKey) keys[event.key]?.();
   };
-  // Or Chromium takes a quick drag for a fling, and spends the next tap on stopping it.
-  byId("board").addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
-  byId("board").onpointerdown = onPress;
-  byId("board").onpointermove = onDrag;
-  byId("board").onpointerup = byId("board").onpointercancel = onRelease;
   begin();
 }

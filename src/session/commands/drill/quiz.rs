@@ -1,7 +1,6 @@
 //! Asking a person for one move, and keeping the score.
 
 use std::collections::HashSet;
-use std::hash::Hash;
 use std::sync::Arc;
 
 use crate::chess::{
@@ -12,8 +11,7 @@ use crate::interrupt::Interrupt;
 use crate::lookup::{Book, Tablebase, Wdl};
 use crate::ops::DrillLog;
 use crate::pgn::move_given;
-use crate::render::{Console, Diagram, Medium, Output, Sink, numbered_move};
-use crate::session::commands::view::console;
+use crate::render::{Diagram, Medium, Output, Sink, numbered_move};
 use crate::session::run::Executor;
 use crate::solve::Solver;
 use crate::words::{counted, wrap};
@@ -24,38 +22,54 @@ const SHORT_MATE: usize = 5;
 
 pub const RULES: &str = "Type a move, or hint, answer or quit.";
 
-/// A `Q` tells one question from another.
-pub struct Quiz<Q> {
-    console: Arc<dyn Console>,
+pub struct Quiz {
     pub notation: Notation,
     pub book: Option<Arc<Book>>,
     tablebase: Option<Arc<Tablebase>>,
     interrupt: Interrupt,
-    asked: HashSet<Q>,
+    asked: HashSet<Identity>,
     /// Each move that was missed at its first try, and where.
     misses: Vec<String>,
     pub log: Option<DrillLog>,
 }
 
+/// What makes two questions the same, so that they count once.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Identity {
+    Match(usize),
+    Move(NodeId),
+}
+
 /// The moves are nodes of the game, which all follow one position.
-pub struct QuizQuestion<'q> {
-    pub game: &'q Game,
+pub struct Question {
+    game: Arc<Game>,
     /// The one that a hint or the answer gives.
-    pub wanted: NodeId,
+    wanted: NodeId,
     /// As good as that.
-    pub others: &'q [NodeId],
+    others: Vec<NodeId>,
+    /// With none, it is the move that was found or wanted.
+    identity: Option<Identity>,
+    /// It has no arrows, which might give the move away.
+    pub diagram: Diagram,
+    /// Whether there has been a wrong guess or any help.
+    is_missed: bool,
+}
+
+pub enum Heard {
+    NotYet,
+    Answer(Reply),
+    Left,
 }
 
 pub struct Reply {
     pub node: NodeId,
-    /// With no wrong guess and no help.
+    pub wanted: NodeId,
     pub is_clean: bool,
 }
 
-impl<Q: Eq + Hash> Quiz<Q> {
-    pub fn new(executor: &mut Executor) -> Result<Self> {
-        Ok(Self {
-            console: console(executor, "drill")?,
+impl Quiz {
+    pub fn new(executor: &Executor) -> Self {
+        Self {
             notation: executor.state.settings.notation,
             book: None,
             tablebase: executor.state.settings.tablebase.clone(),
@@ -63,99 +77,88 @@ impl<Q: Eq + Hash> Quiz<Q> {
             asked: HashSet::new(),
             misses: Vec::new(),
             log: None,
-        })
+        }
     }
 
-    /// `None` if the person leaves. The board has no arrows, which might give the move away. Each
-    /// question counts once, by what `identify` makes of the move that was found or wanted.
-    pub fn ask(
+    pub fn hear(
         &mut self,
-        question: &QuizQuestion,
-        identify: impl Fn(NodeId) -> Q,
+        question: &mut Question,
+        line: &str,
         out: &mut dyn Sink,
-    ) -> Result<Option<Reply>> {
-        let QuizQuestion { game, wanted, .. } = *question;
-        let line = game.line_to(game.parent(wanted));
-        let position = line.last();
-        let diagram = Diagram {
-            last_move: line.moves().last().copied(),
-            ..Diagram::of(*position, position.turn())
-        };
-        out.emit(Output::Board(diagram))?;
-        let (reply, has_missed) = self.hear(question, position, out)?;
-        if reply.is_some() || has_missed {
-            let node = reply.unwrap_or(wanted);
-            if self.asked.insert(identify(node)) && has_missed {
-                let name = numbered_move(game, node, position, self.notation);
-                let place =
-                    self.recalled(game, game.parent(node)).map(|moves| format!("after {moves}"));
-                self.misses
-                    .push([name, place.unwrap_or_else(|| game.tags().headline())].join("  "));
+    ) -> Result<Heard> {
+        if matches!(&*line.trim().to_lowercase(), "quit" | "exit" | "q") {
+            if question.is_missed {
+                self.count(question, question.wanted, out)?;
             }
-            let logged =
-                self.log.as_mut().map(|log| log.add(position, game.move_to(node), !has_missed));
-            // A repertoire in a folder that cannot be written to can still be drilled.
-            if let Some(Err(error)) = logged {
-                self.log = None;
-                out.emit(Output::Warning(error.with_context("your progress is not kept")))?;
-            }
+            return Ok(Heard::Left);
         }
-        Ok(reply.map(|node| Reply { node, is_clean: !has_missed }))
+        let (verdict, found) = self.judge(question, line)?;
+        tell(&verdict, out)?;
+        let Some(node) = found else { return Ok(Heard::NotYet) };
+        self.count(question, node, out)?;
+        Ok(Heard::Answer(Reply { node, wanted: question.wanted, is_clean: !question.is_missed }))
     }
 
-    /// The move, and whether there was a wrong guess or any help. What is no legal move costs nothing.
-    fn hear(
-        &self,
-        question: &QuizQuestion,
-        position: &Position,
-        out: &mut dyn Sink,
-    ) -> Result<(Option<NodeId>, bool)> {
-        let QuizQuestion { game, wanted, .. } = *question;
-        let mut say = |text: String| tell(&text, out);
-        let mut has_missed = false;
-        while let Some(line) = self.console.ask_move(position, self.notation)? {
-            match line.trim().to_lowercase().as_str() {
-                "quit" | "exit" | "q" => break,
-                "" | "help" => say(RULES.into())?,
-                "hint" | "?" => {
-                    has_missed = true;
-                    say(hint(game.move_to(wanted), position.turn()))?;
-                }
-                "answer" => {
-                    say(format!("The move is {}", self.explained(game, wanted, position)))?;
-                    return Ok((Some(wanted), true));
-                }
-                _ => match move_given(&line, position, self.notation) {
-                    Err(fault) => say(fault.message().into())?,
-                    Ok(guess) if let Some(node) = question.expecting(guess) => {
-                        say(format!("Right: {}", self.explained(game, node, position)))?;
-                        return Ok((Some(node), has_missed));
-                    }
-                    Ok(guess) if let Some(merit) = self.merit(guess, question, position)? => {
-                        say(format!("{merit} {}", self.explained(game, wanted, position)))?;
-                        return Ok((Some(wanted), has_missed));
-                    }
-                    Ok(guess) => {
-                        has_missed = true;
-                        let known = question.recorded(guess, position).into_iter().next();
-                        let guess = known.map(|node| self.explained(game, node, position));
-                        let guess = guess.as_deref().unwrap_or("that.");
-                        say(format!("Not {guess} Try again, or type hint or answer."))?;
-                    }
-                },
-            }
+    fn count(&mut self, question: &Question, node: NodeId, out: &mut dyn Sink) -> Result<()> {
+        let Question { game, identity, diagram: Diagram { position, .. }, is_missed, .. } =
+            question;
+        if self.asked.insert(identity.unwrap_or(Identity::Move(node))) && *is_missed {
+            let name = numbered_move(game, node, position, self.notation);
+            let place =
+                self.recalled(game, game.parent(node)).map(|moves| format!("after {moves}"));
+            self.misses.push([name, place.unwrap_or_else(|| game.tags().headline())].join("  "));
         }
-        Ok((None, has_missed))
+        let logged = self.log.as_mut().map(|log| log.add(position, game.move_to(node), !is_missed));
+        // A repertoire in a folder that cannot be written to can still be drilled.
+        if let Some(Err(error)) = logged {
+            self.log = None;
+            out.emit(Output::Warning(error.with_context("your progress is not kept")))?;
+        }
+        Ok(())
+    }
+
+    /// What to say, and the move to go on with, if any. What is no legal move costs nothing.
+    fn judge(&self, question: &mut Question, line: &str) -> Result<(String, Option<NodeId>)> {
+        let (game, wanted, position) =
+            (&*question.game, question.wanted, &question.diagram.position);
+        let explained = |node| self.explained(game, node, position);
+        Ok(match line.trim().to_lowercase().as_str() {
+            "" | "help" => (RULES.into(), None),
+            "hint" | "?" => {
+                question.is_missed = true;
+                (hint(game.move_to(wanted), position.turn()), None)
+            }
+            "answer" => {
+                question.is_missed = true;
+                (format!("The move is {}", explained(wanted)), Some(wanted))
+            }
+            _ => match move_given(line, position, self.notation) {
+                Err(fault) => (fault.message().into(), None),
+                Ok(guess) if let Some(node) = question.expecting(guess) => {
+                    (format!("Right: {}", explained(node)), Some(node))
+                }
+                Ok(guess) if let Some(merit) = self.merit(guess, question, position)? => {
+                    (format!("{merit} {}", explained(wanted)), Some(wanted))
+                }
+                Ok(guess) => {
+                    let known =
+                        question.recorded(guess, position).into_iter().next().map(explained);
+                    question.is_missed = true;
+                    let guess = known.as_deref().unwrap_or("that.");
+                    (format!("Not {guess} Try again, or type hint or answer."), None)
+                }
+            },
+        })
     }
 
     /// What is said before the wanted move, if another is as good.
     fn merit(
         &self,
         guess: Move,
-        question: &QuizQuestion,
+        question: &Question,
         position: &Position,
     ) -> Result<Option<&'static str>> {
-        let (game, wanted) = (question.game, question.game.move_to(question.wanted));
+        let (game, wanted) = (&question.game, question.game.move_to(question.wanted));
         let recorded = question.recorded(guess, position);
         let is_given = match (&recorded[..], &self.book) {
             ([], Some(book)) => book.moves(position)?.contains(&guess),
@@ -176,11 +179,11 @@ impl<Q: Eq + Hash> Quiz<Q> {
     fn wins_as_quickly(
         &self,
         guess: Move,
-        question: &QuizQuestion,
+        question: &Question,
         position: &Position,
     ) -> Result<bool> {
         let Some(tablebase) = &self.tablebase else { return Ok(false) };
-        let (game, wanted) = (question.game, question.game.move_to(question.wanted));
+        let (game, wanted) = (&question.game, question.game.move_to(question.wanted));
         // Tables count to the next capture or pawn's move, so a short mate is told by a search.
         let line: Vec<_> = game.line_from(question.wanted).take(2 * SHORT_MATE).collect();
         let end = line.iter().fold(*position, |position, &node| position.after(game.move_to(node)));
@@ -226,7 +229,19 @@ impl<Q: Eq + Hash> Quiz<Q> {
     }
 }
 
-impl QuizQuestion<'_> {
+impl Question {
+    pub fn new(
+        game: &Arc<Game>,
+        wanted: NodeId,
+        others: Vec<NodeId>,
+        identity: Option<Identity>,
+    ) -> Self {
+        let line = game.line_to(game.parent(wanted));
+        let last_move = line.moves().last().copied();
+        let diagram = Diagram { last_move, ..Diagram::of(*line.last(), line.last().turn()) };
+        Self { game: Arc::clone(game), wanted, others, identity, diagram, is_missed: false }
+    }
+
     /// The guess, if the drill can go on with it.
     fn expecting(&self, guess: Move) -> Option<NodeId> {
         let mut nodes = std::iter::once(self.wanted).chain(self.others.iter().copied());

@@ -9,6 +9,7 @@ use super::Effect::{Edits, Outside, Writes};
 use super::{Argument, Command, Takes};
 use crate::chess::{BitBoard, NodeId};
 use crate::error::{Error, Result};
+use crate::host;
 use crate::io::Format;
 use crate::limits;
 use crate::ops::{self, Destination, Digest, Fetched, SaveMode, Written};
@@ -63,7 +64,8 @@ fn load(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
 
 /// Of a file that may hold nothing but the game with this number.
 pub fn digest_if_alone(path: &Path, number: usize) -> Option<Digest> {
-    let is_short = path.metadata().is_ok_and(|about| about.len() <= 2 * limits::GAME_BYTES as u64);
+    let is_short =
+        host::metadata(path).is_ok_and(|about| about.len() <= 2 * limits::GAME_BYTES as u64);
     (number == 1 && is_short).then(|| Digest::of(path))?
 }
 
@@ -163,7 +165,7 @@ fn save(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
 }
 
 fn is_home(executor: &Executor, path: &Path) -> bool {
-    let is_same = |home: &Home| same_file::is_same_file(home.place.path(), path).unwrap_or(false);
+    let is_same = |home: &Home| host::is_same_file(home.place.path(), path);
     executor.state.editor.home().is_some_and(is_same)
 }
 

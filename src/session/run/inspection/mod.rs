@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use super::testing::Silence;
 use super::{Executor, Purpose};
 use crate::error::{Error, ErrorKind, Result};
+use crate::host;
 use crate::limits;
 use crate::query::{Type, Value};
 use crate::session::commands::{Command, Effect, check_playable, check_search};
@@ -341,12 +342,11 @@ impl Inspection {
         let path = name.filter(|_| self.follows_scripts).map(|name| executor.script.locate(name));
         // A pipe would be used up, and a file that is not there yet may be saved in time, or never be run.
         let is_readable = |path: &PathBuf| {
-            path.is_file() || !path.exists() && !self.may_have_saved && self.depth == 0
+            host::is_file(path) || !host::exists(path) && !self.may_have_saved && self.depth == 0
         };
         let path = path.filter(is_readable);
-        let is_running = |path: &PathBuf| {
-            self.scripts.iter().any(|it| same_file::is_same_file(it, path).unwrap_or(false))
-        };
+        let is_running =
+            |path: &PathBuf| self.scripts.iter().any(|it| host::is_same_file(it, path));
         let script = path.filter(|path| self.depth == 0 || !is_running(path)).map(|path| {
             if is_running(&path) || self.scripts.len() == limits::RUN_DEPTH {
                 let help = format!("does {} run itself?", path.display());
