@@ -12,7 +12,7 @@ export async function offerLink(session: Session, run: (text: string, isScript: 
   const [fen, script] = [carried.get("fen"), carried.get("script")];
   if (fen === null && script === null) return;
   const [position, svg] = (fen !== null && (await session.ask("diagram", [fen]))) || [];
-  const text = script ?? position as string | undefined;
+  const text = script ?? position;
   const dialog = byId("offer") as HTMLDialogElement;
   byId("offer-title").textContent =
     script !== null ? "This link carries a script" : text ? "This link carries a position" : "This link's position cannot be read";

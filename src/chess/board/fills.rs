@@ -106,10 +106,11 @@ impl Position {
     }
 }
 
-/// Hidden from the optimiser, which would otherwise fold each lane's constants into scalar code.
+/// Hidden from the optimiser, which would otherwise fold each lane's constants into scalar code. Only AVX2 can shift
+/// lanes by different lengths.
 #[inline(always)]
 fn steps() -> &'static [Steps; 2] {
-    black_box(&[LINES, LEAPS])
+    if cfg!(target_arch = "x86_64") { black_box(&[LINES, LEAPS]) } else { &[LINES, LEAPS] }
 }
 
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
