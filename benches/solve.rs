@@ -1,12 +1,14 @@
 //! Perft and problem solving on one core, beside their peers:
-//! `cargo bench --bench solve -- [MATES-IN-4.epd [HELPMATES-IN-3.epd [IN-4.epd [IN-5.epd]]]]`.
+//! `cargo bench --bench solve -- [MATES-IN-4.epd [HELPMATES-IN-3.epd [IN-4.epd [IN-5.epd [LONG-MATES.epd [PROOF-GAMES.epd]]]]]]`.
+//! With `--only=composing` it runs only the last two.
 //! Without files it makes seeded positions.
 
 mod common;
 
-use std::io::Write;
+use std::io::{BufRead, BufReader, Write};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use common::{output, race, row, tura};
@@ -37,9 +39,13 @@ fn cozy_perft(board: &cozy_chess::Board, depth: u32) -> usize {
     count
 }
 
-fn stockfish_perft(fen: &str, depth: u32) -> Option<String> {
+fn stockfish() -> Option<Child> {
     let start = |name| Command::new(name).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().ok();
-    let mut engine = start("stockfish").or_else(|| start("/usr/games/stockfish"))?;
+    start("stockfish").or_else(|| start("/usr/games/stockfish"))
+}
+
+fn stockfish_perft(fen: &str, depth: u32) -> Option<String> {
+    let mut engine = stockfish()?;
     writeln!(engine.stdin.take()?, "position fen {fen}\ngo perft {depth}\nquit").ok()?;
     let printed = String::from_utf8(engine.wait_with_output().ok()?.stdout).ok()?;
     printed.lines().find_map(|line| line.strip_prefix("Nodes searched: ").map(String::from))
@@ -238,8 +244,67 @@ fn long_work() {
     }
 }
 
+/// Whether it finds a mate that is short enough. Its time counts from when it is ready.
+fn stockfish_mates(fen: &str, moves: u32, time: Duration) -> Option<bool> {
+    let mut engine = stockfish()?;
+    let (mut input, output) = (engine.stdin.take()?, engine.stdout.take()?);
+    let time = time.as_millis();
+    writeln!(input, "isready\nposition fen {fen}\ngo mate {moves} movetime {time}").ok()?;
+    let said = BufReader::new(output)
+        .lines()
+        .map_while(Result::ok)
+        .take_while(|line| !line.starts_with("bestmove"));
+    let length = |line: String| line.split_once(" mate ")?.1.split(' ').next()?.parse::<u32>().ok();
+    let shortest = said.filter_map(length).min();
+    drop(input);
+    engine.wait().ok()?;
+    Some(shortest.is_some_and(|shortest| shortest <= moves))
+}
+
+/// Each record has `bm #N`.
+fn long_mates() {
+    const TIME: Duration = Duration::from_secs(1);
+    let problems = Problems::new(4, || {
+        "8/8/8/3k4/8/8/8/KQ6 w - - bm #9;\n8/k7/8/8/4K3/8/8/7R w - - bm #7;\n".into()
+    });
+    let (mut ours, mut theirs) = (0, 0);
+    for line in problems.text.lines() {
+        let (fen, moves) = line.trim_end_matches(';').split_once(" bm #").expect("a mate");
+        let mut session =
+            tura::Session::new().with_threads(NonZeroUsize::MIN).with_time_limit(TIME);
+        if let Ok(values) = session.run(&format!("{fen}; mate_in({moves})")) {
+            assert_eq!(values, [tura::Value::Truth(true)], "{line}");
+            ours += 1;
+        }
+        let found = stockfish_mates(fen, moves.parse().expect("a number"), TIME);
+        theirs += u32::from(found.expect("Stockfish is installed"));
+    }
+    println!(
+        "of {} long mates, in a second each: tura proves {ours}, Stockfish finds {theirs}",
+        problems.text.lines().count()
+    );
+}
+
+fn proof_games() {
+    let example = "rnbqkbnr/pp3ppp/2p1p3/8/4P3/8/PPPP1PPP/RNBQK1NR w - - stip \"pg4\";\n";
+    let problems = Problems::new(5, || example.into());
+    let solve = |format| {
+        output(tura(&["--threads", "1", "solve", "--format", format]).arg(problems.file.path()))
+    };
+    let [(unit, _), (time, _)] =
+        race(7, [&|| cozy_perft(&cozy_chess::Board::default(), 6).to_string(), &|| solve("json")]);
+    problems.keys.as_ref().inspect(|keys| assert_eq!(solve("keys"), keys.trim_end()));
+    row("the unit: perft 6 by cozy-chess", unit, "");
+    let title = format!("every solution of {} proof games", problems.text.lines().count());
+    row(&title, time, &format!("{:.3} units", time.div_duration_f64(unit)));
+}
+
 fn main() {
-    move_generators();
-    short_problems();
-    long_work();
+    if !std::env::args().any(|argument| argument == "--only=composing") {
+        move_generators();
+        short_problems();
+        long_work();
+    }
+    long_mates();
+    proof_games();
 }

@@ -14,7 +14,7 @@ use crate::syntax::parse_stipulation;
 use crate::{Error, Interrupt};
 
 /// A diagram with a stipulation, such as `#2`, `s#3`, `h=2.5` or `ser-h#5`. The side to move starts,
-/// and a shorter solution counts.
+/// and a shorter solution counts. A proof game, such as `pg4`, goes from the usual start to the diagram.
 ///
 /// ```
 /// use tura::Problem;
@@ -90,8 +90,10 @@ impl Problem {
     ///
     /// If it is interrupted, or runs out of time.
     pub fn keys(&self) -> Result<Vec<Move>, Error> {
-        let (before, interrupt) = (self.inner().position, self.budget.workers().interrupt);
-        let keys = with_deep_stack(|| Solver::new(&interrupt).keys(&before, self.stipulation));
+        let (problem, interrupt) = (self.inner(), self.budget.workers().interrupt);
+        let keys =
+            with_deep_stack(|| Solver::new(&interrupt).keys(&problem.position, self.stipulation));
+        let before = problem.start();
         interrupt.check()?;
         let mut keys: Vec<Move> = keys.into_iter().map(|mv| Move { before, mv }).collect();
         keys.sort_by_cached_key(Move::san);

@@ -299,7 +299,7 @@ fn a_solution_is_a_tree_whose_leaves_reach_the_goal() {
         let threats: Vec<_> = solution.threats(firsts[0]).map(|threat| threat.san()).collect();
         assert_eq!(threats, if stipulation == "#2" { &["Rh8#"][..] } else { &[] });
     }
-    assert_eq!(kind(Problem::new(Position::START, "r#2")), ErrorKind::Value);
+    assert_eq!(kind(Problem::new(Position::START, "hr#2")), ErrorKind::Value);
 }
 
 #[test]

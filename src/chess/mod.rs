@@ -19,6 +19,7 @@ pub use board::geometry::Transform;
 pub use board::piece::{Piece, color_name, role_name, worth};
 pub use board::setup::{CastlingClaim, PositionPattern, Rules, Setup, SetupWarning, Stated};
 pub use board::status::Status;
+pub use board::twin::Twinning;
 pub use board::{Position, PositionKey};
 pub use cozy_chess::{BitBoard, Color, File, Piece as Role, Rank, Square};
 pub use game::builder::GameBuilder;

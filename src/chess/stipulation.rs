@@ -2,11 +2,12 @@
 
 use std::fmt;
 
-use super::{Color, Position};
+use super::{Color, MoveList, Position};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stipulation {
     pub play: Play,
+    /// It means nothing in a proof game.
     pub goal: Goal,
     pub length: Length,
 }
@@ -17,8 +18,14 @@ pub enum Play {
     Direct,
     /// The side to move forces the other to reach the goal.
     SelfForced,
+    /// The same, but either side must reach the goal whenever it can in one.
+    Reflex,
     /// The sides take turns, and work together.
     Help,
+    /// They work together until the side to move can force the other to reach the goal in one.
+    HelpSelf,
+    /// They play from the usual start to the diagram, in exactly so many moves.
+    ProofGame,
     /// Only the side to move plays, and reaches the goal.
     Series,
     /// The side to move plays a series, and the other then reaches the goal in one.
@@ -34,7 +41,7 @@ pub enum Goal {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Length {
     pub moves: u8,
-    /// Only in help play, where the side that reaches the goal then moves first too.
+    /// Only where the sides take turns to help. The side that moves last then moves first too.
     pub has_half: bool,
 }
 
@@ -59,21 +66,54 @@ impl Stipulation {
     pub fn winner(self, starter: Color) -> Color {
         match self.play {
             Play::Direct | Play::Series => starter,
-            Play::Help if self.length.has_half => starter,
-            Play::SelfForced | Play::Help | Play::SeriesHelp => !starter,
+            _ if self.length.has_half => starter,
+            _ => !starter,
         }
+    }
+
+    /// The side that moves first, unless another is named.
+    pub fn usual_starter(self) -> Color {
+        let black_helps =
+            self.play.is_help() && self.length.has_half == (self.play == Play::HelpSelf);
+        if black_helps { Color::Black } else { Color::White }
+    }
+
+    /// Where the solution begins.
+    pub fn start(self, diagram: &Position) -> Position {
+        if self.play == Play::ProofGame { Position::START } else { *diagram }
+    }
+
+    /// The legal moves that it leaves open.
+    pub fn moves(self, position: &Position) -> MoveList {
+        let mut moves = position.legal_moves();
+        let reaches = |mv| self.goal.is_reached(&position.after(mv));
+        if self.play == Play::Reflex && moves.iter().copied().any(reaches) {
+            moves.retain(|&mut mv| reaches(mv));
+        }
+        moves
     }
 }
 
 impl Play {
-    pub const ALL: [Self; 5] =
-        [Self::Direct, Self::SelfForced, Self::Help, Self::Series, Self::SeriesHelp];
+    /// Those that have a goal.
+    pub const WITH_GOAL: [Self; 7] = [
+        Self::Direct,
+        Self::SelfForced,
+        Self::Reflex,
+        Self::Help,
+        Self::HelpSelf,
+        Self::Series,
+        Self::SeriesHelp,
+    ];
 
     pub fn prefix(self) -> &'static str {
         match self {
             Self::Direct => "",
             Self::SelfForced => "s",
+            Self::Reflex => "r",
             Self::Help => "h",
+            Self::HelpSelf => "hs",
+            Self::ProofGame => "pg",
             Self::Series => "ser-",
             Self::SeriesHelp => "ser-h",
         }
@@ -81,11 +121,15 @@ impl Play {
 
     /// Whether the other side resists.
     pub fn is_forced(self) -> bool {
-        matches!(self, Self::Direct | Self::SelfForced)
+        matches!(self, Self::Direct | Self::SelfForced | Self::Reflex)
     }
 
     pub fn is_help(self) -> bool {
-        matches!(self, Self::Help | Self::SeriesHelp)
+        matches!(self, Self::Help | Self::HelpSelf | Self::SeriesHelp)
+    }
+
+    pub fn allows_half(self) -> bool {
+        matches!(self, Self::Help | Self::HelpSelf | Self::ProofGame)
     }
 
     pub fn is_series(self) -> bool {
@@ -134,6 +178,7 @@ impl fmt::Display for Length {
 
 impl fmt::Display for Stipulation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}{}", self.play.prefix(), self.goal.sign(), self.length)
+        let goal = if self.play == Play::ProofGame { "" } else { self.goal.sign() };
+        write!(f, "{}{goal}{}", self.play.prefix(), self.length)
     }
 }

@@ -26,13 +26,13 @@ impl App {
         ops::solve_lines(input, &request, &self.session.workers(), |answer| {
             lines += 1;
             failed += u64::from(matches!(answer, LineAnswer::Failed(_)));
-            meter.set_message(&|_| counted(lines, "line"));
+            meter.set_message(&|_| counted(lines, "problem"));
             render::write_answer(answer, lines, args.format, &mut self.printer)
         })?;
         if failed > 0 {
             return Err(Error::syntax(format!(
                 "{} could not be read or solved",
-                counted(failed, "line")
+                counted(failed, "problem")
             )));
         }
         Ok(())

@@ -30,6 +30,8 @@ pub enum Format {
     Handout,
     Svg,
     Script,
+    /// Popeye's input.
+    Popeye,
     /// Polyglot's.
     Book,
     Index,
@@ -37,7 +39,7 @@ pub enum Format {
 
 impl Format {
     /// Each with the endings that name it. The first is the one to write.
-    const ENDINGS: [(Self, &[&str]); 12] = [
+    const ENDINGS: [(Self, &[&str]); 13] = [
         (Self::Pgn, &["pgn"]),
         (Self::Fen, &["fen"]),
         (Self::Epd, &["epd"]),
@@ -48,6 +50,7 @@ impl Format {
         (Self::Html, &["html", "htm"]),
         (Self::Svg, &["svg"]),
         (Self::Script, &["tura"]),
+        (Self::Popeye, &["inp"]),
         (Self::Book, &["bin"]),
         (Self::Index, &["tix"]),
     ];

@@ -33,8 +33,8 @@ pub use search::request::{Column, Request, sort_keys};
 pub use search::unique::unique;
 pub use search::{BothSides, Search, Select, Variations};
 pub use solve::{
-    FileRequest, KeptSolution, LineAnswer, SolvedKey, SolvedLine, WholeSolution, own_stipulation,
-    solve_lines,
+    FileRequest, KeptSolution, LineAnswer, SolvedKey, SolvedLine, WholeSolution, load_problem,
+    own_stipulation, popeye_input, solve_lines,
 };
 pub use write::file::{Digest, ScriptFile};
 pub use write::save::{

@@ -74,7 +74,8 @@ impl Puzzle {
         if self.node != NodeId::ROOT {
             return String::new();
         }
-        if let Some(Ok(stipulation)) = own_stipulation(self.game.tags()) {
+        if let Some(Ok(given)) = own_stipulation(self.game.tags()) {
+            let stipulation = given.stipulation;
             let moves = stipulation.length.moves;
             let is_plain = stipulation == Stipulation::mate_in(moves);
             return if is_plain { format!("Mate in {moves}") } else { stipulation.to_string() };

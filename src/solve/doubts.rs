@@ -1,18 +1,33 @@
 //! Warnings about a problem that was probably meant otherwise. It is solved as it stands.
 
 use super::Problem;
-use crate::chess::{Color, Goal, Position, color_name};
+use crate::chess::{Color, Goal, Play, Position, Stipulation, color_name};
 use crate::error::Error;
 
 impl Problem {
     pub fn doubts(&self) -> Vec<Error> {
+        if self.stipulation.play == Play::ProofGame {
+            return self.illegality().into_iter().collect();
+        }
         let doubts = [
-            impossible_check(&self.position),
+            self.no_king().or_else(|| self.illegality()),
             self.already_over(),
-            self.no_king(),
             self.unusual_turn(),
         ];
         doubts.into_iter().flatten().collect()
+    }
+
+    /// In a proof game, the length says who is to move.
+    pub fn illegality(&self) -> Option<Error> {
+        let position = match self.stipulation {
+            Stipulation { play: Play::ProofGame, length, .. } => {
+                self.position.with_turn(if length.has_half { Color::Black } else { Color::White })
+            }
+            _ => self.position,
+        };
+        let reason =
+            || Some(Error::value(format!("this diagram cannot arise: {}", position.illegality()?)));
+        impossible_check(&position).or_else(reason)
     }
 
     fn already_over(&self) -> Option<Error> {
@@ -27,20 +42,22 @@ impl Problem {
             .then(|| Error::value(format!("{} has no king to be mated", color_name(loser))))
     }
 
-    /// By custom it is White who gives the mate in help play.
     fn unusual_turn(&self) -> Option<Error> {
         let (turn, stipulation) = (self.position.turn(), self.stipulation);
-        if !stipulation.play.is_help() || stipulation.winner(turn) == Color::White {
+        if !stipulation.play.is_help() || turn == stipulation.usual_starter() {
             return None;
         }
-        let (mover, goal) = (color_name(turn), stipulation.goal.name());
-        let message = format!("{mover} is to move, so it is White who helps and is {goal}d");
-        let help = match turn {
-            Color::White => "helpmates usually begin with Black: say `turn black` first",
-            Color::Black => {
-                "those with a half move usually begin with White: say `turn white` first"
-            }
+        let (loser, goal) = (color_name(!stipulation.winner(turn)), stipulation.goal.name());
+        let message =
+            format!("{} is to move, so it is {loser} who helps and is {goal}d", color_name(turn));
+        let kind = match stipulation.play {
+            _ if stipulation.length.has_half => "those with a half move",
+            Play::HelpSelf => "help-selfmates",
+            _ => "helpmates",
         };
+        let usual = color_name(!turn);
+        let help =
+            format!("{kind} usually begin with {usual}: say `turn {}` first", usual.to_lowercase());
         Some(Error::value(message).with_help(help))
     }
 }

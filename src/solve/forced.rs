@@ -1,4 +1,4 @@
-//! Exhaustive search for play against resistance: direct mates and selfmates, and their stalemates.
+//! Exhaustive search for play against resistance: direct, self and reflex mates, and their stalemates.
 //! Moves are only ever reordered, or left out where they cannot give the final mate.
 
 use super::table::{TableKey, Turn};
@@ -31,21 +31,25 @@ impl Solver {
         mv: Move,
         stipulation: Stipulation,
     ) -> Option<u8> {
-        let after = position.after(mv);
-        (1..=stipulation.length.moves)
-            .find(|&moves| self.holds_after(&after, stipulation.with_own_moves(moves)))
+        self.fewest(stipulation, |solver, shorter| solver.is_forced_key(position, mv, shorter))
     }
 
-    /// The fewest moves in which the side to move forces the goal. Shorter solutions are far
-    /// cheaper, and are tried first.
+    /// The fewest moves in which the side to move forces the goal.
     pub fn shortest_win(&mut self, position: &Position, stipulation: Stipulation) -> Option<u8> {
-        (1..=stipulation.length.moves)
-            .find(|&moves| self.holds(position, stipulation.with_own_moves(moves)))
+        self.fewest(stipulation, |solver, shorter| solver.wins(position, shorter))
+    }
+
+    fn fewest(
+        &mut self,
+        most: Stipulation,
+        holds: impl Fn(&mut Self, Stipulation) -> bool,
+    ) -> Option<u8> {
+        (1..=most.length.moves).find(|&moves| holds(self, most.with_own_moves(moves)))
     }
 
     /// With the attack to move.
     #[inline(always)]
-    fn holds(&mut self, position: &Position, stipulation: Stipulation) -> bool {
+    pub(super) fn holds(&mut self, position: &Position, stipulation: Stipulation) -> bool {
         match (stipulation.play, stipulation.length.moves) {
             (_, 0) => false,
             (Play::Direct, 1) => last_move::reaches(stipulation.goal, position),
@@ -55,9 +59,13 @@ impl Solver {
 
     /// With the defence to move. The move just played still counts among those left.
     #[inline(always)]
-    fn holds_after(&mut self, position: &Position, stipulation: Stipulation) -> bool {
+    pub(super) fn holds_after(&mut self, position: &Position, stipulation: Stipulation) -> bool {
         match (stipulation.play, stipulation.length.moves) {
             (Play::Direct, 1) => stipulation.goal.is_reached(position),
+            (Play::Reflex, moves) => {
+                last_move::reaches(stipulation.goal, position)
+                    || moves > 1 && self.has_no_defence(position, stipulation)
+            }
             _ => self.has_no_defence(position, stipulation),
         }
     }
@@ -69,14 +77,19 @@ impl Solver {
         if let Some(known) = self.table.answer(&question, length.moves) {
             return known;
         }
-        let succeeds = !self.interrupt.is_raised() && self.attack(position, stipulation);
-        self.table.store(question, length.moves, succeeds);
+        let succeeds = !self.must_stop() && self.attack(position, stipulation);
+        if !self.is_overtaken() {
+            self.table.store(question, length.moves, succeeds);
+        }
         succeeds
     }
 
     fn attack(&mut self, position: &Position, stipulation: Stipulation) -> bool {
         if stipulation.play == Play::Direct && self.holds(position, one_shorter(stipulation)) {
             return true;
+        }
+        if stipulation.play == Play::Reflex && last_move::reaches(stipulation.goal, position) {
+            return false;
         }
         let depth = usize::from(stipulation.length.moves);
         let mut candidates = position.legal_moves();
@@ -97,7 +110,7 @@ impl Solver {
         stipulation: Stipulation,
     ) -> bool {
         let after = position.after(reply);
-        stipulation.play == Play::SelfForced && stipulation.goal.is_reached(&after)
+        stipulation.play != Play::Direct && stipulation.goal.is_reached(&after)
             || self.holds(&after, one_shorter(stipulation))
     }
 
@@ -105,7 +118,7 @@ impl Solver {
         let depth = usize::from(stipulation.length.moves);
         let [latest, earlier] = self.killers.refutations[depth];
         // Near the leaves any refutation will do, and one from a sister line spares listing the moves.
-        let is_shallow = depth <= 2 || stipulation.play == Play::SelfForced;
+        let is_shallow = depth <= 2 || stipulation.play != Play::Direct;
         if is_shallow {
             if position.allows_plain(latest) && !self.is_futile(position, latest, stipulation) {
                 return false;

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use super::forced::one_shorter;
 use super::help::HelpProblem;
+use super::proof_game::ProofGame;
 use super::{Problem, Solver};
 use crate::chess::{Move, Play, Position, Stipulation};
 use crate::error::Result;
@@ -15,7 +16,7 @@ use crate::pipeline::Workers;
 pub type TakeLine<'a> = dyn FnMut(&[Move]) -> Result<()> + 'a;
 
 impl Problem {
-    /// Every solution of help or series play. A series has a null move between each two of its own.
+    /// Every solution of help or series play, or of a proof game. A series has a null move between each two of its own.
     /// `progress` is told the share of the work that has just been finished.
     pub fn help_lines(
         &self,
@@ -23,20 +24,39 @@ impl Problem {
         progress: impl Fn(f64),
         take: &mut TakeLine,
     ) -> Result<()> {
-        let first_moves = self.in_order(&self.position, self.position.legal_moves());
+        if self.stipulation.play == Play::ProofGame {
+            let new =
+                || ProofGame::new(&self.position, self.stipulation.length, &workers.interrupt);
+            return self.share_out(workers, progress, new, ProofGame::is_key, |game, mv| {
+                game.lines(mv, take)
+            });
+        }
         let problem = &HelpProblem::new(&self.position, self.stipulation);
-        // A key comes with the solver that found it, whose table holds the way to the goal.
+        let (new, is_key) =
+            (|| Solver::new(&workers.interrupt), |solver: &mut _, mv| problem.is_key(solver, mv));
+        self.share_out(workers, progress, new, is_key, |solver, mv| problem.lines(solver, mv, take))
+    }
+
+    /// A key is followed by the searcher that found it, whose table holds the way to the goal.
+    fn share_out<S: Send>(
+        &self,
+        workers: &Workers,
+        progress: impl Fn(f64),
+        new: impl Fn() -> S + Sync,
+        is_key: impl Fn(&mut S, Move) -> bool + Sync,
+        mut follow: impl FnMut(&mut S, Move) -> Result<()>,
+    ) -> Result<()> {
+        let first_moves = self.in_order(&self.start(), self.start().legal_moves());
         let new_worker = || {
-            let solver = Arc::new(Mutex::new(Solver::new(&workers.interrupt)));
+            let (searcher, is_key) = (Arc::new(Mutex::new(new())), &is_key);
             move |&mv: &Move| {
-                let is_key = problem.is_key(&mut *solver.lock().ok()?, mv);
-                is_key.then(|| (mv, Arc::clone(&solver)))
+                is_key(&mut *searcher.lock().ok()?, mv).then(|| (mv, Arc::clone(&searcher)))
             }
         };
         progress(0.0);
         workers.run(first_moves.iter(), new_worker, |key| {
-            if let Some((mv, solver)) = key {
-                problem.lines(&mut solver.lock().expect("no worker has panicked"), mv, take)?;
+            if let Some((mv, searcher)) = key {
+                follow(&mut searcher.lock().expect("no worker has panicked"), mv)?;
             }
             progress(1.0 / first_moves.len() as f64);
             Ok(Continue(()))
@@ -73,14 +93,14 @@ impl Problem {
         let answered = |reply| {
             (reply, self.quickest(solver, &position.after(reply), one_shorter(stipulation)))
         };
-        let replies = self.in_order(position, position.legal_moves());
+        let replies = self.in_order(position, stipulation.moves(position));
         let mut defences: Vec<_> = replies.into_iter().map(answered).collect();
         defences.sort_by_key(|(_, answer)| Reverse(answer.length));
         for (reply, answer) in defences {
             solver.interrupt.check()?;
             let after = position.after(reply);
             line.push(reply);
-            if play == Play::SelfForced && goal.is_reached(&after) {
+            if play != Play::Direct && goal.is_reached(&after) {
                 take(line)?;
             }
             for mv in answer.moves {

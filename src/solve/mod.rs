@@ -1,5 +1,6 @@
 //! Counting the move tree, and solving problems.
 
+mod distance;
 mod doubts;
 mod forced;
 mod help;
@@ -7,6 +8,8 @@ mod last_move;
 mod lines;
 mod perft;
 mod problem;
+mod proof;
+mod proof_game;
 mod solution;
 mod solver;
 mod table;
@@ -17,5 +20,5 @@ pub use doubts::impossible_check;
 pub use lines::TakeLine;
 pub use perft::{Counting, divide};
 pub use problem::Problem;
-pub use solution::{Attack, Defence, Solution, Tries, Try};
+pub use solution::{Attack, Defence, Solution, Tries, Try, Watch};
 pub use solver::Solver;

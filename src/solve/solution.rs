@@ -3,17 +3,26 @@
 use std::ops::ControlFlow::Continue;
 
 use super::forced::one_shorter;
-use super::{Problem, Solver};
-use crate::chess::{Move, Position, Stipulation};
+use super::{Problem, Solver, last_move};
+use crate::chess::{Move, Play, Position, Stipulation};
 use crate::error::Result;
 use crate::interrupt::Interrupt;
-use crate::pipeline::Workers;
+use crate::pipeline::{Pace, Workers};
 
 /// Whether a solution has them.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tries {
     With,
     Without,
+}
+
+/// What is told of the work as it goes.
+#[derive(Clone, Copy)]
+pub enum Watch {
+    /// This share of it has just been finished.
+    Advanced(f64),
+    /// Of a long problem, as soon as one is known.
+    FirstKey(Move),
 }
 
 pub struct Solution {
@@ -61,15 +70,24 @@ impl Attack {
 impl Problem {
     /// The first moves are shared among threads. The thread that finds
     /// a key works out its tree, since its table holds most of the answers by then.
-    /// `progress` is told the share of the work that has just been finished.
     pub fn solve(
         &self,
         wanted: Tries,
         workers: &Workers,
-        progress: impl Fn(f64),
+        mut watch: impl FnMut(Watch) -> Result<()>,
     ) -> Result<Solution> {
+        const LONG_MOVES: u8 = 5;
+        watch(Watch::Advanced(0.0))?;
+        let mut is_key_wanted = self.stipulation.length.moves >= LONG_MOVES;
+        let quick_key = Solver::new(&workers.interrupt).quick_key(&self.position, self.stipulation);
+        workers.interrupt.check()?;
+        let mut tell = |told| match told {
+            Watch::FirstKey(_) if !std::mem::take(&mut is_key_wanted) => Ok(()),
+            _ => watch(told),
+        };
+        quick_key.map(Watch::FirstKey).into_iter().try_for_each(&mut tell)?;
         let with_tries = wanted == Tries::With;
-        let first_moves = self.in_order(&self.position, self.position.legal_moves());
+        let first_moves = self.in_order(&self.position, self.stipulation.moves(&self.position));
         let new_worker = || {
             let mut solver = Solver::new(&workers.interrupt);
             move |&mv: &Move| match self.key(&mut solver, mv) {
@@ -79,11 +97,11 @@ impl Problem {
         };
         let mut keys = Vec::new();
         let mut tries = Vec::new();
-        progress(0.0);
-        workers.run(first_moves.iter(), new_worker, |(key, attempt)| {
+        workers.at_pace(Pace::Slow).run(first_moves.iter(), new_worker, |(key, attempt)| {
+            key.iter().try_for_each(|key| tell(Watch::FirstKey(key.moves[0])))?;
             keys.extend(key);
             tries.extend(attempt);
-            progress(1.0 / first_moves.len() as f64);
+            tell(Watch::Advanced(1.0 / first_moves.len() as f64))?;
             Ok(Continue(()))
         })?;
         Ok(Solution { keys, tries: with_tries.then_some(tries) })
@@ -92,7 +110,7 @@ impl Problem {
     /// The moves that the defence could not afford, were it to move first.
     pub fn set_play(&self, interrupt: &Interrupt) -> Result<Vec<Defence>> {
         let (mut solver, position) = (Solver::new(interrupt), self.position.after_pass());
-        let mut replies = position.legal_moves();
+        let mut replies = self.stipulation.moves(&position);
         replies.retain(|&mut reply| solver.is_futile(&position, reply, self.stipulation));
         let (left, no_threat) = (one_shorter(self.stipulation), Attack::default());
         let defence = |mv| self.defence(&mut solver, &position, mv, &no_threat, left);
@@ -102,7 +120,9 @@ impl Problem {
     }
 
     fn key(&self, solver: &mut Solver, mv: Move) -> Option<Attack> {
-        let length = solver.forced_length(&self.position, mv, self.stipulation)?;
+        let is_key = solver.is_forced_key(&self.position, mv, self.stipulation);
+        let length =
+            is_key.then(|| solver.forced_length(&self.position, mv, self.stipulation))??;
         let continuation = self.continuation(solver, &self.position.after(mv), length);
         Some(Attack { moves: vec![mv], length, continuation })
     }
@@ -118,14 +138,19 @@ impl Problem {
             return None;
         }
         let left = self.stipulation.with_own_moves(length - 1);
-        let threat = match position.is_check() {
+        let threat = match position.is_check() || self.is_compelled(position) {
             true => Attack::default(),
             false => self.quickest(solver, &position.after(Move::NULL), left),
         };
-        let replies = self.in_order(position, position.legal_moves());
+        let replies = self.in_order(position, self.stipulation.moves(position));
         let defence = |mv| self.defence(solver, position, mv, &threat, left);
         let defences = replies.into_iter().map(defence).collect();
         Some(Continuation { threats: threat.moves, defences })
+    }
+
+    /// Whether the side to move must reach the goal at once.
+    pub fn is_compelled(&self, position: &Position) -> bool {
+        self.stipulation.play == Play::Reflex && last_move::reaches(self.stipulation.goal, position)
     }
 
     fn defence(
@@ -160,7 +185,7 @@ impl Problem {
     fn as_try(&self, solver: &mut Solver, mv: Move) -> Option<Try> {
         let after = self.position.after(mv);
         let refutes = |&reply: &Move| !solver.is_futile(&after, reply, self.stipulation);
-        let mut refutations = after.legal_moves().into_iter().filter(refutes);
+        let mut refutations = self.stipulation.moves(&after).into_iter().filter(refutes);
         let refutation = refutations.next()?;
         refutations.next().is_none().then_some(Try { mv, refutation })
     }

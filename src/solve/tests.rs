@@ -13,7 +13,7 @@ use crate::chess::{
 };
 use crate::error::Error;
 use crate::interrupt::Interrupt;
-use crate::pgn::position_given;
+use crate::pgn::{move_given, position_given};
 use crate::pipeline::Workers;
 use crate::syntax::parse_stipulation;
 
@@ -30,8 +30,20 @@ struct PlainSearch {
 impl PlainSearch {
     /// `moves` counts those of the side to move.
     fn keys(&mut self, position: &Position, moves: u8) -> Vec<Move> {
-        let legal = position.legal_moves().into_iter();
+        let legal = self.allowed(position).into_iter();
+        let Stipulation { play, goal, length } = self.stipulation;
+        let ends = |mv| is_reached(goal, &position.after(mv));
+        if play == Play::HelpSelf && length.has_half && legal.clone().all(ends) {
+            return legal.collect();
+        }
         legal.filter(|&mv| moves > 0 && self.succeeds(&position.after(mv), moves - 1)).collect()
+    }
+
+    fn allowed(&self, position: &Position) -> Vec<Move> {
+        let Stipulation { play, goal, .. } = self.stipulation;
+        let mut ending = position.legal_moves().to_vec();
+        ending.retain(|&mv| play == Play::Reflex && is_reached(goal, &position.after(mv)));
+        if ending.is_empty() { position.legal_moves().to_vec() } else { ending }
     }
 
     fn has_key(&mut self, position: &Position, moves: u8) -> bool {
@@ -50,16 +62,27 @@ impl PlainSearch {
     fn succeeds(&mut self, after: &Position, left: u8) -> bool {
         let Stipulation { play, goal, length } = self.stipulation;
         let ends = |position: &Position| is_reached(goal, position);
+        let legal = self.allowed(after);
         let mut has_key = |next: &Position| self.has_key(next, left);
-        let legal = after.legal_moves();
         let mut replies = legal.iter().map(|&reply| after.after(reply));
         match play {
             Play::Direct => ends(after) || !legal.is_empty() && replies.all(|next| has_key(&next)),
-            Play::SelfForced => {
+            Play::SelfForced | Play::Reflex => {
                 !legal.is_empty() && replies.all(|next| ends(&next) || has_key(&next))
             }
             Play::Help if length.has_half => ends(after) || replies.any(|next| has_key(&next)),
             Play::Help => replies.any(|next| ends(&next) || has_key(&next)),
+            Play::HelpSelf if length.has_half => {
+                let must_end = |next: &Position| {
+                    next.can_move() && next.legal_moves().iter().all(|&mv| ends(&next.after(mv)))
+                };
+                left > 0 && replies.any(|next| must_end(&next) || left > 1 && has_key(&next))
+            }
+            Play::HelpSelf => {
+                !legal.is_empty() && replies.clone().all(|next| ends(&next))
+                    || replies.any(|next| has_key(&next))
+            }
+            Play::ProofGame => unreachable!("it has a search of its own"),
             Play::Series => ends(after) || !after.is_check() && has_key(&after.after_pass()),
             Play::SeriesHelp => {
                 replies.any(|next| ends(&next)) || !after.is_check() && has_key(&after.after_pass())
@@ -109,6 +132,20 @@ fn agrees_with_a_plain_search(written: &str, seed: &str, rounds: usize) {
     assert!(solved.len() >= 10, "only {} have a solution of {written}", solved.len());
 }
 
+/// For where the plain search is too slow to try many.
+fn agrees_on(written: &str, fen: &str) {
+    let (stipulation, position) =
+        (parse_stipulation(written).expect("a stipulation"), position_given(fen).expect("a FEN"));
+    let expected = PlainSearch { stipulation, known: FxHashMap::default() }
+        .keys(&position, stipulation.own_moves());
+    assert!(!expected.is_empty(), "{fen} has no {written}");
+    assert_eq!(
+        Solver::new(&Interrupt::default()).keys(&position, stipulation)[..],
+        expected,
+        "{written} in {fen}"
+    );
+}
+
 /// Each line must be legal, new and short enough, and end at the goal. `None` if there are very many.
 fn first_moves_of_lines(
     start: &Position,
@@ -132,7 +169,7 @@ fn first_moves_of_lines(
     };
     if stipulation.play.is_forced() {
         let mut solver = Solver::new(&workers.interrupt);
-        for key in problem.solve(Tries::Without, &workers, |_| ()).expect("no interrupt").keys {
+        for key in problem.solve(Tries::Without, &workers, |_| Ok(())).expect("no interrupt").keys {
             problem.forced_lines(&mut solver, key.moves[0], &mut take).ok()?;
         }
     } else {
@@ -161,6 +198,120 @@ fn self_play_agrees_with_a_plain_search() {
     agrees_with_a_plain_search("s#2", "KB3N2/P1P1p1P1/5P1k/4P2p/7P/8/6B1/7b", 500);
     agrees_with_a_plain_search("s=1", "7k/5Q2/8/8/8/1q6/8/K7", 2000);
     agrees_with_a_plain_search("s=2", "7k/5Q2/8/8/8/1q6/8/K6R", 500);
+}
+
+/// Here the prover has the first turn.
+#[test]
+fn long_direct_play_agrees_with_a_plain_search() {
+    agrees_with_a_plain_search("#5", "k7/8/8/3K4/7p/7P/8/6R1", 40);
+    agrees_on("=5", "k7/8/4K3/8/7p/7P/P7/8");
+}
+
+#[test]
+fn long_mates_are_proved_and_no_shorter() {
+    let mut solver = Solver::new(&Interrupt::default());
+    // By the tables of three men.
+    for (fen, moves) in
+        [("8/8/8/8/8/2K5/7R/k7 w", 2), ("8/8/8/3k4/8/8/8/KQ6 w", 9), ("8/k7/8/8/4K3/8/8/7R w", 7)]
+    {
+        let position = position_given(fen).expect("a FEN");
+        assert_eq!(solver.shortest_win(&position, Stipulation::mate_in(12)), Some(moves), "{fen}");
+    }
+}
+
+#[test]
+fn reflex_play_agrees_with_a_plain_search() {
+    agrees_with_a_plain_search("r#1", "3r4/8/8/8/2N5/8/p3Q1PP/k6K", 1000);
+    agrees_with_a_plain_search("r#2", "8/8/7q/3n4/k7/1R6/7P/K7", 150);
+    agrees_on("r#3", "8/8/7q/3n4/k7/1R6/7P/K7");
+    agrees_with_a_plain_search("r=2", "7k/8/8/8/8/2q5/8/K7", 200);
+}
+
+#[test]
+fn help_self_play_agrees_with_a_plain_search() {
+    agrees_with_a_plain_search("hs#1", "3r4/8/8/8/2N5/8/p3Q1PP/k6K", 2000);
+    agrees_with_a_plain_search("hs#1.5", "8/8/1b3r2/8/5R2/6k1/3Q4/7K b", 400);
+    agrees_with_a_plain_search("hs#2", "8/8/1b3r2/8/7R/6k1/3Q4/7K", 100);
+    agrees_with_a_plain_search("hs=2", "7k/5Q2/8/8/8/1q6/8/K7", 60);
+    agrees_on("hs#3", "8/R7/8/8/8/7k/2Q5/3r2bK");
+}
+
+/// The placements of seeded games, in which captures are favoured, are sought among all the games of that length.
+#[test]
+fn proof_games_agree_with_a_plain_search() {
+    fn count(position: &Position, plies: u8, counts: &mut FxHashMap<PositionKey, usize>) {
+        if plies == 0 {
+            let _ = counts.get_mut(&placement(position)).map(|count| *count += 1);
+        } else {
+            position
+                .legal_moves()
+                .into_iter()
+                .for_each(|mv| count(&position.after(mv), plies - 1, counts));
+        }
+    }
+    fn placement(position: &Position) -> PositionKey {
+        let PositionKey([first, second, third, white, _]) = position.key();
+        PositionKey([first, second, third, white, 0])
+    }
+    let mut rng = Rng::with_seed(4);
+    let diagrams: Vec<_> = (0..300).map(|round| sharp_game(&mut rng, 5 - round % 2).1).collect();
+    let mut counts = diagrams.iter().map(|diagram| (placement(diagram), 0)).collect();
+    count(&Position::START, 5, &mut counts);
+    for diagram in diagrams {
+        assert_eq!(
+            proof_games(&diagram, 5).len(),
+            counts[&placement(&diagram)],
+            "{}",
+            diagram.fen()
+        );
+    }
+}
+
+#[test]
+fn a_longer_game_is_among_the_proof_games_of_its_end() {
+    let mut rng = Rng::with_seed(6);
+    let rare = [
+        "e4 a6 e5 d5 exd6",
+        "a4 b5 axb5 Nc6 b6 Rb8 bxa7 e6 axb8=N",
+        "e4 e5 Nf3 Nf6 Be2 Nxe4 O-O Nxf2 Rxf2",
+    ];
+    let rare = rare.map(|moves| {
+        let play = |(mut line, position): (Vec<Move>, Position), name| {
+            line.push(move_given(name, &position, Notation::SAN).expect("a move"));
+            let after = position.after(line[line.len() - 1]);
+            (line, after)
+        };
+        moves.split(' ').fold((Vec::new(), Position::START), play)
+    });
+    for (line, diagram) in (0..150).map(|round| sharp_game(&mut rng, 6 + round % 4)).chain(rare) {
+        assert!(proof_games(&diagram, line.len()).contains(&line), "{line:?}");
+    }
+}
+
+fn sharp_game(rng: &mut Rng, plies: usize) -> (Vec<Move>, Position) {
+    let (mut line, mut position) = (Vec::new(), Position::START);
+    while line.len() < plies && position.can_move() {
+        let legal = position.legal_moves();
+        let capture =
+            rng.choice(legal.iter().filter(|&&mv| position.is_capture(mv)).collect::<Vec<_>>());
+        line.push(*capture.or(rng.choice(&legal)).expect("there is a move"));
+        position.play(line[line.len() - 1]);
+    }
+    (line, position)
+}
+
+fn proof_games(diagram: &Position, plies: usize) -> Vec<Vec<Move>> {
+    let stipulation =
+        parse_stipulation(&format!("pg{}", plies as f64 / 2.0)).expect("a stipulation");
+    let (problem, mut lines) =
+        (Problem { position: *diagram, stipulation, notation: Notation::UCI }, Vec::new());
+    let workers = Workers::new(NonZeroUsize::MIN, &Interrupt::default());
+    let mut take = |line: &[Move]| {
+        lines.push(line.to_vec());
+        Ok(())
+    };
+    problem.help_lines(&workers, |_| (), &mut take).expect("no interrupt");
+    lines
 }
 
 #[test]

@@ -201,6 +201,8 @@ pub enum ExprKind {
     Loop(Quantifier, Domain, Box<Expr>),
     Fold(Fold, Domain, Box<Expr>),
     After(Vec<Spanned<MoveText>>, Box<Expr>),
+    /// The squares, and then the body.
+    Without(Box<Expr>, Box<Expr>),
     If {
         condition: Box<Expr>,
         then: Box<Expr>,
@@ -242,6 +244,7 @@ impl ExprKind {
         match self {
             Self::Call(_, arguments) => arguments.iter().collect(),
             Self::Let { value, body, .. }
+            | Self::Without(value, body)
             | Self::Loop(_, Domain::Squares(_, value), body)
             | Self::Fold(_, Domain::Squares(_, value), body) => vec![value, body],
             Self::Prefix(_, part)

@@ -88,10 +88,10 @@ fn worth_naming(rules: &[Rule]) -> Vec<Expected> {
         }
         within => has(&[then]),
         solve_option => has(&[stipulation]),
-        men | man => has(&[piece_set]),
+        men | man => has(&[man_letter]),
         _ => false,
     };
-    let wants_word = has(&[color, piece_set, stipulation, fen_turn, fen_castling, fen_en_passant])
+    let wants_word = has(&[color, man_letter, stipulation, fen_turn, fen_castling, fen_en_passant])
         && !has(&[number]);
     let mut expected = Vec::new();
     for thing in rules.iter().filter(|rule| !is_covered(rule)).filter_map(|&rule| describe(rule)) {
@@ -131,9 +131,9 @@ fn describe(rule: Rule) -> Option<Expected> {
         statement | shadowed_statement | shadowed_argument => "a move, a command or an expression",
         lone_expression | lone_columns | lone_sort_keys | sort_keys | sort_key | columns
         | column | expression | term | operand | group | call | played | over_moves
-        | over_branches | over_squares | after | conditional | let_in | square_list | rectangle
-        | match_count | text | tag | number | constant | piece_on_square | quantifier | not
-        | complement | negate => "a value",
+        | over_branches | over_squares | after | without | conditional | let_in | square_list
+        | rectangle | match_count | text | tag | number | constant | piece_on_square
+        | quantifier | not | complement | negate => "a value",
         infix | then | or | and | contains | matches | equal | not_equal | at_most | at_least
         | less | greater | union | intersection | plus | minus | times | quotient | divided
         | remainder => {
@@ -145,7 +145,7 @@ fn describe(rule: Rule) -> Option<Expected> {
             return Some(Expected::MovePart);
         }
         listed_square | bare_squares | square_word | knights_task => "a square",
-        piece_set => "a piece letter",
+        piece_set | man_letter => "a piece letter",
         men | man => "a man such as `Ke1`",
         stipulation | stipulated => "a stipulation such as `#2`",
         name | binding => "a name",
@@ -168,7 +168,10 @@ fn describe(rule: Rule) -> Option<Expected> {
         hidden => "`hidden`",
         solution_clause => "`solution`",
         line_count => "`lines`",
-        solve_option => "`tries`, `set`, `keep`, `all`",
+        solve_option => "`tries`, `set`, `keep`, `all`, `duplex`",
+        twin_squares | twin_word | twin_rotation => {
+            "`move`, `exchange`, `rotate`, `mirror` or `shift`"
+        }
         plain => "`plain`",
         within => "`in`",
         otherwise => "`else`",

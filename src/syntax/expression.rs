@@ -189,6 +189,7 @@ fn operand(node: &Node, depth: usize) -> Result<Nested> {
         Rule::after => {
             ExprKind::After(node.all(Rule::written_move).map(|mv| move_text(&mv)).collect(), part())
         }
+        Rule::without => ExprKind::Without(part(), part()),
         Rule::conditional => ExprKind::If { condition: part(), then: part(), otherwise: part() },
         Rule::let_in => ExprKind::Let {
             name: binding(&node.child(Rule::binding))?,

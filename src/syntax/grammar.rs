@@ -16,6 +16,7 @@ use crate::source::{Span, Spanned};
 #[grammar = "grammar/pgn.pest"]
 #[grammar = "grammar/comments.pest"]
 #[grammar = "grammar/tasks.pest"]
+#[grammar = "grammar/popeye.pest"]
 #[grammar = "grammar/lexemes.pest"]
 #[grammar = "grammar/tokens.pest"]
 struct Grammar;

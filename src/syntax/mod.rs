@@ -9,6 +9,7 @@ mod expression;
 mod grammar;
 mod movetext;
 mod pgn;
+pub mod popeye;
 mod resolve;
 mod statement;
 mod stipulation;
@@ -31,7 +32,9 @@ pub use pgn::{
 };
 pub use resolve::refusal;
 pub use statement::{SESSION_HEADING, Statements, leading_word};
-pub use stipulation::{is_stipulation, parse_stipulation};
+pub use stipulation::{
+    GivenStipulation, is_stipulation, parse_given_stipulation, parse_stipulation,
+};
 pub use task::{Task, TaskInput};
 pub use tools::lexemes::{Lexeme, Unfinished, lexemes, unfinished};
 pub use tools::outline::Outline;

@@ -6,8 +6,7 @@ use crate::error::{Error, Result};
 use crate::limits;
 use crate::words::quoted;
 
-const FORMS: &str =
-    "the stipulations are #N, s#N, h#N, h#N.5, ser-#N and ser-h#N, or any of them with = for #";
+const FORMS: &str = "the stipulations are #N, s#N, r#N, h#N, hs#N, ser-#N and ser-h#N, any of them with = for #, and pgN";
 
 /// Whether it has the form of one, even of one that is refused.
 pub fn is_stipulation(text: &str) -> bool {
@@ -24,11 +23,17 @@ pub fn parse_stipulation(text: &str) -> Result<Stipulation> {
 pub(super) fn build(node: &Node) -> Result<Stipulation> {
     let is_goal = |sign| matches!(sign, '#' | '=');
     let text = node.text();
-    let (prefix, rest) = text.split_at(text.find(is_goal).expect("the grammar has matched a goal"));
-    let (sign, digits) = rest.split_at(rest.len() - rest.trim_start_matches(is_goal).len());
+    let (words, digits) =
+        text.split_at(text.find(|it: char| it.is_ascii_digit()).expect("it has a length"));
+    let (prefix, sign) = words.split_at(words.find(is_goal).unwrap_or(words.len()));
     let prefix = prefix.to_ascii_lowercase();
-    let play = Play::ALL.into_iter().find(|play| play.prefix() == prefix);
-    let goal = Goal::ALL.into_iter().find(|goal| goal.sign() == sign);
+    let (play, goal) = match sign {
+        "" => (Some(Play::ProofGame), Some(Goal::Mate)),
+        _ => (
+            Play::WITH_GOAL.into_iter().find(|play| play.prefix() == prefix),
+            Goal::ALL.into_iter().find(|goal| goal.sign() == sign),
+        ),
+    };
     let built = match play.zip(goal) {
         Some((play, goal)) => length(digits, play).map(|length| Stipulation { play, goal, length }),
         None => Err(not_solved(text, &prefix)),
@@ -39,9 +44,11 @@ pub(super) fn build(node: &Node) -> Result<Stipulation> {
 fn length(digits: &str, play: Play) -> Result<Length> {
     let (moves, has_half) = match digits.split_once('.') {
         None => (digits, false),
-        Some((moves, "5")) if play == Play::Help => (moves, true),
+        Some((moves, "5")) if play.allows_half() => (moves, true),
         Some(_) => {
-            return Err(Error::value("a length is a whole number, except in h#N.5 and h=N.5"));
+            return Err(Error::value(
+                "a length is a whole number, except in h#N.5, hs#N.5 and pgN.5",
+            ));
         }
     };
     match moves.parse() {
@@ -53,8 +60,7 @@ fn length(digits: &str, play: Play) -> Result<Length> {
 
 fn not_solved(text: &str, prefix: &str) -> Error {
     let play = match prefix {
-        "r" => Some("reflex play"),
-        "hs" => Some("help-self play"),
+        "semi-r" => Some("semi-reflex play"),
         "hr" => Some("help-reflex play"),
         "ser-s" => Some("series self play"),
         "ser-r" => Some("series reflex play"),
@@ -65,4 +71,21 @@ fn not_solved(text: &str, prefix: &str) -> Error {
         None => format!("{} is not a stipulation that tura solves", quoted(text)),
     };
     Error::value(message).with_help(FORMS)
+}
+
+/// As a record or the command line gives it.
+#[derive(Clone, Copy)]
+pub struct GivenStipulation {
+    pub stipulation: Stipulation,
+    pub is_duplex: bool,
+}
+
+/// A star only says that there is set play.
+pub fn parse_given_stipulation(text: &str) -> Result<GivenStipulation> {
+    let text = text.replace([' ', '*'], "");
+    let plain = text.to_ascii_lowercase().strip_suffix("duplex").map(|plain| &text[..plain.len()]);
+    Ok(GivenStipulation {
+        stipulation: parse_stipulation(plain.unwrap_or(&text))?,
+        is_duplex: plain.is_some(),
+    })
 }

@@ -5,11 +5,13 @@ pub(super) mod castling;
 pub(super) mod counts;
 pub(super) mod fills;
 pub mod geometry;
+mod legality;
 pub(super) mod pawns;
 pub(super) mod piece;
 pub(super) mod reachability;
 pub(super) mod setup;
 pub(super) mod status;
+pub(super) mod twin;
 
 use std::hash::BuildHasher;
 use std::hint::select_unpredictable;

@@ -224,6 +224,16 @@ impl Position {
         self.edited(|position| position.erase(squares))
     }
 
+    /// As [`Self::without`], but a capture en passant stays if its pawn does.
+    pub fn less_men(&self, squares: BitBoard) -> Self {
+        if squares.is_disjoint(self.occupied()) {
+            return *self;
+        }
+        let less = self.without(squares);
+        let keeps_passed = self.passed_square().is_some_and(|passed| less.was_passed(passed));
+        Self { passed: if keeps_passed { self.passed } else { 0 }, ..less }
+    }
+
     pub fn with_rules(&self, rules: Rules) -> Self {
         Self { rules, ..*self }
     }
@@ -266,7 +276,7 @@ impl Position {
             && (self.passed == 0 || self.passed_square().is_some_and(|at| self.was_passed(at)))
     }
 
-    fn check_kings(&self) -> Result<(), SetupError> {
+    pub(super) fn check_kings(&self) -> Result<(), SetupError> {
         let kings = |color| self.pieces(color, Role::King);
         match Color::ALL.into_iter().find(|&color| has_several(kings(color))) {
             Some(color) => Err(SetupError::SeveralKings { color, count: kings(color).len() }),
@@ -300,42 +310,4 @@ impl Position {
             && self.occupied().is_disjoint(passed | forward(passed, self.turn()))
             && forward(passed, !self.turn()).is_subset(self.pieces(!self.turn(), Role::Pawn))
     }
-
-    pub fn impossibility(&self) -> Option<Impossibility> {
-        let back_ranks = Rank::First.bitboard() | Rank::Eighth.bitboard();
-        if let Some(square) = (self.by_role(Role::Pawn) & back_ranks).next_square() {
-            return Some(Impossibility::PawnOnBackRank(square));
-        }
-        for color in Color::ALL {
-            let count = |role| self.pieces(color, role).len();
-            let at_start =
-                [(Role::Knight, 2), (Role::Bishop, 2), (Role::Rook, 2), (Role::Queen, 1)];
-            let promoted: u32 =
-                at_start.iter().map(|&(role, had)| count(role).saturating_sub(had)).sum();
-            if count(Role::King) == 0 {
-                return Some(Impossibility::NoKing(color));
-            } else if count(Role::Pawn) + promoted > 8 {
-                return Some(Impossibility::TooManyMen(color));
-            }
-        }
-        if self.is_in_check(!self.turn()) {
-            return Some(Impossibility::WrongSideInCheck(!self.turn()));
-        }
-        let checks = self.checkers().len();
-        (checks > 2).then_some(Impossibility::TooManyChecks(checks))
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Impossibility {
-    #[error("a pawn stands on {0}")]
-    PawnOnBackRank(Square),
-    #[error("{} has no king", color_name(*.0))]
-    NoKing(Color),
-    #[error("{} has more than eight pawns and promoted pieces", color_name(*.0))]
-    TooManyMen(Color),
-    #[error("{} is in check but not to move", color_name(*.0))]
-    WrongSideInCheck(Color),
-    #[error("{0} pieces give check at once")]
-    TooManyChecks(u32),
 }

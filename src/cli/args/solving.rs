@@ -4,18 +4,17 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use crate::chess::Stipulation;
 use crate::cli::formats::{SOLUTIONS, one_of};
 use crate::io::Format;
-use crate::syntax::{is_stipulation, parse_stipulation};
+use crate::syntax::{GivenStipulation, is_stipulation, parse_given_stipulation};
 use crate::words::on_one_line;
 
 #[derive(Args)]
 pub struct SolveArgs {
-    /// #N, s#N, h#N, h#N.5, ser-#N or ser-h#N; with = for #, the goal is stalemate
+    /// #N, s#N, r#N, h#N, hs#N, ser-#N, ser-h#N or pgN, and perhaps duplex; with = for #, the goal is stalemate
     #[arg(value_name = "STIPULATION")]
     first: PathBuf,
-    /// A FEN or an EPD record on each line; `-` is standard input [default: -]
+    /// A FEN or an EPD record on each line, or Popeye's input; `-` is standard input [default: -]
     file: Option<PathBuf>,
     /// What to print for each problem
     #[arg(long, default_value = "keys", value_parser = one_of(SOLUTIONS))]
@@ -24,12 +23,12 @@ pub struct SolveArgs {
 
 impl SolveArgs {
     /// The stipulation and the file, or why the first argument is neither.
-    pub fn resolve(&self) -> Result<(Option<Stipulation>, &Path), String> {
+    pub fn resolve(&self) -> Result<(Option<GivenStipulation>, &Path), String> {
         let text = self.first.to_string_lossy();
-        if self.file.is_none() && !is_stipulation(&text) {
+        if self.file.is_none() && !is_stipulation(text.trim_end_matches("duplex").trim_end()) {
             return Ok((None, &self.first));
         }
-        let stipulation = parse_stipulation(&text).map_err(|error| {
+        let stipulation = parse_given_stipulation(&text).map_err(|error| {
             let help = error.help().map(|help| format!("\n\n  tip: {help}")).unwrap_or_default();
             let value = on_one_line(&text);
             format!("invalid value '{value}' for '<STIPULATION>': {}{help}", error.message())

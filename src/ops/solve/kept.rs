@@ -11,18 +11,28 @@ pub struct KeptSolution {
     problem: Problem,
     game: Game,
     lines: usize,
+    /// What comes before each line: for the second half of a duplex, a null move.
+    lead: Option<Move>,
 }
 
 impl KeptSolution {
     pub fn new(problem: &Problem) -> Self {
-        let game = Game::new(problem.position, Tags::default());
-        Self { problem: *problem, game, lines: 0 }
+        let game = Game::new(problem.start(), Tags::default());
+        Self { problem: *problem, game, lines: 0, lead: None }
+    }
+
+    pub fn go_to_other_side(&mut self) {
+        (self.problem, self.lead) = (self.problem.for_other_side(), Some(Move::NULL));
+    }
+
+    fn node(&mut self, line: &[Move]) -> NodeId {
+        self.game.add_line(&[self.lead.as_slice(), line].concat())
     }
 
     pub fn add_line(&mut self, line: &[Move]) -> Result<()> {
         check_room(self.lines)?;
         self.lines += 1;
-        self.game.add_line(line);
+        self.node(line);
         Ok(())
     }
 
@@ -64,7 +74,8 @@ impl KeptSolution {
     /// Adds it to a game at the node that has its diagram. A game that starts there is tagged with
     /// the stipulation, and any other gets it as a comment. The castling that was presumed is granted.
     pub fn graft(mut self, game: &mut Game, diagram: NodeId, edits: &mut Vec<Edit>) {
-        let stipulation = self.problem.stipulation.to_string();
+        let duplex = if self.lead.take().is_some() { " duplex" } else { "" };
+        let stipulation = format!("{}{duplex}", self.problem.stipulation);
         if game.start().presumes_castling() {
             game.apply(Edit::Start(Box::new(game.start().as_problem([]))), edits);
         }
@@ -76,7 +87,7 @@ impl KeptSolution {
     }
 
     fn note(&mut self, line: &[Move], nag: Option<Nag>, comment: Option<String>) {
-        let node = self.game.add_line(line);
+        let node = self.node(line);
         let comments = comment.into_iter().map(Comment::new).collect();
         let notes = Notes { nags: nag.into_iter().collect(), comments, ..Notes::default() };
         self.game.annotate(node, &notes, &mut Vec::new());

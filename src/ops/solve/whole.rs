@@ -28,7 +28,11 @@ impl WholeSolution {
     pub fn of(problem: &Problem, solver: &mut Solver, workers: &Workers) -> Result<Self> {
         let mut whole = Self::default();
         if problem.stipulation.play.is_forced() {
-            whole.add_forced(problem, solver, &problem.solve(Tries::Without, workers, |_| ())?)?;
+            whole.add_forced(
+                problem,
+                solver,
+                &problem.solve(Tries::Without, workers, |_| Ok(()))?,
+            )?;
         } else {
             problem.help_lines(workers, |_| (), &mut |line| whole.add_line(line))?;
         }

@@ -202,6 +202,7 @@ impl Destination<'_> {
             (Some(_), _) => Some("changes that were made since this session had it"),
             (None, Format::Pgn) => Some("another game"),
             (None, Format::Fen | Format::Epd) => Some("another position"),
+            (None, Format::Popeye) => Some("another problem"),
             (None, _) => Some("another table"),
         }))
     }
@@ -245,6 +246,10 @@ impl Destination<'_> {
                 format!("{} is compressed", self.path.display()),
             )
             .with_help("save to another file, or end the command with `overwrite` to replace it"),
+            (SaveMode::Append, Format::Popeye) => {
+                Error::value("Popeye reads nothing after the end of its input")
+                    .with_help("save to another file")
+            }
             (SaveMode::Append, Format::Svg) => Error::value("a picture cannot be appended to"),
             (SaveMode::Append, Format::Html) => Error::value("a page cannot be appended to"),
             (SaveMode::Append, Format::Parquet) => Error::value("Parquet cannot be appended to")

@@ -21,6 +21,7 @@ use crate::query::value::Number;
 use crate::query::value::types::{Form, ValueType, code};
 use crate::source::{Place, Span};
 use crate::syntax::ast::{Expr, ExprKind};
+use crate::syntax::{is_stipulation, parse_stipulation};
 
 pub const COST_OF_PIECES: u32 = 5;
 
@@ -173,6 +174,13 @@ impl<'c> Call<'c> {
         match self.arguments.next() {
             Some(&Expr { node: ExprKind::Stipulation(stipulation), span }) => {
                 Ok((stipulation, self.scope.place(span)))
+            }
+            // Anywhere else, `pg4` is a pawn and `pg12` a name.
+            Some(&Expr { span, .. }) if is_stipulation(self.scope.source.slice(span)) => {
+                let place = self.scope.place(span);
+                let elsewhere =
+                    |error: Error| Error::new(error.kind(), error.message()).placed(&place);
+                Ok((parse_stipulation(place.text()).map_err(elsewhere)?, place))
             }
             _ => Err(self.misuse("needs a stipulation, such as `#2`, `h#2` or `s#2`")),
         }

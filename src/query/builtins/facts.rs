@@ -61,6 +61,14 @@ pub const TABLE: &[Builtin] = &[
         build: |call| call.of_position(Position::is_insufficient),
     },
     Builtin {
+        name: "legal",
+        also: "is_valid valid possible",
+        parameters: "",
+        summary: "Some game could reach this position, as far as counting men, pawn captures and checks can tell.",
+        example: ("4k3/8/8/8/8/P7/PP6/4K3; legal", "false"),
+        build: |call| call.of_position(|position| position.illegality().is_none()),
+    },
+    Builtin {
         name: "white_to_move",
         also: "wtm",
         parameters: "",

@@ -27,7 +27,7 @@ pub const TABLE: &[Builtin] = &[
                 }
                 let position = point.problem();
                 Moves {
-                    position,
+                    position: stipulation.start(&position),
                     list: with_solver(point, |solver| solver.keys(&position, stipulation)),
                 }
             })
@@ -59,9 +59,7 @@ fn mate_in(call: &mut Call) -> Result<Compiled> {
         }
         moves => {
             let stipulation = Stipulation::mate_in(moves as u8);
-            with_solver(point, |solver| {
-                solver.shortest_win(&point.problem(), stipulation).is_some()
-            })
+            with_solver(point, |solver| solver.wins(&point.problem(), stipulation))
         }
     })
 }

@@ -1,4 +1,4 @@
-//! `let`, `after` and `if`, and keeping the values of variables.
+//! `let`, `after`, `without` and `if`, and keeping the values of variables.
 
 use std::sync::Arc;
 
@@ -70,6 +70,14 @@ impl Checker {
         let body = self.displaced(|checker| checker.expression(body, scope))?;
         self.depth -= moves.len();
         Ok(map_code!(body.code, body => eval(move |point| play_out(point, &moves, &body))))
+    }
+
+    pub(super) fn without(&mut self, squares: &Expr, body: &Expr, scope: Scope) -> Result<Code> {
+        self.uses.read(Reads::Board);
+        let squares =
+            self.plainly(|checker| checker.typed::<BitBoard>(squares, scope, "without"))?;
+        let body = self.displaced(|checker| checker.expression(body, scope))?;
+        Ok(map_code!(body.code, body => eval(move |point| point.without(squares(point), &body))))
     }
 
     pub(super) fn choice(

@@ -250,6 +250,7 @@ impl Checker {
             ExprKind::Fold(fold, domain, body) => {
                 self.plainly(|checker| checker.fold(*fold, domain, body, scope))?
             }
+            ExprKind::Without(squares, body) => self.without(squares, body, scope)?,
             ExprKind::After(moves, body) => self.after(moves, body, scope)?,
             ExprKind::If { condition, then, otherwise } => {
                 self.choice(condition, then, otherwise, scope)?

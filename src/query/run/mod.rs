@@ -30,9 +30,10 @@ pub struct Point<'a> {
     imagined: Option<&'a Imagined<'a>>,
 }
 
-/// Lives on the stack of the `after` or `any move` that imagines it. Never stored flipped.
+/// Lives on the stack of the `after`, `any move` or `without` that imagines it. Never stored flipped.
 struct Imagined<'a> {
-    mv: Move,
+    /// The first position has none.
+    mv: Option<Move>,
     position: &'a Position,
     ply: usize,
     before: Option<&'a Imagined<'a>>,
@@ -67,9 +68,14 @@ impl<'a> Point<'a> {
         self.imagined.is_none()
     }
 
+    /// How many positions come before those that are imagined.
+    pub(super) fn real_positions(&self) -> usize {
+        self.last_ply() + 1 - self.imagined_steps().count()
+    }
+
     /// The ply at which the imagined moves part from the game, or else the last.
     pub(super) fn last_real_ply(&self) -> usize {
-        self.last_ply() - self.imagined_steps().count()
+        self.real_positions().saturating_sub(1)
     }
 
     /// The last first.
@@ -92,7 +98,7 @@ impl<'a> Point<'a> {
     #[inline]
     pub(super) fn unflipped_move(&self, ply: usize) -> Option<Move> {
         let real = || self.context.line.move_to(ply);
-        self.imagined_up_to(ply).map(|step| step.mv).or_else(real)
+        self.imagined_up_to(ply).map_or_else(real, |step| step.mv)
     }
 
     #[inline]
@@ -192,12 +198,25 @@ impl<'a> Point<'a> {
         let position = &self.position.after(mv);
         let unflipped = self.is_flipped.then(|| position.flipped_at(self.ply + 1));
         let imagined = &Imagined {
-            mv: self.oriented(mv),
+            mv: Some(self.oriented(mv)),
             position: unflipped.as_ref().unwrap_or(position),
             ply: self.ply + 1,
             before: self.imagined_up_to(self.ply),
         };
         look(&Point { position, ply: imagined.ply, imagined: Some(imagined), ..*self })
+    }
+
+    /// Looks at the position with some men gone, as though the game had ended there.
+    pub(super) fn without<T>(&self, squares: BitBoard, look: impl FnOnce(&Point) -> T) -> T {
+        let position = &self.position.less_men(squares);
+        let unflipped = self.is_flipped.then(|| position.flipped_at(self.ply));
+        let imagined = &Imagined {
+            mv: self.unflipped_move(self.ply),
+            position: unflipped.as_ref().unwrap_or(position),
+            ply: self.ply,
+            before: self.ply.checked_sub(1).and_then(|earlier| self.imagined_up_to(earlier)),
+        };
+        look(&Point { position, imagined: Some(imagined), ..*self })
     }
 
     /// The position, with the castling that a problem may presume.
@@ -207,7 +226,9 @@ impl<'a> Point<'a> {
             return *self.position;
         }
         let problem = start.as_problem((1..=self.ply).filter_map(|ply| self.unflipped_move(ply)));
-        if self.is_flipped { problem.flipped_at(self.ply) } else { problem }
+        let problem = if self.is_flipped { problem.flipped_at(self.ply) } else { problem };
+        // `without` may have taken some on the way.
+        problem.less_men(problem.occupied() - self.position.occupied())
     }
 
     pub(super) fn repetitions(&self) -> u32 {

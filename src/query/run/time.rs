@@ -122,7 +122,7 @@ impl Seeker {
         if self.uses.later_plies {
             add(point.has_real_future().then(|| line.number()), 0);
         } else {
-            add(None, point.last_real_ply() + 1);
+            add(None, point.real_positions());
             line.ancestry().for_each(|line| add(Some(line.number()), line.first_own_ply()));
         }
         stretches.reverse();

@@ -32,6 +32,14 @@ impl<'p> SolutionPrinter<'p> {
         Self { writer: SolutionWriter { problem, most }, whole, out }
     }
 
+    pub fn first_key(&mut self, key: Move) -> Result<()> {
+        let Problem { position, notation, .. } = self.writer.problem;
+        self.out.emit(Output::Note(format!(
+            "1. {}! solves it. Looking for cooks.",
+            notation.write(position, key)
+        )))
+    }
+
     pub fn forced(
         &mut self,
         solution: &Solution,
@@ -143,46 +151,49 @@ fn object_line(object: &Json) -> Output {
     Output::Data((json_line(object) + "\n").into_bytes())
 }
 
-/// For a line of a file. As keys: those, `-` for none, or `?` for a fault. JSON has nothing for a blank.
+/// For a problem of a file. As keys: those, `-` for none, or `?` for a fault, and in a duplex a `/` between the two
+/// sides'. JSON has an object for each side, and nothing for a blank.
 pub fn write_answer(
     answer: LineAnswer,
     number: u64,
     format: Format,
     out: &mut dyn Sink,
 ) -> Result<()> {
-    let output = match (&answer, format) {
-        (LineAnswer::Blank, Format::Json) => return Ok(()),
-        (LineAnswer::Failed(fault), Format::Json) => {
-            object_line(&json!({ "line": number, "error": fault.message() }))
-        }
-        (LineAnswer::Solved(solved), Format::Json) => object_line(&whole(solved, number)),
-        (LineAnswer::Blank, _) => Output::Text(String::new()),
-        (LineAnswer::Failed(_), _) => Output::Text("?".into()),
-        (LineAnswer::Solved(solved), _) if solved.solution.keys.is_empty() => {
-            Output::Text("-".into())
-        }
-        (LineAnswer::Solved(solved), _) => Output::Text(key_names(solved).join(" ")),
+    let keys = |side: &SolvedLine| {
+        if side.solution.keys.is_empty() { "-".into() } else { key_names(side).join(" ") }
     };
-    match answer {
-        LineAnswer::Blank => {}
-        LineAnswer::Failed(fault) => out.emit(Output::Fault(fault))?,
-        LineAnswer::Solved(solved) => {
-            solved
-                .warnings
-                .into_iter()
-                .try_for_each(|warning| out.emit(Output::Warning(warning)))?;
+    let outputs = match (&answer, format) {
+        (LineAnswer::Blank, Format::Json) => Vec::new(),
+        (LineAnswer::Failed(fault), Format::Json) => {
+            vec![object_line(&json!({ "line": number, "error": fault.message() }))]
         }
-    }
-    out.emit(output)
+        (LineAnswer::Solved(sides), Format::Json) => {
+            sides.iter().map(|side| object_line(&whole(side, number))).collect()
+        }
+        (LineAnswer::Blank, _) => vec![Output::Text(String::new())],
+        (LineAnswer::Failed(_), _) => vec![Output::Text("?".into())],
+        (LineAnswer::Solved(sides), _) => {
+            vec![Output::Text(sides.iter().map(keys).collect::<Vec<_>>().join(" / "))]
+        }
+    };
+    let remarks = match answer {
+        LineAnswer::Blank => Vec::new(),
+        LineAnswer::Failed(fault) => vec![Output::Fault(fault)],
+        LineAnswer::Solved(sides) => {
+            sides.into_iter().flat_map(|side| side.warnings).map(Output::Warning).collect()
+        }
+    };
+    remarks.into_iter().chain(outputs).try_for_each(|output| out.emit(output))
 }
 
 fn key_names(SolvedLine { problem, solution, .. }: &SolvedLine) -> Vec<String> {
     let moves: Vec<Move> = solution.keys.iter().map(|key| key.mv).collect();
-    problem.notation.sorted(&problem.position, &moves)
+    problem.notation.sorted(&problem.start(), &moves)
 }
 
 fn whole(solved: &SolvedLine, number: u64) -> Json {
-    let Problem { position, stipulation, notation } = solved.problem;
+    let (Problem { stipulation, notation, .. }, position) =
+        (solved.problem, solved.problem.start());
     let names = |line: &Vec<Move>| -> Vec<String> {
         let play = |at: &mut Position, &mv| Some((std::mem::replace(at, at.after(mv)), mv));
         let played = line.iter().scan(position, play).filter(|(_, mv)| !mv.is_null());
@@ -198,7 +209,7 @@ fn whole(solved: &SolvedLine, number: u64) -> Json {
     let mut object = json!({
         "line": number,
         "id": solved.id,
-        "fen": position.fen(),
+        "fen": solved.problem.position.fen(),
         "stipulation": stipulation.to_string(),
         "keys": key_names(solved),
         "solutions": solved.solution.keys.iter().map(solution).collect::<Vec<_>>(),

@@ -4,7 +4,7 @@ mod answers;
 
 pub use answers::{SolutionPrinter, write_answer, write_counts};
 
-use crate::chess::{Length, Move, Play, Position};
+use crate::chess::{Length, Move, MoveList, Play, Position};
 use crate::solve::{Attack, Defence, Problem, Solution, Try};
 use crate::words::counted;
 
@@ -113,7 +113,7 @@ impl SolutionWriter<'_> {
         if !continuation.threats.is_empty() {
             let threats = self.choice(&after.after(Move::NULL), &continuation.threats);
             line += &format!(" threatens {}. {threats}", number + 1);
-        } else if !after.is_check() {
+        } else if !after.is_check() && !self.problem.is_compelled(&after) {
             line += " zugzwang";
         }
         lines.push(line);
@@ -196,6 +196,10 @@ impl<'p> HelpListing<'p> {
 
     /// Counts a line, and gives what is shown of it.
     fn add(&mut self, line: &[Move]) -> Option<String> {
+        // In help-self play the last moves that are forced share a line.
+        if self.last_moves(line).first().is_some_and(|first| line.last() != Some(first)) {
+            return None;
+        }
         self.count += 1;
         self.short += u64::from(own_moves(line) < self.writer.problem.stipulation.own_moves());
         (self.count <= self.writer.most).then(|| match (self.is_set_play, self.count) {
@@ -203,6 +207,19 @@ impl<'p> HelpListing<'p> {
             (true, 1) => format!("{SET_PLAY}\n{INDENT}{}", self.line(line)),
             (true, _) => format!("{INDENT}{}", self.line(line)),
         })
+    }
+
+    /// All that could stand in place of a line's last move, where the side that makes it has no other.
+    fn last_moves(&self, line: &[Move]) -> MoveList {
+        let problem = self.writer.problem;
+        let before = || {
+            line[..line.len() - 1].iter().fold(problem.position, |position, &mv| position.after(mv))
+        };
+        if problem.stipulation.play == Play::HelpSelf {
+            before().legal_moves()
+        } else {
+            MoveList::new()
+        }
     }
 
     /// What follows the last line, if anything.
@@ -221,8 +238,10 @@ impl<'p> HelpListing<'p> {
 
     /// By custom the side that helps takes the move number, even if it is Black.
     fn line(&self, moves: &[Move]) -> String {
-        let Problem { mut position, stipulation, notation } = *self.writer.problem;
-        let skipped = usize::from(stipulation.length.has_half);
+        let Problem { stipulation, notation, .. } = *self.writer.problem;
+        let (mut position, last_moves) = (self.writer.problem.start(), self.last_moves(moves));
+        let skipped =
+            usize::from(stipulation.length.has_half && stipulation.play != Play::ProofGame);
         let mut words = Vec::new();
         for (ply, &mv) in (skipped..).zip(moves) {
             match ply {
@@ -230,7 +249,9 @@ impl<'p> HelpListing<'p> {
                 _ if words.is_empty() => words.push("1...".into()),
                 _ => {}
             }
-            if !mv.is_null() {
+            if ply + 1 == skipped + moves.len() && !last_moves.is_empty() {
+                words.push(self.writer.choice(&position, &last_moves));
+            } else if !mv.is_null() {
                 words.push(notation.write(&position, mv));
             }
             position.play(mv);

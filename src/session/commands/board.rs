@@ -2,7 +2,9 @@
 
 use super::Effect::{Answers, Edits};
 use super::{Argument, Command, Takes};
-use crate::chess::{BitBoard, Game, NodeId, Piece, Position, Square, Tags, geometry};
+use crate::chess::{
+    BitBoard, Color, Game, Letters, NodeId, Piece, Position, Role, Square, Tags, Twinning, geometry,
+};
 use crate::error::{Error, Result};
 use crate::render::Output;
 use crate::session::run::Executor;
@@ -22,8 +24,13 @@ pub const COMMANDS: &[Command] = &[
     Command::new(Rule::put_command, put, &[Edits])
         .wants(&[Argument::Squares])
         .also("place add setup")
-        .help("put PIECE SQUARES", "Puts a piece on each of a list of squares, or on any set. It also takes a list of men, with capitals for White's: `put Kc8 Ra1 ka8`, or `put wKc8 bKa8`.")
+        .help("put PIECE SQUARES", "Puts a piece on each of a list of squares, or on any set. It also takes a list of men, with capitals for White's: `put Kc8 Ra1 ka8`, or `put wKc8 bKa8`. S is a knight too, and the notation's own letters serve where English does not have them.")
         .example("clear; put N a1 c2 h7; N", "[a1 c2 h7]"),
+    Command::new(Rule::twin_command, twin, &[Edits])
+        .also("exchange swap mirror shift transform")
+        .help("twin CHANGE ...", "Changes the diagram as a problem's twin does: `move a1 b2`, `exchange a1 b1`, `rotate 90` against the clock, `mirror a1 h1` to take one corner to another, or `shift a1 b2` to take every man that way. undo goes back.")
+        .example("clear; put Ka1 Rb1; twin exchange a1 b1 shift a1 a2; K", "[b2]")
+        .takes(Takes::Only(&["move", "exchange", "rotate", "mirror", "shift"])),
     Command::new(Rule::clear_command, clear, &[Edits])
         .wants(&[Argument::Squares])
         .also("erase")
@@ -56,6 +63,8 @@ pub const COMMANDS: &[Command] = &[
         .example("map between(a1, h8)", "........\n......x.\n.....x..\n....x...\n...x....\n..x.....\n.x......\n........"),
 ];
 
+const LETTERS: &str = "the letters are KQRBNP for White and kqrbnp for Black";
+
 fn new_game(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let number = phrase
         .optional(0)
@@ -87,10 +96,13 @@ fn put(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     if let Some(men) = phrase.part(Rule::men) {
         return put_men(executor, men);
     }
-    let piece = phrase
-        .word(Rule::piece_set)
-        .and_then(piece_named)
-        .expect("the grammar has matched a piece");
+    let letter = &phrase.part(Rule::man_letter).expect("the grammar has matched a letter").text;
+    let piece =
+        piece_named(&letter.node, executor.notation_written().letters).ok_or_else(|| {
+            Error::syntax(format!("{} names no piece", quoted(&letter.node)))
+                .at(letter.span)
+                .with_help(LETTERS)
+        })?;
     let squares = executor.typed(phrase.argument(), "put")?;
     let help = format!("to move the king, first say `clear {}`", piece.letter());
     let edited = executor.state.position().with_pieces(piece, squares);
@@ -101,10 +113,8 @@ fn put_men(executor: &mut Executor, men: &Phrase) -> Result<()> {
     let (mut position, mut taken) = (*executor.state.position(), BitBoard::EMPTY);
     for Spanned { node: man, span } in men.parts.iter().map(|man| &man.text) {
         let (letter, name) = man.split_at(man.len() - 2);
-        let Some(piece) = piece_named(letter) else {
-            let help = format!(
-                "the letters are KQRBNP for White and kqrbnp for Black, as in `N{name}` or `p{name}`"
-            );
+        let Some(piece) = piece_named(letter, executor.notation_written().letters) else {
+            let help = format!("{LETTERS}, as in `N{name}` or `p{name}`");
             let error = Error::syntax(format!("{} names no piece", quoted(man)));
             return Err(error.at(*span).with_help(help));
         };
@@ -122,13 +132,42 @@ fn put_men(executor: &mut Executor, men: &Phrase) -> Result<()> {
     amend(executor, position)
 }
 
-fn piece_named(letter: &str) -> Option<Piece> {
-    match *letter.as_bytes() {
-        [b'w', role] => Piece::from_letter(role.to_ascii_uppercase().into()),
-        [b'b', role] => Piece::from_letter(role.to_ascii_lowercase().into()),
-        [letter] => Piece::from_letter(letter.into()),
-        _ => None,
+/// A letter that English has keeps its meaning, so that a list reads the same in any notation.
+fn piece_named(word: &str, letters: Letters) -> Option<Piece> {
+    let (color, letter) = match word.split_at_checked(1) {
+        Some(("w", letter)) if !letter.is_empty() => (Color::White, letter),
+        Some(("b", letter)) if !letter.is_empty() => (Color::Black, letter),
+        _ if word.starts_with(char::is_uppercase) => (Color::White, word),
+        _ => (Color::Black, word),
+    };
+    let role_in = |letters: Letters| {
+        Role::ALL
+            .into_iter()
+            .find(|&role| letters.typed(role).to_string().to_lowercase() == letter.to_lowercase())
+    };
+    let knight = letter.eq_ignore_ascii_case("s").then_some(Role::Knight);
+    role_in(Letters::English)
+        .or(knight)
+        .or_else(|| role_in(letters))
+        .map(|role| Piece::new(color, role))
+}
+
+fn twin(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
+    let mut position = *executor.state.position();
+    for change in &phrase.parts {
+        let square = |word: &str| word.parse().expect("the grammar has matched a square");
+        let twinning = match change.parts.iter().map(|word| &*word.text.node).collect::<Vec<_>>()[..]
+        {
+            ["move", from, to] => Twinning::Move(square(from), square(to)),
+            ["exchange", one, other] => Twinning::Exchange(square(one), square(other)),
+            ["mirror", one, other] => Twinning::Mirror(square(one), square(other)),
+            [_, from, to] => Twinning::Shift(square(from), square(to)),
+            ref degrees => Twinning::Rotate(degrees.concat().parse().unwrap_or_default()),
+        };
+        position =
+            twinning.apply(&position).map_err(|error| Error::value(error).at(change.text.span))?;
     }
+    amend(executor, position)
 }
 
 fn clear(executor: &mut Executor, phrase: &Phrase) -> Result<()> {

@@ -2,16 +2,16 @@
 
 use super::Effect::{Answers, Edits};
 use super::{Argument, Command, Takes};
-use crate::chess::{Move, Notation, Play, Stipulation};
+use crate::chess::{Move, Notation, Play, color_name};
 use crate::error::{Error, Result};
 use crate::host::Instant;
 use crate::limits;
 use crate::ops::{KeptSolution, own_stipulation};
-use crate::render::{SolutionPrinter, write_counts};
+use crate::render::{Medium, SolutionPrinter, write_counts};
 use crate::session::run::Executor;
-use crate::solve::{self, Counting, Problem, TakeLine, Tries};
-use crate::syntax::Rule;
+use crate::solve::{self, Counting, Problem, TakeLine, Tries, Watch};
 use crate::syntax::ast::{Expr, ExprKind, Phrase};
+use crate::syntax::{GivenStipulation, Rule};
 use crate::words::counted;
 
 pub const COMMANDS: &[Command] = &[
@@ -27,10 +27,10 @@ pub const COMMANDS: &[Command] = &[
         .clauses(&["plain"]),
     Command::new(Rule::solve_command, solve, &[Answers, Edits])
         .also("problem study")
-        .help("solve [STIPULATION] [tries] [set] [keep] [all]", "Solves a mate #N, selfmate s#N, helpmate h#N or h#N.5, or series ser-#N or ser-h#N, within N moves. With = for #, the goal is stalemate. An EPD record may give its own stipulation. `tries` adds the moves that only one defence refutes, and `set` the set play. `keep` puts the solution into the game. A terminal shows 20 solutions unless you say `all`.")
+        .help("solve [STIPULATION] [duplex] [tries] [set] [keep] [all]", "Solves a mate #N, selfmate s#N, reflex mate r#N, helpmate h#N or h#N.5, help-selfmate hs#N or hs#N.5, or series ser-#N or ser-h#N, within N moves. With = for #, the goal is stalemate. pgN and pgN.5 find the games that reach the board in exactly N moves. A record may give its own stipulation. `duplex` solves for both sides, `tries` adds the moves that only one defence refutes, and `set` the set play. `keep` puts the solution into the game. A terminal shows 20 solutions unless you say `all`.")
         .example("k7/8/1K6/8/8/8/8/7R; solve #1", "1. Rh8#")
-        .takes(Takes::Only(&["tries", "set", "keep", "all"]))
-        .aliases(&["helpmate", "selfmate", "series", "stipulation", "problems"]),
+        .takes(Takes::Only(&["tries", "set", "keep", "all", "duplex"]))
+        .aliases(&["helpmate", "selfmate", "reflex", "series", "stipulation", "problems"]),
 ];
 
 fn perft(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
@@ -83,22 +83,27 @@ struct SolveOptions {
     set: bool,
     keep: bool,
     all: bool,
+    duplex: bool,
 }
 
 impl SolveOptions {
     fn of(solve: &Phrase) -> Self {
         let has = |word| solve.all(Rule::solve_option).any(|option| option.text.node == word);
         let set = has("set") || solve.has(Rule::set_mark);
-        Self { tries: has("tries"), set, keep: has("keep"), all: has("all") }
+        Self { tries: has("tries"), set, keep: has("keep"), all: has("all"), duplex: has("duplex") }
     }
 }
 
 fn solve(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let mut options = SolveOptions::of(phrase);
-    let stipulation = match phrase.optional(0).map(|given| &given.node) {
-        Some(ExprKind::Stipulation(given)) => *given,
-        _ => board_stipulation(executor)?,
-    };
+    let GivenStipulation { stipulation, is_duplex } =
+        match phrase.optional(0).map(|given| &given.node) {
+            Some(ExprKind::Stipulation(given)) => {
+                GivenStipulation { stipulation: *given, is_duplex: false }
+            }
+            _ => board_stipulation(executor)?,
+        };
+    options.duplex |= is_duplex;
     let notation = executor.state.settings.notation;
     let editor = &executor.state.editor;
     let played = editor.timeline().moves()[..editor.ply()].iter().copied();
@@ -106,20 +111,45 @@ fn solve(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
         Problem { position: editor.game().start().as_problem(played), stipulation, notation };
     check_options(stipulation.play, options)?;
     problem.doubts().into_iter().try_for_each(|doubt| executor.warn(doubt))?;
+    let mut kept = options.keep.then(|| KeptSolution::new(&problem));
+    solve_side(executor, phrase, &problem, options, &mut kept)?;
+    if options.duplex {
+        let other = problem.for_other_side();
+        if !matches!(executor.out.medium(), Medium::Json) {
+            executor.say(format!("Duplex, with {} to move:", color_name(other.position.turn())))?;
+        }
+        kept.iter_mut().for_each(KeptSolution::go_to_other_side);
+        solve_side(executor, phrase, &other, options, &mut kept)?;
+    }
+    kept.map_or(Ok(()), |kept| keep(executor, kept, stipulation.play))
+}
+
+fn solve_side(
+    executor: &mut Executor,
+    phrase: &Phrase,
+    problem: &Problem,
+    mut options: SolveOptions,
+    kept: &mut Option<KeptSolution>,
+) -> Result<()> {
     if options.set && problem.position.is_check() {
         executor.warn(Error::value("there is no set play, since a side in check cannot pass"))?;
         options.set = false;
     }
     let (workers, meter) = (&executor.workers(), executor.out.meter("solving"));
     let advance = |share| meter.advance(share);
-    let mut printer = SolutionPrinter::new(&problem, options.all, executor.out);
-    let mut kept = options.keep.then(|| KeptSolution::new(&problem));
-    if stipulation.play.is_forced() {
+    let mut printer = SolutionPrinter::new(problem, options.all, executor.out);
+    if problem.stipulation.play.is_forced() {
         let tries = if options.tries { Tries::With } else { Tries::Without };
-        let solution = problem.solve(tries, workers, advance)?;
+        let solution = problem.solve(tries, workers, |told| match told {
+            Watch::Advanced(share) => {
+                advance(share);
+                Ok(())
+            }
+            Watch::FirstKey(key) => printer.first_key(key),
+        })?;
         let set_play = options.set.then(|| problem.set_play(&workers.interrupt)).transpose()?;
         printer.forced(&solution, set_play.as_deref(), &workers.interrupt)?;
-        if let Some(kept) = &mut kept {
+        if let Some(kept) = kept {
             kept.add_forced(&solution, &workers.interrupt)?;
             if options.set {
                 kept.add_forced_set_play(&workers.interrupt)?;
@@ -132,7 +162,7 @@ fn solve(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
                 take(line)
             })
         };
-        printer.lines(|take| find(&problem, &[], take))?;
+        printer.lines(|take| find(problem, &[], take))?;
         if options.set {
             printer.set_lines(problem.set_help().as_ref(), |set, take| {
                 find(set, &[Move::NULL], take)
@@ -141,12 +171,11 @@ fn solve(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     }
     drop(meter);
     let line = || executor.script.source.line_at(phrase.text.span.start).number as u64;
-    printer.finish(line, executor.state.game().tags().get("id"))?;
-    kept.map_or(Ok(()), |kept| keep(executor, kept))
+    printer.finish(line, executor.state.game().tags().get("id"))
 }
 
 /// That of the record or game whose first position is on the board.
-fn board_stipulation(executor: &Executor) -> Result<Stipulation> {
+fn board_stipulation(executor: &Executor) -> Result<GivenStipulation> {
     let editor = &executor.state.editor;
     let help = match own_stipulation(editor.game().tags()) {
         Some(own) if editor.ply() == 0 => return own,
@@ -156,19 +185,28 @@ fn board_stipulation(executor: &Executor) -> Result<Stipulation> {
     Err(Error::value("this position has no stipulation of its own").with_help(help))
 }
 
-fn keep(executor: &mut Executor, kept: KeptSolution) -> Result<()> {
+/// A proof game takes the place of its diagram.
+fn keep(executor: &mut Executor, kept: KeptSolution, play: Play) -> Result<()> {
     let (lines, diagram) = (kept.lines(), executor.state.editor.cursor());
     if lines == 0 {
         return Ok(());
     }
-    executor.state.editor.add(|game, edits| kept.graft(game, diagram, edits))?;
+    match play {
+        Play::ProofGame => executor.state.editor.replace(kept.into_game()),
+        _ => executor.state.editor.add(|game, edits| kept.graft(game, diagram, edits))?,
+    }
     let note = format!("Kept {} in the game, for `view` or `save`.", counted(lines, "line"));
     executor.note(note)
 }
 
 fn check_options(play: Play, options: SolveOptions) -> Result<()> {
     let refusal = match play {
-        Play::Help if options.tries => "a helpmate has no tries, since nobody defends",
+        Play::ProofGame if options.tries || options.set || options.duplex => {
+            "a proof game has no tries, set play or duplex"
+        }
+        Play::Help | Play::HelpSelf if options.tries => {
+            "a helpmate has no tries, since nobody defends"
+        }
         _ if options.tries && play.is_series() => "a series has no tries, since nobody defends",
         Play::Series if options.set => {
             "this series has no set play, since the other side never moves"

@@ -73,6 +73,12 @@ pub const FORMS: &[Topic] = &[
         example: Some(("after f3 e5 g4 Qh4: mate", "true")),
     },
     Topic {
+        usage: "without S: E",
+        also: "economy",
+        summary: "E with the men on S gone, and the board untouched.",
+        example: Some(("without e2: count(moves)", "29")),
+    },
+    Topic {
         usage: "played MOVE",
         also: "",
         summary: "The move just played, by either side, fits all that is written.",

@@ -17,10 +17,9 @@ pub struct Target {
 }
 
 impl Target {
-    /// The remedies of one flaw, if there is any. The loser has a king and is to move, and it may be
-    /// known that more of its men must be left than the board shows.
+    /// The remedies of one flaw, if there is any. The loser has a king and is to move.
     #[inline(always)]
-    pub fn flaw(self, board: &Position, lacks_losers: bool) -> Option<FixingSquares> {
+    pub fn flaw(self, board: &Position) -> Option<FixingSquares> {
         let king = board.king(!self.winner).expect("a picture begins with the king");
         // The winner has just moved, and so is not in check.
         if board.is_in_check(self.winner) {
@@ -31,16 +30,14 @@ impl Target {
             (Goal::Stalemate, true) => return Some(shields(board, !self.winner)),
             _ => {}
         }
-        match board.some_move() {
-            Some(mv) => Some(self.against(mv, board, king)),
-            // In a mate the other men may do as they like, but here each must be held too.
-            None if self.goal == Goal::Stalemate && lacks_losers => {
-                let mut remedies = NO_REMEDIES;
-                remedies[!self.winner as usize] = [BitBoard::FULL; _];
-                Some(remedies)
-            }
-            None => None,
-        }
+        board.some_move().map(|mv| self.against(mv, board, king))
+    }
+
+    /// One more of the loser's men, anywhere.
+    pub fn any_loser(self) -> FixingSquares {
+        let mut remedies = NO_REMEDIES;
+        remedies[!self.winner as usize] = [BitBoard::FULL; _];
+        remedies
     }
 
     /// What would make a move of the loser illegal: a man in its way, or an attack on the king after it.

@@ -1,7 +1,7 @@
 //! The men of a problem, each known by its number as it moves.
 
-use super::distance::Distances;
 use crate::chess::{BitBoard, Color, Move, MoveKind, Piece, Position, Role, Square};
+use crate::solve::distance::Distances;
 
 /// A man's place among those of the first position, from a1 to h8.
 pub type Man = usize;

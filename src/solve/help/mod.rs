@@ -1,7 +1,6 @@
 //! Play in which nobody resists: helpmates and series-movers, and their stalemates. The search
 //! leaves out a move only if no picture of the goal is in reach after it.
 
-mod distance;
 mod flaws;
 mod men;
 mod pictures;

@@ -3,16 +3,18 @@
 //! A picture says where some of the men end. It begins with the loser's king alone. While it has a
 //! flaw, such as a flight, any final position that contains it must also contain a man that mends
 //! the flaw, so each such man is tried in turn. Every final position thus contains a listed picture.
+//!
+//! A whole picture of stalemate has all the loser's men that are left, so the others must be captured in time.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::MovesLeft;
-use super::distance::{Destination, Distances};
 use super::flaws::{FixingSquares, Target};
 use super::men::PieceIds;
 use crate::chess::geometry::union;
-use crate::chess::{BitBoard, Color, Piece, Position, Role, Square};
+use crate::chess::{BitBoard, Color, Goal, Piece, Position, Role, Square};
 use crate::interrupt::Interrupt;
+use crate::solve::distance::{Destination, Distances};
 
 /// It bounds the memory.
 const MOST_PICTURES: usize = 500_000;
@@ -23,6 +25,9 @@ pub struct Pictures {
     pub posts: Vec<Vec<Destination>>,
     /// For each picture, the moves beyond those that it needs.
     pub spare: Vec<MovesLeft>,
+    /// For each picture, how many of the winner's moves need capture nothing.
+    pub quiet: Vec<u8>,
+    pub winner: Color,
 }
 
 impl Pictures {
@@ -31,6 +36,7 @@ impl Pictures {
         start: &Position,
         left: MovesLeft,
         target: Target,
+        is_whole: bool,
         steps: u32,
         interrupt: &Interrupt,
     ) -> Option<Self> {
@@ -46,6 +52,7 @@ impl Pictures {
         let mut lister = Lister {
             start,
             target,
+            is_whole,
             most_captures: left[target.winner].into(),
             able,
             candidates,
@@ -54,6 +61,8 @@ impl Pictures {
                 men,
                 posts: vec![Vec::new(); start.occupied().len() as usize],
                 spare: Vec::new(),
+                quiet: Vec::new(),
+                winner: target.winner,
             },
             steps_left: steps,
             interrupt,
@@ -74,6 +83,7 @@ impl Pictures {
 struct Lister<'a> {
     start: &'a Position,
     target: Target,
+    is_whole: bool,
     most_captures: u32,
     /// For each colour, number of moves and role.
     able: [Vec<[Candidates; Role::NUM]>; Color::NUM],
@@ -144,9 +154,18 @@ impl Lister<'_> {
             spare: draft.spare.less(piece.color, candidate.distances.to(post)),
         };
         let missing = (draft.unposted & self.start.by_color(!self.target.winner)).len();
-        match self.target.flaw(&draft.board, missing > self.most_captures) {
-            Some(remedies) => self.mend(&draft, &remedies)?,
-            None => self.list(draft.spare)?,
+        if let Some(remedies) = self.target.flaw(&draft.board) {
+            self.mend(&draft, &remedies)?;
+        } else {
+            // In a mate the other men may do as they like, but here each must be captured or held too.
+            let captures = if self.target.goal == Goal::Stalemate { missing } else { 0 };
+            let quiet = self.most_captures.checked_sub(captures);
+            if let Some(quiet) = quiet {
+                self.list(draft.spare, if self.is_whole { quiet } else { self.most_captures })?;
+            }
+            if captures > 0 && (self.is_whole || quiet.is_none()) {
+                self.mend(&draft, &self.target.any_loser())?;
+            }
         }
         self.candidates[from as usize].post = Destination::ANYWHERE;
         Continue(())
@@ -182,8 +201,9 @@ impl Lister<'_> {
         Continue(())
     }
 
-    fn list(&mut self, spare: MovesLeft) -> ControlFlow<()> {
+    fn list(&mut self, spare: MovesLeft, quiet: u32) -> ControlFlow<()> {
         self.listed.spare.push(spare);
+        self.listed.quiet.push(quiet as u8);
         for from in self.start.occupied() {
             let man = self.listed.men.on(from);
             self.listed.posts[man].push(self.candidates[from as usize].post);

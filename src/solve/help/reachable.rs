@@ -19,14 +19,20 @@ pub struct SpareMoves {
     picture: u32,
     /// The moves that each colour has beyond those that the picture needs.
     spare: [i8; Color::NUM],
+    /// The winner's moves that need capture nothing.
+    quiet: i8,
 }
 
 impl<'p> Reachable<'p> {
     pub fn all(listed: Option<&'p Pictures>) -> Self {
         let Some(pictures) = listed else { return Self::Unknown };
         let spares = pictures.spare.iter().map(|spare| spare.0.map(u8::cast_signed));
-        let margins =
-            (0..).zip(spares).map(|(picture, spare)| SpareMoves { picture, spare }).collect();
+        let margin = |(picture, spare)| SpareMoves {
+            picture,
+            spare,
+            quiet: pictures.quiet[picture as usize].cast_signed(),
+        };
+        let margins = (0..).zip(spares).map(margin).collect();
         Self::Among { pictures, men: pictures.men, margins }
     }
 
@@ -35,7 +41,9 @@ impl<'p> Reachable<'p> {
     pub fn after(&self, position: &Position, mv: Move) -> Option<Self> {
         let Self::Among { pictures, men, margins } = self else { return Some(Self::Unknown) };
         let (mover, other) = men.changes(position, mv);
-        let moved = margins.iter().copied().map(effect(pictures, &mover, 1));
+        let is_quiet = i8::from(mover.color == pictures.winner && !position.is_capture(mv));
+        let moved = margins.iter().map(|&it| SpareMoves { quiet: it.quiet - is_quiet, ..it });
+        let moved = moved.map(effect(pictures, &mover, 1));
         let margins: Vec<SpareMoves> = match &other {
             None => moved.filter(SpareMoves::suffices).collect(),
             Some(other) => {
@@ -49,7 +57,7 @@ impl<'p> Reachable<'p> {
 impl SpareMoves {
     #[inline(always)]
     fn suffices(&self) -> bool {
-        self.spare.iter().all(|&spare| spare >= 0)
+        self.quiet >= 0 && self.spare.iter().all(|&spare| spare >= 0)
     }
 }
 
@@ -57,10 +65,14 @@ impl SpareMoves {
 #[inline(always)]
 fn effect(pictures: &Pictures, change: &Change, moves: i8) -> impl Fn(SpareMoves) -> SpareMoves {
     let posts = &pictures.posts[change.man][..];
-    move |SpareMoves { picture, spare }| {
+    move |SpareMoves { picture, spare, quiet }| {
         let post = posts[picture as usize];
         let nearer = change.before.to(post).cast_signed() - change.after.to(post).cast_signed();
         let gain = |color| if color == change.color { nearer - moves } else { 0 };
-        SpareMoves { picture, spare: Color::ALL.map(|color| spare[color as usize] + gain(color)) }
+        SpareMoves {
+            picture,
+            quiet,
+            spare: Color::ALL.map(|color| spare[color as usize] + gain(color)),
+        }
     }
 }

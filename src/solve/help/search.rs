@@ -8,7 +8,7 @@ use super::MovesLeft;
 use super::flaws::Target;
 use super::pictures::Pictures;
 use super::reachable::Reachable;
-use crate::chess::{Goal, Move, Position, Stipulation};
+use crate::chess::{Goal, Move, Play, Position, Stipulation};
 use crate::error::Result;
 use crate::solve::table::{TableKey, Turn};
 use crate::solve::{Solver, TakeLine, last_move};
@@ -67,11 +67,22 @@ impl HelpProblem {
         let steps = match node.left.plies() {
             // A short search is over sooner than its pictures are listed.
             ..6 => return None,
-            6 => 100_000,
-            7 => 1_000_000,
-            8.. => 4_000_000,
+            6 => 1_000_000,
+            7 => 4_000_000,
+            8.. => 16_000_000,
         };
-        Pictures::list(&node.position, node.left, self.target, steps, &solver.interrupt)
+        let list = |is_whole| {
+            Pictures::list(
+                &node.position,
+                node.left,
+                self.target,
+                is_whole,
+                steps,
+                &solver.interrupt,
+            )
+        };
+        // Whole pictures rule out more, and are more.
+        (self.target.goal == Goal::Stalemate).then(|| list(true)).flatten().or_else(|| list(false))
     }
 
     /// Whether the goal can be reached from a node.
@@ -79,7 +90,7 @@ impl HelpProblem {
         let SearchNode { position, left } = node;
         let Stipulation { play, goal, .. } = self.stipulation;
         if left.plies() == 1 {
-            return last_move::reaches(goal, position);
+            return last_move::reaches(goal, position) && self.may_end(position);
         }
         let turn = if position.turn() == self.target.winner { Turn::Winner } else { Turn::Loser };
         let (question, moves) = (TableKey::new(position, play, goal, turn), left[position.turn()]);
@@ -102,6 +113,7 @@ impl HelpProblem {
             Reachable::Among { .. } => by_any_move(solver, reachable),
             Reachable::Unknown if node.left.0 == [1, 1] && self.target.goal == Goal::Mate => {
                 last_move::allows_mate(&node.position)
+                    && (self.stipulation.play != Play::HelpSelf || by_any_move(solver, reachable))
             }
             // With fewer moves left, there may now be few enough to list.
             Reachable::Unknown => {
@@ -120,7 +132,7 @@ impl HelpProblem {
     ) -> bool {
         let Some(reachable) = reachable.after(&node.position, mv) else { return false };
         let after = node.after(mv);
-        self.is_goal(&after)
+        self.is_goal(&after) && self.may_end(&node.position)
             || self.next(&after).iter().any(|next| self.succeeds(solver, next, &reachable))
     }
 
@@ -137,7 +149,7 @@ impl HelpProblem {
         let (mv, played) = (*line.last().expect("a line has a move"), line.len());
         let after = node.after(mv);
         if self.is_goal(&after) {
-            return take(line);
+            return if self.may_end(&node.position) { take(line) } else { Ok(()) };
         }
         let Some(reachable) = reachable.after(&node.position, mv) else { return Ok(()) };
         for next in self.next(&after) {
@@ -160,6 +172,12 @@ impl HelpProblem {
     fn is_goal(&self, node: &SearchNode) -> bool {
         node.position.turn() != self.target.winner
             && self.stipulation.goal.is_reached(&node.position)
+    }
+
+    /// Whether a move that reaches the goal from here counts. In help-self play there must be no other.
+    fn may_end(&self, position: &Position) -> bool {
+        let reaches = |&mv: &Move| self.stipulation.goal.is_reached(&position.after(mv));
+        self.stipulation.play != Play::HelpSelf || position.legal_moves().iter().all(reaches)
     }
 
     /// How play may go on once a move has been made.

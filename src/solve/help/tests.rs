@@ -62,7 +62,8 @@ fn a_picture_stays_in_reach_along_every_solution() {
         let moves_of = |color| positions.iter().filter(|at| at.turn() == color).count() as u8;
         let left = MovesLeft(Color::ALL.map(moves_of));
         let target = Target { goal, winner: !game.last().turn() };
-        let listed = Pictures::list(&positions[0], left, target, 30_000, &Interrupt::default());
+        let listed =
+            Pictures::list(&positions[0], left, target, rng.bool(), 30_000, &Interrupt::default());
         let Some(pictures) = listed else { continue };
 
         let mut reachable = Reachable::all(Some(&pictures));
@@ -91,7 +92,8 @@ fn every_mate_and_stalemate_contains_a_picture() {
         let goal = Goal::ALL.into_iter().find(|goal| goal.is_reached(&position));
         let Some(goal) = goal.filter(|_| !position.is_in_check(winner)) else { continue };
         let (left, target) = (MovesLeft([0, 0]), Target { goal, winner });
-        if let Some(listed) = Pictures::list(&position, left, target, 30_000, &Interrupt::default())
+        if let Some(listed) =
+            Pictures::list(&position, left, target, true, 30_000, &Interrupt::default())
         {
             assert!(!listed.spare.is_empty(), "{}", position.fen());
             seen[goal as usize] += 1;

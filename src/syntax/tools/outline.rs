@@ -176,6 +176,7 @@ fn expression(expr: &Expr, source: &str) -> Outline {
             let moves: Vec<_> = moves.iter().map(|mv| written(mv.span)).collect();
             format!("(after {}: {})", moves.join(" "), parts[0])
         }
+        ExprKind::Without(..) => format!("(without {}: {})", parts[0], parts[1]),
         ExprKind::If { .. } => format!("(if {}: {} else {})", parts[0], parts[1], parts[2]),
         ExprKind::Let { name, .. } => format!("(let {} = {}: {})", name.node, parts[0], parts[1]),
     };

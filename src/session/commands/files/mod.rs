@@ -7,10 +7,10 @@ use std::path::Path;
 
 use super::Effect::{Edits, Outside, Writes};
 use super::{Argument, Command, Takes};
-use crate::chess::{BitBoard, NodeId};
+use crate::chess::{BitBoard, Letters, NodeId};
 use crate::error::{Error, Result};
 use crate::host;
-use crate::io::Format;
+use crate::io::{Format, Input};
 use crate::limits;
 use crate::ops::{self, Destination, Digest, Fetched, SaveMode, Written};
 use crate::pgn::epd;
@@ -27,12 +27,12 @@ pub const COMMANDS: &[Command] = &[
     Command::new(Rule::load_command, load, &[Edits, Outside])
         .wants(&[Argument::Path, Argument::Number])
         .also("read read_game")
-        .help("load \"f.pgn\" [N]", "Loads game N of a file, or position N of a .fen or .epd file.")
+        .help("load \"f.pgn\" [N]", "Loads game N of a file, position N of a .fen or .epd file, or problem N of Popeye's .inp, in which each twin counts.")
         .unrecorded(),
     Command::new(Rule::save_command, save, &[Outside, Writes])
         .wants(&[Argument::Path, Argument::Squares])
         .also("export write download")
-        .help("save [\"f.pgn\" [append|overwrite]]", "Alone, or with the name of the game's own file, it puts the game back in its place there. Otherwise it saves the game as .pgn or as an .html page, the position as .fen, .epd or .svg, or the session as a .tura script. `save \"f.svg\", S caption T` marks S and writes T under the board, and `save \"f.html\" hidden` hides the moves to come. A further ending .zst, .gz, .bz2 or .zip compresses the file.")
+        .help("save [\"f.pgn\" [append|overwrite]]", "Alone, or with the name of the game's own file, it puts the game back in its place there. Otherwise it saves the game as .pgn or as an .html page, the position as .fen, .epd or .svg, a problem as Popeye's .inp, or the session as a .tura script. `save \"f.svg\", S caption T` marks S and writes T under the board, and `save \"f.html\" hidden` hides the moves to come. A further ending .zst, .gz, .bz2 or .zip compresses the file.")
         .takes(Takes::Name(&["matches", "table", "sheet", "trainer", "handout"]))
         .clauses(&["append", "overwrite", "caption", "hidden"])
         .unrecorded(),
@@ -46,6 +46,12 @@ fn load(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     match Format::of(&path) {
         Some(Format::Script) => {
             return Err(Error::value("this is a script").with_help("`run` runs one"));
+        }
+        Some(Format::Popeye) => {
+            let input = Input::open(&path, executor.state.settings.encoding, executor.interrupt)?;
+            let loaded = ops::load_problem(input, number)?;
+            executor.state.transcript.record_text(loaded.game.pgn_statement(Letters::English));
+            return install_game(executor, loaded);
         }
         Some(Format::Svg) => return Err(Error::value("a picture cannot be loaded")),
         Some(Format::Html) => return Err(Error::value("a page cannot be loaded")),
@@ -118,9 +124,9 @@ fn save(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let named = Format::to_save(&path);
     let endings = match named {
         Some(format) if format.holds_table() => {
-            ".pgn, .fen, .epd, .svg, .html or .tura; `save table` saves the latest table"
+            ".pgn, .fen, .epd, .inp, .svg, .html or .tura; `save table` saves the latest table"
         }
-        _ => ".pgn, .fen, .epd, .svg, .html or .tura",
+        _ => ".pgn, .fen, .epd, .inp, .svg, .html or .tura",
     };
     let unknown = || unknown_ending(&path, endings).at(span);
     let format = named.ok_or_else(unknown)?;
@@ -137,8 +143,11 @@ fn save(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let caption: String = executor.optional(caption, "caption")?.unwrap_or_default();
     let marked = executor.optional(marked, "save")?.unwrap_or(BitBoard::EMPTY);
     let this_game = executor.state.present_game();
-    let holds =
-        if matches!(format, Format::Fen | Format::Epd) { Saved::Position } else { this_game };
+    let holds = if matches!(format, Format::Fen | Format::Epd | Format::Popeye) {
+        Saved::Position
+    } else {
+        this_game
+    };
     let to = &destination(executor, &path, format, mode, &[holds, this_game]);
     let state = &*executor.state;
     let game = state.editor.game();
@@ -146,6 +155,7 @@ fn save(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
         Format::Pgn => ops::save_game(game, to),
         Format::Fen => ops::save_text(&(state.position().fen() + "\n"), to),
         Format::Epd => ops::save_text(&(epd::write(state.position(), game) + "\n"), to),
+        Format::Popeye => ops::save_text(&ops::popeye_input(game)?, to),
         Format::Svg => ops::save_text(
             &state.diagram().marking(marked).svg(&game.tags().headline(), &caption),
             to,
