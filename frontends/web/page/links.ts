@@ -16,7 +16,8 @@ export async function offerLink(session: Session, run: (text: string, isScript: 
   const dialog = byId("offer") as HTMLDialogElement;
   byId("offer-title").textContent =
     script !== null ? "This link carries a script" : text ? "This link carries a position" : "This link's position cannot be read";
-  byId("offer-warning").hidden = script === null;
+  byId("offer-warning").textContent =
+    script !== null ? "A script can change the board and the files that you keep here, so read it first." : text ? "It takes the place of your game, which undo brings back." : "";
   byId("offer-text").replaceChildren(element("pre", {}, text ?? fen ?? ""));
   if (script === null && svg) byId("offer-text").prepend(element("img", { alt: "", src: `data:image/svg+xml,${encodeURIComponent(svg)}` }));
   byId("accept").textContent = script === null ? "Put it on the board" : "Run it";

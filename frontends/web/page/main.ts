@@ -36,16 +36,22 @@ let pending = 0;
 const session = new Session({ shapes, show, progress, settle });
 const transcript = new Transcript({
   run: (line) => void run(line),
-  choose: (line) => void run(line, { isFollowing: false }).then(() => transcript.focusTable()),
+  // What is said of unsaved edits must be seen.
+  choose: (line) => void run(line, { isFollowing: byId("label").textContent.includes("[unsaved]") }).then(() => transcript.focusTable()),
   fileLinks: (name) => files.links(name, session.files),
 });
 const study = new Study({
-  run: (line) => void run(line, { keepsPanel: true }).then(() => study.takeBack()),
+  run: (line) => void run(line, { keepsPanel: true }),
   press,
   goTo: (number) => void session.change("goTo", [number], act),
   leave: () => prompt.editor.area.focus(),
 });
-const prompt = new Prompt(session, { run: (line) => void run(line), press, remember: (history) => void keep({ history }) });
+const prompt = new Prompt(session, {
+  run: (line) => void run(line),
+  press,
+  remember: (kept) => void keep(kept),
+  addGames: (text) => void addFiles([{ name: "pasted.pgn", blob: new Blob([text]) }]),
+});
 const script = new Editor(byId("script"), session, true, listFaults);
 
 function complain(report: string, kind: "error" | "warning" = "error"): void {
@@ -101,9 +107,15 @@ async function settle({ scene, snapshot, changed, removed }: Outcome): Promise<v
   study.show(scene);
   transcript.follow(scene.keys);
   byId("label").textContent = scene.prompt;
-  files.list(session.files, { use: (name) => void useFile(name), remove: removeFile });
+  prompt.editor.area.ariaLabel = `Prompt, ${scene.prompt.replace(">", "")}`;
+  if (changed.length + removed.length > 0 || !document.body.classList.contains("ready")) {
+    files.list(session.files, { use: (name) => void useFile(name), remove: removeFile });
+  }
+  // The control that had the keys may have gone.
+  const focused = document.activeElement;
+  if (!isTouched.matches && (focused === document.body || focused?.closest("[hidden]"))) prompt.editor.area.focus();
   transcript.scroll();
-  await keep(hasActed ? { snapshot, transcript: transcript.kept } : {}, changed, removed);
+  await keep(hasActed ? { snapshot, transcript: transcript.kept, wasDrilling: isDrilling } : {}, changed, removed);
 }
 
 function press(key: Key): void {
@@ -156,7 +168,17 @@ async function addFiles(added: StoredFile[]): Promise<void> {
   const names = outcome?.changed.map(({ name }) => name) ?? [];
   if (names.length === 0) return;
   transcript.add([{ kind: "note", text: `Added ${names.length > 5 ? `${names.length} files` : names.join(", ")}.` }]);
-  await busily(() => use(names));
+  await busily(async () => {
+    if (!(await use(names)) && !names.some(namesScript)) complain(noUseFor(names[0]), "warning");
+  });
+}
+
+function namesScript(name: string): boolean {
+  return /\.tura$/i.test(name);
+}
+
+function noUseFor(name: string): string {
+  return `warning: by its name, ${name} holds no games, problems, script, book or tablebase that tura reads\n  = help: if it is PGN, say \`open\` and its name`;
 }
 
 /** Gives whether there was a use for any. */
@@ -164,15 +186,16 @@ async function use(names: string[]): Promise<boolean> {
   const line = await session.ask("lineForFiles", [names]);
   if (line === undefined) return false;
   if (isDrilling) await run("quit");
+  const before = study.scene?.keys.at(1);
   await run(line);
   const bytes = names.reduce((sum, name) => sum + (session.files.get(name)?.blob.size ?? 0), 0);
-  if (line.startsWith("open") && bytes <= LISTED_BYTES && !transcript.hasFailed) await run("list");
+  if (bytes <= LISTED_BYTES && study.scene?.keys.at(1) !== before) await run("list");
   return true;
 }
 
 async function useFile(name: string): Promise<void> {
   if (await use([name])) return;
-  if (!/\.tura$/i.test(name)) return complain(`error: ${name} is no file of games, script, book or table`);
+  if (!namesScript(name)) return complain(noUseFor(name), "warning");
   if (script.text.trim() !== "" && !confirm(`Put ${name} in place of the script?`)) return;
   script.text = (await session.files.get(name)?.blob.text()) ?? "";
   openPanel("script");
@@ -196,7 +219,6 @@ function listFaults({ faults }: Reading): void {
   };
   byId("faults").replaceChildren(...faults.map(item));
   byId("verdict").textContent = script.text.trim() === "" ? "" : ["No faults.", "1 fault."][faults.length] ?? `${faults.length} faults.`;
-  void keep({ script: script.text });
 }
 
 function openPanel(name: string): void {
@@ -257,7 +279,10 @@ function listen(): void {
   byId("link").onclick = () => void share("fen", study.scene?.fen ?? "");
   byId("link-script").onclick = () => void share("script", script.text);
   byId("run-script").onclick = () => void run(script.text, { isScript: true });
-  script.area.addEventListener("input", () => (hasActed = true));
+  script.area.addEventListener("input", () => {
+    hasActed = true;
+    void keep({ script: script.text });
+  });
   script.area.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && byId("run-script").click());
   byId("afresh").onclick = () => {
     if (!confirm("Forget the board, the names and the transcript? The files stay.")) return;
@@ -283,8 +308,13 @@ async function start(): Promise<void> {
   const [kept] = await loading;
   prompt.history = kept.history ?? [];
   script.text = kept.script ?? "";
+  prompt.editor.text ||= kept.line ?? "";
   openPanel(isCramped.matches ? "" : (kept.panel ?? "tour"));
   transcript.restore(kept.transcript ?? []);
+  if (kept.wasDrilling) {
+    transcript.begin("", [], true);
+    transcript.add([{ kind: "warning", report: "The drill ended when the page was closed. Moves now go into the game.", retry: null, place: null }]);
+  }
   if (!isTouched.matches) prompt.editor.area.focus();
   await ready;
   document.body.classList.add("ready");

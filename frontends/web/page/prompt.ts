@@ -2,13 +2,17 @@
 import type { Key } from "../protocol.ts";
 import { Editor } from "./editor.ts";
 import type { Session } from "./session.ts";
+import type { Kept } from "./store.ts";
 
 const MOST_HISTORY = 1000;
+/** A longer paste is a file of games. */
+const LONGEST_PASTE = 50_000;
 
 interface Actions {
   run: (line: string) => void;
   press: (key: Key) => void;
-  remember: (history: string[]) => void;
+  remember: (kept: Pick<Kept, "history" | "line">) => void;
+  addGames: (text: string) => void;
 }
 
 export class Prompt {
@@ -21,7 +25,16 @@ export class Prompt {
   constructor(private session: Session, private actions: Actions) {
     this.editor = new Editor(byId("prompt"), session, false, ({ hint }) => (byId("hint").textContent = hint));
     this.editor.area.addEventListener("keydown", (event) => this.onKey(event));
-    this.editor.area.addEventListener("input", () => (this.recall = undefined));
+    this.editor.area.addEventListener("input", () => {
+      this.recall = undefined;
+      actions.remember({ line: this.editor.text });
+    });
+    this.editor.area.onpaste = (event) => {
+      const text = event.clipboardData?.getData("text") ?? "";
+      if (text.length <= LONGEST_PASTE) return;
+      event.preventDefault();
+      actions.addGames(text);
+    };
     byId("prompt").onsubmit = (event) => {
       event.preventDefault();
       this.submit();
@@ -32,7 +45,7 @@ export class Prompt {
   add(line: string): void {
     if (line.trim() === "" || line === this.history.at(-1)) return;
     this.history = [...this.history, line].slice(-MOST_HISTORY);
-    this.actions.remember(this.history);
+    this.actions.remember({ history: this.history });
   }
 
   private submit(): void {
@@ -45,6 +58,7 @@ export class Prompt {
     this.recall = undefined;
     this.editor.text = "";
     byId("hint").textContent = "";
+    this.actions.remember({ line: "" });
   }
 
   /** A line leaves the prompt at once, since more may be typed before the worker can say whether it goes on. */

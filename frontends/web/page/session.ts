@@ -12,7 +12,6 @@ export interface Watcher {
   show(shown: Shown[]): void;
   /** `undefined` once there is no work that can be stopped. */
   progress(progress?: { words?: string; share?: number }): void;
-  /** The files that have changed are known to have come from tura, or not. */
   settle(outcome: Outcome): Promise<void>;
 }
 
@@ -24,8 +23,6 @@ export class Session {
   private worker?: Worker;
   private queue: Promise<unknown> = Promise.resolve();
   private running?: { permit: string; abandon: (cause: Error) => void };
-  /** How often Stop has been pressed. What waited behind the stopped work is dropped too. */
-  private stops = 0;
 
   constructor(private watcher: Watcher) {}
 
@@ -47,11 +44,9 @@ export class Session {
     });
   }
 
-  /** `begin` is called when its turn comes. Gives nothing if the work has been dropped. */
+  /** `begin` is called when its turn comes. Gives nothing if the worker had to be replaced. */
   change<Name extends Changing>(method: Name, values: Parameters<Calls[Name]>, begin?: () => void): Promise<Outcome | undefined> {
-    const stops = this.stops;
     return this.inTurn(async () => {
-      if (stops !== this.stops) return undefined;
       begin?.();
       try {
         const outcome = (await this.call(method, values, true)) as Outcome;
@@ -83,7 +78,6 @@ export class Session {
   stop(): boolean {
     const running = this.running;
     if (!running) return false;
-    this.stops++;
     URL.revokeObjectURL(running.permit);
     setTimeout(() => running.abandon(new Stopped()), PATIENCE);
     return true;

@@ -7,6 +7,9 @@ export interface Kept {
   transcript?: Entry[];
   history?: string[];
   script?: string;
+  /** What was being typed at the prompt. */
+  line?: string;
+  wasDrilling?: boolean;
   panel?: string;
 }
 

@@ -6,6 +6,7 @@ const KEYS: Record<string, Key | undefined> = {
   ArrowLeft: "Left", ArrowRight: "Right", ArrowUp: "Up", ArrowDown: "Down", Home: "Home", End: "End",
   ...Object.fromEntries([..."fhnp "].map((letter) => [letter, { Letter: letter }])),
 };
+const MEN = [..."KQRBNPkqrbnp"];
 const ROLES: Record<string, string> = { k: "king", q: "queen", r: "rook", b: "bishop", n: "knight", p: "pawn" };
 
 interface Actions {
@@ -51,7 +52,7 @@ export class Study {
     byId("study").addEventListener("pointerdown", () => this.putOut(), { capture: true });
     byId("board").addEventListener("pointerup", (event) => this.paint(event));
     byId("set-up").onclick = () => this.takeBrush(this.brush ? undefined : "K");
-    byId("men").append(...[..."KQRBNPkqrbnp"].map((man) => {
+    byId("men").append(...MEN.map((man) => {
       const picture = shape("svg", { viewBox: "0 0 100 100" });
       picture.append(shape("use", { href: `#piece-${man}` }));
       return button(picture, () => this.takeBrush(man), { value: man, ariaLabel: nameOf(man) });
@@ -78,13 +79,8 @@ export class Study {
       byId("movetext").innerHTML = scene.moves;
       this.moves = [...byId("movetext").querySelectorAll<HTMLElement>("a[data-set]")];
     }
+    byId("new-game").hidden = this.moves.length === 0;
     this.markMove();
-  }
-
-  /** For a move that was dropped, since work before it was stopped. */
-  takeBack(): void {
-    this.tried = "";
-    this.draw();
   }
 
   light(squares: [string, number | undefined][]): void {
@@ -128,8 +124,8 @@ export class Study {
       if (count !== undefined) byId("drawn").append(shape("text", { x: x + 50, y: y + 60, class: "count" }, String(count)));
     }
     this.hand.mark();
-    const spoken = [...standing].filter(([, man]) => man !== ".").map(([square, man]) => `${nameOf(man)} ${square}`);
-    byId("board").ariaLabel = spoken.sort().reverse().join(", ") || "An empty board";
+    const squaresOf = (man: string): string => [...standing].flatMap(([square, own]) => (own === man ? [square] : [])).sort().join(" ");
+    byId("board").ariaLabel = MEN.filter(squaresOf).map((man) => `${nameOf(man)} ${squaresOf(man)}`).join(", ") || "An empty board";
   }
 
   private takeBrush(brush?: string): void {

@@ -8,7 +8,8 @@ const SHOWN_ROWS = 12;
 const SPARE_ROWS = 12;
 /** In letters. */
 const WIDEST = 44;
-const NARROWEST = 13;
+const READABLE = 15;
+const NARROWEST = 11;
 const BAR_WIDTH = 9;
 
 const collator = new Intl.Collator(undefined, { numeric: true });
@@ -57,7 +58,7 @@ export class Table {
     this.widths = columns.map(widthOf);
     const headings = columns.map((column) => {
       const heading = element("th", { scope: "col", className: column.numbers && column.full === null ? "number" : "" });
-      heading.append(button(column.name, () => this.sort(column, heading), { title: `Sort by ${column.name}` }));
+      heading.append(button(column.name, () => this.sort(column, heading), { title: `Sort by ${column.name}`, tabIndex: -1 }));
       return heading;
     });
     this.table.append(element("thead", {}, element("tr", { ariaRowIndex: "1" }, ...headings)), this.body);
@@ -73,16 +74,22 @@ export class Table {
     this.draw(true);
   }
 
-  /** Cuts the widest columns of text, so that the table need not scroll sideways. The room is in letters. */
+  /**
+   * Cuts the widest columns of text, so that the table need not scroll sideways. A list of matches first loses its
+   * events and dates, as on a terminal. The room is in letters.
+   */
   fit(room: number): void {
-    const cutTo = (most: number): number[] =>
-      this.widths.map((width, index) => (this.grid.columns[index].numbers ? width : Math.min(width, most)));
+    const { columns } = this.grid;
     const sum = (widths: number[]): number => widths.reduce((all, width) => all + width);
+    const cutTo = (most: number, isNarrow: boolean): number[] =>
+      this.widths.map((width, index) => (isNarrow && [3, 4].includes(index) ? 0 : columns[index].numbers ? width : Math.min(width, most)));
+    const isNarrow = columns[0].name === "#" && sum(cutTo(READABLE, false)) > room;
     let most = Math.max(...this.widths);
-    while (most > NARROWEST && sum(cutTo(most)) > room) most--;
-    const widths = cutTo(most);
+    while (most > NARROWEST && sum(cutTo(most, isNarrow)) > room) most--;
+    const widths = cutTo(most, isNarrow);
     this.table.querySelectorAll("th").forEach((heading, index) => (heading.style.width = `${widths[index]}ch`));
     this.table.style.width = `${sum(widths)}ch`;
+    this.table.classList.toggle("narrow", isNarrow);
   }
 
   /** Its rows can be chosen while its key is among these. */
@@ -145,7 +152,14 @@ export class Table {
   }
 
   private onKey(event: KeyboardEvent): void {
-    if (event.target !== this.table) return;
+    const headings = [...this.table.querySelectorAll("button")];
+    const sideways = ["ArrowLeft", "", "ArrowRight"].indexOf(event.key) - 1;
+    if (Math.abs(sideways) === 1) {
+      event.preventDefault();
+      return (headings[headings.indexOf(event.target as HTMLButtonElement) + sideways] ?? this.table).focus();
+    }
+    if (event.target !== this.table && event.key !== "ArrowDown") return;
+    this.table.focus({ preventScroll: true });
     const place = this.order.indexOf(this.current ?? -1);
     const places: Record<string, number | undefined> = {
       ArrowDown: place + 1, ArrowUp: place - 1, PageDown: place + SHOWN_ROWS, PageUp: place - SHOWN_ROWS, Home: 0, End: Infinity,

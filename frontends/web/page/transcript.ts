@@ -79,10 +79,6 @@ export class Transcript {
     return this.entries.slice(-KEPT_ENTRIES).map(({ entry }) => ({ ...entry, outputs: entry.outputs.slice(-KEPT_OUTPUTS) }));
   }
 
-  get hasFailed(): boolean {
-    return this.entries.at(-1)?.entry.outputs.some(({ kind }) => kind === "error") ?? false;
-  }
-
   clear(): void {
     for (const { section } of this.entries.splice(0)) section.remove();
   }

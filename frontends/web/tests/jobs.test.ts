@@ -221,6 +221,25 @@ for (const name of ["chromium", "firefox"] as const) {
       assert.match(await visitor.enter("load two.pgn 2; print who, note"), /B solid$/);
     });
 
+    test("what was put aside, half typed or waiting is not lost", async () => {
+      await visitor.enter("e4 {precious} e5");
+      await visitor.enter("open classics.pgn; game 2");
+      await visitor.send("perft 12");
+      await visitor.page.waitForSelector("#stop", { visible: true });
+      await visitor.add(fileWith("late.pgn", "1. d4 *"));
+      await visitor.page.click('[aria-controls="script"]');
+      await visitor.page.type("#script textarea", "print 7");
+      await visitor.page.click("#stop");
+      await visitor.sees(".entry:last-child", "1 match in 1 game");
+      await visitor.enter("goto 0; drill white");
+      await visitor.type("undo; ");
+      await visitor.sees("#prompt .KnownName", "undo");
+      await visitor.reload();
+      await visitor.sees(".entry:last-child", "The drill ended");
+      await visitor.sees("#script pre", "print 7");
+      assert.match(await visitor.enter("pgn"), /precious/);
+    });
+
     test("a link does nothing until it is accepted", async () => {
       await visitor.enter("e4");
       await visitor.page.click("#link");

@@ -8,6 +8,8 @@ const GLANCE = 100;
 const MOST_OUTPUTS = 10_000;
 const MOST_CHARACTERS = 100_000_000;
 const LAST_OUTPUTS = 20;
+/** A table or a board takes as long to lay out. */
+const LINES_A_FIGURE = 200;
 
 let shell: tura.Shell;
 let canReadBlobs = false;
@@ -16,9 +18,18 @@ let panic: string | undefined;
 let known = new Map<string, number>();
 let work = newWork();
 
-function newWork(permit?: string): {
-  permit?: string; lastGlance: number; waiting: string[]; outputs: number; characters: number; last: string[]; dropped: number;
-} {
+interface Work {
+  permit?: string;
+  lastGlance: number;
+  /** What is yet to be posted, as JSON. */
+  waiting: string[];
+  outputs: number;
+  characters: number;
+  last: string[];
+  dropped: number;
+}
+
+function newWork(permit?: string): Work {
   return { permit, lastGlance: Date.now(), waiting: [], outputs: 0, characters: 0, last: [], dropped: 0 };
 }
 
@@ -47,7 +58,7 @@ function flush(): void {
 
 function finishShowing(): void {
   if (work.dropped > 0) {
-    const text = `${work.dropped} more lines are left out here. A table holds more, and save writes any number.`;
+    const text = `${work.dropped} more lines or tables are left out here. A table holds more, and save writes any number.`;
     work.waiting.push(JSON.stringify({ kind: "note", text }));
   }
   work.waiting.push(...work.last);
@@ -58,7 +69,8 @@ function finishShowing(): void {
 Object.assign(self, {
   turaHost: {
     show(json: string): void {
-      const hasRoom = ++work.outputs <= MOST_OUTPUTS && work.characters <= MOST_CHARACTERS;
+      work.outputs += /^\{"kind":"(table|board)"/.test(json) ? LINES_A_FIGURE : 1;
+      const hasRoom = work.outputs <= MOST_OUTPUTS && work.characters <= MOST_CHARACTERS;
       work.characters += json.length;
       (hasRoom ? work.waiting : work.last).push(json);
       if (work.last.length > LAST_OUTPUTS && work.last.shift()) work.dropped++;

@@ -22,7 +22,7 @@ pub struct Origin {
     pub number: usize,
     /// A pipe has none.
     pub stamp: Option<Stamp>,
-    pub(in crate::ops) options: ReadOptions,
+    pub options: ReadOptions,
     pub(in crate::ops) offset: u64,
     pub(in crate::ops) text: TextPrint,
     pub(in crate::ops) format: FileFormat,

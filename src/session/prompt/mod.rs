@@ -11,6 +11,7 @@
 //! assert_eq!(prompt.scene().prompt, "1... black> ");
 //! ```
 
+mod kept_game;
 mod scene;
 mod shown;
 mod snapshot;
@@ -37,6 +38,7 @@ use crate::Progress;
 use crate::error::{ErrorKind, Result};
 use crate::host::with_deep_stack;
 use crate::source::Source;
+use kept_game::KeptGame;
 use scene::Listed;
 use shown::Window;
 
@@ -49,13 +51,23 @@ pub struct Prompt {
     /// Whether the moves to come are.
     is_hidden: bool,
     listed: Option<Listed>,
+    /// Games that were replaced unsaved, by the editor's numbers for them.
+    put_aside: Vec<(usize, KeptGame)>,
 }
 
 impl Prompt {
     /// The session's [`Interrupt`](crate::Interrupt) stops its work.
     pub fn new(session: Session) -> Self {
         let (progress, viewer) = Default::default();
-        Self { session, progress, drill: None, viewer, is_hidden: false, listed: None }
+        Self {
+            session,
+            progress,
+            drill: None,
+            viewer,
+            is_hidden: false,
+            listed: None,
+            put_aside: Vec::new(),
+        }
     }
 
     /// Has this handle follow long work.
@@ -92,12 +104,14 @@ impl Prompt {
             return;
         }
         let (script, out) = (&Script::inline(Source::new("input", "")), &mut Vec::new());
-        let viewer = std::mem::take(&mut self.viewer);
+        let (viewer, before) =
+            (std::mem::take(&mut self.viewer), KeptGame::at_risk(&self.session.state));
         self.viewer = with_deep_stack(|| {
             after_key(&mut self.session.executor(script, out), key, &mut self.is_hidden, viewer)
         });
         self.session.state.record_place();
         self.session.state.commit();
+        self.note_put_aside(before);
     }
 
     fn work(
@@ -111,7 +125,7 @@ impl Prompt {
         let interrupt = &self.session.timed_interrupt();
         let state = &mut self.session.state;
         let (game, home) = (state.editor.game_number(), state.editor.home().cloned());
-        let checkpoint = state.checkpoint();
+        let (before, checkpoint) = (KeptGame::at_risk(state), state.checkpoint());
         let outcome = with_deep_stack(|| {
             let mut executor = Executor::new(state, interrupt, script, &mut window);
             executor.is_provisional = true;
@@ -138,6 +152,7 @@ impl Prompt {
             None => {}
         }
         self.session.interrupt.clear();
+        self.note_put_aside(before);
         !is_stopped
     }
 }

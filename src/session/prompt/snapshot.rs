@@ -6,18 +6,16 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::kept_game::KeptGame;
 use super::shown::Window;
 use super::{Fault, Prompt, Shown};
 use crate::chess::{Color, Game, Letters, Tags};
-use crate::error::Result;
-use crate::ops::{Digest, Variations};
+use crate::error::{ErrorKind, Result};
+use crate::ops::Variations;
 use crate::session::run::Executor;
-use crate::session::state::Saved;
-use crate::session::state::home::Place;
 use crate::session::state::open_games::ShownMatch;
 use crate::session::{Script, Settings, State};
 use crate::source::Source;
-use crate::store::Stamp;
 use crate::syntax::ast::Phrase;
 use crate::syntax::{Rule, text_literal};
 
@@ -30,20 +28,11 @@ pub struct Snapshot {
     searches: Vec<Vec<String>>,
     names: Vec<String>,
     settings: Vec<String>,
-    home: Option<Home>,
-    game: String,
-    place: Vec<String>,
+    #[serde(flatten)]
+    game: KeptGame,
+    put_aside: Vec<KeptGame>,
     shown_match: Option<usize>,
     is_at_matches: bool,
-}
-
-/// The file that the game belongs to.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-struct Home {
-    path: String,
-    number: usize,
-    edition: String,
-    is_edited: bool,
 }
 
 impl Snapshot {
@@ -55,20 +44,17 @@ impl Snapshot {
 }
 
 impl Prompt {
-    /// A drill and what `undo` knows are no part of it.
+    /// A drill is no part of it, and of what `undo` knows only the latest games that were put aside unsaved.
     pub fn snapshot(&self) -> Snapshot {
         let state = &self.session.state;
         let steps = state.open_games.iter().flat_map(|open| &open.steps);
-        // It takes a tag to begin a game.
-        let untag = if state.game().tags().pairs.is_empty() { "\ntag Event \"\"" } else { "" };
         let flip = (state.settings.orientation == Color::Black).then(|| "flip".into());
         Snapshot {
             searches: steps.map(|step| step.to_vec()).collect(),
             names: state.names.statements(),
             settings: settings(&state.settings).into_iter().chain(flip).collect(),
-            home: home(state),
-            game: state.game().pgn_statement(state.settings.notation.letters) + untag,
-            place: state.way_to_place().into(),
+            game: KeptGame::of(state),
+            put_aside: self.put_aside.iter().map(|(_, game)| game.clone()).collect(),
             shown_match: state.shown_match().map(|shown| shown.number),
             is_at_matches: state.is_at_matches(),
         }
@@ -94,7 +80,12 @@ impl Prompt {
             afresh(&mut self.session.state);
             if let Err(error) = outcome {
                 self.session.state.open_games = None;
-                show(Shown::Error(Fault::error(&error.with_context("no games are open"))));
+                show(match error.kind() {
+                    ErrorKind::Interrupted => {
+                        Shown::Note { text: "Stopped. No games are open.".into() }
+                    }
+                    _ => Shown::Error(Fault::error(&error.with_context("no games are open"))),
+                });
                 break;
             }
         }
@@ -111,15 +102,8 @@ impl Prompt {
         (self.session.state.settings.notation, self.session.state.settings.seed) = (notation, seed);
         // A name might hide a command.
         let names = take(&mut self.session.state.names);
-        let home = snapshot.home.as_ref().filter(|home| self.load(home));
-        if home.is_none_or(|home| home.is_edited) {
-            let loaded = self.session.state.present_game();
-            replay(self, std::slice::from_ref(&snapshot.game));
-            home.inspect(|_| self.session.state.inherit_files(loaded));
-        }
-        replay(self, &snapshot.place);
+        self.restore_games(snapshot.put_aside.iter().chain([&snapshot.game]), &mut show);
         let state = &mut self.session.state;
-        state.editor.forget_history();
         (state.names, state.latest_table) = (names, None);
         let board = state.editor.board_state();
         if let Some(open) = &mut state.open_games {
@@ -128,13 +112,7 @@ impl Prompt {
         }
     }
 
-    /// Whether the game's file is as it was, and the game has been read from it.
-    fn load(&mut self, Home { path, number, edition, .. }: &Home) -> bool {
-        Stamp::edition(path.as_ref()).as_ref() == Some(edition)
-            && self.replay(&format!("load {} {number}", text_literal(path))).is_ok()
-    }
-
-    fn replay(&mut self, program: &str) -> Result<()> {
+    pub(super) fn replay(&mut self, program: &str) -> Result<()> {
         let script = &Script::inline(Source::new("session", program));
         self.session.execute(script, &mut Window { show: drop, progress: &self.progress }).map(drop)
     }
@@ -159,19 +137,6 @@ fn settings(settings: &Settings) -> Vec<String> {
 
 fn with_paths(command: &str, paths: &[impl AsRef<Path>]) -> String {
     paths.iter().fold(command.into(), |statement, path| statement + " " + &literal(path.as_ref()))
-}
-
-fn home(state: &State) -> Option<Home> {
-    let place = &state.editor.home()?.place;
-    let (number, edition) = match place {
-        Place::InFile(origin) => (origin.number, origin.stamp?.text()),
-        Place::WholeFile(path, _) => {
-            let known = state.known(path, &[Saved::Game(state.editor.game_number())])?;
-            (1, Stamp::edition(path).filter(|_| Digest::of(path) == Some(known.digest))?)
-        }
-    };
-    let path = place.path().to_string_lossy().into();
-    Some(Home { path, number, edition, is_edited: !state.editor.is_as_at_home() })
 }
 
 /// Runs a command, and if it makes the open games, a filter or the latest search, notes how.

@@ -128,8 +128,27 @@ fn a_restored_game_goes_back_to_its_file_unless_that_has_changed() {
 }
 
 #[test]
+fn undo_brings_back_games_that_were_put_aside_before_a_snapshot() {
+    let old = after(&[
+        "e4 {mine}",
+        "load docs/examples/classics.pgn 2",
+        "load docs/examples/classics.pgn 3",
+        "comment \"edit\"",
+        "clear",
+    ]);
+    let mut new = reloaded(&reloaded(&old));
+    assert!(said(&mut new, "undo; note").ends_with("edit"));
+    assert!(new.scene().prompt.starts_with("[unsaved]"));
+    assert!(said(&mut new, "undo; note").ends_with("mine"));
+    assert!(said(&mut new, "undo").contains("nothing to undo"));
+}
+
+#[test]
 fn a_session_of_format_7_is_restored() {
-    let mut prompt = restored(include_str!("../../../tests/formats/7/session.json"));
+    let mut prompt = restored(
+        &include_str!("../../../tests/formats/7/session.json")
+            .replace("classics", "docs/examples/classics"),
+    );
     assert_eq!(prompt.scene().prompt, "[8 games] 2. white> ");
     assert_eq!(said(&mut prompt, "san; over; count(matches)"), "c5\n2\n1");
 }

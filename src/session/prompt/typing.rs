@@ -106,6 +106,8 @@ impl Prompt {
         let statements = [
             names_with(&holds_games).map(|games| format!("open {}", games.join(" "))),
             names_with(&|path| ending(path) == "bin").map(|books| format!("book {}", books[0])),
+            names_with(&|path| Format::of(path) == Some(Format::Popeye))
+                .map(|problems| format!("load {}", problems[0])),
             (!folders.is_empty()).then(|| format!("tablebase {}", folders.join(" "))),
         ];
         Some(statements.into_iter().flatten().collect::<Vec<_>>().join("; "))
