@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use crate::chess::Game;
 use crate::error::{Error, ErrorKind, Result};
+use crate::host;
 use crate::io::{Format, Input};
 use crate::ops::{GameCounts, OutputRules, OutputWatch};
 use crate::pgn::{
@@ -92,7 +93,7 @@ pub fn load_text(name: &str, text: &str) -> Result<Vec<Loaded>> {
 
 /// Writes games that are PGN already. The file must not be there yet.
 pub fn create_pgn(path: &Path, games: impl Iterator<Item = Result<String>>) -> Result<()> {
-    if path.symlink_metadata().is_ok() {
+    if host::exists(path) || host::read_link(path).is_ok() {
         return Err(Error::new(ErrorKind::Io, format!("{} is there already", path.display())));
     }
     if FileFormat::of_name(path) == Some(FileFormat::Positions) {

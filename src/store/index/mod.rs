@@ -73,7 +73,7 @@ pub enum IndexLookup {
 }
 
 pub fn has_index(games: &Path) -> bool {
-    path_beside(games).is_file()
+    host::is_file(&path_beside(games))
 }
 
 fn path_beside(games: &Path) -> PathBuf {
