@@ -64,9 +64,12 @@ impl HelpProblem {
 
     /// `None` if listing them would cost more than it can save.
     fn list_pictures(&self, solver: &Solver, node: &SearchNode) -> Option<Pictures> {
+        let winner_men = node.position.by_color(self.target.winner).len();
         let steps = match node.left.plies() {
             // A short search is over sooner than its pictures are listed.
             ..6 => return None,
+            // Each man widens the search that the pictures save.
+            6 if winner_men < 8 && self.target.goal == Goal::Mate => 100_000,
             6 => 1_000_000,
             7 => 4_000_000,
             8.. => 16_000_000,
