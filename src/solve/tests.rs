@@ -204,7 +204,7 @@ fn self_play_agrees_with_a_plain_search() {
 #[test]
 fn long_direct_play_agrees_with_a_plain_search() {
     agrees_with_a_plain_search("#5", "k7/8/8/3K4/7p/7P/8/6R1", 40);
-    agrees_on("=5", "k7/8/4K3/8/7p/7P/P7/8");
+    agrees_on("=5", "k7/8/8/2K1P3/8/8/8/8");
 }
 
 #[test]
@@ -224,7 +224,7 @@ fn reflex_play_agrees_with_a_plain_search() {
     agrees_with_a_plain_search("r#1", "3r4/8/8/8/2N5/8/p3Q1PP/k6K", 1000);
     agrees_with_a_plain_search("r#2", "8/8/7q/3n4/k7/1R6/7P/K7", 150);
     agrees_on("r#3", "8/8/7q/3n4/k7/1R6/7P/K7");
-    agrees_with_a_plain_search("r=2", "7k/8/8/8/8/2q5/8/K7", 200);
+    agrees_with_a_plain_search("r=2", "8/1P1p4/3k4/8/8/3q4/8/K7", 400);
 }
 
 #[test]
