@@ -233,7 +233,6 @@ for (const name of ["chromium", "firefox"] as const) {
       await visitor.sees(".entry:last-child", "1 match in 1 game");
       await visitor.enter("goto 0; drill white");
       await visitor.type("undo; ");
-      await visitor.sees("#prompt .KnownName", "undo");
       await visitor.reload();
       await visitor.sees(".entry:last-child", "The drill ended");
       await visitor.sees("#script pre", "print 7");

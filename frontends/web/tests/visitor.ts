@@ -80,6 +80,17 @@ export class Visitor {
   }
 
   async reload(): Promise<void> {
+    // No person reloads within a millisecond of a key. A read waits for the writes before it.
+    await this.page.evaluate(async () => {
+      const [{ name = "" }] = await indexedDB.databases();
+      await new Promise((done) => {
+        const opening = indexedDB.open(name);
+        opening.onsuccess = (): void => {
+          opening.result.transaction("kept").objectStore("kept").count().onsuccess = done;
+          opening.result.close();
+        };
+      });
+    });
     await this.page.reload();
     await this.page.waitForSelector("body.ready");
   }
