@@ -158,7 +158,7 @@ impl App {
 /// On a terminal, `tura games.pgn` opens the prompt. Anywhere else the file is a script.
 fn lone_game_file<'p>(programs: &[ScriptArgument<'p>], cli: &Cli) -> Option<&'p Path> {
     let [ScriptArgument::File(path)] = *programs else { return None };
-    let holds_games = Format::of(path).is_some_and(Format::holds_games) || is_zip(path);
+    let holds_games = Format::of(path).is_some_and(Format::gives_games) || is_zip(path);
     let is_alone = !cli.interactive && !cli.json;
     (holds_games && is_alone && path.is_file() && repl::is_attended()).then_some(path)
 }

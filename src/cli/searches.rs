@@ -85,11 +85,11 @@ impl App {
             let reader = &mut Reader::new(scan.collection.options(), Needs::of(Depth::Tree));
             ops::find(&search, scan, reporter, |reporter, row| {
                 let ((game, node), solution) =
-                    (ops::game_of(&row.hit, reader)?, row.hit.columns.last());
+                    (ops::game_of(&row.hit, reader, reporter)?, row.hit.columns.last());
                 match &mut page {
                     Some(page) => page.add(game, node, solution),
                     None => {
-                        let record = Puzzle::solved(game, node, solution)?.epd() + "\n";
+                        let record = Puzzle::epd(game, node, solution)? + "\n";
                         reporter.write(&undecoded::bytes_of(&record))
                     }
                 }

@@ -3,6 +3,8 @@
 use std::path::Path;
 
 use super::archive::Archive;
+use crate::error::Error;
+use crate::host;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -32,6 +34,8 @@ pub enum Format {
     Script,
     /// Popeye's input.
     Popeye,
+    /// A database or an archive, which is only read.
+    ChessBase,
     /// Polyglot's.
     Book,
     Index,
@@ -39,7 +43,7 @@ pub enum Format {
 
 impl Format {
     /// Each with the endings that name it. The first is the one to write.
-    const ENDINGS: [(Self, &[&str]); 13] = [
+    const ENDINGS: [(Self, &[&str]); 14] = [
         (Self::Pgn, &["pgn"]),
         (Self::Fen, &["fen"]),
         (Self::Epd, &["epd"]),
@@ -51,6 +55,7 @@ impl Format {
         (Self::Svg, &["svg"]),
         (Self::Script, &["tura"]),
         (Self::Popeye, &["inp"]),
+        (Self::ChessBase, &["cbh", "cbv"]),
         (Self::Book, &["bin"]),
         (Self::Index, &["tix"]),
     ];
@@ -73,9 +78,14 @@ impl Format {
         named.map_or("txt", |(_, endings)| endings[0])
     }
 
-    /// Whether tura reads games or positions from it.
+    /// Whether tura writes games or positions in it.
     pub fn holds_games(self) -> bool {
         matches!(self, Self::Pgn | Self::Fen | Self::Epd)
+    }
+
+    /// Whether tura reads games or positions from it.
+    pub fn gives_games(self) -> bool {
+        self.holds_games() || matches!(self, Self::ChessBase | Self::Csv)
     }
 
     pub fn is_page(self) -> bool {
@@ -99,6 +109,19 @@ impl Format {
     pub fn holds_table(self) -> bool {
         self.holds_rows() || self == Self::Parquet
     }
+}
+
+/// The refusal to write games to a file of a kind that is only read.
+pub fn only_read(path: &Path) -> Error {
+    let (name, pgn) =
+        (path.display(), path.with_file_name(unpacked_name(path).with_extension("pgn")));
+    let help = match host::is_file(path) {
+        true => {
+            format!("work on a copy in PGN, which `tura convert {name} -o {}` makes", pgn.display())
+        }
+        false => format!("write {}, which other programs open", pgn.display()),
+    };
+    Error::value(format!("tura only reads games from such a file as {name}")).with_help(help)
 }
 
 /// What follows a name's last dot, in small letters.

@@ -1,6 +1,7 @@
 //! Opening a game file as UTF-8 bytes, whatever it is packed in.
 
-use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
+use std::collections::VecDeque;
+use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -10,9 +11,11 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::memmem;
 
 use super::archive::{Archive, GzipMembers};
+use super::chessbase::{self, Base, Contents, Sister};
 use super::encoding::TextEncoding;
 use super::stream::{CountingReader, Stream};
-use super::zip::{Members, SharedFile};
+use super::zip::{Members, SharedFile, put_in_file};
+use super::{Format, ending};
 use crate::error::{Error, ErrorKind, Result};
 use crate::host::{self, File, Handle};
 use crate::interrupt::Interrupt;
@@ -22,6 +25,9 @@ use crate::words::{counted, quoted};
 /// So much is read and thrown away at a time. A shorter way is not worth a jump.
 const SKIPPED_BYTES: usize = 32 << 10;
 
+/// Enough for the header of a table.
+const FIRST_LINE_BYTES: u64 = 4 << 10;
+
 /// The longest window that `zstd --long` writes on a machine of this kind.
 const ZSTD_WINDOW_LOG: u32 = if usize::BITS < 64 { 30 } else { 31 };
 
@@ -29,10 +35,14 @@ const ZSTD_WINDOW_LOG: u32 = if usize::BITS < 64 { 30 } else { 31 };
 #[derive(Debug, Default)]
 pub struct InputFile {
     pub name: String,
-    /// Its own name within a zip archive.
+    /// Its own name within an archive.
     pub member: Option<String>,
     /// The warning for an archive's members that hold no games.
     pub passed_over: Option<Error>,
+    /// In a table, it names the columns of every row.
+    pub first_line: Vec<u8>,
+    /// If it is ChessBase's. What is read are then the records of its games, which point into this.
+    pub base: Option<Base>,
     consumed: Arc<AtomicU64>,
 }
 
@@ -87,6 +97,8 @@ pub struct Input {
     /// For a file that is its own text: where that begins, after any byte-order mark.
     text_start: Option<u64>,
     members: Option<Members>,
+    /// Those of a ChessBase archive that are still to be read, each with its name as a member.
+    bases: VecDeque<(String, Base)>,
 }
 
 impl Input {
@@ -115,7 +127,35 @@ impl Input {
         encoding: Option<&'static Encoding>,
         interrupt: &Interrupt,
     ) -> Result<Self> {
-        let mut input = Self {
+        let mut input = Self::new(path, encoding, interrupt);
+        let stream = stream.map_err(|cause| input.failure(&cause))?;
+        if let Some(refusal) = chessbase::refusal(path, &input.file.name) {
+            return Err(refusal);
+        }
+        if chessbase::is_headers(path) && matches!(stream, Stream::File(_)) {
+            let base = Base::beside(path)?;
+            input.text_start = Some(chessbase::RECORD_BYTES as u64);
+            input.reader = Box::new(input.counted(base.records()));
+            input.file = Arc::new(input.file_of_base(None, base));
+            return Ok(input);
+        }
+        if let Some(archive) = input.start(stream).map_err(|cause| input.failure(&cause))? {
+            let consumed = &input.file.consumed;
+            input.bases = chessbase::bases_in(&name_of(path), archive, consumed, interrupt)?.into();
+        }
+        if (input.members.is_some() || !input.bases.is_empty()) && !input.next_member()? {
+            let others = input.members.iter().flat_map(|members| &members.others);
+            let name = &input.file.name;
+            let refused = |it: &String| chessbase::refusal(it.as_ref(), &format!("{name}/{it}"));
+            let message = format!("{name} holds no .pgn, .epd, .fen, .cbh, .cbv or .csv file");
+            let first = others.filter_map(refused).next();
+            return Err(first.unwrap_or_else(|| Error::new(ErrorKind::Io, message)));
+        }
+        Ok(input)
+    }
+
+    fn new(path: &Path, encoding: Option<&'static Encoding>, interrupt: &Interrupt) -> Self {
+        Self {
             file: Arc::new(InputFile::named(path, None)),
             path: path.into(),
             encoding,
@@ -126,29 +166,15 @@ impl Input {
             offset: 0,
             text_start: None,
             members: None,
-        };
-        stream.and_then(|stream| input.start(stream)).map_err(|cause| input.failure(&cause))?;
-        if input.members.is_some() && !input.next_member()? {
-            let message = format!("{} holds no .pgn, .epd or .fen file", input.file.name);
-            return Err(Error::new(ErrorKind::Io, message));
+            bases: VecDeque::new(),
         }
-        Ok(input)
     }
 
     /// Text that is in memory, under the name of a file.
     pub fn of_bytes(name: &str, bytes: &[u8]) -> Self {
-        Self {
-            file: Arc::new(InputFile { name: name.into(), ..InputFile::default() }),
-            path: PathBuf::new(),
-            encoding: None,
-            interrupt: Interrupt::default(),
-            decoded_from: None,
-            stored_as: TextEncoding::unmarked(None),
-            reader: Box::new(Cursor::new(bytes.to_vec())),
-            offset: 0,
-            text_start: None,
-            members: None,
-        }
+        let mut input = Self::new(name.as_ref(), None, &Interrupt::default());
+        input.begin_text(None, Cursor::new(bytes.to_vec())).expect("memory can be read");
+        input
     }
 
     /// How much text has been read.
@@ -156,10 +182,19 @@ impl Input {
         self.offset
     }
 
-    fn start(&mut self, mut stream: Stream) -> io::Result<()> {
+    /// Gives a ChessBase archive back, since that is no text.
+    fn start(&mut self, mut stream: Stream) -> io::Result<Option<Contents>> {
         let mut head = Vec::new();
         stream.by_ref().take(4).read_to_end(&mut head)?;
         let archive = Archive::of(&self.path, &head);
+        let is_named_so = archive.is_none() && ending(&self.path) == "cbv";
+        if is_named_so || chessbase::is_chessbase_archive(&head) {
+            return Contents::of_file(seekable(&head[..], stream)?).map(Some);
+        }
+        if Format::of(&self.path) == Some(Format::ChessBase) {
+            let cause = "a ChessBase database is read from its own files, or from a .cbv or a .zip";
+            return Err(io::Error::other(cause));
+        }
         let (encoding, mark_length) = Encoding::for_bom(&head).unwrap_or((UTF_8, 0));
         let is_decoded = encoding != UTF_8 || self.encoding.is_some();
         if archive.is_none() && !is_decoded && matches!(stream, Stream::File(_)) {
@@ -167,14 +202,14 @@ impl Input {
         }
         let stored = self.counted(Cursor::new(head).chain(stream));
         match archive {
-            None => self.decode(stored)?,
+            None => self.decode(None, stored)?,
             Some(Archive::Zstandard) => {
                 let mut decoder = zstd::Decoder::new(stored)?;
                 decoder.window_log_max(ZSTD_WINDOW_LOG)?;
-                self.decode(decoder)?;
+                self.decode(None, decoder)?;
             }
-            Some(Archive::Gzip) => self.decode(GzipMembers::new(stored))?,
-            Some(Archive::Bzip2) => self.decode(bzip2::read::MultiBzDecoder::new(stored))?,
+            Some(Archive::Gzip) => self.decode(None, GzipMembers::new(stored))?,
+            Some(Archive::Bzip2) => self.decode(None, bzip2::read::MultiBzDecoder::new(stored))?,
             Some(Archive::Zip) => {
                 let (head, stream) = stored.raw.into_inner();
                 self.members =
@@ -185,14 +220,18 @@ impl Input {
                 return Err(io::Error::other(cause));
             }
         }
-        Ok(())
+        Ok(None)
     }
 
     fn counted<R>(&self, raw: R) -> CountingReader<R> {
         CountingReader { raw, consumed: Arc::clone(&self.file.consumed) }
     }
 
-    fn decode(&mut self, mut unpacked: impl Read + Send + 'static) -> io::Result<()> {
+    fn decode(
+        &mut self,
+        member: Option<String>,
+        mut unpacked: impl Read + Send + 'static,
+    ) -> io::Result<()> {
         let mut head = Vec::new();
         unpacked.by_ref().take(3).read_to_end(&mut head)?;
         // After a mark, UTF-8 is passed through as it is, since the bytes may belie the mark.
@@ -200,8 +239,37 @@ impl Input {
         self.stored_as = TextEncoding::of_head(&head, self.encoding);
         let mut decoder = DecodeReaderBytesBuilder::new();
         decoder.encoding(self.decoded_from).strip_bom(true).utf8_passthru(true);
-        self.reader = Box::new(BufReader::new(decoder.build(Cursor::new(head).chain(unpacked))));
+        self.begin_text(member, BufReader::new(decoder.build(Cursor::new(head).chain(unpacked))))
+    }
+
+    fn begin_text(
+        &mut self,
+        member: Option<String>,
+        mut text: impl BufRead + Send + 'static,
+    ) -> io::Result<()> {
+        let mut first_line = Vec::new();
+        text.by_ref().take(FIRST_LINE_BYTES).read_until(b'\n', &mut first_line)?;
+        self.reader = Box::new(Cursor::new(first_line.clone()).chain(text));
+        self.file = Arc::new(InputFile { first_line, ..self.file_of(member) });
         Ok(())
+    }
+
+    fn file_of(&self, member: Option<String>) -> InputFile {
+        let others = self.members.as_ref().map_or(&[][..], |members| &members.others);
+        let passed_over = others.first().map(|first| {
+            let (archive, others) = (name_of(&self.path), counted(others.len(), "other member"));
+            Error::value(format!(
+                "{archive} has {others}, such as {}, which tura passes over",
+                quoted(first)
+            ))
+        });
+        let consumed = Arc::clone(&self.file.consumed);
+        InputFile { passed_over, consumed, ..InputFile::named(&self.path, member) }
+    }
+
+    fn file_of_base(&self, member: Option<String>, mut base: Base) -> InputFile {
+        base.encoding = self.encoding;
+        InputFile { base: Some(base), ..self.file_of(member) }
     }
 
     fn failure(&self, cause: &io::Error) -> Error {
@@ -213,28 +281,44 @@ impl Input {
             .with_help("the archive ends too soon: was its download cut short?")
     }
 
-    /// Goes on to the next game file of a zip archive, if there is one.
+    /// Goes on to the next game file of an archive, if there is one.
     pub fn next_member(&mut self) -> Result<bool> {
-        let Some(members) = &mut self.members else { return Ok(false) };
-        let archive = name_of(&self.path);
-        let passed_over = members.others.first().map(|first| {
-            let others = counted(members.others.len(), "other member");
-            Error::value(format!(
-                "{archive} has {others}, such as {}, which tura passes over",
-                quoted(first)
-            ))
-        });
-        let Some((name, bytes)) = members.next().map_err(|cause| self.failure(&cause))? else {
+        if let Some((member, base)) = self.bases.pop_front() {
+            self.reader = Box::new(base.records());
+            self.file = Arc::new(self.file_of_base(Some(member), base));
+            return Ok(true);
+        }
+        let next = self.members.as_mut().map_or(Ok(None), Members::next);
+        let Some((member, bytes)) = next.map_err(|cause| self.failure(&cause))? else {
             return Ok(false);
         };
-        let consumed = Arc::clone(&self.file.consumed);
-        self.file = Arc::new(InputFile {
-            passed_over,
-            consumed,
-            ..InputFile::named(&self.path, Some(name))
-        });
-        self.decode(bytes).map_err(|cause| self.failure(&cause))?;
+        if Format::of(&member) == Some(Format::ChessBase) {
+            let contents = put_in_file(bytes).and_then(Contents::of_file);
+            self.bases = self.bases_of(member, contents.map_err(|cause| self.failure(&cause))?)?;
+            return self.next_member();
+        }
+        // Named now, for the sake of a failure.
+        self.file = Arc::new(self.file_of(Some(member.clone())));
+        self.decode(Some(member), bytes).map_err(|cause| self.failure(&cause))?;
         Ok(true)
+    }
+
+    /// Those that a member of a zip archive is, or holds.
+    fn bases_of(&self, member: String, contents: Contents) -> Result<VecDeque<(String, Base)>> {
+        let name = format!("{}/{member}", name_of(&self.path));
+        let (Some(members), true) = (&self.members, chessbase::is_headers(member.as_ref())) else {
+            let bases = chessbase::bases_in(&name, contents, &Arc::default(), &self.interrupt)?;
+            return Ok(bases
+                .into_iter()
+                .map(|(own, it)| (format!("{member}/{own}"), it))
+                .collect());
+        };
+        let mut headers = Some(contents);
+        let base = Base::gather(&name, |sister| match sister {
+            Sister::Headers => Ok(headers.take()),
+            _ => members.sister(&member, sister),
+        })?;
+        Ok([(member, base)].into())
     }
 
     /// Appends up to `most` bytes, and fewer only at the end of the file or of a member.
@@ -242,7 +326,7 @@ impl Input {
         buffer.reserve_exact(most);
         let outcome = self.reader.by_ref().take(most as u64).read_to_end(buffer);
         let count = outcome.map_err(|cause| self.failure(&cause))?;
-        if self.offset == 0 && is_binary(buffer) {
+        if self.offset == 0 && self.file.base.is_none() && is_binary(buffer) {
             let message = format!("{} is a binary file, not text", self.file.name);
             return Err(Error::new(ErrorKind::Io, message));
         }
@@ -304,14 +388,10 @@ fn is_binary(start: &[u8]) -> bool {
     sample.iter().filter(|&&byte| byte == 0).count() > count_lines(sample) + 8
 }
 
-/// A zip archive is read from its end, so a pipe's is put in a file first.
+/// An archive is not read in order, so a pipe's is put in a file first.
 fn seekable(head: impl Read, stream: Stream) -> io::Result<File> {
     match stream {
         Stream::File(file) => Ok(file),
-        Stream::Pipe(pipe) => {
-            let mut file = host::anonymous_file()?;
-            io::copy(&mut head.chain(pipe), &mut file)?;
-            Ok(file)
-        }
+        Stream::Pipe(pipe) => put_in_file(head.chain(pipe)),
     }
 }

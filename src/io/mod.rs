@@ -1,6 +1,7 @@
 //! Files as bytes: unpacking, decoding, and saving that loses nothing.
 
 mod archive;
+pub mod chessbase;
 mod drafts;
 mod encoding;
 mod file_names;
@@ -17,7 +18,7 @@ pub use archive::{check_compression, compressing, is_archive, is_zip};
 pub use drafts::discard_drafts;
 pub use encoding::{TextEncoding, USUAL_ENCODINGS, encoding_named, unless_utf8};
 pub use file_names::FileNames;
-pub use format::{Format, ending, is_compressed};
+pub use format::{Format, ending, is_compressed, only_read};
 pub use input::{Input, InputFile, find_among, name_of, undecodable};
 pub use lines::LineReader;
 pub use part_file::PartFile;

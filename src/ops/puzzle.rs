@@ -24,6 +24,13 @@ pub struct Puzzle {
 impl Puzzle {
     /// It is answered by an EPD record's best moves, or else by the good moves that follow.
     pub fn of(game: Game, node: NodeId) -> Self {
+        // A match that leaves the opponent to move in one of Lichess's puzzles asks for all of it.
+        let start = game.puzzle_start().filter(|_| game.ply(node).is_multiple_of(2));
+        Self::at(game, start.unwrap_or(node))
+    }
+
+    /// As [`Self::of`], of this very position.
+    pub fn at(game: Game, node: NodeId) -> Self {
         let (position, best) = (*game.line_to(node).last(), best_moves_given(&game));
         let puzzle =
             Self { answers: game.moves_to_find(node), game, node, position, is_given: false };
@@ -32,17 +39,27 @@ impl Puzzle {
 
     /// With the user's own solution, if there is one.
     pub fn solved(game: Game, node: NodeId, solution: Option<&Value>) -> Result<Self> {
-        let puzzle = Self::of(game, node);
+        let Some(solution) = solution else { return Ok(Self::of(game, node)) };
+        let puzzle = Self::at(game, node);
         match solution {
-            None => Ok(puzzle),
-            Some(Value::Moves(moves))
-                if moves.list.is_empty() || moves.position == puzzle.position =>
-            {
+            Value::Moves(moves) if moves.list.is_empty() || moves.position == puzzle.position => {
                 Ok(puzzle.answered_by(&moves.list))
             }
-            Some(_) => Err(Error::value("the solution must be moves of the matching position")
+            _ => Err(Error::value("the solution must be moves of the matching position")
                 .with_help("`which move: mate`, `keys(#2)` and `best(16)` give such moves")),
         }
+    }
+
+    /// The matching position as an EPD record, with the solution as `bm`.
+    pub fn epd(game: Game, node: NodeId, solution: Option<&Value>) -> Result<String> {
+        let puzzle = match solution {
+            // Nobody is to find the move with which one of Lichess's puzzles is set.
+            None if node != NodeId::ROOT => Self::at(game, node),
+            _ => Self::solved(game, node, solution)?,
+        };
+        let best: Vec<_> =
+            puzzle.solution().iter().map(|&node| puzzle.game.move_to(node)).collect();
+        Ok(epd::write_solved(&puzzle.position, &puzzle.game, &best))
     }
 
     fn answered_by(mut self, moves: &[Move]) -> Self {
@@ -89,11 +106,5 @@ impl Puzzle {
             None => comment.contains(&mv.to().to_string()),
         };
         if own_moves.any(is_named) { String::new() } else { comment }
-    }
-
-    /// With the solution as `bm`.
-    pub fn epd(&self) -> String {
-        let best: Vec<_> = self.solution().iter().map(|&node| self.game.move_to(node)).collect();
-        epd::write_solved(&self.position, &self.game, &best)
     }
 }

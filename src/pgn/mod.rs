@@ -1,9 +1,11 @@
 //! Game files in and out.
 
+mod chessbase;
 pub mod epd;
 mod game;
 mod given;
 mod movetext;
+mod puzzles;
 mod read;
 mod scan;
 mod start;

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::host::{self, Metadata};
+use crate::io::chessbase::sisters_of;
 
 /// Times are since 1970.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,7 +27,19 @@ impl Stamp {
         if about.is_dir() {
             return Err(Error::file("read", path, &std::io::ErrorKind::IsADirectory.into()));
         }
-        Ok(about.is_file().then(|| Self::of(&about)))
+        if !about.is_file() {
+            return Ok(None);
+        }
+        let sisters =
+            sisters_of(path)?.into_iter().filter_map(|sister| host::metadata(sister).ok());
+        Ok(Some(sisters.map(|about| Self::of(&about)).fold(Self::of(&about), Self::with_times_of)))
+    }
+
+    /// The games of a ChessBase database change with any of its files.
+    fn with_times_of(self, sister: Self) -> Self {
+        let changed = sister.identity.unwrap_or_default().1;
+        let identity = self.identity.map(|(file, own)| (file, own.max(changed)));
+        Self { modified: self.modified.max(sister.modified), identity, ..self }
     }
 
     /// One that any later edit is sure to change. `None` for what is no file.

@@ -80,6 +80,11 @@ impl Game {
         self.nodes.len() - 1
     }
 
+    /// In the order in which they were added, from 0 for the root.
+    pub fn nth_node(&self, index: usize) -> Option<NodeId> {
+        (index < self.nodes.len()).then_some(NodeId(index as u32))
+    }
+
     pub fn has_node(&self, id: NodeId) -> bool {
         id.index() < self.nodes.len()
     }

@@ -72,8 +72,10 @@ impl Tags {
             .iter()
             .any(Option::is_some)
             .then(|| sides.map(|name| name.unwrap_or("?")).join(" - "));
-        let rest =
-            ["id", "Event", "Date"].into_iter().filter_map(known).chain(informative(&result));
+        let rest = ["id", "PuzzleId", "Event", "Date"]
+            .into_iter()
+            .filter_map(known)
+            .chain(informative(&result));
         players.as_deref().into_iter().chain(rest).collect::<Vec<_>>().join(", ")
     }
 

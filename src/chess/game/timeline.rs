@@ -66,7 +66,7 @@ impl Timeline {
     /// A legal move that only takes a piece of this role from one square to another. Apart from the
     /// other kinds, the new position can be written straight into its place.
     #[inline(always)]
-    fn play_plain(&mut self, role: Role, from: Square, to: Square) {
+    pub fn play_plain(&mut self, role: Role, from: Square, to: Square) {
         self.positions.push(self.last().after_plain(role, from, to));
         self.moves.push(Move::plain(role, from, to));
     }

@@ -10,17 +10,6 @@ use crate::chess::board::geometry::{forward, has_several, union};
 use crate::chess::{BitBoard, Color, Move, MoveKind, Piece, Position, Rank, Role, Square, Wing};
 
 impl Position {
-    /// Whether a move, perhaps one remembered from another position, is legal here.
-    #[inline(always)]
-    pub fn allows_plain(&self, mv: Move) -> bool {
-        let (from, to) = (mv.from(), mv.target());
-        let Some(role) = mv.plain_role() else { return false };
-        self.pieces(self.turn(), role).has(from)
-            && (self.plain_targets(role, from) - self.us() - self.by_role(Role::King)).has(to)
-            && !self.promotes(role, to)
-            && self.spares_king(from, to)
-    }
-
     /// Whether there is a mate in one. A solver spends most of its time here.
     #[inline(always)]
     pub fn can_mate(&self) -> bool {

@@ -83,6 +83,20 @@ impl Step {
 }
 
 impl Written {
+    /// As an engine names a move.
+    pub fn between(from: Square, to: Square, promotion: Option<Role>) -> Self {
+        let (from_file, from_rank) = (Some(from.file()), Some(from.rank()));
+        Self::Step(Step {
+            piece: None,
+            color: None,
+            from_file,
+            from_rank,
+            capture: false,
+            to,
+            promotion,
+        })
+    }
+
     /// Whether a move just played fits all that is written. `is_capture` is asked only if need be.
     #[inline]
     pub fn fits(&self, mv: Move, mover: Color, is_capture: impl FnOnce() -> bool) -> bool {

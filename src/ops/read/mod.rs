@@ -77,9 +77,13 @@ fn up_to_fault(
 
 /// The game of a match that has its text, as far as any fault, and the match's place in it. The reader must be
 /// one of trees.
-pub fn game_of(hit: &Hit, reader: &mut Reader) -> Result<(Game, NodeId)> {
-    let chunk = Chunk::of_bytes(hit.text.to_vec());
-    let game = reader.only_game(&chunk)?.game;
+pub fn game_of(
+    hit: &Hit,
+    reader: &mut Reader,
+    observer: &mut impl Observer,
+) -> Result<(Game, NodeId)> {
+    let game =
+        reader.found_game(hit.text(), |warning| observer.notice(Notice::Warning(warning)))?;
     let node = matching_node(&game, hit.variation, hit.ply)?;
     Ok((game, node))
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use twox_hash::XxHash3_64;
 
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, Result};
 use crate::ops::write::margins::Margins;
 use crate::pgn::{Chunk, FileFormat, Loaded, ReadOptions, ResolvedGame};
 use crate::store::{Collection, GameNumber, Stamp};
@@ -13,6 +13,13 @@ use crate::store::{Collection, GameNumber, Stamp};
 pub struct Fetched {
     pub loaded: Loaded,
     pub origin: Origin,
+}
+
+impl Fetched {
+    /// The warnings that no search has given, since only a whole game shows what PGN cannot hold.
+    pub fn left_out(&self) -> impl Iterator<Item = Error> {
+        self.loaded.warnings.iter().filter(|_| self.origin.format == FileFormat::ChessBase).cloned()
+    }
 }
 
 #[derive(Clone)]
@@ -73,6 +80,11 @@ impl Origin {
         // Warnings of other kinds are about what the text means, and all of it is kept.
         let passed_over = game.warnings.iter().find(|warning| warning.kind() == ErrorKind::Syntax);
         Self { loss: game.faults.last().or(passed_over).cloned(), ..self }
+    }
+
+    /// Fails if its file is of a kind that is only read.
+    pub(in crate::ops) fn check_is_written(&self) -> Result<()> {
+        if self.format.is_written() { Ok(()) } else { Err(crate::io::only_read(&self.path)) }
     }
 
     /// As `game 3 of a.pgn`.

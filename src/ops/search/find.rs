@@ -9,7 +9,7 @@ use super::rank::{Quota, Rank};
 use crate::chess::{GameResult, Move, Notation, Position};
 use crate::error::Result;
 use crate::ops::Search;
-use crate::pgn::{Header, Location};
+use crate::pgn::{Chunk, Header, Location};
 use crate::query::Value;
 use crate::store::{Address, ChunkResults, GameNumber, Observer, Scan, Selection, Sides};
 use crate::trust::Room;
@@ -36,7 +36,7 @@ pub struct Hit {
     pub columns: Vec<Value>,
     rank: Rank,
     /// The game as it stands in the file, if that was asked for.
-    pub text: Box<[u8]>,
+    pub text: Option<Box<Chunk>>,
 }
 
 /// Hands the matches to `take`: in file order as they are found, or with a ranking at the end.
@@ -134,10 +134,6 @@ impl Row {
 impl Hit {
     fn of(Match { game, origin, line, point, columns, .. }: Match, with_text: bool) -> Self {
         let MatchPoint { variation, ply, sides, rank, .. } = point;
-        let text = match origin.excerpt() {
-            Some(excerpt) if with_text => excerpt.bytes(),
-            _ => &[],
-        };
         Self {
             variation,
             ply,
@@ -149,8 +145,13 @@ impl Hit {
             played: line.move_to(ply),
             columns: std::mem::take(columns),
             rank,
-            text: text.into(),
+            text: origin.excerpt().filter(|_| with_text).map(|it| Box::new(it.to_chunk())),
         }
+    }
+
+    /// The game as it stands in its file, which the search must have been told to keep.
+    pub fn text(&self) -> &Chunk {
+        self.text.as_deref().expect("the search has kept its games")
     }
 
     pub fn header(&self) -> Header<'_> {

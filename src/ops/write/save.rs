@@ -13,7 +13,7 @@ use crate::host;
 use crate::interrupt::Interrupt;
 use crate::io::{self, Format, TextEncoding};
 use crate::pgn::{Chunk, Copier, Depth, Needs, ReadOptions, Reader};
-use crate::store::{Address, Collection};
+use crate::store::{Address, Collection, Notice, Observer};
 use crate::{limits, undecoded};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -103,6 +103,7 @@ pub fn save_copies(
     collection: &Collection,
     games: &[Address],
     to: &Destination,
+    observer: &mut impl Observer,
 ) -> Result<Written> {
     let is_output = |input| host::is_same_file(input, to.path);
     if collection.files().iter().any(|file| is_output(&file.path)) {
@@ -118,7 +119,8 @@ pub fn save_copies(
     let mut copier = if to.is_adding() { Copier::after_unknown_game() } else { Copier::default() };
     to.write("", encoding, |file| {
         collection.fetch_each(games, to.interrupt, |_, game| {
-            to.put(file, &encoding.encode(&copier.copy(&game.bytes)?)?).map(Continue)
+            let copy = copier.copy(game, |warning| observer.notice(Notice::Warning(warning)))?;
+            to.put(file, &encoding.encode(&copy)?).map(Continue)
         })
     })
 }

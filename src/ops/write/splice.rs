@@ -64,6 +64,7 @@ struct Shift {
 impl Splices {
     /// It takes the place of any earlier change to that game.
     pub fn replace(&mut self, origin: &Origin, mut game: Game) -> Result<()> {
+        origin.check_is_written()?;
         if let Some(loss) = &origin.loss {
             let help =
                 "saving it would lose the rest: mend that in an editor, or save to another file";
@@ -72,13 +73,14 @@ impl Splices {
         }
         let [before, after] = origin.margins.as_ref().map_or([""; 2], |it| it.take_out(&mut game));
         let text = match origin.format {
-            FileFormat::Pgn => self.of_file(origin)?.pgn.of(&game)?,
             FileFormat::Positions => record(origin, &game)?,
+            _ => self.of_file(origin)?.pgn.of(&game)?,
         };
         self.add(origin, &[before, &text.replace('\n', origin.line_end), after].concat(), false)
     }
 
     pub fn delete(&mut self, origin: &Origin) -> Result<()> {
+        origin.check_is_written()?;
         let rest = origin.margins.as_ref().map(|margins| margins.detached(origin.line_end));
         self.add(origin, &rest.unwrap_or_default(), true)
     }

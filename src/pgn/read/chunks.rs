@@ -1,7 +1,6 @@
 //! Cutting a stream into pieces of whole games, so that memory stays bounded and cores can share.
 
-use std::cell::Cell;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use encoding_rs::Encoding;
 use memchr::{memmem, memrchr2};
@@ -9,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::split::{EVENT, Extents};
 use crate::error::{Error, ErrorKind, Result};
+use crate::io::chessbase::RECORD_BYTES;
 use crate::io::{Input, InputFile};
 use crate::pgn::game::too_long;
 use crate::pgn::{Excerpt, FileFormat, Location};
@@ -18,6 +18,9 @@ use crate::{limits, undecoded};
 /// Small enough to leave room in a core's cache for the lexicon.
 const CHUNK_BYTES: usize = 96 << 10;
 
+/// How many bytes of text one of ChessBase's records is taken to stand for.
+const BYTES_A_RECORD: usize = 200;
+
 pub struct Chunk {
     pub file: Arc<InputFile>,
     pub format: FileFormat,
@@ -26,7 +29,7 @@ pub struct Chunk {
     pub offset: u64,
     first_line: usize,
     /// The offset last asked about, and its line. Most games are never asked for theirs.
-    counted: Cell<(usize, usize)>,
+    counted: Mutex<(usize, usize)>,
     /// Then the bytes are only the start of one game that is past the limit.
     pub is_oversized: bool,
 }
@@ -60,7 +63,7 @@ impl Chunk {
             bytes,
             offset: location.offset,
             first_line: location.line,
-            counted: Cell::new((0, location.line)),
+            counted: Mutex::new((0, location.line)),
             is_oversized: false,
         }
     }
@@ -68,7 +71,7 @@ impl Chunk {
     /// The game at a place that the input has not passed.
     pub fn read_at(input: &mut Input, location: Location) -> Result<Self> {
         let bytes = input.read_at(location.offset, location.length)?;
-        Ok(Self::at(location, &input.file, FileFormat::of_text(&bytes), bytes))
+        Ok(Self::at(location, &input.file, FileFormat::of_file(&input.file, &bytes)?, bytes))
     }
 
     pub fn of_text(text: &str) -> Self {
@@ -94,18 +97,20 @@ impl Chunk {
         if self.offset == 0 { self.file.passed_over.as_ref() } else { None }
     }
 
+    /// ChessBase's records are counted as lines.
     pub fn line_at(&self, offset: usize) -> usize {
-        let (from, line) = match self.counted.get() {
-            (from, _) if from > offset => (0, self.first_line),
-            counted => counted,
-        };
-        let line = line + count_lines(&self.bytes[from..offset]);
-        self.counted.set((offset, line));
-        line
+        if self.format == FileFormat::ChessBase {
+            return self.first_line + offset / RECORD_BYTES;
+        }
+        let mut counted = self.counted.lock().unwrap_or_else(PoisonError::into_inner);
+        let (from, line) = if counted.0 > offset { (0, self.first_line) } else { *counted };
+        *counted = (offset, line + count_lines(&self.bytes[from..offset]));
+        counted.1
     }
 
     pub fn is_undecodable(&self) -> bool {
-        !self.is_oversized && Encoding::utf8_valid_up_to(&self.bytes) < self.bytes.len()
+        let is_text = !self.is_oversized && self.format != FileFormat::ChessBase;
+        is_text && Encoding::utf8_valid_up_to(&self.bytes) < self.bytes.len()
     }
 
     pub fn oversized(&self) -> Error {
@@ -173,11 +178,8 @@ impl Chunks {
         }
     }
 
-    fn format(&mut self) -> FileFormat {
-        let Self { format, input, pending, .. } = self;
-        *format.get_or_insert_with(|| {
-            FileFormat::of_name(&input.file.name).unwrap_or_else(|| FileFormat::of_text(pending))
-        })
+    fn format(&self) -> FileFormat {
+        self.format.unwrap_or_default()
     }
 
     fn read(&mut self) -> Result<Option<Chunk>> {
@@ -197,10 +199,11 @@ impl Chunks {
         }
     }
 
-    fn last_boundary(&mut self) -> Option<usize> {
+    fn last_boundary(&self) -> Option<usize> {
         match self.format() {
             FileFormat::Pgn => last_game_boundary(&self.pending),
-            FileFormat::Positions => {
+            FileFormat::ChessBase => Some(self.pending.len()),
+            FileFormat::Positions | FileFormat::Puzzles => {
                 // The last byte may be half of a line end.
                 memrchr2(b'\n', b'\r', &self.pending[..self.pending.len() - 1]).map(|end| end + 1)
             }
@@ -208,8 +211,8 @@ impl Chunks {
     }
 
     /// In text that stops at any place.
-    fn end_of_whole_games(&mut self) -> usize {
-        if self.format() == FileFormat::Positions {
+    fn end_of_whole_games(&self) -> usize {
+        if self.format() != FileFormat::Pgn {
             return memrchr2(b'\n', b'\r', &self.pending).map_or(0, |end| end + 1);
         }
         Extents::new(&self.pending, 0)
@@ -222,9 +225,15 @@ impl Chunks {
             self.skip_to_next_event()?;
         }
         // Each try reads twice as much, so a long game is not split again and again.
-        let mut wanted = self.size;
+        let records = (self.size / BYTES_A_RECORD).max(1);
+        let mut wanted =
+            if self.input.file.base.is_some() { records * RECORD_BYTES } else { self.size };
         while matches!(self.state, State::Reading) {
-            let count = match self.input.read_into(&mut self.pending, wanted) {
+            let outcome = self.input.read_into(&mut self.pending, wanted);
+            if self.format.is_none() && !self.pending.is_empty() {
+                self.format = Some(FileFormat::of_file(&self.input.file, &self.pending)?);
+            }
+            let count = match outcome {
                 Err(error) if error.kind() == ErrorKind::Incomplete => {
                     self.state = State::CutShort(error);
                     let cut = self.end_of_whole_games();
@@ -237,7 +246,7 @@ impl Chunks {
             } else if let Some(cut) = self.last_boundary() {
                 return Ok(Some(self.hand_out(cut, false)));
             } else if self.pending.len() > limits::GAME_BYTES {
-                if self.format() == FileFormat::Positions {
+                if self.format() != FileFormat::Pgn {
                     let what =
                         format!("line {} of {} is too long", self.line, self.input.file.name);
                     return Err(Error::size_limit(&what, limits::GAME_BYTES));
@@ -274,7 +283,11 @@ impl Chunks {
         let bytes = std::mem::replace(&mut self.pending, rest);
         let location = Location { offset: self.offset, length: bytes.len(), line: self.line };
         self.offset += bytes.len() as u64;
-        self.line += count_lines(&bytes);
+        self.line += if format == FileFormat::ChessBase {
+            bytes.len() / RECORD_BYTES
+        } else {
+            count_lines(&bytes)
+        };
         Chunk { is_oversized, ..Chunk::at(location, &self.input.file, format, bytes) }
     }
 

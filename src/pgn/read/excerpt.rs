@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
+use crate::pgn::chessbase::Record;
 use crate::pgn::{Chunk, StoredGame};
 use crate::source::Source;
 use crate::words::quoted;
@@ -68,7 +69,10 @@ impl<'c> Excerpt<'c> {
 
     /// Gives an error that has no place of its own the place where this begins.
     pub fn place(self, error: Error) -> Error {
-        error.at((0..0).into()).within(&self.source())
+        match Record::of(self) {
+            Some(record) => record.place(error),
+            None => error.at((0..0).into()).within(&self.source()),
+        }
     }
 
     /// The warning for text that is no game.

@@ -5,16 +5,22 @@ pub(super) mod excerpt;
 pub(super) mod options;
 pub(super) mod split;
 
+use std::sync::Arc;
+
 use memchr::memchr2;
 
+use super::chessbase::{Decoder, Record};
 use super::game::{parse_one_game, too_long};
+use super::puzzles::Layout;
 use super::scan::{self, Scanner};
 use super::{
     Chunk, Depth, Excerpt, FileFormat, GameSource, GameView, Header, Loaded, Needs, ReadOptions,
-    ResolvedGame, TagSource, epd,
+    ResolvedGame, TagSource, epd, puzzles,
 };
 use crate::chess::{ClockEval, Game, GameResult, NodeId, Position, Tags, Timeline};
 use crate::error::{Error, Result};
+use crate::io::InputFile;
+use crate::io::chessbase::RECORD_BYTES;
 use crate::{limits, undecoded};
 use split::{Extents, SegmentKind};
 
@@ -52,11 +58,12 @@ pub enum Segment<'r> {
     Game(FileGame<'r>),
     /// A title or the like.
     Text(Excerpt<'r>),
-    /// Lines of `%` and `;` comments outside any game.
+    /// Lines of `%` and `;` comments outside any game, a table's header, or a record that is no game.
     Remarks,
 }
 
 /// How far into a chunk reading has come.
+#[derive(Clone)]
 pub struct Cursor<'c> {
     chunk: &'c Chunk,
     at: usize,
@@ -85,8 +92,18 @@ impl<'c> Cursor<'c> {
         let end =
             memchr2(b'\n', b'\r', &bytes[start..]).map_or(bytes.len(), |length| start + length);
         let line = self.take(start, end);
-        let is_blank = epd::is_blank(&String::from_utf8_lossy(line.bytes()));
+        let is_blank = match self.chunk.format {
+            FileFormat::Puzzles => puzzles::is_no_row(line.bytes(), &self.chunk.file.first_line),
+            _ => epd::is_blank(&String::from_utf8_lossy(line.bytes())),
+        };
         Some((line, if is_blank { SegmentKind::Remarks } else { SegmentKind::Game }))
+    }
+
+    fn next_record(&mut self) -> Option<(Excerpt<'c>, SegmentKind)> {
+        let end = Some(self.at + RECORD_BYTES).filter(|&end| end <= self.chunk.bytes.len())?;
+        let excerpt = self.take(self.at, end);
+        let is_game = Record::of(excerpt)?.is_game();
+        Some((excerpt, if is_game { SegmentKind::Game } else { SegmentKind::Remarks }))
     }
 
     fn next_extent(&mut self) -> Option<(Excerpt<'c>, SegmentKind)> {
@@ -94,11 +111,14 @@ impl<'c> Cursor<'c> {
         if self.chunk.is_oversized {
             return (self.at == 0).then(|| (self.take(0, bytes.len()), SegmentKind::Game));
         }
-        if self.chunk.format == FileFormat::Positions {
-            return self.next_line();
+        match self.chunk.format {
+            FileFormat::Positions | FileFormat::Puzzles => self.next_line(),
+            FileFormat::ChessBase => self.next_record(),
+            FileFormat::Pgn => {
+                let extent = Extents::new(bytes, self.at).next()?;
+                Some((self.take(extent.range.start, extent.range.end), extent.kind))
+            }
         }
-        let extent = Extents::new(bytes, self.at).next()?;
-        Some((self.take(extent.range.start, extent.range.end), extent.kind))
     }
 }
 
@@ -107,11 +127,66 @@ pub struct Reader {
     options: ReadOptions,
     needs: Needs,
     scanner: Option<Scanner>,
+    decoder: Box<Decoder>,
+    layout: KnownLayout,
+    line: MainLine,
+}
+
+/// What a [`GameView`] shows of the latest game.
+struct MainLine {
     offset: u64,
     header: Vec<u8>,
     timeline: Timeline,
     has_variations: bool,
     clock_eval: Vec<ClockEval>,
+}
+
+impl MainLine {
+    fn new() -> Self {
+        let timeline = Timeline::new(Position::START);
+        Self {
+            offset: 0,
+            header: Vec::new(),
+            timeline,
+            has_variations: false,
+            clock_eval: Vec::new(),
+        }
+    }
+
+    fn view(&self, last_token: Option<GameResult>) -> GameView<'_> {
+        GameView {
+            source: TagSource::Text { offset: self.offset, header: Header(&self.header) },
+            last_token,
+            timeline: &self.timeline,
+            has_variations: self.has_variations,
+            is_cut: false,
+            clock_eval: &self.clock_eval,
+        }
+    }
+
+    fn begin(&mut self, offset: u64, start: &Position) {
+        self.offset = offset;
+        self.timeline.restart(start);
+        self.has_variations = false;
+        self.clock_eval.clear();
+    }
+}
+
+/// That of the latest table.
+#[derive(Default)]
+struct KnownLayout(Option<(Arc<InputFile>, Layout)>);
+
+impl KnownLayout {
+    fn of(&mut self, file: &Arc<InputFile>) -> Result<&Layout> {
+        let known = match self.0.take() {
+            Some(known) if Arc::ptr_eq(&known.0, file) => known,
+            _ => (
+                Arc::clone(file),
+                Layout::of(&file.first_line).ok_or_else(|| Layout::refusal(&file.name))?,
+            ),
+        };
+        Ok(&self.0.insert(known).1)
+    }
 }
 
 /// What the scanner made of a game.
@@ -132,11 +207,9 @@ impl Reader {
             options: options.clone(),
             needs,
             scanner: None,
-            offset: 0,
-            header: Vec::new(),
-            timeline: Timeline::new(Position::START),
-            has_variations: false,
-            clock_eval: Vec::new(),
+            decoder: Box::default(),
+            layout: KnownLayout::default(),
+            line: MainLine::new(),
         }
     }
 
@@ -175,28 +248,10 @@ impl Reader {
         match scanned {
             Scanned::Unwanted(excerpt) => FileGame::unread(GameSource::Text(excerpt)),
             Scanned::Read { excerpt, last_token, tree } => {
-                let view = Some(self.view(last_token));
+                let view = Some(self.line.view(last_token));
                 FileGame { view, tree, ..FileGame::unread(GameSource::Text(excerpt)) }
             }
         }
-    }
-
-    fn view(&self, last_token: Option<GameResult>) -> GameView<'_> {
-        GameView {
-            source: TagSource::Text { offset: self.offset, header: Header(&self.header) },
-            last_token,
-            timeline: &self.timeline,
-            has_variations: self.has_variations,
-            is_cut: false,
-            clock_eval: &self.clock_eval,
-        }
-    }
-
-    fn begin(&mut self, offset: u64, start: &Position) {
-        self.offset = offset;
-        self.timeline.restart(start);
-        self.has_variations = false;
-        self.clock_eval.clear();
     }
 
     /// `None`, with the cursor unmoved, for a game that has anything to report.
@@ -205,26 +260,86 @@ impl Reader {
         cursor: &mut Cursor<'c>,
         wants: &mut impl FnMut(&GameView) -> bool,
     ) -> Option<Scanned<'c>> {
-        let is_scannable = cursor.chunk.format == FileFormat::Pgn && !cursor.chunk.is_oversized;
-        if !is_scannable || self.scanner.is_none() || self.needs.depth == Depth::Extent {
+        if cursor.chunk.is_oversized || self.scanner.is_none() || self.needs.depth == Depth::Extent
+        {
             return None;
         }
+        if cursor.chunk.format == FileFormat::Pgn {
+            return self.scan_text(cursor, wants);
+        }
+        let mut after = cursor.clone();
+        let (excerpt, SegmentKind::Game) = after.next_extent()? else { return None };
+        let scanned = match cursor.chunk.format {
+            FileFormat::ChessBase => self.scan_record(excerpt, wants),
+            FileFormat::Puzzles => self.scan_row(excerpt, wants),
+            FileFormat::Pgn | FileFormat::Positions => None,
+        };
+        scanned.inspect(|_| *cursor = after)
+    }
+
+    fn scan_record<'c>(
+        &mut self,
+        excerpt: Excerpt<'c>,
+        wants: &mut impl FnMut(&GameView) -> bool,
+    ) -> Option<Scanned<'c>> {
+        let Self { decoder, line, needs, .. } = self;
+        let game = decoder.open(Record::of(excerpt)?, &mut line.header).ok()?;
+        line.begin(excerpt.offset(), &game.start);
+        if !wants(&line.view(None)) {
+            return Some(Scanned::Unwanted(excerpt));
+        }
+        let needs_tree =
+            needs.depth > Depth::MainLine || needs.clock_eval && game.has_notes_on_moves();
+        if needs_tree || !game.is_sound() {
+            return None;
+        }
+        game.play_main_line(&mut line.timeline)?;
+        line.has_variations = game.has_variations();
+        Some(Scanned::Read { excerpt, last_token: Some(game.last_token()), tree: None })
+    }
+
+    fn scan_row<'c>(
+        &mut self,
+        excerpt: Excerpt<'c>,
+        wants: &mut impl FnMut(&GameView) -> bool,
+    ) -> Option<Scanned<'c>> {
+        let Self { layout, line, needs, .. } = self;
+        let row =
+            layout.of(&excerpt.chunk.file).ok()?.open(excerpt.bytes(), &mut line.header).ok()?;
+        line.begin(excerpt.offset(), &row.start.position);
+        if !wants(&line.view(None)) {
+            return Some(Scanned::Unwanted(excerpt));
+        }
+        let is_plain = needs.depth < Depth::Tree && row.start.warnings.is_empty();
+        is_plain.then(|| row.play(&mut line.timeline).ok())??;
+        Some(Scanned::Read { excerpt, last_token: None, tree: None })
+    }
+
+    fn scan_text<'c>(
+        &mut self,
+        cursor: &mut Cursor<'c>,
+        wants: &mut impl FnMut(&GameView) -> bool,
+    ) -> Option<Scanned<'c>> {
         let bytes = &cursor.chunk.bytes;
-        let tags = scan::tags(bytes, cursor.at, &mut self.header)?;
+        let tags = scan::tags(bytes, cursor.at, &mut self.line.header)?;
         let is_short = |end: usize| end - tags.range.start <= limits::GAME_BYTES;
-        self.begin(cursor.chunk.offset + tags.range.start as u64, &tags.start);
-        let is_wanted = wants(&self.view(None));
+        self.line.begin(cursor.chunk.offset + tags.range.start as u64, &tags.start);
+        let is_wanted = wants(&self.line.view(None));
         // Without tags, only its moves can show that it is a game at all.
-        if !is_wanted && !self.header.is_empty() {
+        if !is_wanted && !self.line.header.is_empty() {
             let end =
                 Extents::end_of_moves(bytes, tags.range.clone()).filter(|&end| is_short(end))?;
             return Some(Scanned::Unwanted(cursor.take(tags.range.start, end)));
         }
         let scanner = self.scanner.as_mut()?;
-        let moves =
-            scanner.moves(bytes, tags.range.end, &mut self.timeline, &mut self.clock_eval)?;
+        let moves = scanner.moves(
+            bytes,
+            tags.range.end,
+            &mut self.line.timeline,
+            &mut self.line.clock_eval,
+        )?;
         let last_token = moves.last_token;
-        self.has_variations = moves.has_variations;
+        self.line.has_variations = moves.has_variations;
         if !is_short(moves.end) || !tags.agrees_with(last_token) {
             return None;
         }
@@ -234,7 +349,7 @@ impl Reader {
         }
         let tree = moves.tree.map(|tree| {
             let pairs =
-                Header(&self.header).pairs().map(|(name, value)| (name.into(), value.into()));
+                Header(&self.line.header).pairs().map(|(name, value)| (name.into(), value.into()));
             Box::new(tree.with_tags(Tags::new(pairs.collect(), last_token)))
         });
         Some(Scanned::Read { excerpt, last_token, tree })
@@ -254,24 +369,29 @@ impl Reader {
                 Ok(resolved) => resolved,
                 Err(fault) => return FileGame { is_cut: true, faults: vec![fault], ..unread },
             };
-        self.header = undecoded::bytes_of(&game.tags().to_string()).into();
-        self.begin(excerpt.offset(), game.start());
-        if !wants(&self.view(None)) {
+        self.line.header = undecoded::bytes_of(&game.tags().to_string()).into();
+        self.line.begin(excerpt.offset(), game.start());
+        if !wants(&self.line.view(None)) {
             return unread;
         }
         for node in game.line_from(NodeId::ROOT).skip(1) {
-            self.timeline.play(game.move_to(node));
+            self.line.timeline.play(game.move_to(node));
             if self.needs.clock_eval {
-                self.clock_eval.push(game.notes(node).clock_eval(self.timeline.last().turn()));
+                self.line
+                    .clock_eval
+                    .push(game.notes(node).clock_eval(self.line.timeline.last().turn()));
             }
         }
-        self.has_variations = has_variations;
-        let view = Some(GameView { is_cut, ..self.view(game.tags().last_token) });
+        self.line.has_variations = has_variations;
+        let view = Some(GameView { is_cut, ..self.line.view(game.tags().last_token) });
         let tree = (self.needs.depth == Depth::Tree).then(|| Box::new(game));
         FileGame { view, tree, is_cut, faults, warnings, ..unread }
     }
 
-    fn resolve(&self, excerpt: Excerpt) -> Result<ResolvedGame> {
+    fn resolve(&mut self, excerpt: Excerpt) -> Result<ResolvedGame> {
+        if let Some(record) = Record::of(excerpt) {
+            return self.decoder.game(record, self.needs.depth);
+        }
         if excerpt.chunk.is_oversized {
             return Err(excerpt.chunk.oversized());
         }
@@ -280,6 +400,10 @@ impl Reader {
         }
         let source = excerpt.source();
         let place = |error: Error| error.at((0..0).into()).within(&source);
+        if excerpt.chunk.format == FileFormat::Puzzles {
+            let resolved = self.layout.of(&excerpt.chunk.file)?.game(excerpt.bytes());
+            return Ok(resolved.map_err(place)?.map_errors(place));
+        }
         if excerpt.chunk.format == FileFormat::Positions {
             let Loaded { game, warnings, .. } = epd::read(&source).map_err(place)?.loaded;
             return Ok(ResolvedGame {
@@ -296,6 +420,18 @@ impl Reader {
         Ok(resolved.map_err(place)?.map_errors(place))
     }
 
+    /// As [`Self::only_game`], of one that a search has found, as far as any fault. `warn` hears what the search has not
+    /// said, since only a whole game shows what PGN cannot hold.
+    pub fn found_game(
+        &mut self,
+        chunk: &Chunk,
+        warn: impl FnMut(Error) -> Result<()>,
+    ) -> Result<Game> {
+        let Loaded { game, warnings, .. } = self.only_game(chunk)?.up_to_fault();
+        let is_new = chunk.format == FileFormat::ChessBase;
+        warnings.into_iter().filter(|_| is_new).try_for_each(warn).map(|()| game)
+    }
+
     /// The whole tree of a chunk that holds one game, for a reader that needs [`Depth::Tree`].
     pub fn only_game(&mut self, chunk: &Chunk) -> Result<ResolvedGame> {
         match self.scan(&mut Cursor::new(chunk), &mut |_| true) {
@@ -303,7 +439,7 @@ impl Reader {
                 game: *game,
                 faults: Vec::new(),
                 is_cut: false,
-                has_variations: self.has_variations,
+                has_variations: self.line.has_variations,
                 warnings: Vec::new(),
             }),
             _ => self.resolve(chunk.whole()),

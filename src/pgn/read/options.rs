@@ -1,4 +1,4 @@
-//! What a reader is told: whether a file holds games or positions, how it is written, and how much of
+//! What a reader is told: what a file holds, how it is written, and how much of
 //! each game is needed.
 
 use std::path::Path;
@@ -7,7 +7,9 @@ use encoding_rs::Encoding;
 use serde::{Deserialize, Serialize};
 
 use crate::chess::Letters;
-use crate::io::Format;
+use crate::error::Result;
+use crate::io::{Format, InputFile};
+use crate::pgn::puzzles::Layout;
 use crate::syntax::opens_with_fen;
 
 /// How game files are written, where they do not say so themselves.
@@ -83,6 +85,10 @@ pub enum FileFormat {
     Pgn,
     /// A FEN or an EPD record on each line, each of which is a game with no moves.
     Positions,
+    /// A table of Lichess's, with a game in each row.
+    Puzzles,
+    /// Records of one length, which point into other files.
+    ChessBase,
 }
 
 impl FileFormat {
@@ -92,6 +98,22 @@ impl FileFormat {
             Format::Fen | Format::Epd => Some(Self::Positions),
             _ => None,
         }
+    }
+
+    /// `opening` is the start of its text, or of any of its games.
+    pub fn of_file(file: &InputFile, opening: &[u8]) -> Result<Self> {
+        match Self::of_name(&file.name) {
+            _ if file.base.is_some() => Ok(Self::ChessBase),
+            Some(named) => Ok(named),
+            None if Layout::of(&file.first_line).is_some() => Ok(Self::Puzzles),
+            None if Format::of(&file.name) == Some(Format::Csv) => Err(Layout::refusal(&file.name)),
+            None => Ok(Self::of_text(opening)),
+        }
+    }
+
+    /// Whether games can be put back into such a file.
+    pub fn is_written(self) -> bool {
+        matches!(self, Self::Pgn | Self::Positions)
     }
 
     /// By the first line that is neither blank nor a `#` comment.

@@ -2,6 +2,7 @@
 //! the grammar reads that game.
 
 mod bytes;
+mod fen;
 mod lexicon;
 mod move_table;
 mod movetext;
@@ -10,6 +11,7 @@ mod tags;
 
 use super::Needs;
 use crate::chess::{ClockEval, Game, GameResult, Letters, Timeline};
+pub use fen::fen;
 use lexicon::Lexicon;
 use movetext::MoveScanner;
 use sheet::{Player, Sheet};

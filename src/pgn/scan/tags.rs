@@ -8,7 +8,7 @@ use super::bytes::{name_length, plain_text_length};
 use crate::chess::{GameResult, Position, Rules, Tags};
 use crate::pgn::read::excerpt::LONGEST_TAG_OPENING;
 use crate::pgn::{Header, rules_of};
-use crate::syntax::{parse_fen, parse_tag_pair};
+use crate::syntax::parse_tag_pair;
 use crate::undecoded;
 
 pub struct ScannedTags {
@@ -138,6 +138,6 @@ fn unusual_line<'t>(text: &'t [u8], seen: &mut Seen, header: &mut Vec<u8>) -> Op
 fn start_of(header: Header) -> Option<Position> {
     let rules = header.get("Variant").map_or(Ok(Rules::Standard), |name| rules_of(&name)).ok()?;
     let Some(fen) = header.get("FEN") else { return Some(Position::START.with_rules(rules)) };
-    let (position, warnings) = parse_fen(&fen, 0).ok()?.build(rules).ok()?;
+    let (position, warnings) = super::fen(&fen, 0).ok()?.build(rules).ok()?;
     warnings.is_empty().then_some(position)
 }

@@ -1,10 +1,9 @@
 //! Writing games just as they were read.
 
 use crate::chess::{GameResult, Notation};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::pgn::read::split::Extents;
-use crate::pgn::{FileFormat, epd};
-use crate::source::Source;
+use crate::pgn::{Chunk, Depth, FileFormat, Needs, ReadOptions, Reader};
 use crate::undecoded;
 
 /// What begins a game, whatever came before it.
@@ -15,26 +14,33 @@ const NEW_GAME: &[u8] = b"[Event \"?\"]\n\n";
 pub struct Copier {
     /// The copy of the last game, if that did not end in a result.
     unended: Option<Vec<u8>>,
+    reader: Option<Box<Reader>>,
 }
 
 impl Copier {
     /// For a file that has games already, the last of which may have no result.
     pub fn after_unknown_game() -> Self {
-        Self { unended: Some(b"1. e4\n\n".to_vec()) }
+        Self { unended: Some(b"1. e4\n\n".to_vec()), reader: None }
     }
 
-    /// A line of a FEN or EPD file becomes a game from that position.
-    pub fn copy(&mut self, game: &[u8]) -> Result<Vec<u8>> {
-        let mut copy = match FileFormat::of_text(game) {
-            FileFormat::Pgn => game.to_vec(),
-            FileFormat::Positions => {
-                let line = Source::new("position", undecoded::text_of(game));
-                undecoded::bytes_of(&epd::read(&line)?.loaded.game.pgn(Notation::SAN)).into()
-            }
+    /// Of a chunk that holds one game. What is not PGN is written as PGN, and `warn` hears of anything that this
+    /// leaves out.
+    pub fn copy(
+        &mut self,
+        chunk: &Chunk,
+        warn: impl FnMut(Error) -> Result<()>,
+    ) -> Result<Vec<u8>> {
+        let mut copy = if chunk.format == FileFormat::Pgn {
+            chunk.bytes.clone()
+        } else {
+            let new_reader =
+                || Box::new(Reader::new(&ReadOptions::default(), Needs::of(Depth::Tree)));
+            let game = self.reader.get_or_insert_with(new_reader).found_game(chunk, warn)?;
+            undecoded::bytes_of(&game.pgn(Notation::SAN)).into()
         };
         let is_ended =
             GameResult::ALL.iter().any(|result| copy.ends_with(result.text().as_bytes()));
-        copy.extend(if game.contains(&b'\r') { &b"\r\n\r\n"[..] } else { b"\n\n" });
+        copy.extend(if copy.contains(&b'\r') { &b"\r\n\r\n"[..] } else { b"\n\n" });
         if let Some(before) = self.unended.take() {
             let parting = parting(&before, &copy);
             copy.splice(..0, parting.iter().copied());

@@ -111,7 +111,10 @@ pub fn usual_cells(hit: &Hit, notation: Notation) -> impl Iterator<Item = String
         [.., event] if is_unnamed("White") && is_unnamed("Black") => {
             // Lichess writes a study's Event as its own name, a colon and the chapter's.
             let (study, chapter) = event.split_once(": ").unwrap_or(("", event));
-            let named = ["ChapterName", "id"].map(tag).into_iter().find(|name| !name.is_empty());
+            let named = ["ChapterName", "id", "PuzzleId"]
+                .map(tag)
+                .into_iter()
+                .find(|name| !name.is_empty());
             [named.unwrap_or_else(|| chapter.into()), String::new(), study.into()]
         }
         _ => names,

@@ -15,7 +15,7 @@ use crate::ops::{Heading, Hit, Request, Row, Search, Variations};
 use crate::pgn::Copier;
 use crate::query::{DataType, Value};
 use crate::render::{Medium, Reporter, TablePrinter, TableView};
-use crate::store::{Collection, GameFile, GameNumber};
+use crate::store::{Collection, GameFile, GameNumber, Notice, Observer};
 use crate::words::on_one_line;
 
 const ROW_TAGS: [&str; 5] = ["White", "Black", "Event", "Date", "Result"];
@@ -113,7 +113,9 @@ impl<'v> MatchPrinter<'v> {
             }
             Form::List => out.line(self.listed(&label(), &row.hit).trim_end()),
             Form::Pgn(copier, encoding) => {
-                out.write(&encoding.encode(&copier.copy(&row.hit.text)?)?)
+                let warn = |warning| out.notice(Notice::Warning(warning));
+                let copy = copier.copy(row.hit.text(), warn)?;
+                out.write(&encoding.encode(&copy)?)
             }
             Form::Fen => {
                 out.line(&(row.hit.position().fen() + &self.columns_after("\t", &row.hit)))

@@ -94,7 +94,7 @@ impl Prompt {
                 .filter(|it| !it.is_empty())
         };
         let holds_games = |path: &Path| {
-            ending(path) == "zip" || Format::to_save(path).is_some_and(Format::holds_games)
+            ending(path) == "zip" || Format::to_save(path).is_some_and(Format::gives_games)
         };
         let mut folders: Vec<_> = names
             .iter()

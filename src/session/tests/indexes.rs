@@ -166,7 +166,12 @@ impl Log {
                 let hit = &row.hit;
                 let tags: Vec<_> = hit.header().pairs().collect();
                 let place = (row.address(), hit.variation, hit.ply, hit.sides);
-                let seen = (hit.position().fen(), hit.tag("Result"), &hit.columns, &hit.text);
+                let seen = (
+                    hit.position().fen(),
+                    hit.tag("Result"),
+                    &hit.columns,
+                    hit.text.as_ref().map(|it| &it.bytes),
+                );
                 log.0.push(format!("row {place:?} {tags:?} {seen:?}"));
                 Ok(())
             })

@@ -264,6 +264,9 @@ impl<'s> Batches<'s> {
     fn item_of_flaw(&mut self, Flaw { member, kind, .. }: Flaw) -> Result<Option<Item>> {
         let file = InputFile::named(&self.file.path, member);
         let notice = match kind {
+            FlawKind::Game(text) if let Some(location) = text.place_unless_complete() => {
+                return Ok(Some(Item::Text(Box::new(Chunk::read_at(self.input()?, location)?))));
+            }
             FlawKind::Game(text) => return Ok(Some(Item::Text(Box::new(text.into_chunk(file))))),
             _ if !self.file.is_reported() => None,
             FlawKind::Text(text) => {

@@ -83,6 +83,12 @@ impl KeptText {
         Self { location: excerpt.location(), format, is_oversized, bytes: excerpt.bytes().to_vec() }
     }
 
+    /// Its place in the file, if it means nothing without the rest: a row's header, or a record's sisters.
+    pub fn place_unless_complete(&self) -> Option<Location> {
+        let leans_on_file = matches!(self.format, FileFormat::Puzzles | FileFormat::ChessBase);
+        Some(self.location).filter(|location| leans_on_file && location.is_plausible())
+    }
+
     pub fn into_chunk(self, file: InputFile) -> Chunk {
         let mut chunk = Chunk::at(self.location, &Arc::new(file), self.format, self.bytes);
         chunk.is_oversized = self.is_oversized;

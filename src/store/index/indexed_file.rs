@@ -10,6 +10,7 @@ use super::IndexError;
 use crate::error::{Error, Result};
 use crate::host::File;
 use crate::interrupt::Interrupt;
+use crate::io::chessbase::sisters_of;
 use crate::pgn::{FileFormat, ReadOptions};
 use crate::store::stamp::Stamp;
 
@@ -85,17 +86,20 @@ impl IndexedFile {
     }
 }
 
+/// With all of any sisters.
 fn hash_of_start(path: &Path, length: u64, interrupt: &Interrupt) -> Result<u128> {
     const BUFFER_BYTES: usize = 256 << 10;
-    let failed = |cause: io::Error| Error::file("read", path, &cause);
-    let mut start = File::open(path).map_err(failed)?.take(length);
-    let mut hasher = XxHash3_128::new();
-    let mut buffer = vec![0; BUFFER_BYTES];
-    loop {
-        interrupt.check()?;
-        match start.read(&mut buffer).map_err(failed)? {
-            0 => return Ok(hasher.finish_128()),
-            count => hasher.write(&buffer[..count]),
+    let (mut hasher, mut buffer) = (XxHash3_128::new(), vec![0; BUFFER_BYTES]);
+    let sisters = sisters_of(path)?;
+    for (path, length) in
+        [(path, length)].into_iter().chain(sisters.iter().map(|it| (&**it, u64::MAX)))
+    {
+        let failed = |cause: io::Error| Error::file("read", path, &cause);
+        let mut start = File::open(path).map_err(failed)?.take(length);
+        while let count @ 1.. = start.read(&mut buffer).map_err(failed)? {
+            interrupt.check()?;
+            hasher.write(&buffer[..count]);
         }
     }
+    Ok(hasher.finish_128())
 }

@@ -114,7 +114,8 @@ fn save_copies(executor: &mut Executor, path: &Path, mode: SaveMode) -> Result<(
         latest_search(executor)?.matches.iter().map(|found| found.address).collect();
     games.retain(|game| seen.insert(game.number));
     let to = &destination(executor, path, Format::Pgn, mode, &[Saved::Matches]);
-    let written = ops::save_copies(&collection, &games, to)?;
+    let written =
+        executor.scanning(|_, reporter| ops::save_copies(&collection, &games, to, reporter))?;
     record_written(executor, path, Saved::Matches, written)?;
     executor.note(format!("Saved {} to {}.", counted(games.len(), "game"), path.display()))
 }
@@ -130,8 +131,10 @@ fn save_positions(
     let to = &destination(executor, path, format, save_mode(phrase), &[Saved::Matches]);
     let written = ops::save_table("", to, |put| {
         each_match(executor, &places, solution.as_ref(), |game, node, solution| {
-            let puzzle = Puzzle::solved(game, node, solution)?;
-            let record = if format == Format::Epd { puzzle.epd() } else { puzzle.position.fen() };
+            let record = match format {
+                Format::Epd => Puzzle::epd(game, node, solution)?,
+                _ => game.line_to(node).last().fen(),
+            };
             put(&undecoded::bytes_of(&(record + "\n")))
         })
     })?;
@@ -216,6 +219,7 @@ fn each_match(
     let meter = executor.out.meter("saving");
     let addresses: Vec<_> = places.iter().map(|place| place.address).collect();
     ops::load_each(&collection, &addresses, executor.interrupt, |index, fetched| {
+        fetched.left_out().try_for_each(|warning| executor.warn(warning))?;
         let (game, place) = (fetched.loaded.game, places[index]);
         executor.interrupt.check()?;
         meter.set_position(index as u64, places.len() as u64);

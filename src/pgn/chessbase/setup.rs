@@ -1,0 +1,82 @@
+//! A game's first position.
+
+use cbvault_format::cbh::GameMoves;
+
+use super::moves::{Code, Codes, square};
+use crate::chess::{
+    CastlingClaim, Color, File, Piece, Position, Rank, Role, Rules, Setup, Square, Stated, Wing,
+};
+
+/// In the order of their bits.
+const RIGHTS: [(Color, Wing); 4] = [
+    (Color::White, Wing::Queen),
+    (Color::White, Wing::King),
+    (Color::Black, Wing::Queen),
+    (Color::Black, Wing::King),
+];
+
+/// `None` if it is damaged.
+pub fn first_position(moves: &GameMoves, codes: &Codes) -> Option<Position> {
+    let Some(&[_, state, rights, move_number, ref board @ ..]) = moves.start_position() else {
+        return Some(Position::START);
+    };
+    let turn = if state & 0x10 == 0 { Color::White } else { Color::Black };
+    let used = castlings(codes, turn);
+    let claim = |(bit, &(color, wing)): (usize, &(Color, Wing))| {
+        // Chess960 has the squares of the kings, and then those of the rooks.
+        let rook = moves.chess960_squares().map(|squares| usize::from(squares[2 + (bit ^ 1)]));
+        let rook = rook.filter(|&rook| rook < Square::NUM).map(square);
+        let claim = match rook.filter(|rook| rook.rank() == Rank::First.relative_to(color)) {
+            Some(rook) => CastlingClaim::File(color, rook.file()),
+            None => CastlingClaim::Wing(color, wing),
+        };
+        (rights >> bit & 1 == 1 || used.contains(&(color, wing))).then_some(claim)
+    };
+    let passed = usize::from(state & 0x0F).checked_sub(1).and_then(File::try_index);
+    let setup = Setup {
+        pieces: pieces(board)?,
+        turn,
+        castling: Some(RIGHTS.iter().enumerate().filter_map(claim).collect()),
+        en_passant: passed.map(|file| Square::new(file, Rank::Sixth.relative_to(turn))),
+        halfmoves: 0,
+        move_number: move_number.max(1).into(),
+        stated: Stated::Everything,
+    };
+    let rules = if moves.is_chess960() { Rules::Chess960 } else { Rules::Standard };
+    // A right that cannot hold is a box that was left ticked, and nothing to warn of.
+    setup.build(rules).ok().map(|(position, _)| position)
+}
+
+/// Old databases keep no rights, and ChessBase lets their games castle all the same.
+fn castlings(codes: &Codes, mut turn: Color) -> Vec<(Color, Wing)> {
+    let (mut found, mut forks) = (Vec::new(), Vec::new());
+    for code in &codes.list {
+        match code {
+            Code::Fork => forks.push(turn),
+            Code::End if let Some(fork) = forks.pop() => turn = fork,
+            Code::End => break,
+            _ => {
+                found.extend(code.wing().map(|wing| (turn, wing)));
+                turn = !turn;
+            }
+        }
+    }
+    found
+}
+
+/// An empty square is one bit, and a man five.
+fn pieces(board: &[u8]) -> Option<Vec<(Square, Piece)>> {
+    const ROLES: [Role; 6] =
+        [Role::King, Role::Queen, Role::Knight, Role::Bishop, Role::Rook, Role::Pawn];
+    let mut bits = board.iter().flat_map(|byte| (0..8).rev().map(move |bit| byte >> bit & 1));
+    let mut take =
+        |count| (0..count).try_fold(0, |sum, _| Some(2 * sum + usize::from(bits.next()?)));
+    let mut pieces = Vec::new();
+    for square in (0..Square::NUM).map(square) {
+        if take(1)? == 1 {
+            let (color, role) = (Color::index(take(1)?), *ROLES.get(take(3)?.checked_sub(1)?)?);
+            pieces.push((square, Piece::new(color, role)));
+        }
+    }
+    Some(pieces)
+}
