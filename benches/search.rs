@@ -1,11 +1,12 @@
 //! Reading games, beside pgn-reader with shakmaty and beside pgn-extract:
 //! `cargo bench --bench search -- [GAMES.pgn [WITH-CLOCKS.pgn [ANNOTATED.pgn]]] [--only=SECTION]`,
-//! where a section is `reading`, `tables`, `patterns`, `rewriting` or `analysis`.
+//! where a section is `reading`, `tables`, `patterns`, `rewriting`, `formats` or `analysis`.
 //! Without files it makes seeded games. A small file is repeated, to be long enough to time.
 
 mod analysis;
 mod common;
 mod files;
+mod formats;
 mod games;
 mod patterns;
 mod peer;
@@ -29,7 +30,7 @@ fn main() {
         store(&folder, &format!("{index}.pgn"), &[&bytes[..], b"\n"].concat().repeat(times))
     };
     let plain = &games(0, Annotation::None);
-    let sections: [(&str, &dyn Fn()); 5] = [
+    let sections: [(&str, &dyn Fn()); 6] = [
         ("reading", &|| {
             searches(plain);
             clocks(&games(1, Annotation::Clocks));
@@ -43,6 +44,10 @@ fn main() {
         ("rewriting", &|| {
             duplicates(plain);
             merging(plain);
+        }),
+        ("formats", &|| {
+            formats::chessbase(plain);
+            formats::puzzles(plain);
         }),
         ("analysis", &|| {
             analysis::annotating(plain, &folder);

@@ -71,6 +71,7 @@ impl AnnotateArgs {
 
     fn output_file(&self, path: &Path, watch: &OutputWatch) -> Result<GameOutput> {
         let name = path.display();
+        crate::io::chessbase::check_output(path)?;
         if Format::of(path).is_some_and(|format| format != Format::Pgn) {
             return Err(Error::value(format!("annotated games cannot be written as {name}"))
                 .with_help("they are PGN, which may be compressed"));

@@ -9,7 +9,7 @@ use super::formats::GAMES;
 use super::{App, signals};
 use crate::chess::{Game, Letters, Move};
 use crate::error::{Error, Result};
-use crate::io::{Format, is_compressed};
+use crate::io::{Format, chessbase, is_compressed};
 use crate::limits;
 use crate::ops::{
     self, GameCounts, GameOutput, MergeRequest, OutputRules, OutputWatch, Request, Rewrite,
@@ -173,6 +173,7 @@ impl ConvertArgs {
             return Err(Error::value(format!("{} is the name of a book", book.display()))
                 .with_help("`tura merge` writes one"));
         }
+        self.only_file().map_or(Ok(()), chessbase::check_output)?;
         let format = self.named_format();
         if let Some(path) = self.only_file()
             && !GAMES.iter().any(|(known, ..)| *known == format)
@@ -187,6 +188,7 @@ impl ConvertArgs {
 impl MergeArgs {
     fn is_book(&self) -> Result<bool> {
         let Some(path) = self.output.file() else { return Ok(false) };
+        chessbase::check_output(path)?;
         match Format::of(path) {
             None | Some(Format::Pgn) => Ok(false),
             Some(Format::Book) if !is_compressed(path) => Ok(true),

@@ -2,6 +2,7 @@
 //! to libFuzzer, and the tests give them seeded inputs and those that once failed.
 
 mod book;
+mod databases;
 mod index;
 mod program;
 mod scanner;
@@ -9,6 +10,7 @@ mod scanner;
 mod tests;
 
 pub use book::book;
+pub use databases::{chessbase, puzzles};
 pub use index::index;
 pub use program::program;
 pub use scanner::scanner;

@@ -13,7 +13,7 @@ pub fn scanner(bytes: &[u8]) {
 }
 
 /// All that a reader gives of a game.
-fn describe(game: &FileGame) -> String {
+pub(super) fn describe(game: &FileGame) -> String {
     let mut text = format!("game at {:?}", game.origin.location());
     if let Some(view) = game.view {
         let header = view.header_text();

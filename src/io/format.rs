@@ -121,7 +121,8 @@ pub fn only_read(path: &Path) -> Error {
         }
         false => format!("write {}, which other programs open", pgn.display()),
     };
-    Error::value(format!("tura only reads games from such a file as {name}")).with_help(help)
+    Error::value(format!("{name} is of a kind that tura reads games from, and does not write"))
+        .with_help(help)
 }
 
 /// What follows a name's last dot, in small letters.

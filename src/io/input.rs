@@ -129,7 +129,7 @@ impl Input {
     ) -> Result<Self> {
         let mut input = Self::new(path, encoding, interrupt);
         let stream = stream.map_err(|cause| input.failure(&cause))?;
-        if let Some(refusal) = chessbase::refusal(path, &input.file.name) {
+        if let Some(refusal) = chessbase::refusal_of_input(path) {
             return Err(refusal);
         }
         if chessbase::is_headers(path) && matches!(stream, Stream::File(_)) {
@@ -146,7 +146,7 @@ impl Input {
         if (input.members.is_some() || !input.bases.is_empty()) && !input.next_member()? {
             let others = input.members.iter().flat_map(|members| &members.others);
             let name = &input.file.name;
-            let refused = |it: &String| chessbase::refusal(it.as_ref(), &format!("{name}/{it}"));
+            let refused = |it: &String| chessbase::refusal(&format!("{name}/{it}"));
             let message = format!("{name} holds no .pgn, .epd, .fen, .cbh, .cbv or .csv file");
             let first = others.filter_map(refused).next();
             return Err(first.unwrap_or_else(|| Error::new(ErrorKind::Io, message)));

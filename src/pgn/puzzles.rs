@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::{Header, ResolvedGame, Start, scan};
-use crate::chess::{Game, NodeId, Position, Role, Square, Tags, Timeline, Written};
+use crate::chess::{Game, GameResult, NodeId, Position, Role, Square, Tags, Timeline, Written};
 use crate::error::{Error, ErrorKind, Result};
 use crate::source::Span;
 use crate::syntax::is_tag_name;
@@ -111,7 +111,7 @@ impl Layout {
         let pairs = Header(&header).pairs().map(|(name, value)| (name.into(), value.into()));
         let game = Game::of_moves(row.start.position, timeline.moves().iter().copied());
         Ok(ResolvedGame {
-            game: game.with_tags(Tags::new(pairs.collect(), None)),
+            game: game.with_tags(Tags::new(pairs.collect(), Some(GameResult::Unknown))),
             is_cut: !faults.is_empty(),
             faults,
             has_variations: false,

@@ -3,6 +3,7 @@
 
 mod annotate;
 mod browser;
+mod chessbase;
 mod drill;
 mod editor;
 mod index;

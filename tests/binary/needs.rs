@@ -15,10 +15,12 @@ pub enum Need {
     Neovim,
     /// Every table of three and four men. A sandbox has them in `syzygy`.
     Syzygy,
+    /// The test databases of libcbh, and the TWIC archive of uncbv. A sandbox has them in `samples`.
+    ChessBase,
 }
 
-pub fn syzygy_folder() -> Option<PathBuf> {
-    std::env::var_os("TURA_SYZYGY").map(|folder| std::path::absolute(folder).unwrap())
+pub fn named_folder(variable: &str) -> Option<PathBuf> {
+    std::env::var_os(variable).map(|folder| std::path::absolute(folder).unwrap())
 }
 
 impl Need {
@@ -27,6 +29,7 @@ impl Need {
         match name {
             "stockfish" => Self::Stockfish,
             "syzygy" => Self::Syzygy,
+            "chessbase" => Self::ChessBase,
             _ => panic!("a test cannot need `{name}`"),
         }
     }
@@ -37,7 +40,10 @@ impl Need {
             Self::Chromium if !is_installed("chromium") => "Chromium is not installed",
             Self::Firefox if !is_installed("firefox-esr") => "Firefox ESR is not installed",
             Self::Neovim if !has_neovim() => "Neovim 0.11 or later is not installed",
-            Self::Syzygy if syzygy_folder().is_none() => "TURA_SYZYGY names no folder",
+            Self::Syzygy if named_folder("TURA_SYZYGY").is_none() => "TURA_SYZYGY names no folder",
+            Self::ChessBase if named_folder("TURA_CHESSBASE").is_none() => {
+                "TURA_CHESSBASE names no folder"
+            }
             _ => return true,
         };
         // Written past the harness, which hides what a passing test prints.

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use crate::needs::syzygy_folder;
+use crate::needs::named_folder;
 
 pub const TURA: &str = env!("CARGO_BIN_EXE_tura");
 
@@ -48,8 +48,12 @@ impl Sandbox {
                 }
             }
         }
-        if let Some(folder) = syzygy_folder() {
-            std::os::unix::fs::symlink(folder, sandbox.path("syzygy")).unwrap();
+        fs::create_dir(sandbox.path("chessbase")).unwrap();
+        crate::chessbase::lesson().store(&sandbox.path("chessbase/lesson.cbh"));
+        for (variable, name) in [("TURA_SYZYGY", "syzygy"), ("TURA_CHESSBASE", "samples")] {
+            if let Some(folder) = named_folder(variable) {
+                std::os::unix::fs::symlink(folder, sandbox.path(name)).unwrap();
+            }
         }
         sandbox
     }

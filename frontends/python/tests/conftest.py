@@ -1,10 +1,14 @@
 import shutil
+import signal
 from pathlib import Path
 
 import pytest
 import tura
 
 PROJECT = Path(__file__).parents[3]
+
+# A shell starts a job in the background with Ctrl-C ignored, and then Python would not hear it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

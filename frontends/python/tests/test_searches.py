@@ -140,6 +140,15 @@ def test_files_are_named_in_any_way_and_outlast_a_change_of_folder(folder, monke
     assert next(opened[0].find()).file == folder / "classics.pgn"
 
 
+def test_chessbase_and_puzzles_are_games(folder):
+    lesson = tura.open("lesson.cbv")
+    assert (len(lesson), lesson.count("mate")) == (5, 2)
+    with pytest.warns(UserWarning, match="2 pictures, 1 sound"):
+        assert lesson[0].tags["White"] == "Morphy, Paul"
+    puzzles = tura.read((folder / "puzzles.csv").read_text())
+    assert [game.tags["Rating"] for game in puzzles] == ["400", "1300", "800"]
+
+
 def test_a_text_is_read_as_its_file_would_be():
     text = '\ufeff[White "Müller"]\r\n\r\n1. e4 *'
     stored = [text, text.encode(), text.encode("utf-16-le"), gzip.compress(text.encode())]

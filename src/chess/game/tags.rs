@@ -43,6 +43,9 @@ impl Tags {
         "Termination",
     ];
 
+    /// Those that name a study's chapter, an EPD record or a puzzle, which has no players.
+    pub const OF_NAME: [&str; 3] = ["ChapterName", "id", "PuzzleId"];
+
     /// Those that give the first position. Other readers know them only in this spelling.
     pub const OF_START: [&str; 3] = ["FEN", "SetUp", "Variant"];
 

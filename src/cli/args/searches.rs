@@ -145,7 +145,7 @@ pub struct OrderArgs {
 
 #[derive(Args)]
 pub struct GameFiles {
-    /// PGN files, which may be .zst, .gz or .bz2; `-` is standard input
+    /// Files of games: PGN, EPD, FEN, ChessBase's or Lichess's puzzles, compressed or not; `-` is standard input
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// Read every game to its end, and exit with status 1 if any is broken

@@ -5,7 +5,7 @@ mod tools;
 
 use super::index::answer;
 use super::scanner::{assert_read_alike, read_all};
-use super::{book, index, program};
+use super::{book, chessbase, index, program, puzzles};
 use crate::pgn::testing::random_file;
 use crate::pgn::{Depth, Needs, ReadOptions, Reader};
 use crate::seeds;
@@ -45,6 +45,32 @@ fn fuzz_a_polyglot_book() {
         let place = rng.usize(..bytes.len());
         bytes[place] = rng.u8(..);
         book(&bytes);
+    });
+}
+
+#[test]
+fn fuzz_a_chessbase_archive() {
+    seeds::repeat(3_000, |rng| {
+        let mut bytes = include_bytes!("../../../docs/examples/lesson.cbv").to_vec();
+        for _ in 0..rng.usize(1..6) {
+            // Most of it is padding.
+            let filled = |place: &usize| bytes[place - 1..=*place] != [0, 0];
+            let place = std::iter::repeat_with(|| rng.usize(1..bytes.len())).find(filled).unwrap();
+            bytes[place] = if rng.bool() { rng.u8(..) } else { rng.u8(..4) };
+        }
+        chessbase(&bytes);
+    });
+}
+
+#[test]
+fn fuzz_a_table_of_puzzles() {
+    seeds::repeat(1_000, |rng| {
+        let mut bytes = include_bytes!("../../../docs/examples/puzzles.csv").to_vec();
+        for _ in 0..rng.usize(1..4) {
+            let place = rng.usize(..bytes.len());
+            bytes[place] = *rng.choice(b",\"\\\r\n /18aekq\xFF\0]").unwrap();
+        }
+        puzzles(&bytes);
     });
 }
 

@@ -75,7 +75,7 @@ pub fn bases_in(
     let headers = entries.iter().filter(|entry| is_headers(entry.name.as_ref()));
     let bases = headers.map(base).collect::<Result<Vec<_>>>()?;
     if bases.is_empty() {
-        let refused = |it: &Entry| refusal(it.name.as_ref(), &format!("{name}/{}", it.name));
+        let refused = |it: &Entry| refusal(&format!("{name}/{}", it.name));
         let none = || Error::new(ErrorKind::Io, format!("{name} holds no .cbh database"));
         return Err(entries.iter().find_map(refused).unwrap_or_else(none));
     }
@@ -129,11 +129,15 @@ impl Member {
         let BlockHead { payload_len, word: sum } = BlockHead::parse(&head).ok_or_else(damaged)?;
         let mut payload = vec![0; payload_len.into()];
         self.archive.read_exact_at(offset + BLOCK_HEAD as u64, &mut payload)?;
-        let words = payload.as_chunks().0.iter().copied().map(u16::from_le_bytes);
-        let is_sound = words.fold(0, u16::wrapping_add) == sum;
-        let bytes = is_sound.then(|| unpack(&payload)).flatten().ok_or_else(damaged)?;
+        let bytes =
+            (checksum(&payload) == sum).then(|| unpack(&payload)).flatten().ok_or_else(damaged)?;
         Ok((bytes, (BLOCK_HEAD + payload.len()) as u64))
     }
+}
+
+/// The sum of a block's whole words.
+pub fn checksum(payload: &[u8]) -> u16 {
+    payload.as_chunks().0.iter().copied().map(u16::from_le_bytes).fold(0, u16::wrapping_add)
 }
 
 fn unpack(payload: &[u8]) -> Option<Vec<u8>> {

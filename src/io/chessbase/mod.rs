@@ -10,9 +10,11 @@ use std::sync::Arc;
 use encoding_rs::Encoding;
 use positioned_io::{Cursor, ReadAt};
 
-use super::ending;
+use super::{Format, ending, only_read};
 use crate::error::{Error, ErrorKind, Result};
 use crate::host::{self, File};
+#[cfg(any(test, fuzzing))]
+pub use archive::checksum;
 pub use archive::{bases_in, is_chessbase_archive};
 
 /// Of a game's record in the `.cbh` file, and of that file's own header.
@@ -218,26 +220,34 @@ pub fn sisters_of(path: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// For a file of ChessBase's that is not read, by its name.
-pub fn refusal(path: &Path, name: &str) -> Option<Error> {
-    let (cause, help) = match &*ending(path) {
+pub fn refusal(name: &str) -> Option<Error> {
+    let (cause, help) = match &*ending(name.as_ref()) {
         "cbz" | "2cbz" => (
             "is an encrypted ChessBase archive",
-            "open it in ChessBase with its password, and name the database that it unpacks".into(),
+            "open it in ChessBase with its password, and name the database that it unpacks",
         ),
-        "2cbh" | "2cbv" | "2cbg" | "cbone" | "cbf" => (
+        "2cbh" | "2cbv" | "cbone" | "cbf" => (
             "is in a format of ChessBase's that tura does not read",
-            "in ChessBase, copy its games to a new .cbh or .pgn database".into(),
-        ),
-        _ if Sister::of(path)? != Sister::Headers => (
-            "is only a part of a ChessBase database",
-            format!("name {}", Path::new(name).with_extension("cbh").display()),
+            "in ChessBase, copy its games to a new .cbh or .pgn database",
         ),
         _ => return None,
     };
     Some(Error::new(ErrorKind::Io, format!("{name} {cause}")).with_help(help))
 }
 
-/// Whether a file of this name is, or would be, ChessBase's.
-pub fn is_own(path: &Path) -> bool {
-    matches!(&*ending(path), "cbh" | "cbv") || refusal(path, "").is_some()
+/// As [`refusal`], or for a sister that has been named in place of its `.cbh` file.
+pub fn refusal_of_input(path: &Path) -> Option<Error> {
+    let (name, headers) = (path.display(), path.with_extension(Sister::Headers.ending()));
+    if Sister::of(path).is_none_or(|sister| sister == Sister::Headers) {
+        return refusal(&name.to_string());
+    }
+    let message = format!("{name} is only a part of a ChessBase database");
+    Some(Error::new(ErrorKind::Io, message).with_help(format!("name {}", headers.display())))
+}
+
+/// Fails if a file of this name is, or would be, ChessBase's.
+pub fn check_output(path: &Path) -> Result<()> {
+    let is_own = Format::of(path) == Some(Format::ChessBase) || refusal_of_input(path).is_some();
+    let named = Sister::of(path).and_then(|_| Sister::Headers.beside(path));
+    if is_own { Err(only_read(named.as_deref().unwrap_or(path))) } else { Ok(()) }
 }

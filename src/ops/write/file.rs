@@ -84,9 +84,7 @@ impl OutputFile {
         may_overwrite: bool,
         permit: impl FnOnce() -> Result<Permission>,
     ) -> Result<Self> {
-        if io::chessbase::is_own(path) {
-            return Err(io::only_read(path));
-        }
+        io::chessbase::check_output(path)?;
         io::check_compression(path)?;
         let stamp = host::metadata(path).ok().filter(Metadata::is_file).as_ref().map(Stamp::of);
         let permission = match stamp {

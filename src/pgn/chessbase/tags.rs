@@ -208,7 +208,10 @@ fn source(fields: Fields) -> Option<Entity> {
     let mut tags = Vec::new();
     write_any("SourceTitle", fields.text(0, 25)?.as_bytes(), &mut tags);
     write_any("Source", fields.text(0x19, 16)?.as_bytes(), &mut tags);
-    write_any("SourceDate", &fields.date(0x29)?, &mut tags);
+    // ChessBase dates even a source that has no name, and does not export that.
+    if !tags.is_empty() {
+        write_any("SourceDate", &fields.date(0x29)?, &mut tags);
+    }
     write_count("SourceVersion", fields.byte(0x31)?, &mut tags);
     write_any("SourceVersionDate", &fields.date(0x2D)?, &mut tags);
     write_count("SourceQuality", fields.byte(0x32)?, &mut tags);

@@ -312,7 +312,7 @@ impl Reader {
         }
         let is_plain = needs.depth < Depth::Tree && row.start.warnings.is_empty();
         is_plain.then(|| row.play(&mut line.timeline).ok())??;
-        Some(Scanned::Read { excerpt, last_token: None, tree: None })
+        Some(Scanned::Read { excerpt, last_token: Some(GameResult::Unknown), tree: None })
     }
 
     fn scan_text<'c>(

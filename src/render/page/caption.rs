@@ -20,7 +20,7 @@ impl Caption {
         let date = tags.known("Date").map(|date| date.trim_end_matches(['?', '.']).to_owned());
         let mut occasion: Vec<_> = [known("Event"), site, date].into_iter().flatten().collect();
         occasion.dedup();
-        let title = match players(tags).or(known("ChapterName")).or(known("id")) {
+        let title = match players(tags).or_else(|| Tags::OF_NAME.into_iter().find_map(known)) {
             Some(title) => title,
             None if occasion.is_empty() => String::new(),
             None => occasion.remove(0),

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::layout::{Field, Layout, Screen};
-use crate::chess::Notation;
+use crate::chess::{Notation, Tags};
 use crate::error::Result;
 use crate::host::Instant;
 use crate::ops::Hit;
@@ -111,10 +111,7 @@ pub fn usual_cells(hit: &Hit, notation: Notation) -> impl Iterator<Item = String
         [.., event] if is_unnamed("White") && is_unnamed("Black") => {
             // Lichess writes a study's Event as its own name, a colon and the chapter's.
             let (study, chapter) = event.split_once(": ").unwrap_or(("", event));
-            let named = ["ChapterName", "id", "PuzzleId"]
-                .map(tag)
-                .into_iter()
-                .find(|name| !name.is_empty());
+            let named = Tags::OF_NAME.map(tag).into_iter().find(|name| !name.is_empty());
             [named.unwrap_or_else(|| chapter.into()), String::new(), study.into()]
         }
         _ => names,

@@ -22,7 +22,7 @@ pub const COMMANDS: &[Command] = &[
     Command::new(Rule::open_command, open, &[Outside])
         .wants(&[Argument::Path])
         .also("database db import use input")
-        .help("open \"a.pgn\" ...", "Opens game files for searching: at once if they have an index, and otherwise by building one in memory. They may be PGN, EPD or FEN, and .zst, .gz, .bz2 or .zip. When a file changes, it is read again."),
+        .help("open \"a.pgn\" ...", "Opens game files for searching: at once if they have an index, and otherwise by building one in memory. They may be PGN, EPD, FEN or Lichess's puzzles, plain or in a .zst, .gz, .bz2 or .zip, or ChessBase's .cbh or .cbv. When a file changes, it is read again."),
     Command::new(Rule::index_command, index, &[Outside, Writes])
         .wants(&[Argument::Path])
         .help("index [\"a.pgn\" ...]", "Writes an index beside each file, or each open file, which every command then uses. If a file has only grown, it adds the new games.")

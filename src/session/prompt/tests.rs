@@ -204,6 +204,11 @@ fn files_are_completed_and_put_to_use() {
         .map(String::from);
     let line = Prompt::line_for_files(&names).unwrap();
     assert_eq!(line, r#"open "a\".pgn.zst" "b.zip"; book "d.bin"; tablebase "tb""#);
+    let line =
+        |names: &[&str]| Prompt::line_for_files(&Vec::from_iter(names.iter().map(|&it| it.into())));
+    assert_eq!(line(&["a.cbg", "a.cbh", "a.ini", "t.csv"]).unwrap(), r#"open "a.cbh""#);
+    assert_eq!(line(&["a.cbg", "t.csv"]).unwrap(), r#"open "t.csv""#);
+    assert_eq!(line(&["a.2cbg", "a.2cbh"]).unwrap(), r#"open "a.2cbh""#);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Fault, Prompt, SCRIPT_NAME};
 use crate::host;
-use crate::io::{Format, ending};
+use crate::io::{Format, chessbase, ending};
 use crate::session::Script;
 use crate::session::assist::{Assistant, Completion, Document, Highlight, spellings};
 use crate::source::{Source, Spanned};
@@ -93,9 +93,14 @@ impl Prompt {
             Some(wanted.map(|name| text_literal(name)).collect::<Vec<_>>())
                 .filter(|it| !it.is_empty())
         };
+        let is_table = |path: &Path| Format::of(path) == Some(Format::Csv);
         let holds_games = |path: &Path| {
-            ending(path) == "zip" || Format::to_save(path).is_some_and(Format::gives_games)
+            ending(path) == "zip"
+                || Format::to_save(path).is_some_and(Format::gives_games) && !is_table(path)
         };
+        // A table beside games is seldom one of puzzles. What cannot be read is opened for the error's sake.
+        let is_refused = |path: &Path| chessbase::refusal_of_input(path).is_some();
+        let games = names_with(&holds_games).or(names_with(&is_table)).or(names_with(&is_refused));
         let mut folders: Vec<_> = names
             .iter()
             .filter(|name| matches!(&*ending(name.as_ref()), "rtbw" | "rtbz"))
@@ -104,7 +109,7 @@ impl Prompt {
         folders.sort_unstable();
         folders.dedup();
         let statements = [
-            names_with(&holds_games).map(|games| format!("open {}", games.join(" "))),
+            games.map(|games| format!("open {}", games.join(" "))),
             names_with(&|path| ending(path) == "bin").map(|books| format!("book {}", books[0])),
             names_with(&|path| Format::of(path) == Some(Format::Popeye))
                 .map(|problems| format!("load {}", problems[0])),

@@ -10,7 +10,7 @@ use super::{Argument, Command, Takes};
 use crate::chess::{BitBoard, Letters, NodeId};
 use crate::error::{Error, Result};
 use crate::host;
-use crate::io::{Format, Input};
+use crate::io::{Format, Input, chessbase};
 use crate::limits;
 use crate::ops::{self, Destination, Digest, Fetched, SaveMode, Written};
 use crate::pgn::epd;
@@ -121,6 +121,7 @@ fn save(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     if is_plain && goes_back_among_others(executor, &path) {
         return editing::put_back(executor);
     }
+    chessbase::check_output(&path)?;
     let named = Format::to_save(&path);
     let endings = match named {
         Some(format) if format.holds_table() => {
