@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::Ordering;
 
 use encoding_rs::{Encoding, GB18030, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -15,9 +15,9 @@ use super::chessbase::{self, Base, Contents, Sister};
 use super::encoding::TextEncoding;
 use super::stream::{CountingReader, Stream};
 use super::zip::{Members, SharedFile, put_in_file};
-use super::{Format, ending};
+use super::{Format, InputFile, ending, name_of};
 use crate::error::{Error, ErrorKind, Result};
-use crate::host::{self, File, Handle};
+use crate::host::File;
 use crate::interrupt::Interrupt;
 use crate::source::count_lines;
 use crate::words::{counted, quoted};
@@ -30,57 +30,6 @@ const FIRST_LINE_BYTES: u64 = 4 << 10;
 
 /// The longest window that `zstd --long` writes on a machine of this kind.
 const ZSTD_WINDOW_LOG: u32 = if usize::BITS < 64 { 30 } else { 31 };
-
-/// A file, or a member of an archive, and how far reading has come.
-#[derive(Debug, Default)]
-pub struct InputFile {
-    pub name: String,
-    /// Its own name within an archive.
-    pub member: Option<String>,
-    /// The warning for an archive's members that hold no games.
-    pub passed_over: Option<Error>,
-    /// In a table, it names the columns of every row.
-    pub first_line: Vec<u8>,
-    /// If it is ChessBase's. What is read are then the records of its games, which point into this.
-    pub base: Option<Base>,
-    consumed: Arc<AtomicU64>,
-}
-
-impl InputFile {
-    pub fn named(path: &Path, member: Option<String>) -> Self {
-        let name = match &member {
-            Some(member) => format!("{}/{member}", name_of(path)),
-            None => name_of(path),
-        };
-        Self { name, member, ..Self::default() }
-    }
-
-    /// In bytes as stored.
-    pub fn consumed(&self) -> u64 {
-        self.consumed.load(Ordering::Relaxed)
-    }
-}
-
-/// How messages name a file.
-pub fn name_of(path: &Path) -> String {
-    if path == Path::new("-") { "<stdin>".into() } else { path.display().to_string() }
-}
-
-/// The path that leads to this very file, if one does. `-` is standard input.
-pub fn find_among<'p>(file: &Handle, paths: &'p [PathBuf]) -> Option<&'p PathBuf> {
-    let handle = |path: &Path| match path.to_str() {
-        Some("-") => Handle::stdin().ok(),
-        _ => host::is_file(path).then(|| Handle::from_path(path).ok())?,
-    };
-    paths.iter().find(|path| handle(path).as_ref() == Some(file))
-}
-
-pub fn undecodable(name: &str) -> Error {
-    Error::syntax(format!(
-        "{name} has bytes that are not UTF-8, which are kept, and shown as in \\xF8"
-    ))
-    .with_help("name its encoding: pass `--encoding latin1`, or say `encoding latin1` first")
-}
 
 pub struct Input {
     pub file: Arc<InputFile>,

@@ -22,9 +22,10 @@ pub use given::{
 };
 pub use movetext::ResolvedMoves;
 pub use read::chunks::{Chunk, ChunkStart, Chunks};
+pub use read::cursor::Cursor;
 pub use read::excerpt::{Excerpt, GameSource, Location};
 pub use read::options::{Depth, FileFormat, Needs, ReadOptions};
-pub use read::{Cursor, FileGame, Reader, Segment};
+pub use read::{FileGame, Reader, Segment};
 pub use start::{Start, rules_of};
 pub use view::{GameView, Header, StoredGame, StoredGames, TagSource};
 pub use write::copy::Copier;

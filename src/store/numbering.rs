@@ -4,6 +4,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::{Collection, Notice, Observer, Progress};
 use crate::error::{Error, Result};
+use crate::io::Format;
 
 /// In file order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -163,8 +164,12 @@ impl<'c> Numbering<'c> {
 
     pub fn end_file(&mut self) -> Result<()> {
         if self.file.has_other_text && self.file.games == 0 {
-            return Err(Error::syntax(format!("{} holds no PGN games", self.file_name()))
-                .with_help("a file of FEN or EPD lines has a name that ends in .fen or .epd"));
+            let name = self.file_name();
+            let help = match Format::of(&name) {
+                Some(Format::Popeye) => "`load` and `tura solve` read Popeye's input",
+                _ => "a file of FEN or EPD lines has a name that ends in .fen or .epd",
+            };
+            return Err(Error::syntax(format!("{name} holds no PGN games")).with_help(help));
         }
         self.finished.games += self.file.games;
         self.finished.bytes += self.collection.files()[self.file.index].size().unwrap_or(0);

@@ -12,6 +12,13 @@ pub enum Language {
     French,
 }
 
+pub struct PopeyeInput<'t> {
+    pub language: Language,
+    pub problems: Vec<Vec<Clause<'t>>>,
+    /// Where another input begins, after the end of this one.
+    pub unread: Option<Span>,
+}
+
 pub struct Clause<'t> {
     /// `popeye_word` is one that no keyword has come before.
     pub keyword: Spanned<Rule>,
@@ -25,7 +32,7 @@ pub fn is_popeye_input(line: &str) -> bool {
         .any(|rule| matched(rule, line.trim_start()).is_some())
 }
 
-pub fn parse_popeye(text: &str) -> Result<(Language, Vec<Vec<Clause<'_>>>)> {
+pub fn parse_popeye(text: &str) -> Result<PopeyeInput<'_>> {
     // Once it has begun, any text is made of words.
     let input = parse(Rule::popeye_input, text, 0).map_err(|error| {
         Error::syntax(
@@ -40,7 +47,12 @@ pub fn parse_popeye(text: &str) -> Result<(Language, Vec<Vec<Clause<'_>>>)> {
     };
     let clauses =
         |problem: Node<'_>| problem.children().filter_map(|node| clause(&node, text)).collect();
-    Ok((language, input.all(Rule::popeye_problem).map(clauses).collect()))
+    let unread = input.all(Rule::popeye_begin).nth(1).map(|again| again.span());
+    Ok(PopeyeInput {
+        language,
+        problems: input.all(Rule::popeye_problem).map(clauses).collect(),
+        unread,
+    })
 }
 
 fn clause<'t>(node: &Node, text: &'t str) -> Option<Clause<'t>> {

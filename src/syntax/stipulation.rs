@@ -44,6 +44,7 @@ pub(super) fn build(node: &Node) -> Result<Stipulation> {
 fn length(digits: &str, play: Play) -> Result<Length> {
     let (moves, has_half) = match digits.split_once('.') {
         None => (digits, false),
+        Some((moves, "0")) => (moves, false),
         Some((moves, "5")) if play.allows_half() => (moves, true),
         Some(_) => {
             return Err(Error::value(

@@ -229,9 +229,13 @@ impl Position {
         if squares.is_disjoint(self.occupied()) {
             return *self;
         }
-        let less = self.without(squares);
-        let keeps_passed = self.passed_square().is_some_and(|passed| less.was_passed(passed));
-        Self { passed: if keeps_passed { self.passed } else { 0 }, ..less }
+        self.without(squares).with_passed_square_of(self)
+    }
+
+    /// After an edit, with the earlier position's square for a capture en passant, if a pawn can still just have passed it.
+    pub fn with_passed_square_of(self, earlier: &Self) -> Self {
+        let holds = earlier.passed_square().is_some_and(|passed| self.was_passed(passed));
+        Self { passed: if holds { earlier.passed } else { 0 }, ..self }
     }
 
     pub fn with_rules(&self, rules: Rules) -> Self {

@@ -6,6 +6,7 @@ use crate::chess::{
     BitBoard, Color, Game, Letters, NodeId, Piece, Position, Role, Square, Tags, Twinning, geometry,
 };
 use crate::error::{Error, Result};
+use crate::ops::own_stipulation;
 use crate::render::Output;
 use crate::session::run::Executor;
 use crate::session::run::statements::begin;
@@ -82,14 +83,24 @@ fn amend(executor: &mut Executor, position: Position) -> Result<()> {
     let earlier = executor.state.present_game();
     let editor = &mut executor.state.editor;
     let is_diagram = editor.path().len() == 1 && editor.game().notes(NodeId::ROOT).is_empty();
-    let mut tags =
-        if editor.path().len() == 1 { editor.game().tags().clone() } else { Tags::default() };
+    // A problem stays one, though its solution has been kept.
+    let is_problem = editor.ply() == 0 && own_stipulation(editor.game().tags()).is_some();
+    let mut tags = if editor.path().len() == 1 || is_problem {
+        editor.game().tags().clone()
+    } else {
+        Tags::default()
+    };
     Tags::OF_START.into_iter().for_each(|of_old_start| tags.remove(of_old_start));
     editor.replace(Game::new(position, tags));
     if is_diagram {
         executor.state.inherit_files(earlier);
     }
     Ok(())
+}
+
+/// As [`amend`], where the other men have stayed in their places.
+fn amend_men(executor: &mut Executor, position: Position) -> Result<()> {
+    amend(executor, position.with_passed_square_of(executor.state.position()))
 }
 
 fn put(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
@@ -106,7 +117,7 @@ fn put(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let squares = executor.typed(phrase.argument(), "put")?;
     let help = format!("to move the king, first say `clear {}`", piece.letter());
     let edited = executor.state.position().with_pieces(piece, squares);
-    amend(executor, edited.map_err(|error| Error::value(error).with_help(help))?)
+    amend_men(executor, edited.map_err(|error| Error::value(error).with_help(help))?)
 }
 
 fn put_men(executor: &mut Executor, men: &Phrase) -> Result<()> {
@@ -129,7 +140,7 @@ fn put_men(executor: &mut Executor, men: &Phrase) -> Result<()> {
             Error::value(error).at(*span).with_help(help)
         })?;
     }
-    amend(executor, position)
+    amend_men(executor, position)
 }
 
 /// A letter that English has keeps its meaning, so that a list reads the same in any notation.
@@ -164,15 +175,21 @@ fn twin(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
             [_, from, to] => Twinning::Shift(square(from), square(to)),
             ref degrees => Twinning::Rotate(degrees.concat().parse().unwrap_or_default()),
         };
-        position =
+        let twin =
             twinning.apply(&position).map_err(|error| Error::value(error).at(change.text.span))?;
+        let moves_all = !matches!(twinning, Twinning::Move(..) | Twinning::Exchange(..));
+        position = if moves_all { twin } else { twin.with_passed_square_of(&position) };
+    }
+    if executor.state.position().en_passant().is_some() && position.en_passant().is_none() {
+        let warning = Error::value("this twin has no capture en passant");
+        executor.warn(warning.with_help("if it should have one, give it as a FEN"))?;
     }
     amend(executor, position)
 }
 
 fn clear(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     match executor.optional::<BitBoard>(phrase.optional(0), "clear")? {
-        Some(squares) => amend(executor, executor.state.position().without(squares)),
+        Some(squares) => amend_men(executor, executor.state.position().without(squares)),
         None => amend(executor, Position::EMPTY),
     }
 }

@@ -30,7 +30,7 @@ pub const COMMANDS: &[Command] = &[
         .help("solve [STIPULATION] [duplex] [tries] [set] [keep] [all]", "Solves a mate #N, selfmate s#N, reflex mate r#N, helpmate h#N or h#N.5, help-selfmate hs#N or hs#N.5, or series ser-#N or ser-h#N, within N moves. With = for #, the goal is stalemate. pgN and pgN.5 find the games that reach the board in exactly N moves. A record may give its own stipulation. `duplex` solves for both sides, `tries` adds the moves that only one defence refutes, and `set` the set play. `keep` puts the solution into the game. A terminal shows 20 solutions unless you say `all`.")
         .example("k7/8/1K6/8/8/8/8/7R; solve #1", "1. Rh8#")
         .takes(Takes::Only(&["tries", "set", "keep", "all", "duplex"]))
-        .aliases(&["helpmate", "selfmate", "reflex", "series", "stipulation", "problems"]),
+        .aliases(&["helpmate", "selfmate", "reflex", "series", "stipulation", "problems", "proof", "pg", "duplex"]),
 ];
 
 fn perft(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
@@ -110,7 +110,11 @@ fn solve(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let problem =
         Problem { position: editor.game().start().as_problem(played), stipulation, notation };
     check_options(stipulation.play, options)?;
-    problem.doubts().into_iter().try_for_each(|doubt| executor.warn(doubt))?;
+    // In a duplex, either side may as well be first.
+    let is_turned = options.duplex && problem.position.turn() != stipulation.usual_starter();
+    let usual =
+        if is_turned && !problem.position.is_check() { problem.for_other_side() } else { problem };
+    usual.doubts().into_iter().try_for_each(|doubt| executor.warn(doubt))?;
     let mut kept = options.keep.then(|| KeptSolution::new(&problem));
     solve_side(executor, phrase, &problem, options, &mut kept)?;
     if options.duplex {

@@ -1,123 +1,38 @@
-//! What Popeye's input means for orthodox problems, and writing one as such input.
+//! What Popeye's input means for orthodox problems.
+
+mod words;
+mod write;
+
+pub use write::popeye_input;
 
 use std::iter::Peekable;
 use std::slice::Iter;
 use std::sync::Arc;
 
-use super::{Record, STIPULATION_TAG, own_stipulation};
+use super::{Record, STIPULATION_TAG};
 use crate::chess::{
-    BitBoard, CastlingClaim, Color, File, Game, Length, NodeId, Piece, Play, Position, Rank, Role,
-    Rules, Setup, Square, Stated, Stipulation, Tags, Twinning, Wing, color_name, geometry,
+    BitBoard, CastlingClaim, Color, File, Game, Length, Piece, Play, Position, Rank, Role, Rules,
+    Setup, Square, Stated, Stipulation, Tags, Twinning, Wing,
 };
 use crate::error::{Error, Result};
 use crate::io::{Input, LineReader};
 use crate::limits;
 use crate::pgn::Loaded;
 use crate::source::{Place, Source, Span, Spanned};
-use crate::syntax::popeye::{self, Clause, Language};
-use crate::syntax::{GivenStipulation, Rule, parse_stipulation};
-use crate::words::{counted, on_one_line, quoted};
-
-/// Each with its word in Popeye's input, and its tag.
-const CAPTIONS: [(Rule, &str, &str); 3] = [
-    (Rule::popeye_author, "Author", "Author"),
-    (Rule::popeye_origin, "Origin", "Source"),
-    (Rule::popeye_title, "Title", "id"),
-];
+use crate::syntax::popeye::{self, Clause, Language, PopeyeInput};
+use crate::syntax::{Rule, parse_stipulation};
+use crate::words::{alternatives, counted, nearest, quoted};
+use words::{CAPTIONS, CHANGES, COLORS, Change, OPTIONS, Setting, Vocabulary};
 
 type Word<'t> = Spanned<&'t str>;
 type Words<'w, 't> = Peekable<Iter<'w, Word<'t>>>;
-/// Meanings with their words in English, German and French.
-type Vocabulary<T> = &'static [(T, [&'static str; 3])];
-
-const COLORS: Vocabulary<Option<Color>> = &[
-    (Some(Color::White), ["white", "weiss", "blanc"]),
-    (Some(Color::Black), ["black", "schwarz", "noir"]),
-    (None, ["neutral", "neutral", "neutre"]),
-];
-
-#[derive(Clone, Copy)]
-enum Change {
-    Continued,
-    Add,
-    Remove,
-    Substitute,
-    SwapColors,
-    Rotate,
-    Mirror,
-    OfSquares(fn(Square, Square) -> Twinning),
-}
-
-const CHANGES: Vocabulary<Change> = &[
-    (Change::Continued, ["continued", "ferner", "enplus"]),
-    (Change::Add, ["add", "hinzufuegen", "ajoute"]),
-    (Change::Remove, ["remove", "entferne", "ote"]),
-    (Change::Substitute, ["substitute", "ersetze", "remplace"]),
-    (Change::SwapColors, ["polishtype", "farbwechsel", "couleurechange"]),
-    (Change::Rotate, ["rotate", "drehung", "rotation"]),
-    (Change::Mirror, ["mirror", "spiegelung", "miroir"]),
-    (Change::OfSquares(Twinning::Move), ["move", "versetze", "deplacement"]),
-    (Change::OfSquares(Twinning::Exchange), ["exchange", "tausche", "echange"]),
-    (Change::OfSquares(Twinning::Shift), ["shift", "verschiebung", "translation"]),
-];
-
-#[derive(Clone, Copy)]
-enum Setting {
-    SetPlay,
-    WhiteToPlay,
-    Duplex,
-    HalfDuplex,
-    NoCastling,
-    EnPassant,
-    /// It only shapes Popeye's output, or cuts its search short.
-    Idle,
-    /// It would change what counts as a solution.
-    Refused,
-}
-
-const OPTIONS: Vocabulary<Setting> = &[
-    (Setting::SetPlay, ["setplay", "satzspiel", "apparent"]),
-    (Setting::WhiteToPlay, ["whitetoplay", "weissbeginnt", "apparentseul"]),
-    (Setting::Duplex, ["duplex", "duplex", "duplex"]),
-    (Setting::HalfDuplex, ["halfduplex", "halbduplex", "demiduplex"]),
-    (Setting::NoCastling, ["nocastling", "keinerochade", "sansroquer"]),
-    (Setting::EnPassant, ["enpassant", "enpassant", "enpassant"]),
-    (Setting::Idle, ["try", "verfuehrung", "essais"]),
-    (Setting::Idle, ["defence", "widerlegung", "defense"]),
-    (Setting::Idle, ["variations", "varianten", "variantes"]),
-    (Setting::Idle, ["movenumbers", "zugnummern", "trace"]),
-    (Setting::Idle, ["startmovenumber", "startzugnummer", "enroute"]),
-    (Setting::Idle, ["nowk", "ohnewk", "sansrb"]),
-    (Setting::Idle, ["nobk", "ohnesk", "sansrn"]),
-    (Setting::Idle, ["threat", "drohung", "menace"]),
-    (Setting::Idle, ["nothreat", "ohnedrohung", "sansmenace"]),
-    (Setting::Idle, ["maxsolutions", "maxloesungen", "maxsolutions"]),
-    (Setting::Idle, ["maxflightsquares", "maxfluchtfelder", "maxcasesfuites"]),
-    (Setting::Idle, ["maxtime", "maxzeit", "maxtemps"]),
-    (Setting::Idle, ["nontrivial", "nichttrivial", "nontrivial"]),
-    (Setting::Idle, ["keepmatingpiece", "haltemattsetzendenstein", "retienspiecematante"]),
-    (Setting::Idle, ["noboard", "ohnebrett", "sansechiquier"]),
-    (Setting::Idle, ["noshortvariations", "ohnekurzvarianten", "sansvariantescourtes"]),
-    (Setting::Idle, ["intelligent", "intelligent", "intelligent"]),
-    (Setting::Idle, ["stoponshortsolutions", "stopnachkurzloesungen", "finapressolutionscourtes"]),
-    (Setting::Idle, ["beep", "pieps", "bip"]),
-    (Setting::Refused, ["postkeyplay", "nachschluessel", "aprescle"]),
-    (Setting::Refused, ["quodlibet", "quodlibet", "quodlibet"]),
-    (
-        Setting::Refused,
-        [
-            "castlingmutuallyexclusive",
-            "rochadengegenseitigausschliessend",
-            "roquesmutuellementexclusifs",
-        ],
-    ),
-];
-
 /// A problem as far as it has been read. A twin begins from the first diagram, and keeps all else.
 struct Reader {
     language: Language,
     diagram: Position,
-    stipulation: Option<Stipulation>,
+    /// It holds until a twin begins from the first diagram again.
+    slip: Option<Error>,
+    stipulation: Option<Result<Stipulation>>,
     has_set_play: bool,
     white_starts: bool,
     is_duplex: bool,
@@ -127,7 +42,7 @@ struct Reader {
     tags: Vec<(String, String)>,
 }
 
-/// One for each twin. A fault costs its twin and those after it, since they may build on it.
+/// One for each twin. A fault costs its twin, and those after it that may build on it.
 pub(super) fn records(
     lines: impl Iterator<Item = Result<Arc<Source>>>,
 ) -> Result<Vec<Result<Record>>> {
@@ -141,10 +56,20 @@ pub(super) fn records(
         }
     }
     let source = &Source::new(name, text);
-    let (language, problems) =
+    let PopeyeInput { language, problems, unread } =
         popeye::parse_popeye(source.text()).map_err(|error| error.within(source))?;
     let problems = problems.iter().filter(|clauses| !clauses.is_empty());
-    Ok(problems.flat_map(|clauses| twins(clauses, language, source)).collect())
+    let mut records: Vec<_> =
+        problems.flat_map(|clauses| twins(clauses, language, source)).collect();
+    if let Some((span, last)) = unread.zip(records.iter_mut().flatten().last()) {
+        let warning = Error::value(
+            "problems after the end of the input are passed over, as Popeye passes them over",
+        );
+        last.warnings.push(
+            warning.at(span).within(source).with_help("between two problems, write `NextProblem`"),
+        );
+    }
+    Ok(records)
 }
 
 fn twins(clauses: &[Clause], language: Language, source: &Arc<Source>) -> Vec<Result<Record>> {
@@ -158,8 +83,9 @@ fn twins(clauses: &[Clause], language: Language, source: &Arc<Source>) -> Vec<Re
         reader = reader.and_then(|mut reader| {
             part.iter().try_for_each(|it| reader.take(it, &first)).map(|()| reader)
         });
-        if let (0, Ok(reader)) = (index, &reader) {
-            first = reader.diagram;
+        if index == 0 {
+            reader = reader.and_then(|mut reader| reader.slip.take().map_or(Ok(reader), Err));
+            first = reader.as_ref().map_or(first, |reader| reader.diagram);
         }
         if index > 0 || !has_zero {
             let place = Place { source: Arc::clone(source), span: part[0].keyword.span };
@@ -218,6 +144,7 @@ impl Reader {
         Self {
             language,
             diagram: Position::EMPTY,
+            slip: None,
             stipulation: None,
             has_set_play: false,
             white_starts: false,
@@ -239,28 +166,49 @@ impl Reader {
         own().find(|(_, whole)| *whole == word).or(only).map(|(meaning, _)| meaning)
     }
 
+    /// In the order of the roles.
+    fn letters(&self) -> &'static str {
+        ["psbrqk", "bsltdk", "pcftdr"][self.language as usize]
+    }
+
     fn role(&self, letters: &str) -> Option<Role> {
-        let own = ["psbrqk", "bsltdk", "pcftdr"][self.language as usize];
-        own.find(&letters.to_ascii_lowercase()).filter(|_| letters.len() == 1).map(Role::index)
+        self.letters()
+            .find(&letters.to_ascii_lowercase())
+            .filter(|_| letters.len() == 1)
+            .map(Role::index)
+    }
+
+    /// With the words that it may have been cut from, or mistyped for.
+    fn unknown<T>(&self, what: &str, vocabulary: Vocabulary<T>, word: &Word) -> Error {
+        let own = || vocabulary.iter().map(|(_, words)| words[self.language as usize]);
+        let typed = word.node.to_ascii_lowercase();
+        let mut meant: Vec<_> = own().filter(|whole| whole.starts_with(&typed)).collect();
+        meant.extend(nearest(&typed, own()).filter(|_| meant.is_empty()));
+        let help = format!("write {}", alternatives(meant.iter().map(|whole| quoted(whole))));
+        expected(what, word).with_any_help((!meant.is_empty()).then_some(help))
     }
 
     fn fairy_piece(&self, letters: &str, span: Span) -> Error {
-        let is_knight = letters.eq_ignore_ascii_case("n");
-        let help =
-            is_knight.then(|| "to Popeye, N is a nightrider; a knight is S, or in French C".into());
-        fairy("piece", &Spanned { node: letters, span }).with_any_help(help)
+        let (language, men) =
+            (["English", "German", "French"][self.language as usize], self.letters());
+        let help = match letters {
+            "n" | "N" => "to Popeye, N is a nightrider; a knight is S, or in French C".into(),
+            _ => format!("this input is in {language}, whose letters are {}", men.to_uppercase()),
+        };
+        fairy("piece", &Spanned { node: letters, span }).with_help(help)
     }
 
-    fn change(&mut self, twinning: Twinning, span: Span) -> Result<()> {
-        self.diagram =
-            twinning.apply(&self.diagram).map_err(|error| Error::value(error).at(span))?;
-        Ok(())
+    fn change(&mut self, twinning: Twinning, span: Span) {
+        match twinning.apply(&self.diagram) {
+            Ok(changed) => self.diagram = changed,
+            Err(error) => drop(self.slip.get_or_insert(Error::value(error).at(span))),
+        }
     }
 
     fn take(&mut self, Clause { keyword, words }: &Clause, first: &Position) -> Result<()> {
         let mut words = words.iter().peekable();
         match keyword.node {
-            Rule::popeye_pieces => self.add_men(&mut words)?,
+            Rule::popeye_pieces => self.add_men(&mut words, self.diagram.occupied())?,
             Rule::popeye_option => self.set_options(&mut words)?,
             Rule::popeye_condition => {
                 return words.next().map_or(Ok(()), |word| Err(fairy("condition", word)));
@@ -279,7 +227,11 @@ impl Reader {
                         .with_any_help(error.help().map(String::from))
                         .at(word.span)
                 };
-                self.stipulation = Some(parse_stipulation(word.node).map_err(placed)?);
+                let is_length = |next: &&Word| next.node.parse::<f32>().is_ok();
+                let length = words.next_if(is_length).map_or("", |length| length.node);
+                let parted = !word.node.ends_with(|last: char| last.is_ascii_digit());
+                let written = [word.node, if parted { "" } else { " " }, length].concat();
+                self.stipulation = Some(parse_stipulation(written.trim_end()).map_err(placed));
                 // In a twin, more changes may follow it.
                 self.make_changes(&mut words)?;
             }
@@ -288,7 +240,7 @@ impl Reader {
                     matches!(self.meaning(CHANGES, word.node), Some(Change::Continued))
                 };
                 if words.next_if(is_continued).is_none() {
-                    self.diagram = *first;
+                    (self.diagram, self.slip) = (*first, None);
                 }
                 self.make_changes(&mut words)?;
             }
@@ -306,8 +258,8 @@ impl Reader {
             .map_or(Ok(()), |word| Err(expected("a keyword of Popeye's that tura reads", word)))
     }
 
-    /// As many colours and men as follow.
-    fn add_men(&mut self, words: &mut Words) -> Result<()> {
+    /// As many colours and men as follow. None may go where another of them is, or on a square that is `taken`.
+    fn add_men(&mut self, words: &mut Words, mut taken: BitBoard) -> Result<()> {
         let mut color = None;
         while let Some(&word) = words.peek() {
             match (popeye::men(word.node), self.meaning(COLORS, word.node)) {
@@ -317,12 +269,22 @@ impl Reader {
                     let role =
                         self.role(letters).ok_or_else(|| self.fairy_piece(letters, word.span))?;
                     for square in squares {
-                        self.change(Twinning::Add(Piece::new(color, role), square), word.span)?;
+                        if taken.has(square) {
+                            return Err(Error::value(format!("this puts two men on {square}"))
+                                .at(word.span));
+                        }
+                        taken |= square.bitboard();
+                        self.change(Twinning::Add(Piece::new(color, role), square), word.span);
                     }
                 }
                 (None, None) if self.meaning(CHANGES, word.node).is_some() => break,
                 (None, None) if color.is_some() && word.node.chars().all(char::is_alphabetic) => {
-                    return Err(fairy("kind of piece", word));
+                    let typo = self.unknown("a colour", COLORS, word);
+                    return Err(if typo.help().is_some() {
+                        typo
+                    } else {
+                        fairy("kind of piece", word)
+                    });
                 }
                 (None, None) => {
                     return Err(expected("a colour, or a piece with its squares", word));
@@ -352,7 +314,7 @@ impl Reader {
             self.change(
                 Twinning::Add(Piece::new(color, role), squares.next().ok_or_else(miscounted)?),
                 word.span,
-            )?;
+            );
         }
         squares.next().map_or(Ok(()), |_| Err(miscounted()))
     }
@@ -361,7 +323,7 @@ impl Reader {
         while let Some(word) = words.next() {
             match self
                 .meaning(OPTIONS, word.node)
-                .ok_or_else(|| expected("an option that tura knows", word))?
+                .ok_or_else(|| self.unknown("an option that tura knows", OPTIONS, word))?
             {
                 Setting::SetPlay => self.has_set_play = true,
                 Setting::WhiteToPlay => self.white_starts = true,
@@ -400,7 +362,7 @@ impl Reader {
                 following(words, word.span, "a square", |it| it.to_ascii_lowercase().parse().ok())
             };
             let twinnings = match self.meaning(CHANGES, word.node) {
-                Some(Change::Add) => self.add_men(words).map(|()| Vec::new())?,
+                Some(Change::Add) => self.add_men(words, BitBoard::EMPTY).map(|()| Vec::new())?,
                 Some(Change::Remove) => match squares(words) {
                     none if none.is_empty() => vec![Twinning::Remove(square(words)?)],
                     some => some.into_iter().map(Twinning::Remove).collect(),
@@ -428,17 +390,24 @@ impl Reader {
                     vec![Twinning::Substitute(role()?, role()?)]
                 }
                 Some(Change::Continued) | None => {
-                    return Err(expected("a keyword of Popeye's that tura reads", word));
+                    return Err(self.unknown(
+                        "a keyword of Popeye's that tura reads",
+                        CHANGES,
+                        word,
+                    ));
                 }
             };
-            twinnings.into_iter().try_for_each(|twinning| self.change(twinning, word.span))?;
+            twinnings.into_iter().for_each(|twinning| self.change(twinning, word.span));
         }
         Ok(())
     }
 
     fn record(&self, place: &Place) -> Result<Record> {
-        let mut stipulation =
-            self.stipulation.ok_or_else(|| Error::value("this problem has no stipulation"))?;
+        self.slip.clone().map_or(Ok(()), Err)?;
+        let mut stipulation = self
+            .stipulation
+            .clone()
+            .ok_or_else(|| Error::value("this problem has no stipulation"))??;
         if self.diagram.occupied().is_empty() {
             return Err(Error::value("this problem has no pieces"));
         }
@@ -482,69 +451,4 @@ impl Reader {
             warnings,
         })
     }
-}
-
-/// Of a game's first position, in English.
-pub fn popeye_input(game: &Game) -> Result<String> {
-    let missing = || {
-        Error::value("Popeye needs a stipulation")
-            .with_help("give one first, as in `tag stip \"#2\"`")
-    };
-    let GivenStipulation { stipulation, is_duplex } =
-        own_stipulation(game.tags()).ok_or_else(missing)??;
-    let is_proof_game = stipulation.play == Play::ProofGame;
-    // A proof game that has been kept ends at its diagram.
-    let end = game
-        .line_from(NodeId::ROOT)
-        .last()
-        .filter(|_| is_proof_game)
-        .map(|end| *game.line_to(end).last());
-    let position = end.unwrap_or(game.start().as_problem([]));
-    let mut lines = vec!["BeginProblem".to_owned()];
-    for (_, word, tag) in CAPTIONS {
-        lines.extend(game.tags().get(tag).map(|text| format!("{word} {}", on_one_line(text))));
-    }
-    lines.push(format!("Stipulation {}", stipulation.to_string().replace("pg", "dia")));
-    for color in Color::ALL.into_iter().filter(|&color| !position.by_color(color).is_empty()) {
-        let men = Role::ALL
-            .into_iter()
-            .zip(['P', 'S', 'B', 'R', 'Q', 'K'])
-            .rev()
-            .filter(|it| !position.pieces(color, it.0).is_empty());
-        let words =
-            men.map(|(role, letter)| format!(" {letter}{}", joined(position.pieces(color, role))));
-        lines.push(format!("Pieces {}{}", color_name(color), words.collect::<String>()));
-    }
-    let option = |is_wanted: bool, words: &str| {
-        (is_wanted && !is_proof_game).then(|| format!("Option {words}"))
-    };
-    let corners =
-        Color::ALL.into_iter().flat_map(|color| Wing::BOTH.map(|wing| (color, wing.corner(color))));
-    let is_moved = |&(color, corner): &(Color, Square)| {
-        (position.pieces(color, Role::Rook) - position.castling_rooks(color)).has(corner)
-    };
-    let moved: BitBoard = corners.filter(is_moved).map(|(_, corner)| corner).collect();
-    let passed = position.en_passant().map(Square::bitboard).unwrap_or_default();
-    let way = [
-        geometry::forward(passed, position.turn()),
-        passed,
-        geometry::forward(passed, !position.turn()),
-    ];
-    lines.extend(option(is_duplex, "Duplex"));
-    lines
-        .extend(option(!is_duplex && position.turn() != stipulation.usual_starter(), "HalfDuplex"));
-    lines.extend(option(
-        game.tags().get(STIPULATION_TAG).is_some_and(|text| text.contains('*')),
-        "SetPlay",
-    ));
-    lines.extend(option(stipulation.play.is_forced(), "Variation"));
-    lines.extend(option(!moved.is_empty(), &format!("NoCastling {}", joined(moved))));
-    lines.extend(option(!passed.is_empty(), &format!("EnPassant {}", way.map(joined).concat())));
-    lines.extend(option(position.king(Color::White).is_none(), "NoWk"));
-    lines.extend(option(position.king(Color::Black).is_none(), "NoBk"));
-    Ok(lines.join("\n") + "\nEndProblem\n")
-}
-
-fn joined(squares: BitBoard) -> String {
-    geometry::by_name(squares).map(|square| square.to_string()).collect()
 }
