@@ -14,8 +14,8 @@ mod scid;
 use std::fs;
 use std::process::Stdio;
 
-use common::{Lap, medians, output, row, timed, tura};
-use files::{arguments, peak_megabytes, ratio, read, run_sections, store};
+use common::{Lap, medians, output, row, run_sections, timed, tura};
+use files::{arguments, peak_megabytes, ratio, read, store};
 use scid::Base;
 
 const ROUNDS: usize = 7;

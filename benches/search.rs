@@ -13,8 +13,8 @@ mod peer;
 
 use std::process::{Command, Stdio};
 
-use common::{output, race, row, tura};
-use files::{arguments, peak_megabytes, ratio, read, run_sections, store};
+use common::{output, race, row, run_sections, tura};
+use files::{arguments, peak_megabytes, ratio, read, store};
 use games::{Annotation, BLEMISHES};
 use tempfile::TempDir;
 

@@ -1,6 +1,6 @@
 //! Perft and problem solving on one core, beside their peers:
 //! `cargo bench --bench solve -- [MATES-IN-4.epd [HELPMATES-IN-3.epd [IN-4.epd [IN-5.epd [LONG-MATES.epd [PROOF-GAMES.epd]]]]]]`.
-//! With `--only=composing` it runs only the last two.
+//! `--only=` may name a section: `perft`, `short`, `long` or `composing`.
 //! Without files it makes seeded positions.
 
 mod common;
@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use common::{output, race, row, tura};
+use common::{output, race, row, run_sections, tura};
 use shakmaty::fen::Fen;
 use shakmaty::san::SanPlus;
 use shakmaty::{
@@ -300,11 +300,14 @@ fn proof_games() {
 }
 
 fn main() {
-    if !std::env::args().any(|argument| argument == "--only=composing") {
-        move_generators();
-        short_problems();
-        long_work();
-    }
-    long_mates();
-    proof_games();
+    let sections: [(&str, &dyn Fn()); 4] = [
+        ("perft", &move_generators),
+        ("short", &short_problems),
+        ("long", &long_work),
+        ("composing", &|| {
+            long_mates();
+            proof_games();
+        }),
+    ];
+    run_sections(&sections);
 }

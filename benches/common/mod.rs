@@ -45,3 +45,14 @@ pub fn medians(rounds: usize, round: impl Fn() -> Vec<Lap>) -> Vec<Lap> {
 pub fn row(work: &str, time: Duration, remark: &str) {
     println!("{work:<52}{:>10.1} ms   {remark}", time.as_secs_f64() * 1e3);
 }
+
+/// All of them, or the one that `--only=NAME` names.
+pub fn run_sections(sections: &[(&str, &dyn Fn())]) {
+    let only =
+        std::env::args().find_map(|argument| Some(argument.strip_prefix("--only=")?.to_owned()));
+    for (name, run) in sections {
+        if only.as_ref().is_none_or(|only| only == name) {
+            run();
+        }
+    }
+}

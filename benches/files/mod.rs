@@ -13,17 +13,6 @@ pub fn arguments() -> Vec<String> {
     std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect()
 }
 
-/// All of them, or the one that `--only=NAME` names.
-pub fn run_sections(sections: &[(&str, &dyn Fn())]) {
-    let only =
-        std::env::args().find_map(|argument| Some(argument.strip_prefix("--only=")?.to_owned()));
-    for (name, run) in sections {
-        if only.as_ref().is_none_or(|only| only == name) {
-            run();
-        }
-    }
-}
-
 pub fn read(path: &str) -> Vec<u8> {
     fs::read(path).expect("the games can be read")
 }
