@@ -19,6 +19,16 @@ const LINES: ((file: string) => string)[] = [
   (file) => `new; merge ${file} where count(Q) > 2 plies 2; count(moves)`,
 ];
 
+/** It runs in the page, since the driver is slow to see an answer. From the Enter key until the line's value is shown. */
+const STOPWATCH = `({ time: new Promise((resolve) => addEventListener("keydown", ({ timeStamp }) => {
+  const watcher = new MutationObserver(() => {
+    if (!document.querySelector(".entry:last-child:not(.seen) .value")) return;
+    watcher.disconnect();
+    resolve(performance.now() - timeStamp);
+  });
+  watcher.observe(document.getElementById("transcript"), { childList: true, subtree: true });
+}, { once: true, capture: true })) })`;
+
 function median(times: number[]): number {
   return times.sort((one, other) => one - other)[Math.floor(times.length / 2)];
 }
@@ -52,7 +62,9 @@ for (const line of LINES) {
     native.stdin.write(`${line(JSON.stringify(games))}\n`);
     const reply = await timed(times[0], () => replies.next());
     await visitor.type(line(JSON.stringify(basename(games))));
-    await timed(times[1], () => visitor.after(() => visitor.page.keyboard.press("Enter")));
+    const stopwatch = await visitor.page.evaluateHandle(STOPWATCH);
+    await visitor.after(() => visitor.page.keyboard.press("Enter"));
+    times[1].push(await stopwatch.evaluate((started) => (started as { time: Promise<number> }).time));
     const { values } = JSON.parse(reply.value as string) as { values: unknown[] };
     assert.equal(await visitor.text(".entry:last-child .value"), String(values.at(-1)));
   }

@@ -1,7 +1,5 @@
 //! The readers of ChessBase's archives and of tables of puzzles.
 
-use cbvault_format::archive::{BLOCK_HEAD, BlockHead};
-
 use super::scanner::describe;
 use crate::chess::Notation;
 use crate::host::with_deep_stack;
@@ -25,11 +23,11 @@ fn with_checksums(archive: &[u8]) -> Vec<u8> {
     let mut bytes = archive.to_vec();
     let &[_, _, members, _, entry_bytes, ..] = archive else { return bytes };
     let mut at = 8 + usize::from(members) * usize::from(entry_bytes);
-    while let Some(head) = archive.get(at..).and_then(BlockHead::parse)
-        && let Some(payload) = archive[at + BLOCK_HEAD..].get(..head.payload_len.into())
+    while let Some(&[low, high, _, _, ref rest @ ..]) = archive.get(at..)
+        && let Some(block) = rest.get(..u16::from_le_bytes([low, high]).into())
     {
-        bytes[at + 2..][..2].copy_from_slice(&checksum(payload).to_le_bytes());
-        at += BLOCK_HEAD + payload.len();
+        bytes[at + 2..][..2].copy_from_slice(&checksum(block).to_le_bytes());
+        at += 4 + block.len();
     }
     bytes
 }

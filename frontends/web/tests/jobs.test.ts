@@ -115,6 +115,20 @@ for (const name of ["chromium", "firefox"] as const) {
       assert.deepEqual(site.requests.filter((request) => !["", ...files].some((file) => request === `GET /club/chess/${file}`)), []);
     });
 
+    test("a ChessBase archive and a table of puzzles are games", async () => {
+      await visitor.addGames(join(PROJECT, "docs/examples/lesson.cbv"));
+      assert.equal((await visitor.rows())[0][1], "Morphy, Paul");
+      assert.match(await visitor.enter("game 1"), /2 pictures, 1 sound/);
+      await visitor.addGames(join(PROJECT, "docs/examples/puzzles.csv"));
+      assert.deepEqual((await visitor.rows()).map((row) => row[1]), ["fools", "opera", "rooks"]);
+    });
+
+    test("a ChessBase database is dropped with its sisters", { skip: !process.env.TURA_CHESSBASE }, async () => {
+      const folder = process.env.TURA_CHESSBASE ?? "";
+      await visitor.addGames(...readdirSync(folder).filter((file) => file.startsWith("swiss.cb")).map((file) => join(folder, file)));
+      assert.match(await visitor.enter("list; count(matches)"), /548$/);
+    });
+
     test("tablebases work", { skip: !process.env.TURA_SYZYGY }, async () => {
       await visitor.addGames(...["KRvK.rtbw", "KRvK.rtbz"].map((table) => join(process.env.TURA_SYZYGY ?? "", table)));
       assert.match(await visitor.enter("k7/8/1K6/8/8/8/8/7R w - - 0 1; analyse"), /White wins.*Rh8#/s);

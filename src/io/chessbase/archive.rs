@@ -5,10 +5,10 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
-use cbvault_format::archive::{BLOCK_HEAD, BlockHead, Mode, huffman, lz};
-use cbvault_format::codepage::CodePage;
+use encoding_rs::WINDOWS_1252;
 use positioned_io::ReadAt;
 
+use super::block::{checksum, unpack};
 use super::{Base, Contents, Sister, is_headers, refusal};
 use crate::error::{Error, ErrorKind, Result};
 use crate::host::{self, Scratch};
@@ -100,7 +100,7 @@ fn entries(archive: &dyn ReadAt) -> io::Result<Option<Vec<Entry>>> {
         let (start, packed) = (next, number(packed));
         next = next.saturating_add(packed);
         let name = bytes[..NAME_BYTES].split(|&byte| byte == 0).next().unwrap_or_default();
-        Entry { name: CodePage::WESTERN.utf8_or(name), start, packed, size: number(size) }
+        Entry { name: WINDOWS_1252.decode(name).0.into(), start, packed, size: number(size) }
     };
     Ok(Some(list.chunks(entry_bytes).map(entry).collect()))
 }
@@ -124,34 +124,15 @@ impl Member {
     /// Gives its bytes, and how many it takes in the archive.
     fn block_at(&self, offset: u64) -> io::Result<(Vec<u8>, u64)> {
         let damaged = || io::Error::other(format!("the archive is damaged at byte {offset}"));
-        let mut head = [0; BLOCK_HEAD];
-        self.archive.read_exact_at(offset, &mut head)?;
-        let BlockHead { payload_len, word: sum } = BlockHead::parse(&head).ok_or_else(damaged)?;
-        let mut payload = vec![0; payload_len.into()];
-        self.archive.read_exact_at(offset + BLOCK_HEAD as u64, &mut payload)?;
+        let mut head = [[0; 2]; 2];
+        self.archive.read_exact_at(offset, head.as_flattened_mut())?;
+        let ([length, sum], head_bytes) = (head.map(u16::from_le_bytes), size_of_val(&head) as u64);
+        let mut block = vec![0; length.into()];
+        self.archive.read_exact_at(offset + head_bytes, &mut block)?;
         let bytes =
-            (checksum(&payload) == sum).then(|| unpack(&payload)).flatten().ok_or_else(damaged)?;
-        Ok((bytes, (BLOCK_HEAD + payload.len()) as u64))
+            (checksum(&block) == sum).then(|| unpack(&block)).flatten().ok_or_else(damaged)?;
+        Ok((bytes, head_bytes + u64::from(length)))
     }
-}
-
-/// The sum of a block's whole words.
-pub fn checksum(payload: &[u8]) -> u16 {
-    payload.as_chunks().0.iter().copied().map(u16::from_le_bytes).fold(0, u16::wrapping_add)
-}
-
-fn unpack(payload: &[u8]) -> Option<Vec<u8>> {
-    let (&mode, body) = payload.split_first().filter(|(mode, _)| Mode::is_known(**mode))?;
-    let mut bytes = body.to_vec();
-    if mode & Mode::HUFFMAN != 0 {
-        let packed = std::mem::take(&mut bytes);
-        huffman::decode("", &packed, &mut bytes, &mut huffman::Table::new(), 0).ok()?;
-    }
-    if mode & Mode::LZ != 0 {
-        let packed = std::mem::take(&mut bytes);
-        lz::decode("", &packed, &mut bytes, 0).ok()?;
-    }
-    Some(bytes)
 }
 
 impl ReadAt for Member {

@@ -1,6 +1,7 @@
 //! The files of a ChessBase database: finding them, and telling whether they are whole.
 
 mod archive;
+mod block;
 
 use std::fmt;
 use std::io::{self, Read};
@@ -13,12 +14,12 @@ use positioned_io::{Cursor, ReadAt};
 use super::{Format, ending, only_read};
 use crate::error::{Error, ErrorKind, Result};
 use crate::host::{self, File};
-#[cfg(any(test, fuzzing))]
-pub use archive::checksum;
 pub use archive::{bases_in, is_chessbase_archive};
+#[cfg(any(test, fuzzing))]
+pub use block::checksum;
 
 /// Of a game's record in the `.cbh` file, and of that file's own header.
-pub const RECORD_BYTES: usize = cbvault_format::cbh::RECORD_SIZE;
+pub const RECORD_BYTES: usize = 46;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sister {

@@ -1,108 +1,38 @@
-//! Games from ChessBase's records. The morphy project describes the format, and `cbvault-format` knows its
-//! fields, but every file is read through `io`, and every move is played by our own rules.
+//! Games from ChessBase's records, as the documents of the morphy project describe them.
 
+mod annotations;
+mod cipher;
 mod moves;
 mod notes;
+mod record;
 mod setup;
 mod tags;
 mod text;
 mod window;
 
+pub use record::Record;
+
 use std::sync::Arc;
 
-use cbvault_format::cbh::{GameAnnotations, GameHeaderRef, GameMoves, annotations};
-use cbvault_format::game::{GameResult as Outcome, RecordKind};
-
-use super::{Depth, Excerpt, Header, ResolvedGame};
+use super::{Depth, Header, ResolvedGame};
 use crate::chess::{GameResult, Nag, Position, Tags, Timeline};
 use crate::error::{Error, Result};
 use crate::io::InputFile;
-use crate::io::chessbase::{Base, Sister};
+use crate::io::chessbase::Sister;
 use crate::limits;
+use annotations::Annotations;
 use moves::Codes;
+use record::{Extension, Field, number};
+use setup::StoredMoves;
 use tags::TagWriter;
 use window::Window;
-
-/// A game's entry in the `.cbh` file.
-#[derive(Clone, Copy)]
-pub struct Record<'c> {
-    file: &'c Arc<InputFile>,
-    base: &'c Base,
-    header: GameHeaderRef<'c>,
-}
-
-impl<'c> Record<'c> {
-    /// `None` for an excerpt of anything else.
-    pub fn of(excerpt: Excerpt<'c>) -> Option<Self> {
-        let file = &excerpt.chunk.file;
-        let (base, id) = (file.base.as_ref()?, excerpt.location().line as u32);
-        Some(Self {
-            file,
-            base,
-            header: GameHeaderRef::from_bytes(id, excerpt.bytes().try_into().ok()?),
-        })
-    }
-
-    /// If not, it is deleted, a guiding text, or room for more.
-    pub fn is_game(self) -> bool {
-        match self.header.kind() {
-            RecordKind::Unknown(_) => {
-                self.header.id() <= self.base.part(Sister::Headers).table.records
-            }
-            kind => kind == RecordKind::Game && !self.header.is_deleted(),
-        }
-    }
-
-    /// ChessBase's own numbers count what tura passes over.
-    pub fn place(self, error: Error) -> Error {
-        error.with_context(format_args!("record {} of {}", self.header.id(), self.file.name))
-    }
-
-    fn damaged(self, sister: Sister, what: &str) -> Error {
-        let name = &self.base.part(sister).name;
-        let message =
-            format!("{name} is damaged: {what} of record {} cannot be read", self.header.id());
-        Error::value(message).with_help("ChessBase's own check of the database may mend it")
-    }
-
-    fn result(self) -> GameResult {
-        match self.header.result() {
-            Outcome::WhiteWins | Outcome::WhiteWinsForfeit => GameResult::WhiteWins,
-            Outcome::BlackWins | Outcome::BlackWinsForfeit => GameResult::BlackWins,
-            Outcome::Draw | Outcome::DrawForfeit => GameResult::Draw,
-            Outcome::Line | Outcome::BothLost | Outcome::Unknown(_) => GameResult::Unknown,
-        }
-    }
-}
-
-/// What the `.cbj` file adds to a record, as far as its version has it.
-#[derive(Clone, Copy, Default)]
-struct Extension {
-    teams: [Option<u32>; 2],
-    /// Where the moves and the annotations are. The record's own 32 bits do not reach past 4 GiB.
-    wide_offsets: [Option<u64>; 2],
-    has_title: bool,
-}
-
-impl Extension {
-    fn of(bytes: &[u8]) -> Self {
-        let id =
-            |at: usize| u32::try_from(i32::from_be_bytes(*bytes.get(at..)?.first_chunk()?)).ok();
-        let offset = |at: usize| Some(u64::from_be_bytes(*bytes.get(at..)?.first_chunk()?));
-        Self {
-            teams: [0, 4].map(id),
-            wide_offsets: [0x1E, 0x0C].map(offset),
-            has_title: id(0x74).is_some_and(|title| title > 0),
-        }
-    }
-}
 
 /// A game whose tags have been read, and whose moves are ready to be played.
 pub struct Opened<'d> {
     record: Record<'d>,
     pub start: Position,
     codes: &'d Codes,
-    annotations: Result<Option<GameAnnotations<'d>>>,
+    annotations: Result<Annotations<'d>>,
     has_title: bool,
 }
 
@@ -123,27 +53,24 @@ impl Decoder {
         if !self.file.as_ref().is_some_and(|file| Arc::ptr_eq(file, record.file)) {
             *self = Self { file: Some(Arc::clone(record.file)), ..Self::default() };
         }
-        if record.header.kind() != RecordKind::Game {
+        if !record.is_used() {
             return Err(record.damaged(Sister::Headers, "the header"));
         }
         let extension = self.extension(record)?;
-        let narrow = [record.header.moves_offset(), record.header.annotations_offset()];
-        let [moves_at, annotations_at] = [0, 1].map(|index| {
-            let wide = extension.wide_offsets[index].filter(|&wide| wide as u32 == narrow[index]);
-            wide.unwrap_or(narrow[index].into())
-        });
-        let damaged = || record.damaged(Sister::Moves, "the moves");
-        let part = record.base.part(Sister::Moves);
-        let length = |&[_, high, middle, low]: &[u8; 4]| u32::from_be_bytes([0, high, middle, low]);
-        let bytes = self.moves.record(part, moves_at, |head| length(head) as usize)?;
-        let moves =
-            GameMoves::parse("".as_ref(), bytes.ok_or_else(damaged)?).map_err(|_| damaged())?;
-        self.codes.translate(&moves).map_err(|error| record.place(error))?;
-        let start = setup::first_position(&moves, &self.codes)
+        let (moves_at, annotations_at) = extension.offsets(record);
+        let length = |head: &[u8; 4]| number(&head[1..]) as usize;
+        let bytes = self.moves.record(record.base.part(Sister::Moves), moves_at, length)?;
+        let moves = bytes
+            .and_then(StoredMoves::of)
+            .ok_or_else(|| record.damaged(Sister::Moves, "the moves"))?;
+        self.codes.read(moves.encoding, moves.codes).map_err(|error| record.place(error))?;
+        let start = moves
+            .first_position(&self.codes)
             .ok_or_else(|| record.damaged(Sister::Moves, "the first position"))?;
-        let annotations = (annotations_at > 0)
-            .then(|| read_annotations(record, &mut self.annotations, annotations_at))
-            .transpose();
+        let annotations = match annotations_at {
+            Some(offset) => read_annotations(record, &mut self.annotations, offset),
+            None => Ok(Annotations::default()),
+        };
         let opened = Opened {
             record,
             start,
@@ -155,9 +82,9 @@ impl Decoder {
         Ok(opened)
     }
 
-    fn extension(&mut self, Record { base, header, .. }: Record) -> Result<Extension> {
+    fn extension(&mut self, Record { base, id, .. }: Record) -> Result<Extension> {
         let Some(part) = base.optional(Sister::Extensions) else { return Ok(Extension::default()) };
-        let bytes = self.extensions.row(part, header.id().wrapping_sub(1))?;
+        let bytes = self.extensions.row(part, id.wrapping_sub(1))?;
         Ok(bytes.map(Extension::of).unwrap_or_default())
     }
 
@@ -165,7 +92,8 @@ impl Decoder {
         let mut header = Vec::new();
         let opened = self.open(record, &mut header)?;
         let pairs = Header(&header).pairs().map(|(name, value)| (name.into(), value.into()));
-        Ok(opened.game(Tags::new(pairs.collect(), Some(record.result())), depth))
+        let tags = Tags::new(pairs.collect(), Some(opened.last_token()));
+        Ok(opened.game(tags, depth))
     }
 }
 
@@ -173,16 +101,16 @@ fn read_annotations<'w>(
     record: Record,
     window: &'w mut Window,
     offset: u64,
-) -> Result<GameAnnotations<'w>> {
-    let length = |head: &[u8; annotations::HEAD]| annotations::record_size(head);
-    let bytes = window.record(record.base.part(Sister::Annotations), offset, length)?;
-    let parse = |bytes| GameAnnotations::parse("".as_ref(), bytes, record.header.id()).ok();
-    bytes.and_then(parse).ok_or_else(|| record.damaged(Sister::Annotations, "the annotations"))
+) -> Result<Annotations<'w>> {
+    let bytes =
+        window.record(record.base.part(Sister::Annotations), offset, annotations::record_length)?;
+    let annotations = bytes.and_then(|bytes| Annotations::of(bytes, record.id));
+    annotations.ok_or_else(|| record.damaged(Sister::Annotations, "the annotations"))
 }
 
 impl Opened<'_> {
     pub fn last_token(&self) -> GameResult {
-        self.record.result()
+        self.record.outcome().last_token()
     }
 
     pub fn has_variations(&self) -> bool {
@@ -195,11 +123,11 @@ impl Opened<'_> {
 
     /// Whether any annotation is on a move, and so might give its clock or its evaluation.
     pub fn has_notes_on_moves(&self) -> bool {
-        self.items().any(|item| item.position >= 0)
+        self.annotations().any(|annotation| annotation.node > 0)
     }
 
-    fn items(&self) -> impl Iterator<Item = annotations::Item<'_>> {
-        self.annotations.iter().flatten().flat_map(GameAnnotations::iter).flatten()
+    fn annotations(&self) -> Annotations<'_> {
+        self.annotations.as_ref().copied().unwrap_or_default()
     }
 
     /// On a line that holds the first position. `None` if a move is not legal.
@@ -212,8 +140,10 @@ impl Opened<'_> {
         let (mut game, stop) = self.codes.tree(self.start, depth >= Depth::Variations);
         let left_out =
             notes::annotate(&mut game, &self, stop.is_none() && depth >= Depth::Variations);
-        if record.header.result() == Outcome::Line && record.header.line_evaluation() > 0 {
-            notes::conclude(&mut game, Nag(record.header.line_evaluation()));
+        if let (GameResult::Unknown, verdict @ 1..) =
+            (self.last_token(), record.get(Field::VERDICT))
+        {
+            notes::conclude(&mut game, Nag(verdict as u8));
         }
         let is_cut = stop.as_ref().is_some_and(|stop| stop.is_in_main_line);
         let fault = stop.map(|stop| match stop.nesting > limits::VARIATION_DEPTH {

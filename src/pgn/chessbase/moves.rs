@@ -3,9 +3,7 @@
 use std::fmt;
 use std::sync::LazyLock;
 
-use cbvault_format::cbh::GameMoves;
-use cbvault_format::tables;
-
+use super::cipher::decipher;
 use crate::chess::{
     Color, File, Game, Move, NodeId, Position, Rank, Role, Square, Tags, Timeline, Wing, Written,
 };
@@ -27,7 +25,7 @@ pub enum Code {
 }
 
 impl Code {
-    const NULL: Self = Self::Short(0);
+    pub const NULL: Self = Self::Short(0);
 
     /// In standard chess.
     pub fn wing(self) -> Option<Wing> {
@@ -54,26 +52,13 @@ pub struct Codes {
 }
 
 impl Codes {
-    /// Undoes the cipher, which is a table and the count of the moves so far.
-    pub fn translate(&mut self, moves: &GameMoves) -> Result<()> {
-        let (list, bytes) = (&mut self.list, moves.stream());
+    pub fn read(&mut self, encoding: u8, bytes: &[u8]) -> Result<()> {
+        let list = &mut self.list;
         list.clear();
-        let late = |table: &'static [u8; 256]| {
-            move |byte: u8, moves: u8| table[usize::from(byte)].wrapping_sub(moves)
-        };
-        let early = |byte: u8, moves: u8| tables::MODE_0[usize::from(byte.wrapping_sub(moves))];
-        match moves.mode() {
-            0 => read_compact(bytes, list, early),
-            4 => read_compact(bytes, list, late(&tables::MODE_4)),
-            5 => read_simple(bytes, list, late(&tables::MODE_5)),
-            10 => read_compact(bytes, list, late(&tables::MODE_10)),
-            mode => {
-                return Err(Error::value(format!(
-                    "its moves are in encoding {mode}, which is unknown"
-                ))
-                .with_help("unless it is a variant or is damaged, ChessBase can write it as PGN"));
-            }
-        }
+        decipher(encoding, bytes, list).ok_or_else(|| {
+            Error::value(format!("its moves are in encoding {encoding}, which is unknown"))
+                .with_help("unless it is a variant or is damaged, ChessBase can write it as PGN")
+        })?;
         let main_line = &list[..list.iter().position(|&it| it == Code::End).unwrap_or(list.len())];
         self.plies = main_line.iter().filter(|&&code| code != Code::Fork).count();
         self.has_variations = self.plies < main_line.len();
@@ -127,35 +112,6 @@ impl fmt::Display for Stop {
             (crate::chess::color_name(self.before.turn()), self.before.move_number());
         let line = if self.is_in_main_line { "" } else { " in a variation" };
         write!(f, "{side}'s move {number}{line}")
-    }
-}
-
-#[inline]
-fn read_compact(bytes: &[u8], list: &mut Vec<Code>, plain: impl Fn(u8, u8) -> u8) {
-    let (mut bytes, mut moves) = (bytes.iter(), 0_u8);
-    while let Some(&byte) = bytes.next() {
-        let code = match plain(byte, moves) {
-            short @ ..235 => Code::Short(short),
-            235 => {
-                let (Some(&high), Some(&low)) = (bytes.next(), bytes.next()) else { return };
-                Code::Long(u16::from_be_bytes([plain(high, moves), plain(low, moves)]))
-            }
-            236 => continue,
-            254 => Code::Fork,
-            255 => Code::End,
-            _ => return,
-        };
-        moves = moves.wrapping_add(matches!(code, Code::Short(_) | Code::Long(_)).into());
-        list.push(code);
-    }
-}
-
-fn read_simple(bytes: &[u8], list: &mut Vec<Code>, plain: impl Fn(u8, u8) -> u8) {
-    for (moves, pair) in bytes.as_chunks::<2>().0.iter().enumerate() {
-        let word = u16::from_be_bytes(pair.map(|byte| plain(byte, moves as u8)));
-        list.extend((word & 0x8000 != 0).then_some(Code::Fork));
-        list.push(if word & 0xFFF == 0 { Code::NULL } else { Code::Long(word) });
-        list.extend((word & 0x4000 != 0).then_some(Code::End));
     }
 }
 

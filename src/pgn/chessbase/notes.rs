@@ -3,13 +3,19 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use cbvault_format::game::{Annotation, GAME_POSITION, Kind, Quotation, language, timing};
+use encoding_rs::Encoding;
 
+use super::annotations::{Annotation, Kind};
 use super::moves::square;
+use super::record::number;
 use super::{Opened, tags, text};
 use crate::chess::{Comment, Game, Nag, NodeId};
 use crate::error::Error;
 use crate::words::{clock_face, counted};
+
+/// In the order of their comments, by the numbers of their nations: any, English, German, French, Spanish, Italian,
+/// Dutch and Portuguese.
+const LANGUAGES: [u8; 8] = [0, 42, 53, 49, 43, 70, 103, 117];
 
 /// How many there are of each thing that PGN cannot hold.
 #[derive(Default)]
@@ -33,25 +39,27 @@ struct Said {
     nags: Vec<Nag>,
     /// Each with its place among them.
     commands: Vec<(u8, String)>,
-    before: Vec<(u16, String)>,
-    after: Vec<(u16, String)>,
+    before: Vec<(usize, String)>,
+    after: Vec<(usize, String)>,
 }
 
 /// Annotations count the moves as the game's nodes do. If the game is whole, any past its last move go to the
 /// end of its main line.
 pub fn annotate(game: &mut Game, opened: &Opened, is_whole: bool) -> LeftOut {
-    let (mut left_out, mut places) = (LeftOut::default(), BTreeMap::<i32, Said>::new());
+    let (mut left_out, mut places) = (LeftOut::default(), BTreeMap::<usize, Said>::new());
     if opened.has_title {
         left_out.count("title");
     }
-    for item in opened.items() {
-        let is_tag = item.position == GAME_POSITION && tags::tag_of(item.annotation).is_some();
-        if !is_tag {
-            places.entry(item.position).or_default().add(item.annotation, opened, &mut left_out);
+    for annotation in opened.annotations().filter(|&it| tags::tag_of(it).is_none()) {
+        let said = places.entry(annotation.node).or_default();
+        match (said.add(annotation, opened.record.base.encoding, &mut left_out), annotation.kind) {
+            (Some(()), _) => {}
+            (None, Kind::NotInPgn(noun)) => left_out.count(noun),
+            (None, _) => left_out.count("unreadable annotation"),
         }
     }
-    for (position, mut said) in places {
-        let node = game.nth_node((position + 1) as usize);
+    for (index, mut said) in places {
+        let node = game.nth_node(index);
         let Some(place) = node.or_else(|| is_whole.then(|| end_of(game))) else { break };
         if node.is_none_or(|node| node == NodeId::ROOT) {
             said.before.append(&mut said.after);
@@ -75,39 +83,38 @@ fn end_of(game: &Game) -> NodeId {
 }
 
 impl Said {
-    fn add(&mut self, annotation: Annotation, opened: &Opened, left_out: &mut LeftOut) {
-        match annotation {
-            Annotation::Text { before, language, text } => {
-                let text = text::comment(&text::decoded(text, opened.record.base.encoding));
-                // Those for all languages come first, and only a quotation before them.
-                let place = if language == language::ANY { 1 } else { language + 2 };
-                if before { &mut self.before } else { &mut self.after }.push((place, text));
+    /// `None` if nothing of it can be kept.
+    fn add(
+        &mut self,
+        Annotation { kind, data, .. }: Annotation,
+        code_page: Option<&'static Encoding>,
+        left_out: &mut LeftOut,
+    ) -> Option<()> {
+        match kind {
+            Kind::TextAfter | Kind::TextBefore => {
+                let (&[_, nation], text) = data.split_first_chunk()?;
+                let known = LANGUAGES.iter().position(|&it| it == nation);
+                let place = 1 + known.unwrap_or(LANGUAGES.len() + usize::from(nation));
+                let texts =
+                    if kind == Kind::TextAfter { &mut self.after } else { &mut self.before };
+                texts.push((place, text::comment(&text::decoded(text, code_page))));
             }
-            Annotation::Symbols { on_move, on_position, prefix } => {
-                self.nags.extend(
-                    [on_move, on_position, prefix].into_iter().filter(|&it| it > 0).map(Nag),
-                );
-            }
-            Annotation::Squares(list) => {
-                self.commands.extend(drawings("csl", list, 2, left_out).map(|it| (0, it)))
-            }
-            Annotation::Arrows(list) => {
-                self.commands.extend(drawings("cal", list, 3, left_out).map(|it| (1, it)))
-            }
-            Annotation::Other { data, .. }
-                if annotation.kind() == Kind::Quotation
-                    && let Some(quoted) = Quotation::parse_classic(data) =>
-            {
-                self.after.push((0, text::comment(&quoted.chessbase_text())));
-                if data.get(2..4).is_some_and(|form| form.contains(&2)) {
+            Kind::Quotation => {
+                self.after.push((0, text::quotation(data, code_page)?));
+                if number(&data[2..4]) == 2 {
                     left_out.count("quoted line");
                 }
             }
-            Annotation::Other { code, data } => match command(annotation.kind(), data) {
-                Some(command) => self.commands.push(command),
-                None => left_out.count(name_of(code)),
-            },
+            Kind::Glyphs => self.nags.extend(data.iter().filter(|&&it| it > 0).copied().map(Nag)),
+            Kind::Squares => {
+                self.commands.extend(drawings("csl", data, 2, left_out).map(|it| (0, it)))
+            }
+            Kind::Arrows => {
+                self.commands.extend(drawings("cal", data, 3, left_out).map(|it| (1, it)))
+            }
+            _ => self.commands.push(command(kind, data)?),
         }
+        Some(())
     }
 
     fn put(self, game: &mut Game, node: NodeId) {
@@ -138,59 +145,50 @@ fn joined<P: Ord + Copy>(mut texts: Vec<(P, String)>, gap: &str) -> String {
 /// Each item of the list is a colour, and then squares that are counted from 1.
 fn drawings(name: &str, list: &[u8], item_bytes: usize, left_out: &mut LeftOut) -> Option<String> {
     let word = |item: &[u8]| {
-        let letter = match item[0] {
-            2 => "G",
-            3 => "Y",
-            4 => "R",
-            7 => "B",
-            _ => {
-                left_out.count("unknown colour");
-                return None;
-            }
-        };
-        let squares = item[1..].iter().map(|&number| square(usize::from(number) - 1).to_string());
-        Some(squares.fold(letter.to_owned(), |word, square| word + &square))
+        let (_, letter) =
+            [(2, 'G'), (3, 'Y'), (4, 'R'), (7, 'B')].into_iter().find(|it| it.0 == item[0])?;
+        let name =
+            |&at: &u8| (1..=64).contains(&at).then(|| square(usize::from(at) - 1).to_string());
+        Some(format!("{letter}{}", item[1..].iter().map(name).collect::<Option<String>>()?))
     };
     let words: Vec<_> = list.chunks_exact(item_bytes).filter_map(word).collect();
+    (words.len()..list.len().div_ceil(item_bytes)).for_each(|_| left_out.count("unknown drawing"));
     (!words.is_empty()).then(|| format!("[%{name} {}]", words.join(",")))
 }
 
 /// With its place among the commands.
 fn command(kind: Kind, data: &[u8]) -> Option<(u8, String)> {
-    Some(match kind {
-        Kind::Medal => (2, format!("[%mdl {}]", u32::from_be_bytes(data.try_into().ok()?))),
-        Kind::Evaluations => {
-            let all = timing::evaluations(data, true)?;
-            let first = all.iter().position(|it| it.flag != u8::MAX).unwrap_or(0);
-            let values: Vec<_> =
-                all[first..].iter().map(|it| it.profile_value().to_string()).collect();
+    const IS_MATE: u8 = 1;
+    const IS_MISSING: u8 = 0xFF;
+    // A mate is written as the best score, less its distance.
+    let score = |value: i16, flag: u8, best: i32| match i32::from(value) {
+        won @ 1.. if flag == IS_MATE => best - won,
+        lost if flag == IS_MATE => -best - lost,
+        _ if flag == IS_MISSING => i16::MAX.into(),
+        centipawns => centipawns,
+    };
+    Some(match (kind, data) {
+        (Kind::Medals, [_, _, _, _]) => (2, format!("[%mdl {}]", number(data))),
+        (Kind::Evaluations, [_, _, entries @ ..]) => {
+            let (all, []) = entries.as_chunks::<4>() else { return None };
+            let first = all.iter().position(|entry| entry[0] != IS_MISSING).unwrap_or(0);
+            let value = |&[flag, _, high, low]: &[u8; 4]| {
+                score(i16::from_be_bytes([high, low]), flag, 30_000).to_string()
+            };
+            let values: Vec<_> = all[first..].iter().map(value).collect();
             (3, format!("[%evp {first},{},{}]", all.len().checked_sub(1)?, values.join(",")))
         }
-        Kind::ComputerEvaluation => {
-            let (score, depth) = timing::evaluation_pair(data)?;
-            (4, format!("[%eval {score},{depth}]"))
-        }
-        Kind::TimeSpent => {
-            let (hours, minutes, seconds, _) = timing::time_spent(data, true)?;
-            let seconds =
-                [hours, minutes, seconds].into_iter().fold(0, |sum, it| 60 * sum + u64::from(it));
+        (Kind::Evaluation, &[low, high, flag, _, depth, _]) => (
+            4,
+            format!(
+                "[%eval {},{depth}]",
+                score(i16::from_le_bytes([low, high]), flag, i16::MAX.into())
+            ),
+        ),
+        (Kind::TimeSpent, [time @ .., _]) if time.len() == 3 => {
+            let seconds = time.iter().fold(0, |sum, &part| 60 * sum + u64::from(part));
             (5, format!("[%emt {}]", clock_face(Duration::from_secs(seconds))))
         }
         _ => return None,
     })
-}
-
-fn name_of(code: u16) -> &'static str {
-    match code {
-        0x09 => "training question",
-        0x10 => "sound",
-        0x11 => "picture",
-        0x14 => "pawn structure",
-        0x15 => "piece path",
-        0x18 => "critical position",
-        0x1C => "web link",
-        0x20 | 0x25 => "video",
-        0x23 => "variation colour",
-        _ => "unknown annotation",
-    }
 }

@@ -1,8 +1,9 @@
 //! A game's tags, with the names and in the order that ChessBase's own export has.
 
-use cbvault_format::game::{Annotation, Date, GAME_POSITION, GameResult as Outcome, Kind};
 use rustc_hash::FxHashMap;
 
+use super::annotations::{Annotation, Kind};
+use super::record::{Field, Outcome, number};
 use super::window::Window;
 use super::{Opened, Record, text};
 use crate::chess::{Position, Rules, Tags};
@@ -58,24 +59,31 @@ impl TagWriter {
         teams: [Option<u32>; 2],
         out: &mut Vec<u8>,
     ) -> Result<()> {
-        let (record, header) = (game.record, game.record.header);
+        let (record, outcome) = (game.record, game.record.outcome());
         out.clear();
         let [venue, event] =
-            self.tournaments.get(record, Sister::Tournaments, header.tournament())?;
+            self.tournaments.get(record, Sister::Tournaments, record.get(Field::TOURNAMENT))?;
         out.extend_from_slice(venue);
-        Header::write_pair("Date", &header.played_date().text(), out);
-        write_round(header.round(), header.subround(), out);
-        for (name, id) in [("White", header.white()), ("Black", header.black())] {
+        Header::write_pair("Date", &date(record.get(Field::DATE)), out);
+        write_round(record.get(Field::ROUND), record.get(Field::SUBROUND), out);
+        for (name, id) in [("White", record.get(Field::WHITE)), ("Black", record.get(Field::BLACK))]
+        {
             Header::write_pair(name, &self.players.get(record, Sister::Players, id)?[0], out);
         }
-        let result =
-            if header.result() == Outcome::BothLost { "0-0" } else { record.result().text() };
+        let result = if outcome == Outcome::BothLost { "0-0" } else { outcome.last_token().text() };
         Header::write_pair("Result", result.as_bytes(), out);
-        header.eco().code_text().inspect(|code| Header::write_pair("ECO", code, out));
-        write_count("WhiteElo", header.white_elo().into(), out);
-        write_count("BlackElo", header.black_elo().into(), out);
+        // Its low bits refine the code, and numbers past E99 are positions of Chess960.
+        if let Some(code @ ..500) = (record.get(Field::ECO) >> 7).checked_sub(1) {
+            Header::write_pair(
+                "ECO",
+                &[b'A' + (code / 100) as u8, digit(code / 10), digit(code)],
+                out,
+            );
+        }
+        write_count("WhiteElo", record.get(Field::WHITE_ELO) as usize, out);
+        write_count("BlackElo", record.get(Field::BLACK_ELO) as usize, out);
         out.extend_from_slice(
-            &self.annotators.get(record, Sister::Annotators, header.annotator())?[0],
+            &self.annotators.get(record, Sister::Annotators, record.get(Field::ANNOTATOR))?[0],
         );
         write_start(&game.start, out);
         Header::write_pair(
@@ -84,7 +92,9 @@ impl TagWriter {
             out,
         );
         out.extend_from_slice(event);
-        out.extend_from_slice(&self.sources.get(record, Sister::Sources, header.source())?[0]);
+        out.extend_from_slice(
+            &self.sources.get(record, Sister::Sources, record.get(Field::SOURCE))?[0],
+        );
         let names = [["WhiteTeam", "BlackTeam"], ["WhiteTeamCountry", "BlackTeamCountry"]];
         let teams =
             teams.map(|team| team.filter(|_| record.base.optional(Sister::Teams).is_some()));
@@ -94,13 +104,10 @@ impl TagWriter {
                 write_any(name, &self.teams.get(record, Sister::Teams, id)?[piece], out);
             }
         }
-        if let Outcome::WhiteWinsForfeit | Outcome::BlackWinsForfeit | Outcome::DrawForfeit =
-            header.result()
-        {
+        if let Outcome::Forfeited(_) = outcome {
             Header::write_pair("Termination", b"forfeit", out);
         }
-        let of_game = game.items().take_while(|item| item.position == GAME_POSITION);
-        for (name, value) in of_game.filter_map(|item| tag_of(item.annotation)) {
+        for (name, value) in game.annotations().take_while(|it| it.node == 0).filter_map(tag_of) {
             write_any(name, value.as_bytes(), out);
         }
         Ok(())
@@ -157,7 +164,8 @@ impl Fields<'_> {
 
     /// Empty if nothing is known of it.
     fn date(self, at: usize) -> Option<Vec<u8>> {
-        self.number(at).map(|date| if date == 0 { Vec::new() } else { Date(date).text().into() })
+        self.number(at)
+            .map(|packed| if packed == 0 { Vec::new() } else { date(packed as u32).into() })
     }
 
     fn nation(self, at: usize) -> Option<&'static [u8]> {
@@ -243,7 +251,25 @@ fn write_count(name: &str, count: usize, out: &mut Vec<u8>) {
     }
 }
 
-fn write_round(round: u8, subround: u8, out: &mut Vec<u8>) {
+/// The last of a number.
+fn digit(number: u32) -> u8 {
+    b'0' + (number % 10) as u8
+}
+
+/// A part that is 0 is unknown.
+fn date(packed: u32) -> [u8; 10] {
+    let mut text = *b"????.??.??";
+    for (part, places) in
+        [(packed >> 9 & 0xFFF, 0..4), (packed >> 5 & 15, 5..7), (packed & 31, 8..10)]
+    {
+        for (place, unit) in places.rev().zip([1, 10, 100, 1000]).filter(|_| part > 0) {
+            text[place] = digit(part / unit);
+        }
+    }
+    text
+}
+
+fn write_round(round: u32, subround: u32, out: &mut Vec<u8>) {
     let (mut digits, mut text) = (itoa::Buffer::new(), arrayvec::ArrayString::<7>::new());
     text.push_str(if round == 0 { "?" } else { digits.format(round) });
     if subround > 0 {
@@ -264,22 +290,22 @@ fn write_start(start: &Position, out: &mut Vec<u8>) {
 }
 
 /// The tag that an annotation of the whole game stands for, if it is one of those.
-pub fn tag_of(annotation: Annotation) -> Option<(&'static str, String)> {
-    let Annotation::Other { data, .. } = annotation else { return None };
-    let seconds = |bytes: &[u8]| Some(u32::from_be_bytes(*bytes.first_chunk()?) / 100);
+pub fn tag_of(Annotation { node, kind, data }: Annotation) -> Option<(&'static str, String)> {
+    let seconds = |bytes: &[u8]| Some(number(bytes.get(..4)?) / 100);
     let clock = || Some(clock_face(std::time::Duration::from_secs(seconds(data)?.into())));
     let period = |bytes: &[u8; 11]| {
         let (time, increment) = (seconds(bytes)?, seconds(&bytes[4..])?);
-        let moves = match u16::from_be_bytes([bytes[8], bytes[9]]) {
+        let moves = match number(&bytes[8..10]) {
             moves @ 1..1000 => format!("{moves}/"),
             _ => String::new(),
         };
         let added = if increment > 0 { format!("+{increment}") } else { String::new() };
         (time > 0 || increment > 0).then(|| format!("{moves}{time}{added}"))
     };
-    match annotation.kind() {
-        Kind::ClockWhite => Some(("WhiteClock", clock()?)),
-        Kind::ClockBlack => Some(("BlackClock", clock()?)),
+    match kind {
+        _ if node > 0 => None,
+        Kind::WhiteClock => Some(("WhiteClock", clock()?)),
+        Kind::BlackClock => Some(("BlackClock", clock()?)),
         Kind::TimeControl => {
             let periods: Vec<_> = data.as_chunks().0.iter().filter_map(period).collect();
             Some(("TimeControl", periods.join(":")))

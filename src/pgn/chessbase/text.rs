@@ -1,18 +1,54 @@
 //! Names and comments, as text.
 
-use cbvault_format::codepage::CodePage;
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, WINDOWS_1252};
 
+use super::record::number;
 use crate::chess::Comment;
 
 /// Up to any NUL. The format has UTF-8 beside the code page of its writer's Windows, and no mark of either.
-pub fn decoded(bytes: &[u8], encoding: Option<&'static Encoding>) -> String {
+pub fn decoded(bytes: &[u8], code_page: Option<&'static Encoding>) -> String {
     let bytes = &bytes[..memchr::memchr(0, bytes).unwrap_or(bytes.len())];
-    let Some(encoding) = encoding else { return CodePage::WESTERN.utf8_or(bytes) };
-    match encoding.name().strip_prefix("windows-125").and_then(|digit| digit.parse::<u32>().ok()) {
-        Some(digit) => CodePage::new(1250 + digit).utf8_or(bytes),
-        None => encoding.decode_without_bom_handling(bytes).0.into(),
+    let in_code_page =
+        |_| code_page.unwrap_or(WINDOWS_1252).decode_without_bom_handling(bytes).0.into();
+    String::from_utf8(bytes.into()).unwrap_or_else(in_code_page)
+}
+
+/// A game that a comment cites, in the form `1-0 Tal,M (2600)-Euwe,M Event Site 1960 (3)`.
+pub fn quotation(data: &[u8], code_page: Option<&'static Encoding>) -> Option<String> {
+    let mut rest = data.get(6..)?;
+    let text = |rest: &mut &[u8]| {
+        let length = usize::from(*rest.split_off_first()?);
+        Some(decoded(rest.split_off(..=length)?, code_page))
+    };
+    let names = [text(&mut rest)?, text(&mut rest)?];
+    let ratings = rest.split_off(..6)?.chunks(2).map(number);
+    let (event, site) = (text(&mut rest)?, text(&mut rest)?);
+    let &[_, y1, y2, y3, _, kind, _, _, _, _, _, _, subround, round, result] =
+        rest.first_chunk()?;
+    let player = |(name, rating): (&String, u32)| {
+        let (last, first) = name.split_once(',').unwrap_or((name, ""));
+        let initial = first.trim().chars().next().map(|it| format!(",{it}")).unwrap_or_default();
+        let rating = if rating > 0 { format!(" ({rating})") } else { String::new() };
+        format!("{}{initial}{rating}", last.trim())
+    };
+    let year =
+        Some(number(&[y1, y2, y3]) >> 9 & 0xFFF).filter(|&year| year > 0).map(|it| it.to_string());
+    let speed = [(0x20, "blitz"), (0x40, "rapid")].into_iter().find(|(bit, _)| kind & bit != 0);
+    let mut occasion = event;
+    for part in [Some(&*site), speed.map(|it| it.1), year.as_deref()].into_iter().flatten() {
+        if !occasion.to_lowercase().contains(&part.to_lowercase()) {
+            occasion.extend([" ", part]);
+        }
     }
+    let round = match (round, subround) {
+        (0, 0) => String::new(),
+        (0, _) => format!("[{subround}]"),
+        (_, 0) => format!("({round})"),
+        _ => format!("({round}.{subround})"),
+    };
+    let result = ["0-1", "½-½", "1-0"].get(usize::from(result)).unwrap_or(&"");
+    let players: Vec<_> = names.iter().zip(ratings).map(player).collect();
+    Some(comment(&format!("{result} {} {occasion} {round}", players.join("-"))))
 }
 
 /// ChessBase's fonts draw some signs as pieces or as a diagram. No other font does, so they are spelt out.
@@ -57,6 +93,20 @@ mod tests {
         assert_eq!(read(b"\xA3500, as in \xA74"), "£500, as in §4");
         assert_eq!(read(b"\x9E Bo\x9Eic {won}\r\nhere\0junk"), "[#] Božic (won) here");
         assert_eq!(read("\u{E028}f3 – gut".as_bytes()), "Nf3 – gut");
+    }
+
+    #[test]
+    fn a_cited_game_reads_as_cbvault_has_it() {
+        let data =
+            b"\0\0\0\x01\0\0\x0BMorphy,Paul\0\x09Anderssen\0\x0A\x28\0\0\0\0\x05Match\0\x05Paris\0\
+            \0\x0E\x85\x94\0\x42\0\0\0\0\0\0\x02\x07\x02";
+        let cited = quotation(data, None).unwrap();
+        assert_eq!(cited, "1-0 Morphy,P (2600)-Anderssen Match Paris rapid 1858 (7.2)");
+        assert_eq!(
+            cited,
+            cbvault_format::game::Quotation::parse_classic(data).unwrap().chessbase_text()
+        );
+        assert!((0..data.len()).all(|length| quotation(&data[..length], None).is_none()));
     }
 
     #[test]
