@@ -42,12 +42,12 @@ pub fn chessbase(path: &str) {
 /// Each row is four moves from the middle of a game.
 pub fn puzzles(path: &str) {
     const ROWS: usize = 5_000_000;
-    let moves = "uci + \" \" + next(uci) + \" \" + next(next(uci)) + \" \" + next(next(next(uci)))";
+    let moves = r#"text(uci, " ", next(uci), " ", next(next(uci)), " ", next(next(next(uci))))"#;
     let columns = format!("previous(fen), {moves}");
     let found =
         output(&mut tura(&["table", &columns, path, "--where", "ply == 41 and length > 45"]));
     let rest = "1500,80,90,4000,crushing middlegame short,https://lichess.org/abcdefgh#41,";
-    let rows = found.lines().skip(1).cycle().take(ROWS).enumerate();
+    let rows = found.lines().cycle().take(ROWS).enumerate();
     let rows = rows.map(|(id, row)| format!("{id:05x},{},{rest}\n", row.replace('\t', ",")));
     let [table, pgn] = ["puzzles.csv", "puzzles.pgn"].map(|name| beside(path, name));
     fs::write(&table, rows.collect::<String>()).expect("the table can be written");

@@ -36,8 +36,10 @@ fn assert_sound(name: &str, bytes: &[u8]) {
     let input = Input::of_stored(bytes.into(), name.as_ref(), None, &Interrupt::default());
     let options = &ReadOptions::default();
     for chunk in input.into_iter().flat_map(Chunks::new).flatten() {
-        for clock_eval in [false, true] {
-            let needs = Needs { clock_eval, ..Needs::of(Depth::MainLine) };
+        for (clock_eval, depth) in
+            [(false, Depth::MainLine), (true, Depth::MainLine), (false, Depth::Tree)]
+        {
+            let needs = Needs { clock_eval, ..Needs::of(depth) };
             let [fast, slow] = [Reader::new, Reader::without_scanner]
                 .map(|new| games(new(options, needs), &chunk));
             assert_eq!(fast, slow);

@@ -113,13 +113,17 @@ impl Format {
 
 /// The refusal to write games to a file of a kind that is only read.
 pub fn only_read(path: &Path) -> Error {
-    let (name, pgn) =
-        (path.display(), path.with_file_name(unpacked_name(path).with_extension("pgn")));
+    let pgn = path.with_file_name(unpacked_name(path).with_extension("pgn"));
+    let typed = |path: &Path| match path.display().to_string() {
+        spaced if spaced.contains(' ') => format!("\"{spaced}\""),
+        plain => plain,
+    };
+    let (name, pgn) = (typed(path), typed(&pgn));
     let help = match host::is_file(path) {
         true => {
-            format!("work on a copy in PGN, which `tura convert {name} -o {}` makes", pgn.display())
+            format!("work on a copy in PGN, which `tura convert {name} -o {pgn}` makes")
         }
-        false => format!("write {}, which other programs open", pgn.display()),
+        false => format!("write {pgn}, which other programs open"),
     };
     Error::value(format!("{name} is of a kind that tura reads games from, and does not write"))
         .with_help(help)

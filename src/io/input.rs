@@ -140,7 +140,7 @@ impl Input {
         if is_named_so || chessbase::is_chessbase_archive(&head) {
             return Contents::of_file(seekable(&head[..], stream)?).map(Some);
         }
-        if Format::of(&self.path) == Some(Format::ChessBase) {
+        if Format::of(&self.path) == Some(Format::ChessBase) && archive != Some(Archive::Zip) {
             let cause = "a ChessBase database is read from its own files, or from a .cbv or a .zip";
             return Err(io::Error::other(cause));
         }
@@ -218,7 +218,8 @@ impl Input {
 
     fn file_of_base(&self, member: Option<String>, mut base: Base) -> InputFile {
         base.encoding = self.encoding;
-        InputFile { base: Some(base), ..self.file_of(member) }
+        let file = self.file_of(member);
+        InputFile { passed_over: base.lost_teams().or(file.passed_over), base: Some(base), ..file }
     }
 
     fn failure(&self, cause: &io::Error) -> Error {

@@ -14,7 +14,7 @@ pub struct InputFile {
     pub name: String,
     /// Its own name within an archive.
     pub member: Option<String>,
-    /// The warning for an archive's members that hold no games.
+    /// The warning for an archive's members that hold no games, or for a sister that is not there.
     pub passed_over: Option<Error>,
     /// In a table, it names the columns of every row.
     pub first_line: Vec<u8>,

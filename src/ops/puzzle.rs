@@ -24,13 +24,28 @@ pub struct Puzzle {
 impl Puzzle {
     /// It is answered by an EPD record's best moves, or else by the good moves that follow.
     pub fn of(game: Game, node: NodeId) -> Self {
-        // A match that leaves the opponent to move in one of Lichess's puzzles asks for all of it.
-        let start = game.puzzle_start().filter(|_| game.ply(node).is_multiple_of(2));
+        let start = Self::whole_start(&game, node);
         Self::at(game, start.unwrap_or(node))
     }
 
+    /// A match that leaves the opponent to move in one of Lichess's puzzles asks for all of it.
+    fn whole_start(game: &Game, node: NodeId) -> Option<NodeId> {
+        game.puzzle_start().filter(|_| game.ply(node).is_multiple_of(2))
+    }
+
+    /// As [`Self::of`], unless that would leave the node at which a solution has been asked.
+    pub fn checked(game: Game, node: NodeId, solution: Option<&Value>) -> Result<Self> {
+        if solution.is_some() && Self::whole_start(&game, node).is_some() {
+            return Err(Error::value(
+                "a solution is asked at the match, where this puzzle has the opponent to move",
+            )
+            .with_help("add `ply == 1` to the condition, or leave the solution to the puzzle"));
+        }
+        Ok(Self::of(game, node))
+    }
+
     /// As [`Self::of`], of this very position.
-    pub fn at(game: Game, node: NodeId) -> Self {
+    fn at(game: Game, node: NodeId) -> Self {
         let (position, best) = (*game.line_to(node).last(), best_moves_given(&game));
         let puzzle =
             Self { answers: game.moves_to_find(node), game, node, position, is_given: false };
@@ -39,8 +54,8 @@ impl Puzzle {
 
     /// With the user's own solution, if there is one.
     pub fn solved(game: Game, node: NodeId, solution: Option<&Value>) -> Result<Self> {
-        let Some(solution) = solution else { return Ok(Self::of(game, node)) };
-        let puzzle = Self::at(game, node);
+        let puzzle = Self::checked(game, node, solution)?;
+        let Some(solution) = solution else { return Ok(puzzle) };
         match solution {
             Value::Moves(moves) if moves.list.is_empty() || moves.position == puzzle.position => {
                 Ok(puzzle.answered_by(&moves.list))

@@ -44,8 +44,9 @@ type Field<'l> = (Cow<'l, [u8]>, Option<Range<usize>>);
 impl Layout {
     /// `None` if it is not that of puzzles.
     pub fn of(opening: &[u8]) -> Option<Self> {
-        let line = opening.trim_ascii_start().split(|byte| matches!(byte, b'\n' | b'\r')).next()?;
-        b",;\t".iter().find_map(|&delimiter| Self::with(delimiter, line.trim_ascii_end()))
+        let line =
+            opening.split(|byte| matches!(byte, b'\n' | b'\r')).find(|line| !line.is_empty())?;
+        b",;\t".iter().find_map(|&delimiter| Self::with(delimiter, line))
     }
 
     fn with(delimiter: u8, line: &[u8]) -> Option<Self> {
@@ -73,7 +74,7 @@ impl Layout {
     /// Writes the row's tags to `header`, as a [`Header`] has them. An error's span is within the line.
     pub fn open<'l>(&self, line: &'l [u8], header: &mut Vec<u8>) -> Result<Row<'l>> {
         let mut fields = Vec::with_capacity(self.names.len());
-        split(line.trim_ascii_end(), self.delimiter, &mut fields);
+        split(line, self.delimiter, &mut fields);
         if fields.len() != self.names.len() {
             let (found, wanted) = (counted(fields.len(), "field"), self.names.len());
             return Err(Error::syntax(format!("this row has {found}, and the first has {wanted}")));
@@ -108,10 +109,9 @@ impl Layout {
         let row = self.open(line, &mut header)?;
         let mut timeline = Timeline::new(row.start.position);
         let faults = Vec::from_iter(row.play(&mut timeline).err());
-        let pairs = Header(&header).pairs().map(|(name, value)| (name.into(), value.into()));
         let game = Game::of_moves(row.start.position, timeline.moves().iter().copied());
         Ok(ResolvedGame {
-            game: game.with_tags(Tags::new(pairs.collect(), Some(GameResult::Unknown))),
+            game: game.with_tags(Header(&header).tags(Some(GameResult::Unknown))),
             is_cut: !faults.is_empty(),
             faults,
             has_variations: false,
@@ -187,11 +187,12 @@ fn split<'l>(line: &'l [u8], delimiter: u8, fields: &mut Vec<Field<'l>>) {
         let mut reader =
             csv::ReaderBuilder::new().has_headers(false).delimiter(delimiter).from_reader(line);
         let record = reader.byte_records().flatten().next().unwrap_or_default();
-        return fields.extend(record.iter().map(|value| (value.to_vec().into(), None)));
+        return fields
+            .extend(record.iter().map(|value| (value.trim_ascii().to_vec().into(), None)));
     }
     let mut start = 0;
     for end in memchr::memchr_iter(delimiter, line).chain([line.len()]) {
-        fields.push((line[start..end].into(), Some(start..end)));
+        fields.push((line[start..end].trim_ascii().into(), Some(start..end)));
         start = end + 1;
     }
 }

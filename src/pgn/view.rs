@@ -120,6 +120,13 @@ impl<'h> Header<'h> {
             .map(|(name, value)| (String::from_utf8_lossy(name), Self::value(value)))
     }
 
+    pub fn tags(self, last_token: Option<GameResult>) -> Tags {
+        Tags::new(
+            self.pairs().map(|(name, value)| (name.into(), value.into())).collect(),
+            last_token,
+        )
+    }
+
     /// Each name, and what stands between its quotes.
     pub fn written_pairs(self) -> impl Iterator<Item = (&'h [u8], &'h [u8])> {
         self.lines().filter_map(|line| {

@@ -251,6 +251,10 @@ fn visit<W: Worker>(
     results: &mut ChunkResults<W::Output>,
 ) -> Result<()> {
     results.begin_game();
+    // A sister file that cannot be read is not the fault of one game.
+    if let Some(failure) = game.faults.iter().find(|fault| fault.kind() == ErrorKind::Io) {
+        return Err(failure.clone());
+    }
     if is_reported {
         for warning in game.warnings.drain(..) {
             results.notice(Notice::Warning(warning));

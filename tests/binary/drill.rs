@@ -34,6 +34,18 @@ fn matches_are_drilled_until_ctrl_c() {
 }
 
 #[test]
+fn a_puzzle_is_drilled_after_the_opponents_move_and_to_its_end() {
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::plain(&sandbox, &["puzzles.csv"]);
+    terminal.enter("find @Rating > 500");
+    let answers = ["Qb8", "Rd7", "Rd8", "Nb6", "Nxa8", "Qb8", "Rd8"];
+    let said = talk(&mut terminal, &[&["drill matches"][..], &answers].concat());
+    assert_eq!(said.matches("Black plays 16... Nxb8").count(), 2, "{said}");
+    assert!(said.contains("Score: 3 of 4 moves at the first try."), "{said}");
+    assert!(terminal.enter("game 1; drill black").contains("try: drill white"));
+}
+
+#[test]
 fn a_position_is_drilled_by_its_best_moves() {
     let sandbox = Sandbox::new();
     std::fs::write(sandbox.path("a.epd"), "4k3/8/8/8/8/8/8/R3K3 w - - bm Ra7 Kd2;\n").unwrap();

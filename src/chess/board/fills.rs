@@ -4,11 +4,15 @@
 use std::array::from_fn;
 use std::hint::black_box;
 
-use super::geometry::{forward, leftward, rightward, sideways};
+use super::attacks::reach;
+use super::geometry::{forward, has_several, leftward, rightward, sideways};
 use crate::chess::{BitBoard, Color, File, Position, Role};
 
 /// One set for each of four directions.
 type Lanes = [u64; 4];
+
+/// Only AVX2 can shift lanes by different lengths.
+const SHIFTS_LANES: bool = cfg!(target_arch = "x86_64");
 
 /// Four directions, and their opposites.
 struct Steps {
@@ -76,6 +80,11 @@ pub struct Reached {
 impl Position {
     #[inline]
     pub fn attacks(&self, squares: BitBoard) -> BitBoard {
+        // Lane by lane, a fill costs more than looking one man up.
+        if !SHIFTS_LANES && !has_several(squares) {
+            let of = |square| Some(reach(self.piece_at(square)?, square, self.occupied()));
+            return squares.next_square().and_then(of).unwrap_or_default();
+        }
         let pawns = |color| forward(squares & self.pieces(color, Role::Pawn), color);
         let [a, b, c, d] = attacked_by_pieces(self, squares);
         BitBoard(a | b | c | d) | sideways(pawns(Color::White) | pawns(Color::Black))
@@ -106,11 +115,10 @@ impl Position {
     }
 }
 
-/// Hidden from the optimiser, which would otherwise fold each lane's constants into scalar code. Only AVX2 can shift
-/// lanes by different lengths.
+/// Hidden from the optimiser, which would otherwise fold each lane's constants into scalar code.
 #[inline(always)]
 fn steps() -> &'static [Steps; 2] {
-    if cfg!(target_arch = "x86_64") { black_box(&[LINES, LEAPS]) } else { &[LINES, LEAPS] }
+    if SHIFTS_LANES { black_box(&[LINES, LEAPS]) } else { &[LINES, LEAPS] }
 }
 
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]

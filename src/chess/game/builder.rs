@@ -100,7 +100,9 @@ impl GameBuilder {
 impl Game {
     pub fn of_moves(start: Position, moves: impl IntoIterator<Item = Move>) -> Self {
         let mut builder = GameBuilder::new(start);
-        moves.into_iter().for_each(|mv| builder.play(mv));
+        let moves = moves.into_iter();
+        builder.reserve(moves.size_hint().0);
+        moves.for_each(|mv| builder.play(mv));
         builder.finish()
     }
 }

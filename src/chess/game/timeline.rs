@@ -66,17 +66,17 @@ impl Timeline {
     /// A legal move that only takes a piece of this role from one square to another. Apart from the
     /// other kinds, the new position can be written straight into its place.
     #[inline(always)]
-    pub fn play_plain(&mut self, role: Role, from: Square, to: Square) {
+    fn play_plain(&mut self, role: Role, from: Square, to: Square) {
         self.positions.push(self.last().after_plain(role, from, to));
         self.moves.push(Move::plain(role, from, to));
     }
 
     /// Plays the move that each item stands for, and gives how many were played before one failed.
     #[inline(always)]
-    pub(in crate::chess) fn play_while<T>(
+    pub fn play_while<T>(
         &mut self,
         items: &[T],
-        play: impl Fn(&T, &Position) -> Option<(Position, Move)>,
+        mut play: impl FnMut(&T, &Position) -> Option<(Position, Move)>,
     ) -> usize {
         let mut position = *self.last();
         for (count, item) in items.iter().enumerate() {

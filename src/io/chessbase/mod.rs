@@ -11,6 +11,7 @@ use std::sync::Arc;
 use encoding_rs::Encoding;
 use positioned_io::{Cursor, ReadAt};
 
+use super::save::folder_of;
 use super::{Format, ending, only_read};
 use crate::error::{Error, ErrorKind, Result};
 use crate::host::{self, File};
@@ -63,8 +64,16 @@ impl Sister {
 
     /// Windows, which writes them, keeps no order in the case of letters.
     fn beside(self, headers: &Path) -> Option<PathBuf> {
-        let endings = [self.ending().to_owned(), self.ending().to_uppercase()];
-        endings.map(|it| headers.with_extension(it)).into_iter().find(|path| host::is_file(path))
+        let wanted = headers.with_extension(self.ending());
+        let name = wanted.file_name()?;
+        let is_alike =
+            |path: &PathBuf| path.file_name().is_some_and(|it| it.eq_ignore_ascii_case(name));
+        let alike = || host::entries(folder_of(headers)).ok()?.into_iter().find(is_alike);
+        if host::is_file(&wanted) {
+            Some(wanted.clone())
+        } else {
+            Some(headers.with_file_name(alike()?.file_name()?))
+        }
     }
 
     fn missing(self, headers: &str) -> Error {
@@ -194,6 +203,17 @@ impl Base {
         self.optional(sister).expect("no base is without the sisters that it needs")
     }
 
+    /// The warning, if it has only one of the two files that give the teams.
+    pub fn lost_teams(&self) -> Option<Error> {
+        let missing = match [Sister::Teams, Sister::Extensions].map(|it| self.optional(it)) {
+            [None, Some(_)] => Sister::Teams,
+            [Some(teams), None] if teams.table.records > 0 => Sister::Extensions,
+            _ => return None,
+        };
+        let name = Path::new(&self.part(Sister::Headers).name).with_extension(missing.ending());
+        Some(Error::value(format!("{} is missing, so any teams are left out", name.display())))
+    }
+
     /// Those of its games, from the first.
     pub fn records(&self) -> impl Read + Send + use<> {
         Cursor::new_pos(self.part(Sister::Headers).clone(), RECORD_BYTES as u64)
@@ -248,7 +268,12 @@ pub fn refusal_of_input(path: &Path) -> Option<Error> {
 
 /// Fails if a file of this name is, or would be, ChessBase's.
 pub fn check_output(path: &Path) -> Result<()> {
-    let is_own = Format::of(path) == Some(Format::ChessBase) || refusal_of_input(path).is_some();
-    let named = Sister::of(path).and_then(|_| Sister::Headers.beside(path));
-    if is_own { Err(only_read(named.as_deref().unwrap_or(path))) } else { Ok(()) }
+    // ChessBase has some thirty endings for its indexes, keys and lists.
+    let may_be_sister = Format::of(path).is_none() && ending(path).starts_with('c');
+    let headers = may_be_sister.then(|| Sister::Headers.beside(path)).flatten();
+    let is_own = Format::of(path) == Some(Format::ChessBase)
+        || refusal_of_input(path).is_some()
+        || headers.is_some()
+        || ending(path).starts_with("2cb");
+    if is_own { Err(only_read(headers.as_deref().unwrap_or(path))) } else { Ok(()) }
 }

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::host::{self, File, Metadata};
 use crate::interrupt::Interrupt;
 use crate::io::{self, Format, Input, Replacement};
-use crate::pgn::{Chunks, Cursor};
+use crate::pgn::{Chunks, Cursor, FileFormat};
 use crate::store::Stamp;
 use crate::words::counted;
 
@@ -121,10 +121,12 @@ impl OutputFile {
         })?;
         let is_of_games = self.format.holds_games()
             || Format::to_save(&self.path).is_some_and(Format::holds_games);
-        let count = |path| count_games(path, interrupt);
-        let games = (is_of_games && self.holds_something() && !self.needs_same_bytes())
-            .then(|| Ok::<_, Error>([count(&self.path)?, count(replacement.draft_path())?]))
-            .transpose()?;
+        let is_table = self.format == Format::Csv;
+        let count = |path| count_games(path, is_table, interrupt);
+        let games =
+            ((is_of_games || is_table) && self.holds_something() && !self.needs_same_bytes())
+                .then(|| Ok::<_, Error>([count(&self.path)?, count(replacement.draft_path())?]))
+                .transpose()?;
         Ok(Pending { file: self, replacement, games })
     }
 
@@ -174,11 +176,15 @@ impl Pending<'_> {
     }
 }
 
-/// As far as the file can be read.
-fn count_games(path: &Path, interrupt: &Interrupt) -> Result<usize> {
+/// As far as the file can be read. A table has none, unless it is one of puzzles.
+fn count_games(path: &Path, is_table: bool, interrupt: &Interrupt) -> Result<usize> {
     let chunks = Input::open(path, None, interrupt).into_iter().flat_map(Chunks::new);
     let count = |chunk| Ok(interrupt.check().map(|()| Cursor::new(&chunk).count_games())?);
-    chunks.map_while(Result::ok).map(count).sum()
+    chunks
+        .map_while(Result::ok)
+        .take_while(|chunk| !is_table || chunk.format == FileFormat::Puzzles)
+        .map(count)
+        .sum()
 }
 
 /// A script that is to be written anew. Make it before the script is read.

@@ -22,22 +22,28 @@ pub const CHESS960: u8 = 10;
 
 #[inline]
 fn read_compact(bytes: &[u8], list: &mut Vec<Code>, plain: impl Fn(u8, u8) -> u8) {
-    let (mut bytes, mut moves) = (bytes.iter(), 0_u8);
+    // Filling places is quicker than pushing.
+    list.resize(bytes.len(), Code::End);
+    let (places, mut count, mut bytes, mut moves) = (&mut list[..], 0, bytes.iter(), 0_u8);
     while let Some(&byte) = bytes.next() {
-        let code = match plain(byte, moves) {
-            short @ ..235 => Code::Short(short),
-            235 => {
-                let (Some(&high), Some(&low)) = (bytes.next(), bytes.next()) else { return };
-                Code::Long(u16::from_be_bytes([plain(high, moves), plain(low, moves)]))
+        places[count] = match plain(byte, moves) {
+            short @ ..235 => {
+                moves = moves.wrapping_add(1);
+                Code::Short(short)
+            }
+            235 if let (Some(&high), Some(&low)) = (bytes.next(), bytes.next()) => {
+                let word = u16::from_be_bytes([plain(high, moves), plain(low, moves)]);
+                moves = moves.wrapping_add(1);
+                Code::Long(word)
             }
             236 => continue,
             254 => Code::Fork,
             255 => Code::End,
-            _ => return,
+            _ => break,
         };
-        moves = moves.wrapping_add(matches!(code, Code::Short(_) | Code::Long(_)).into());
-        list.push(code);
+        count += 1;
     }
+    list.truncate(count);
 }
 
 fn read_simple(bytes: &[u8], list: &mut Vec<Code>, plain: impl Fn(u8, u8) -> u8) {

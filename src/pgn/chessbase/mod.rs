@@ -2,6 +2,7 @@
 
 mod annotations;
 mod cipher;
+mod men;
 mod moves;
 mod notes;
 mod record;
@@ -14,7 +15,7 @@ pub use record::Record;
 
 use std::sync::Arc;
 
-use super::{Depth, Header, ResolvedGame};
+use super::{Depth, Header, Needs, ResolvedGame};
 use crate::chess::{GameResult, Nag, Position, Tags, Timeline};
 use crate::error::{Error, Result};
 use crate::io::InputFile;
@@ -22,7 +23,7 @@ use crate::io::chessbase::Sister;
 use crate::limits;
 use annotations::Annotations;
 use moves::Codes;
-use record::{Extension, Field, number};
+use record::{Extension, Field, is_wiped, number};
 use setup::StoredMoves;
 use tags::TagWriter;
 use window::Window;
@@ -82,17 +83,22 @@ impl Decoder {
         Ok(opened)
     }
 
-    fn extension(&mut self, Record { base, id, .. }: Record) -> Result<Extension> {
+    fn extension(&mut self, record @ Record { base, id, .. }: Record) -> Result<Extension> {
         let Some(part) = base.optional(Sister::Extensions) else { return Ok(Extension::default()) };
         let bytes = self.extensions.row(part, id.wrapping_sub(1))?;
+        let has_teams =
+            || base.optional(Sister::Teams).is_some_and(|teams| teams.table.records > 0);
+        // An old version's record holds only the teams, and both may be the first.
+        if bytes.is_some_and(|bytes| bytes.len() > 8 && is_wiped(bytes)) && has_teams() {
+            return Err(record.damaged(Sister::Extensions, "the teams"));
+        }
         Ok(bytes.map(Extension::of).unwrap_or_default())
     }
 
     pub fn game(&mut self, record: Record, depth: Depth) -> Result<ResolvedGame> {
         let mut header = Vec::new();
         let opened = self.open(record, &mut header)?;
-        let pairs = Header(&header).pairs().map(|(name, value)| (name.into(), value.into()));
-        let tags = Tags::new(pairs.collect(), Some(opened.last_token()));
+        let tags = Header(&header).tags(Some(opened.last_token()));
         Ok(opened.game(tags, depth))
     }
 }
@@ -117,13 +123,19 @@ impl Opened<'_> {
         self.codes.has_variations
     }
 
-    pub fn is_sound(&self) -> bool {
+    /// Whether its tags and its main line are all that a reader with these needs would get.
+    pub fn is_plain_to(&self, needs: Needs) -> bool {
+        let is_bare = || {
+            let has_marks = self.has_title || self.record.get(Field::VERDICT) > 0;
+            !self.has_variations()
+                && !has_marks
+                && self.annotations().all(|it| tags::tag_of(it).is_some())
+        };
         self.annotations.is_ok()
-    }
-
-    /// Whether any annotation is on a move, and so might give its clock or its evaluation.
-    pub fn has_notes_on_moves(&self) -> bool {
-        self.annotations().any(|annotation| annotation.node > 0)
+            && match needs.depth {
+                Depth::Variations | Depth::Tree => is_bare(),
+                _ => !needs.clock_eval || self.annotations().all(|annotation| annotation.node == 0),
+            }
     }
 
     fn annotations(&self) -> Annotations<'_> {

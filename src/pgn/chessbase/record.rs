@@ -66,6 +66,11 @@ pub(super) fn number(bytes: &[u8]) -> u32 {
     bytes.iter().fold(0, |sum, &byte| sum << 8 | u32::from(byte))
 }
 
+/// No record is all zeros, but a copy that was broken off leaves them.
+pub(super) fn is_wiped(record: &[u8]) -> bool {
+    record.iter().all(|&byte| byte == 0)
+}
+
 impl<'c> Record<'c> {
     /// `None` for an excerpt of anything else.
     pub fn of(excerpt: Excerpt<'c>) -> Option<Self> {

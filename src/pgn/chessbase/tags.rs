@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::annotations::{Annotation, Kind};
-use super::record::{Field, Outcome, number};
+use super::record::{Field, Outcome, is_wiped, number};
 use super::window::Window;
 use super::{Opened, Record, text};
 use crate::chess::{Position, Rules, Tags};
@@ -132,7 +132,7 @@ impl Entities {
             Sister::Sources => ("the source", source),
             _ => ("a team", team),
         };
-        let bytes = self.window.row(record.base.part(sister), id)?;
+        let bytes = self.window.row(record.base.part(sister), id)?.filter(|it| !is_wiped(it));
         let entity = bytes.and_then(|bytes| describe(Fields(&bytes[FIELDS_START..], record)));
         if self.known.len() == REMEMBERED {
             self.known.clear();

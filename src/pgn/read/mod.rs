@@ -16,7 +16,7 @@ use super::{
     Chunk, Cursor, Depth, Excerpt, FileFormat, GameSource, GameView, Header, Loaded, Needs,
     ReadOptions, ResolvedGame, TagSource, epd,
 };
-use crate::chess::{ClockEval, Game, GameResult, NodeId, Position, Tags, Timeline};
+use crate::chess::{ClockEval, Game, GameResult, NodeId, Position, Timeline};
 use crate::error::{Error, Result};
 use crate::io::InputFile;
 use crate::{limits, undecoded};
@@ -100,6 +100,20 @@ impl MainLine {
             is_cut: false,
             clock_eval: &self.clock_eval,
         }
+    }
+
+    /// Where there is no more to the game, as deeply as it is read.
+    fn as_whole_game<'c>(
+        &self,
+        excerpt: Excerpt<'c>,
+        last_token: GameResult,
+        depth: Depth,
+    ) -> Scanned<'c> {
+        let (line, last_token) = (&self.timeline, Some(last_token));
+        let tree = || Game::of_moves(line.positions()[0], line.moves().iter().copied());
+        let tree = (depth == Depth::Tree)
+            .then(|| tree().with_tags(Header(&self.header).tags(last_token)).into());
+        Scanned::Read { excerpt, last_token, tree }
     }
 
     fn begin(&mut self, offset: u64, start: &Position) {
@@ -226,14 +240,9 @@ impl Reader {
         if !wants(&line.view(None)) {
             return Some(Scanned::Unwanted(excerpt));
         }
-        let needs_tree =
-            needs.depth > Depth::MainLine || needs.clock_eval && game.has_notes_on_moves();
-        if needs_tree || !game.is_sound() {
-            return None;
-        }
-        game.play_main_line(&mut line.timeline)?;
+        game.is_plain_to(*needs).then(|| game.play_main_line(&mut line.timeline))??;
         line.has_variations = game.has_variations();
-        Some(Scanned::Read { excerpt, last_token: Some(game.last_token()), tree: None })
+        Some(line.as_whole_game(excerpt, game.last_token(), needs.depth))
     }
 
     fn scan_row<'c>(
@@ -248,9 +257,8 @@ impl Reader {
         if !wants(&line.view(None)) {
             return Some(Scanned::Unwanted(excerpt));
         }
-        let is_plain = needs.depth < Depth::Tree && row.start.warnings.is_empty();
-        is_plain.then(|| row.play(&mut line.timeline).ok())??;
-        Some(Scanned::Read { excerpt, last_token: Some(GameResult::Unknown), tree: None })
+        row.start.warnings.is_empty().then(|| row.play(&mut line.timeline).ok())??;
+        Some(line.as_whole_game(excerpt, GameResult::Unknown, needs.depth))
     }
 
     fn scan_text<'c>(
@@ -285,11 +293,9 @@ impl Reader {
         if !is_wanted {
             return Some(Scanned::Unwanted(excerpt));
         }
-        let tree = moves.tree.map(|tree| {
-            let pairs =
-                Header(&self.line.header).pairs().map(|(name, value)| (name.into(), value.into()));
-            Box::new(tree.with_tags(Tags::new(pairs.collect(), last_token)))
-        });
+        let tree = moves
+            .tree
+            .map(|tree| tree.with_tags(Header(&self.line.header).tags(last_token)).into());
         Some(Scanned::Read { excerpt, last_token, tree })
     }
 

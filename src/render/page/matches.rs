@@ -62,11 +62,7 @@ impl MatchPage {
                 true
             }
             Contents::Sheet(entries) => {
-                let puzzle = if solution.is_some() {
-                    Puzzle::at(game, node)
-                } else {
-                    Puzzle::of(game, node)
-                };
+                let puzzle = Puzzle::checked(game, node, solution)?;
                 let task = self.words.task_of(&puzzle);
                 let entry = SheetEntry::of(&puzzle, task, solution, self.setting.notation);
                 entries.push_mut(entry).is_solved()

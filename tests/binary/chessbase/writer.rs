@@ -196,7 +196,7 @@ impl Writer {
 
     fn id(&mut self, ending: &'static str, fields: &[&[u8]]) -> u32 {
         let length = ENTITY_FILES.iter().find(|file| file.0 == ending).unwrap().1;
-        let record = [&[0; 9][..], &padded(&fields.concat(), length)].concat();
+        let record = [&[0xFF; 9][..], &padded(&fields.concat(), length)].concat();
         let file = self.files.entry(ending).or_default();
         *self.ids.entry((ending, record.clone())).or_insert_with(|| {
             file.extend(&record);
@@ -242,7 +242,11 @@ impl Writer {
         self.add("cbh", &padded(&record, 46));
         let teams = ["WhiteTeam", "BlackTeam"]
             .map(|side| game.tags.get(side).map_or(u32::MAX, |team| self.id("cbe", &[team])));
-        self.add("cbj", &padded(&teams.map(u32::to_be_bytes).concat(), 120));
+        let no_media = u32::MAX;
+        self.add(
+            "cbj",
+            &padded(&[teams[0], teams[1], no_media].map(u32::to_be_bytes).concat(), 120),
+        );
     }
 
     fn finish(mut self) -> Base {

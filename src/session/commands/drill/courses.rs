@@ -35,6 +35,12 @@ fn heading(quiz: &Quiz, game: &Game, node: NodeId) -> String {
         .map_or("\nFrom the start:".into(), |moves| format!("\nAfter {moves}:"))
 }
 
+fn say_played(quiz: &Quiz, game: &Game, node: NodeId, executor: &mut Executor) -> Result<()> {
+    let position = *game.line_to(game.parent(node)).last();
+    let played = quiz.explained(game, node, &position);
+    tell(&format!("{} plays {played}", color_name(position.turn())), executor.out)
+}
+
 fn finish_repertoire(game: &Game, quiz: &Quiz, executor: &mut Executor) -> Result<()> {
     let next_visit =
         quiz.log.as_ref().map(|log| next_visit(game, log)).filter(|text| !text.is_empty());
@@ -58,6 +64,11 @@ struct Line {
 impl Lines {
     pub fn begin(side: Color, quiz: &mut Quiz, executor: &mut Executor) -> Result<Self> {
         let (game, cursor) = (repertoire(quiz, executor)?, executor.state.editor.cursor());
+        if game.puzzle_start().is_some() && game.start().turn() == side {
+            let message = format!("{} only sets this puzzle", color_name(side));
+            let solver = color_name(!side).to_lowercase();
+            return Err(Error::value(message).with_retry(format!("drill {solver}")));
+        }
         let pending: VecDeque<_> = game.lines_to_learn(side, cursor).into();
         if pending.is_empty() {
             let message = format!("{} has no move to find from here on", color_name(side));
@@ -95,9 +106,7 @@ impl Course for Lines {
                     return Ok(Some(self.question(node)));
                 }
                 Some(line) if let Some(node) = line.next => {
-                    let position = *game.line_to(game.parent(node)).last();
-                    let played = quiz.explained(game, node, &position);
-                    tell(&format!("{} plays {played}", color_name(position.turn())), executor.out)?;
+                    say_played(quiz, game, node, executor)?;
                     line.next = game.children(node).first().copied();
                 }
                 &mut Some(Line { first, is_missed, .. }) => {
@@ -225,18 +234,31 @@ pub struct Matches {
     /// The first is the one that is being asked.
     pending: VecDeque<usize>,
     passed_over: usize,
+    /// One of Lichess's puzzles, which is asked to its end.
+    present: Option<(Arc<Game>, Line)>,
 }
 
 impl Matches {
     pub fn begin(executor: &mut Executor) -> Result<Self> {
         let search = latest_matches(executor)?;
         executor.say(format!("{}. {RULES}", counted(search.matches.len(), "match")))?;
-        Ok(Self { pending: (0..search.matches.len()).collect(), search, passed_over: 0 })
+        Ok(Self {
+            pending: (0..search.matches.len()).collect(),
+            search,
+            passed_over: 0,
+            present: None,
+        })
     }
 }
 
 impl Course for Matches {
-    fn next(&mut self, _: &Quiz, executor: &mut Executor) -> Result<Option<Question>> {
+    fn next(&mut self, quiz: &Quiz, executor: &mut Executor) -> Result<Option<Question>> {
+        if let Some((game, Line { next: Some(reply), .. })) = &self.present {
+            say_played(quiz, game, *reply, executor)?;
+            let wanted = game.children(*reply)[0];
+            let identity = Identity::Match(self.pending[0], wanted);
+            return Ok(Some(Question::new(game, wanted, Vec::new(), Some(identity))));
+        }
         while let Some(&index) = self.pending.front() {
             executor.interrupt.check()?;
             let (Fetched { loaded, .. }, node) = load_match(executor, self.search.matches[index])?;
@@ -248,11 +270,14 @@ impl Course for Matches {
                     index + 1,
                     game.tags().headline()
                 ))?;
+                let (game, line) =
+                    (Arc::new(game), Line { first: wanted, next: None, is_missed: false });
+                self.present = game.puzzle_start().map(|_| (Arc::clone(&game), line));
                 return Ok(Some(Question::new(
-                    &Arc::new(game),
+                    &game,
                     wanted,
                     answers,
-                    Some(Identity::Match(index)),
+                    Some(Identity::Match(index, wanted)),
                 )));
             }
             self.pending.pop_front();
@@ -262,8 +287,18 @@ impl Course for Matches {
     }
 
     fn take(&mut self, reply: Reply) {
+        let mut is_missed = !reply.is_clean;
+        if let Some((game, line)) = &mut self.present {
+            line.is_missed |= is_missed;
+            is_missed = line.is_missed;
+            let goes_on = |&next: &NodeId| !game.children(next).is_empty();
+            line.next = game.children(reply.node).first().copied().filter(goes_on);
+            if line.next.is_some() {
+                return;
+            }
+        }
         let asked = self.pending.pop_front();
-        self.pending.extend(asked.filter(|_| !reply.is_clean));
+        self.pending.extend(asked.filter(|_| is_missed));
     }
 
     fn finish(&self, quiz: &Quiz, executor: &mut Executor) -> Result<()> {

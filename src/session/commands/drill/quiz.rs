@@ -36,7 +36,7 @@ pub struct Quiz {
 /// What makes two questions the same, so that they count once.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Identity {
-    Match(usize),
+    Match(usize, NodeId),
     Move(NodeId),
 }
 

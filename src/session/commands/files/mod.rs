@@ -84,6 +84,7 @@ pub fn install_from_file(
 ) -> Result<()> {
     let node = editing::take_up_waiting(executor, &mut fetched, node)?;
     let Fetched { loaded, origin } = fetched;
+    let node = node.or(loaded.game.puzzle_start());
     let statement = loaded.game.pgn_statement(executor.state.settings.notation.letters);
     executor.state.transcript.record_text(statement);
     install_game(executor, loaded)?;
