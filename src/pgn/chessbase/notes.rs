@@ -139,7 +139,7 @@ impl Said {
 fn joined<P: Ord + Copy>(mut texts: Vec<(P, String)>, gap: &str) -> String {
     texts.sort_by_key(|&(place, _)| place);
     let texts = texts.into_iter().map(|(_, text)| text).filter(|text| !text.is_empty());
-    texts.collect::<Vec<_>>().join(gap)
+    texts.reduce(|all, text| all + gap + &text).unwrap_or_default()
 }
 
 /// Each item of the list is a colour, and then squares that are counted from 1.

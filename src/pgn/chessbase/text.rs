@@ -53,20 +53,23 @@ pub fn quotation(data: &[u8], code_page: Option<&'static Encoding>) -> Option<St
 
 /// ChessBase's fonts draw some signs as pieces or as a diagram. No other font does, so they are spelt out.
 pub fn comment(text: &str) -> String {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'z' | b'\n' | b'\r')) {
+        return Comment::reflow(text);
+    }
     let letters: Vec<char> = text.chars().collect();
     let mut plain = String::with_capacity(text.len());
     for (index, &letter) in letters.iter().enumerate() {
         let (before, after) = (letters[..index].last(), &letters[index + 1..]);
-        let is_in_word = before.into_iter().chain(after.first()).any(|it| it.is_alphabetic());
-        let is_by_number = match after {
+        let is_in_word = || before.into_iter().chain(after.first()).any(|it| it.is_alphabetic());
+        let is_by_number = || match after {
             ['1'..='8', 'a'..='h' | 'x', ..] | ['a'..='h' | 'x', ..] => false,
             _ => before.into_iter().chain(after.first()).any(char::is_ascii_digit),
         };
         match letter {
-            'ž' if !is_in_word => plain += "[#]",
+            'ž' if !is_in_word() => plain += "[#]",
             '\u{4}' => plain += "[#]",
             // The signs of money and of a paragraph can be just that.
-            '¢'..='§' if !is_by_number => {
+            '¢'..='§' if !is_by_number() => {
                 plain.push(b"KQNBRP"[letter as usize - '¢' as usize].into())
             }
             '\u{E024}'..='\u{E029}' => plain.push(b"KQRBNP"[letter as usize - 0xE024].into()),
