@@ -64,7 +64,7 @@ fn keep_the_place_in_the_address<B: Browser>(size: Size) {
     assert_eq!((&chosen[0], page.reopen().value(place)), (&json!(4), chosen.clone()));
     assert!(white_king_is_at_top(&mut page));
     page.go("about:blank");
-    page.value("history.back()");
+    page.back();
     assert_eq!(page.until("document.querySelector('.shown') !== null").value(place), chosen);
     page.value("location.hash = '#game=99&move=-1'");
     page.until("document.querySelector('select').selectedIndex === 0");

@@ -50,10 +50,14 @@ impl Browser for Chromium {
     fn go(&mut self, address: &str) {
         let earlier = self.events.len();
         self.call("Page.navigate", json!({"url": address}));
-        while !self.events[earlier..].iter().any(|event| event["method"] == "Page.loadEventFired") {
-            let event = self.message();
-            self.events.push(event);
-        }
+        self.wait_for("Page.loadEventFired", earlier);
+    }
+
+    /// A call that is under way while the page changes gets an error for an answer.
+    fn back(&mut self) {
+        let earlier = self.events.len();
+        self.send("Runtime.evaluate", json!({"expression": "history.back()"}));
+        self.wait_for("Page.frameNavigated", earlier);
     }
 
     fn value(&mut self, expression: &str) -> Value {
@@ -101,6 +105,13 @@ impl Chromium {
         let size = json!({"paperWidth": width, "paperHeight": height});
         let pdf = self.call("Page.printToPDF", size)["data"].take();
         self.value(&format!(r"atob({pdf}).match(/\/Type \/Page\b/g).length"))
+    }
+
+    fn wait_for(&mut self, method: &str, earlier: usize) {
+        while !self.events[earlier..].iter().any(|event| event["method"] == method) {
+            let event = self.message();
+            self.events.push(event);
+        }
     }
 
     fn message(&mut self) -> Value {

@@ -52,6 +52,10 @@ pub trait Browser: Sized {
         self
     }
 
+    fn back(&mut self) {
+        self.value("history.back()");
+    }
+
     fn until(&mut self, condition: &str) -> &mut Self {
         let start = Instant::now();
         while self.value(condition) != true {
