@@ -85,7 +85,7 @@ fn expand(mut items: &[u8]) -> Option<Vec<u8>> {
 
 #[cfg(test)]
 mod tests {
-    use cbvault_format::archive::{blocks, lz};
+    use cbvault_format::archive::{blocks, huffman, lz};
 
     use super::*;
 
@@ -101,8 +101,14 @@ mod tests {
             }
             let mut expected = Vec::new();
             lz::decode("", &items, &mut expected, 0).unwrap();
-            let mut block =
-                [&[HAS_CODE | HAS_REPEATS], &blocks::huffman_block(&items)[..]].concat();
+            let coded = blocks::huffman_block(&items);
+            // One in a hundred of cbvault's own blocks is past its own decoder, so it proves nothing.
+            let mut decoded = Vec::new();
+            let _ = huffman::decode("", &coded, &mut decoded, &mut huffman::Table::new(), 0);
+            if decoded != items {
+                return;
+            }
+            let mut block = [&[HAS_CODE | HAS_REPEATS], &coded[..]].concat();
             assert_eq!(unpack(&block), Some(expected));
             let place = rng.usize(..block.len());
             block[place] = rng.u8(..);
