@@ -6,10 +6,10 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyDict;
-use tura::{Error, Grouping, Query, QueryBuilder};
+use tura::{Error, ErrorKind, Grouping, Query, QueryBuilder};
 
 use crate::board::{Move, Position, numbered};
-use crate::error::{OrRaise, count, duration, refusal, thread_count};
+use crate::error::{OrRaise, count, duration, refusal, thread_count, warn};
 use crate::game::{Game, Node, first_of_each};
 use crate::session::Session;
 use crate::table::Rows;
@@ -293,7 +293,11 @@ impl Match {
         let read = || {
             let watch = Watch::new();
             let found = self.inner.clone().with_interrupt(watch.interrupt.clone());
-            Py::new(py, Game::from(watch.run(py, || found.game())?))
+            let game = watch.run(py, || found.game())?;
+            // The search has told of faults in the moves, but not of notes that were left out.
+            let mut left_out = game.warnings().iter().filter(|it| it.kind() == ErrorKind::Value);
+            left_out.try_for_each(|warning| warn(py, warning))?;
+            Py::new(py, Game::from(game))
         };
         Ok(self.game.get_or_try_init(py, read)?.bind(py))
     }

@@ -95,10 +95,11 @@ impl Watch {
         if !results.wait(Duration::ZERO) {
             self.until(py, |time| results.wait(time), &mut |_| Ok(()))?;
         }
-        // `list(games)` runs no Python between one item and the next.
-        self.listen(py).inspect_err(|_| self.interrupt.raise())?;
         let item =
             catch_unwind(AssertUnwindSafe(|| results.next())).map_err(|_| raise(defect()))?;
+        // `list(games)` runs no Python between items, and an item's warnings must come with it, in
+        // case it is the last that is taken.
+        self.listen(py).inspect_err(|_| self.interrupt.raise())?;
         if !matches!(item, Some(Ok(_))) {
             self.finish(py)?;
         }

@@ -145,6 +145,8 @@ def test_chessbase_and_puzzles_are_games(folder):
     assert (len(lesson), lesson.count("mate")) == (5, 2)
     with pytest.warns(UserWarning, match="2 pictures, 1 sound"):
         assert lesson[0].tags["White"] == "Morphy, Paul"
+    with pytest.warns(UserWarning, match="2 pictures, 1 sound"):
+        next(iter(lesson))
     puzzles = tura.read((folder / "puzzles.csv").read_text())
     assert [game.tags["Rating"] for game in puzzles] == ["400", "1300", "800"]
 
