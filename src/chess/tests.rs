@@ -107,17 +107,7 @@ fn resolving_and_generating_agree_on_any_diagram_and_every_refusal_has_a_reason(
         let position = random_diagram(&mut rng, 2 + round % 50);
         let mut resolved = Vec::new();
         for (from, to) in position.us().iter().flat_map(|from| Square::ALL.map(|to| (from, to))) {
-            let (from_file, from_rank) = (Some(from.file()), Some(from.rank()));
-            let step = Step {
-                piece: None,
-                color: None,
-                from_file,
-                from_rank,
-                capture: false,
-                to,
-                promotion: None,
-            };
-            match position.resolve(&Written::Step(step)) {
+            match position.resolve(&Written::between(from, to, None)) {
                 Ok(mv) => resolved.push(mv),
                 Err(MoveError::Ambiguous(promotions)) => resolved.extend(promotions),
                 Err(MoveError::Illegal(reason)) => assert!(!reason.to_string().is_empty()),

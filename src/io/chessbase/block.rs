@@ -89,25 +89,28 @@ mod tests {
 
     use super::*;
 
+    /// `None` if cbvault cannot read back what it has made of them.
+    fn coded_items(rng: &mut fastrand::Rng) -> Option<(Vec<u8>, Vec<u8>)> {
+        let mut items: Vec<u8> = [0; 2].into_iter().chain(*b"sixteen literals").collect();
+        for _ in 0..rng.usize(..40) {
+            // A short run, a long one, a short repeat and a long one, among plain bytes.
+            let [low, byte] = [rng.u8(..14), rng.u8(..)];
+            items.extend([0, 0b1111_0000, low, byte, 0x12, 20, byte, 0x3D, 0, 0x2D, 15, low]);
+            items.extend([(); 12].map(|()| rng.u8(..)));
+        }
+        let (coded, mut decoded) = (blocks::huffman_block(&items), Vec::new());
+        let _ = huffman::decode("", &coded, &mut decoded, &mut huffman::Table::new(), 0);
+        (decoded == items).then_some((items, coded))
+    }
+
     #[test]
     fn fuzz_blocks_are_unpacked_as_cbvault_unpacks_them() {
         crate::seeds::repeat(300, |rng| {
-            let mut items: Vec<u8> = [0; 2].into_iter().chain(*b"sixteen literals").collect();
-            for _ in 0..rng.usize(..40) {
-                // A short run, a long one, a short repeat and a long one, among plain bytes.
-                let [low, byte] = [rng.u8(..14), rng.u8(..)];
-                items.extend([0, 0b1111_0000, low, byte, 0x12, 20, byte, 0x3D, 0, 0x2D, 15, low]);
-                items.extend([(); 12].map(|()| rng.u8(..)));
-            }
+            // One in a hundred of cbvault's own blocks is past its own decoder, so it proves nothing.
+            let tries = std::iter::repeat_with(|| coded_items(rng)).take(20);
+            let (items, coded) = tries.flatten().next().expect("cbvault reads most of its blocks");
             let mut expected = Vec::new();
             lz::decode("", &items, &mut expected, 0).unwrap();
-            let coded = blocks::huffman_block(&items);
-            // One in a hundred of cbvault's own blocks is past its own decoder, so it proves nothing.
-            let mut decoded = Vec::new();
-            let _ = huffman::decode("", &coded, &mut decoded, &mut huffman::Table::new(), 0);
-            if decoded != items {
-                return;
-            }
             let mut block = [&[HAS_CODE | HAS_REPEATS], &coded[..]].concat();
             assert_eq!(unpack(&block), Some(expected));
             let place = rng.usize(..block.len());
