@@ -42,6 +42,8 @@ pub enum ErrorKind {
     TimedOut,
     /// A sandboxed session was asked to touch a file or another program.
     Forbidden,
+    /// A game has something for which PGN has no place, such as a sound.
+    LeftOut,
 }
 
 /// A failure, or a warning, with its place in the text.

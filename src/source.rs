@@ -131,6 +131,7 @@ fn ends_line(byte: u8, next: u8) -> bool {
 }
 
 /// Counted in runs that fit in a byte, which lets the compiler use vector instructions.
+#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 pub fn count_lines(text: &[u8]) -> usize {
     const RUN: usize = 128;
     let Some((&last, rest)) = text.split_last() else { return 0 };

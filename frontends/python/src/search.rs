@@ -295,7 +295,7 @@ impl Match {
             let found = self.inner.clone().with_interrupt(watch.interrupt.clone());
             let game = watch.run(py, || found.game())?;
             // The search has told of faults in the moves, but not of notes that were left out.
-            let mut left_out = game.warnings().iter().filter(|it| it.kind() == ErrorKind::Value);
+            let mut left_out = game.warnings().iter().filter(|it| it.kind() == ErrorKind::LeftOut);
             left_out.try_for_each(|warning| warn(py, warning))?;
             Py::new(py, Game::from(game))
         };

@@ -31,7 +31,7 @@ impl GameBuilder {
     }
 
     pub fn reserve(&mut self, moves: usize) {
-        self.game.nodes.reserve(moves);
+        self.game.reserve(moves);
     }
 
     /// Always a new node, since annotators do begin a variation with the move of the game.

@@ -226,6 +226,10 @@ impl Game {
         NodeId(self.size() as u32)
     }
 
+    pub fn reserve(&mut self, moves: usize) {
+        self.nodes.reserve(moves);
+    }
+
     pub fn add_child(&mut self, parent: NodeId, mv: Move) -> NodeId {
         let child = self.new_node(parent, mv);
         self.nodes[parent.0 as usize].children.push(child);

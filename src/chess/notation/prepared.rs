@@ -8,6 +8,9 @@ use crate::chess::{
     BitBoard, Color, Move, Piece, Position, Rank, Role, Square, Step, Timeline, Written,
 };
 
+const QUIETLY: u8 = 1;
+const BY_CAPTURE: u8 = 2;
+
 /// Aligned so that none lies across two cache lines.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(32))]
@@ -17,22 +20,15 @@ pub struct Prepared {
     origins: [BitBoard; 2],
     role: Role,
     to: Square,
-    may_capture: bool,
-    may_be_quiet: bool,
+    /// Of `QUIETLY` and `BY_CAPTURE`. As truths they would compile to a branch, which no capture lets be predicted.
+    landings: u8,
     written: Written,
 }
 
 impl Prepared {
     pub fn new(written: Written) -> Self {
         let origins = [BitBoard::EMPTY; 2];
-        let in_full = Self {
-            origins,
-            role: Role::Pawn,
-            to: Square::A1,
-            may_capture: false,
-            may_be_quiet: false,
-            written,
-        };
+        let in_full = Self { origins, role: Role::Pawn, to: Square::A1, landings: 0, written };
         let Written::Step(step @ Step { color: None, promotion: None, to, capture, .. }) = written
         else {
             return in_full;
@@ -56,8 +52,12 @@ impl Prepared {
                     _ => reach(Piece::new(color, role), to, BitBoard::EMPTY),
                 }
         });
-        let may_be_quiet = is_push || role != Role::Pawn && !capture;
-        Self { origins, role, to, may_capture: !is_push, may_be_quiet, written }
+        let landings = match role {
+            Role::Pawn if is_push => QUIETLY,
+            _ if role == Role::Pawn || capture => BY_CAPTURE,
+            _ => QUIETLY | BY_CAPTURE,
+        };
+        Self { origins, role, to, landings, written }
     }
 
     /// Plays moves in turn, unless one of them has no single legal meaning.
@@ -80,9 +80,9 @@ impl Prepared {
         }
         let from = candidates.next_square()?;
         let prey = position.by_color(!turn) - position.by_role(Role::King);
-        let can_land =
-            self.may_capture & prey.has(self.to) | self.may_be_quiet & !occupied.has(self.to);
-        if !can_land || !is_open(&from) || !position.spares_king(from, self.to) {
+        let at_target = |squares: BitBoard| (squares.0 >> self.to as u8) as u8 & 1;
+        let landing = QUIETLY * at_target(!occupied) + BY_CAPTURE * at_target(prey);
+        if landing & self.landings == 0 || !is_open(&from) || !position.spares_king(from, self.to) {
             return None;
         }
         Some((

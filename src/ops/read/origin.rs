@@ -18,7 +18,7 @@ pub struct Fetched {
 impl Fetched {
     /// The warnings that no search has given, since only a whole game shows what PGN cannot hold.
     pub fn left_out(&self) -> impl Iterator<Item = Error> {
-        self.loaded.warnings.iter().filter(|_| self.origin.format == FileFormat::ChessBase).cloned()
+        self.loaded.warnings.iter().filter(|it| it.kind() == ErrorKind::LeftOut).cloned()
     }
 }
 

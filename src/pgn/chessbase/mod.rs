@@ -16,7 +16,7 @@ pub use record::Record;
 use std::sync::Arc;
 
 use super::{Depth, Header, Needs, ResolvedGame};
-use crate::chess::{GameResult, Nag, Position, Tags, Timeline};
+use crate::chess::{Game, GameResult, Nag, Position, Tags, Timeline};
 use crate::error::{Error, Result};
 use crate::io::InputFile;
 use crate::io::chessbase::Sister;
@@ -99,7 +99,8 @@ impl Decoder {
         let mut header = Vec::new();
         let opened = self.open(record, &mut header)?;
         let tags = Header(&header).tags(Some(opened.last_token()));
-        Ok(opened.game(tags, depth))
+        let line = &mut Timeline::new(opened.start);
+        Ok(opened.game(tags, depth, line))
     }
 }
 
@@ -123,33 +124,42 @@ impl Opened<'_> {
         self.codes.has_variations
     }
 
-    /// Whether its tags and its main line are all that a reader with these needs would get.
-    pub fn is_plain_to(&self, needs: Needs) -> bool {
-        let is_bare = || {
-            let has_marks = self.has_title || self.record.get(Field::VERDICT) > 0;
-            !self.has_variations()
-                && !has_marks
-                && self.annotations().all(|it| tags::tag_of(it).is_some())
-        };
-        self.annotations.is_ok()
-            && match needs.depth {
-                Depth::Variations | Depth::Tree => is_bare(),
-                _ => !needs.clock_eval || self.annotations().all(|annotation| annotation.node == 0),
-            }
+    /// Whether it has no more than its tags and its main line.
+    pub fn is_bare(&self) -> bool {
+        let has_marks = self.has_title || self.record.get(Field::VERDICT) > 0;
+        !self.has_variations()
+            && !has_marks
+            && self.annotations().all(|it| tags::tag_of(it).is_some())
     }
 
     fn annotations(&self) -> Annotations<'_> {
         self.annotations.as_ref().copied().unwrap_or_default()
     }
 
-    /// On a line that holds the first position. `None` if a move is not legal.
-    pub fn play_main_line(&self, line: &mut Timeline) -> Option<()> {
-        self.codes.play_main_line(line)
+    /// Plays the main line, on a line that holds the first position. `None` if a reader with these needs must have
+    /// more than that, or must hear of something.
+    pub fn play(&self, needs: Needs, line: &mut Timeline) -> Option<()> {
+        let has_notes = || self.annotations().any(|annotation| annotation.node > 0);
+        if self.annotations.is_err() || needs.clock_eval && has_notes() {
+            return None;
+        }
+        let is_deep = needs.depth >= Depth::Variations;
+        if is_deep && !notes::keeps_all(self) {
+            return None;
+        }
+        self.codes.play(line, is_deep, None).ok()
     }
 
-    fn game(self, tags: Tags, depth: Depth) -> ResolvedGame {
-        let record = self.record;
-        let (mut game, stop) = self.codes.tree(self.start, depth >= Depth::Variations);
+    /// As [`Self::play`], for the whole tree.
+    pub fn sound_tree(self, tags: Tags, line: &mut Timeline) -> Option<Game> {
+        let ResolvedGame { game, faults, warnings, .. } = self.game(tags, Depth::Tree, line);
+        (faults.is_empty() && warnings.is_empty()).then_some(game)
+    }
+
+    fn game(self, tags: Tags, depth: Depth, line: &mut Timeline) -> ResolvedGame {
+        let (record, mut game) = (self.record, Game::new(self.start, Tags::default()));
+        game.reserve(self.codes.list.len());
+        let stop = self.codes.play(line, depth >= Depth::Variations, Some(&mut game)).err();
         let left_out =
             notes::annotate(&mut game, &self, stop.is_none() && depth >= Depth::Variations);
         if let (GameResult::Unknown, verdict @ 1..) =

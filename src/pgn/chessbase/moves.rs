@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::cipher::decipher;
 use super::men::Men;
-use crate::chess::{File, Game, NodeId, Position, Rank, Square, Tags, Timeline, Wing, color_name};
+use crate::chess::{File, Game, NodeId, Position, Rank, Square, Timeline, Wing, color_name};
 use crate::error::{Error, Result};
 use crate::limits;
 
@@ -65,46 +65,42 @@ impl Codes {
         Ok(())
     }
 
-    /// On a line that holds the first position. `None` if a move is not legal.
-    pub fn play_main_line(&self, line: &mut Timeline) -> Option<()> {
-        let (mut men, mut rest) = (Men::of(line.last()), &self.list[..]);
+    /// Plays the main line on a line that holds the first position. The moves that are played become the nodes of any
+    /// tree, in their order.
+    #[inline]
+    pub fn play(
+        &self,
+        main_line: &mut Timeline,
+        with_variations: bool,
+        mut tree: Option<&mut Game>,
+    ) -> Result<(), Stop> {
+        let (mut node, mut men, mut nesting) = (NodeId::ROOT, Men::of(main_line.last()), 0);
+        let (mut rest, mut forks, mut variation) = (&self.list[..], Vec::new(), None);
         loop {
-            match &rest[men.play(rest, line)..] {
-                [Code::Fork, after @ ..] => rest = after,
-                [Code::End, ..] => return Some(()),
-                _ => return self.list.is_empty().then_some(()),
-            }
-        }
-    }
-
-    /// As far as it can be read. The moves are the game's nodes in their order.
-    pub fn tree(&self, start: Position, with_variations: bool) -> (Game, Option<Stop>) {
-        let (mut game, mut line) = (Game::new(start, Tags::default()), Timeline::new(start));
-        let (mut node, mut men, mut forks) = (NodeId::ROOT, Men::of(&start), Vec::new());
-        let (mut nesting, mut is_in_main_line) = (0, true);
-        let mut rest = &self.list[..];
-        loop {
-            let played = men.play(rest, &mut line);
-            nesting += usize::from(played > 0 && !game.children(node).is_empty());
-            let stop = Some(Stop { before: *line.last(), is_in_main_line, nesting });
+            let is_in_main_line = variation.is_none();
+            let line = variation.as_mut().unwrap_or(&mut *main_line);
+            let plies = line.moves().len();
+            let stop = |line: &Timeline| Stop { before: *line.last(), is_in_main_line, nesting };
             if nesting > limits::VARIATION_DEPTH {
-                return (game, stop);
+                return Err(stop(line));
             }
-            for &mv in &line.moves()[game.ply(node)..] {
-                node = game.add_child(node, mv);
+            rest = &rest[men.play(rest, line)..];
+            if let Some(tree) = &mut tree {
+                line.moves()[plies..].iter().for_each(|&mv| node = tree.add_child(node, mv));
             }
-            match rest.get(played) {
-                None if self.list.is_empty() => return (game, None),
-                Some(Code::Fork) if forks.len() < MOST_FORKS => forks.push((node, men, nesting)),
-                Some(Code::End) => {
-                    let fork = forks.pop().filter(|_| with_variations);
-                    let Some(fork) = fork else { return (game, None) };
-                    ((node, men, nesting), is_in_main_line) = (fork, false);
-                    line.truncate(game.ply(node));
+            match rest.split_off_first() {
+                None if self.list.is_empty() => return Ok(()),
+                Some(Code::Fork) if !with_variations => {}
+                Some(Code::Fork) if forks.len() < MOST_FORKS => {
+                    forks.push((*line.last(), node, men, nesting + 1));
                 }
-                _ => return (game, stop),
+                Some(Code::End) => {
+                    let Some(fork) = forks.pop() else { return Ok(()) };
+                    variation.get_or_insert_with(|| Timeline::new(fork.0)).restart(&fork.0);
+                    (_, node, men, nesting) = fork;
+                }
+                _ => return Err(stop(line)),
             }
-            rest = &rest[played + 1..];
         }
     }
 }

@@ -10,7 +10,7 @@ use super::moves::square;
 use super::record::number;
 use super::{Opened, tags, text};
 use crate::chess::{Comment, Game, Nag, NodeId};
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::words::{clock_face, counted};
 
 /// In the order of their comments, by the numbers of their nations: any, English, German, French, Spanish, Italian,
@@ -29,7 +29,7 @@ impl LeftOut {
     pub fn warning(&self) -> Option<Error> {
         let things: Vec<_> = self.0.iter().map(|(noun, &count)| counted(count, noun)).collect();
         let message = format!("left out, for want of a place in PGN: {}", things.join(", "));
-        (!things.is_empty()).then(|| Error::value(message))
+        (!things.is_empty()).then(|| Error::new(ErrorKind::LeftOut, message))
     }
 }
 
@@ -37,37 +37,51 @@ impl LeftOut {
 #[derive(Default)]
 struct Said {
     nags: Vec<Nag>,
-    /// Each with its place among them.
-    commands: Vec<(u8, String)>,
-    before: Vec<(usize, String)>,
-    after: Vec<(usize, String)>,
+    commands: Texts,
+    before: Texts,
+    after: Texts,
+}
+
+/// Each with its place among them.
+type Texts = Vec<(usize, String)>;
+
+/// Those that are no tags.
+fn of_moves<'o>(opened: &'o Opened) -> impl Iterator<Item = Annotation<'o>> {
+    opened.annotations().filter(|&it| tags::tag_of(it).is_none())
 }
 
 /// Annotations count the moves as the game's nodes do. If the game is whole, any past its last move go to the
 /// end of its main line.
 pub fn annotate(game: &mut Game, opened: &Opened, is_whole: bool) -> LeftOut {
-    let (mut left_out, mut places) = (LeftOut::default(), BTreeMap::<usize, Said>::new());
+    let (mut left_out, mut said) = (LeftOut::default(), Said::default());
     if opened.has_title {
         left_out.count("title");
     }
-    for annotation in opened.annotations().filter(|&it| tags::tag_of(it).is_none()) {
-        let said = places.entry(annotation.node).or_default();
-        match (said.add(annotation, opened.record.base.encoding, &mut left_out), annotation.kind) {
-            (Some(()), _) => {}
-            (None, Kind::NotInPgn(noun)) => left_out.count(noun),
-            (None, _) => left_out.count("unreadable annotation"),
-        }
-    }
-    for (index, mut said) in places {
-        let node = game.nth_node(index);
-        let Some(place) = node.or_else(|| is_whole.then(|| end_of(game))) else { break };
+    let mut annotations: Vec<_> = of_moves(opened).collect();
+    annotations.sort_by_key(|annotation| annotation.node);
+    for of_move in annotations.chunk_by(|one, other| one.node == other.node) {
+        of_move.iter().for_each(|&it| said.add(it, opened.record.base.encoding, &mut left_out));
+        let node = game.nth_node(of_move[0].node);
+        let Some(place) = node.or_else(|| is_whole.then(|| end_of(game))) else { continue };
         if node.is_none_or(|node| node == NodeId::ROOT) {
             said.before.append(&mut said.after);
-            said.after = std::mem::take(&mut said.before);
+            std::mem::swap(&mut said.before, &mut said.after);
         }
-        said.put(game, place);
+        said.move_to(game, place);
     }
     left_out
+}
+
+/// Whether [`annotate`] would leave nothing out.
+pub fn keeps_all(opened: &Opened) -> bool {
+    let is_always_kept = |annotation: &Annotation| match annotation.kind {
+        Kind::TextAfter | Kind::TextBefore => annotation.data.len() >= 2,
+        kind => kind == Kind::Glyphs,
+    };
+    let (mut left_out, mut said) = (LeftOut::default(), Said::default());
+    let doubtful = of_moves(opened).filter(|it| !is_always_kept(it));
+    doubtful.for_each(|it| said.add(it, opened.record.base.encoding, &mut left_out));
+    !opened.has_title && left_out.0.is_empty()
 }
 
 /// A line that is no game has its verdict where a game has its result.
@@ -83,8 +97,21 @@ fn end_of(game: &Game) -> NodeId {
 }
 
 impl Said {
-    /// `None` if nothing of it can be kept.
     fn add(
+        &mut self,
+        annotation: Annotation,
+        code_page: Option<&'static Encoding>,
+        left_out: &mut LeftOut,
+    ) {
+        match (self.keep(annotation, code_page, left_out), annotation.kind) {
+            (Some(()), _) => {}
+            (None, Kind::NotInPgn(noun)) => left_out.count(noun),
+            (None, _) => left_out.count("unreadable annotation"),
+        }
+    }
+
+    /// `None` if nothing of it can be kept.
+    fn keep(
         &mut self,
         Annotation { kind, data, .. }: Annotation,
         code_page: Option<&'static Encoding>,
@@ -117,14 +144,14 @@ impl Said {
         Some(())
     }
 
-    fn put(self, game: &mut Game, node: NodeId) {
-        let commands = joined(self.commands, "");
-        let after = joined(vec![(0, commands), (1, joined(self.after, " "))], " ");
-        game.notes_mut(node).nags.extend(self.nags);
+    fn move_to(&mut self, game: &mut Game, node: NodeId) {
+        self.after.insert(0, (0, take_joined(&mut self.commands, "")));
+        let after = take_joined(&mut self.after, " ");
+        game.notes_mut(node).nags.append(&mut self.nags);
         if !after.is_empty() {
             game.notes_mut(node).comments.push(Comment::new(after));
         }
-        match joined(self.before, " ") {
+        match take_joined(&mut self.before, " ") {
             text if text.is_empty() => {}
             text if game.is_variation(node) => game.notes_mut(node).leading.push(text),
             text => {
@@ -136,9 +163,9 @@ impl Said {
     }
 }
 
-fn joined<P: Ord + Copy>(mut texts: Vec<(P, String)>, gap: &str) -> String {
+fn take_joined(texts: &mut Texts, gap: &str) -> String {
     texts.sort_by_key(|&(place, _)| place);
-    let texts = texts.into_iter().map(|(_, text)| text).filter(|text| !text.is_empty());
+    let texts = texts.drain(..).map(|(_, text)| text).filter(|text| !text.is_empty());
     texts.reduce(|all, text| all + gap + &text).unwrap_or_default()
 }
 
@@ -157,7 +184,7 @@ fn drawings(name: &str, list: &[u8], item_bytes: usize, left_out: &mut LeftOut) 
 }
 
 /// With its place among the commands.
-fn command(kind: Kind, data: &[u8]) -> Option<(u8, String)> {
+fn command(kind: Kind, data: &[u8]) -> Option<(usize, String)> {
     const IS_MATE: u8 = 1;
     const IS_MISSING: u8 = 0xFF;
     // A mate is written as the best score, less its distance.

@@ -151,7 +151,7 @@ impl Fields<'_> {
     fn text(self, at: usize, length: usize) -> Option<String> {
         let text = text::decoded(self.0.get(at..at + length)?, self.1.base.encoding);
         let is_plain = !text.contains(['"', '\\', '\n', '\r']);
-        Some(if is_plain { text } else { Tags::escape(&text).replace(['\n', '\r'], " ") })
+        Some(if is_plain { text.into() } else { Tags::escape(&text).replace(['\n', '\r'], " ") })
     }
 
     fn byte(self, at: usize) -> Option<usize> {

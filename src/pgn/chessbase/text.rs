@@ -1,16 +1,17 @@
 //! Names and comments, as text.
 
+use std::borrow::Cow;
+
 use encoding_rs::{Encoding, WINDOWS_1252};
 
 use super::record::number;
 use crate::chess::Comment;
 
 /// Up to any NUL. The format has UTF-8 beside the code page of its writer's Windows, and no mark of either.
-pub fn decoded(bytes: &[u8], code_page: Option<&'static Encoding>) -> String {
+pub fn decoded<'b>(bytes: &'b [u8], code_page: Option<&'static Encoding>) -> Cow<'b, str> {
     let bytes = &bytes[..memchr::memchr(0, bytes).unwrap_or(bytes.len())];
-    let in_code_page =
-        |_| code_page.unwrap_or(WINDOWS_1252).decode_without_bom_handling(bytes).0.into();
-    String::from_utf8(bytes.into()).unwrap_or_else(in_code_page)
+    let in_code_page = |_| code_page.unwrap_or(WINDOWS_1252).decode_without_bom_handling(bytes).0;
+    str::from_utf8(bytes).map_or_else(in_code_page, Cow::Borrowed)
 }
 
 /// A game that a comment cites, in the form `1-0 Tal,M (2600)-Euwe,M Event Site 1960 (3)`.
@@ -18,7 +19,7 @@ pub fn quotation(data: &[u8], code_page: Option<&'static Encoding>) -> Option<St
     let mut rest = data.get(6..)?;
     let text = |rest: &mut &[u8]| {
         let length = usize::from(*rest.split_off_first()?);
-        Some(decoded(rest.split_off(..=length)?, code_page))
+        Some(decoded(rest.split_off(..=length)?, code_page).into_owned())
     };
     let names = [text(&mut rest)?, text(&mut rest)?];
     let ratings = rest.split_off(..6)?.chunks(2).map(number);

@@ -3,10 +3,10 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use encoding_rs::Encoding;
-use memchr::{memmem, memrchr2};
+use memchr::{memmem, memrchr_iter, memrchr2};
 use serde::{Deserialize, Serialize};
 
-use super::split::{EVENT, Extents};
+use super::split::{EVENT, Extent, Extents};
 use crate::error::{Error, ErrorKind, Result};
 use crate::io::chessbase::RECORD_BYTES;
 use crate::io::{Input, InputFile};
@@ -326,9 +326,17 @@ fn starts_line(bytes: &[u8], at: usize) -> bool {
 /// The start of a late extent, such that more text could not move it.
 fn last_game_boundary(bytes: &[u8]) -> Option<usize> {
     // Whatever came before, the splitter's state after such a line is the same, so it can start there.
-    let restart =
-        memmem::rfind_iter(bytes, EVENT).filter(|&at| starts_line(bytes, at)).nth(2).unwrap_or(0);
-    let extents: Vec<_> = Extents::new(bytes, restart).collect();
+    let events = memrchr_iter(b'"', bytes).filter(|&quote| bytes[..=quote].ends_with(EVENT));
+    let mut lines =
+        events.map(|quote| quote + 1 - EVENT.len()).filter(|&at| starts_line(bytes, at));
+    let mut extents = Vec::<Extent>::new();
+    for extent in Extents::new(bytes, lines.nth(2).unwrap_or(0)) {
+        let next = bytes.len() - bytes[extent.range.end..].trim_ascii_start().len();
+        if !extent.leans_on_next && bytes[next..].starts_with(EVENT) {
+            return Some(next);
+        }
+        extents.push(extent);
+    }
     // The last extent may be cut anywhere, even inside the token that ends the one before it.
     let settled = &extents[..extents.len().checked_sub(1)?];
     settled.windows(2).rev().find(|pair| !pair[0].leans_on_next).map(|pair| pair[1].range.start)

@@ -16,8 +16,8 @@ use super::{
     Chunk, Cursor, Depth, Excerpt, FileFormat, GameSource, GameView, Header, Loaded, Needs,
     ReadOptions, ResolvedGame, TagSource, epd,
 };
-use crate::chess::{ClockEval, Game, GameResult, NodeId, Position, Timeline};
-use crate::error::{Error, Result};
+use crate::chess::{ClockEval, Game, GameResult, NodeId, Position, Tags, Timeline};
+use crate::error::{Error, ErrorKind, Result};
 use crate::io::InputFile;
 use crate::{limits, undecoded};
 use split::{Extents, SegmentKind};
@@ -114,6 +114,13 @@ impl MainLine {
         let tree = (depth == Depth::Tree)
             .then(|| tree().with_tags(Header(&self.header).tags(last_token)).into());
         Scanned::Read { excerpt, last_token, tree }
+    }
+
+    /// Once the game's main line has been played.
+    fn read_clock_eval(&mut self, game: &Game) {
+        let plies = game.line_from(NodeId::ROOT).zip(self.timeline.positions()).skip(1);
+        self.clock_eval
+            .extend(plies.map(|(node, after)| game.notes(node).clock_eval(after.turn())));
     }
 
     fn begin(&mut self, offset: u64, start: &Position) {
@@ -224,7 +231,8 @@ impl Reader {
         let scanned = match cursor.chunk.format {
             FileFormat::ChessBase => self.scan_record(excerpt, wants),
             FileFormat::Puzzles => self.scan_row(excerpt, wants),
-            FileFormat::Pgn | FileFormat::Positions => None,
+            FileFormat::Positions => self.scan_position(excerpt, wants),
+            FileFormat::Pgn => None,
         };
         scanned.inspect(|_| *cursor = after)
     }
@@ -240,9 +248,38 @@ impl Reader {
         if !wants(&line.view(None)) {
             return Some(Scanned::Unwanted(excerpt));
         }
-        game.is_plain_to(*needs).then(|| game.play_main_line(&mut line.timeline))??;
+        let last_token = game.last_token();
         line.has_variations = game.has_variations();
-        Some(line.as_whole_game(excerpt, game.last_token(), needs.depth))
+        if needs.depth < Depth::Tree || game.is_bare() {
+            game.play(*needs, &mut line.timeline)?;
+            return Some(line.as_whole_game(excerpt, last_token, needs.depth));
+        }
+        let tags = Header(&line.header).tags(Some(last_token));
+        let tree = game.sound_tree(tags, &mut line.timeline)?;
+        if needs.clock_eval {
+            line.read_clock_eval(&tree);
+        }
+        Some(Scanned::Read { excerpt, last_token: Some(last_token), tree: Some(tree.into()) })
+    }
+
+    /// A tree keeps the operations as they were written, for which it takes the grammar.
+    fn scan_position<'c>(
+        &mut self,
+        excerpt: Excerpt<'c>,
+        wants: &mut impl FnMut(&GameView) -> bool,
+    ) -> Option<Scanned<'c>> {
+        let Self { line, needs, .. } = self;
+        let position = scan::epd_line(excerpt.bytes(), &mut line.header)?;
+        let needs_tree = needs.depth == Depth::Tree;
+        if needs_tree && !line.header.is_empty() {
+            return None;
+        }
+        line.begin(excerpt.offset(), &position);
+        if !wants(&line.view(None)) {
+            return Some(Scanned::Unwanted(excerpt));
+        }
+        let tree = needs_tree.then(|| Game::new(position, Tags::default()).into());
+        Some(Scanned::Read { excerpt, last_token: None, tree })
     }
 
     fn scan_row<'c>(
@@ -320,11 +357,9 @@ impl Reader {
         }
         for node in game.line_from(NodeId::ROOT).skip(1) {
             self.line.timeline.play(game.move_to(node));
-            if self.needs.clock_eval {
-                self.line
-                    .clock_eval
-                    .push(game.notes(node).clock_eval(self.line.timeline.last().turn()));
-            }
+        }
+        if self.needs.clock_eval {
+            self.line.read_clock_eval(&game);
         }
         self.line.has_variations = has_variations;
         let view = Some(GameView { is_cut, ..self.line.view(game.tags().last_token) });
@@ -372,8 +407,8 @@ impl Reader {
         warn: impl FnMut(Error) -> Result<()>,
     ) -> Result<Game> {
         let Loaded { game, warnings, .. } = self.only_game(chunk)?.up_to_fault();
-        let is_new = chunk.format == FileFormat::ChessBase;
-        warnings.into_iter().filter(|_| is_new).try_for_each(warn).map(|()| game)
+        let mut left_out = warnings.into_iter().filter(|it| it.kind() == ErrorKind::LeftOut);
+        left_out.try_for_each(warn).map(|()| game)
     }
 
     /// The whole tree of a chunk that holds one game, for a reader that needs [`Depth::Tree`].

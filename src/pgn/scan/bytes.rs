@@ -21,10 +21,16 @@ fn within(eight: u64, low: u8, high: u8) -> u64 {
     at_least(low) & !at_least(high + 1) & !eight & TOPS
 }
 
-/// How many bytes come before a space or a control character: eight if there is none.
+/// How many bytes come before a space, a control character or a `)`: eight if there is none.
 #[inline(always)]
 pub fn word_length(eight: u64) -> usize {
-    below(eight, b'!').trailing_zeros() as usize / 8
+    (below(eight, b'!') | equal(eight, b')')).trailing_zeros() as usize / 8
+}
+
+/// How many bytes come before a `}` or a quote. It gives up within eight of the end.
+#[inline(always)]
+pub fn comment_length(text: &[u8]) -> Option<usize> {
+    first_stop(text, |eight| equal(eight, b'}') | equal(eight, b'"'))
 }
 
 /// How many bytes come before a quote, a backslash or a control character. It gives up within eight

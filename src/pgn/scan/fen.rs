@@ -1,15 +1,51 @@
-//! The fast way through a FEN that is written as programs write it. The grammar reads any other.
+//! The fast way through a FEN or an EPD record that is written as programs write it. The grammar reads any other.
 
-use crate::chess::{CastlingClaim, Color, File, Piece, Rank, Setup, Square, Stated, Wing};
+use crate::chess::{
+    CastlingClaim, Color, File, Piece, Position, Rank, Rules, Setup, Square, Stated, Wing,
+};
 use crate::error::Result;
+use crate::pgn::{Header, epd};
 use crate::syntax::parse_fen;
 
 /// As [`parse_fen`].
 pub fn fen(text: &str, offset: usize) -> Result<Setup> {
-    usual_fen(text.as_bytes()).map_or_else(|| parse_fen(text, offset), Ok)
+    match usual_fen(text.as_bytes()) {
+        Some((setup, [])) => Ok(setup),
+        _ => parse_fen(text, offset),
+    }
 }
 
-fn usual_fen(text: &[u8]) -> Option<Setup> {
+/// Writes the line's operations to `header`, as a [`Header`] has them.
+pub fn epd_line(line: &[u8], header: &mut Vec<u8>) -> Option<Position> {
+    let (setup, mut rest) = usual_fen(line)?;
+    header.clear();
+    while !rest.is_empty() {
+        let (opcode, value);
+        (opcode, value, rest) = usual_operation(rest)?;
+        Header::write_pair(opcode, value, header);
+    }
+    let (position, warnings) = setup.build(Rules::Standard).ok()?;
+    warnings.is_empty().then_some(position)
+}
+
+/// The opcode and the value of `bm Nf3 e4;` or `id "WAC.001";`, and the text after it.
+fn usual_operation(text: &[u8]) -> Option<(&str, &[u8], &[u8])> {
+    let (operation, rest) = text.split_at(memchr::memchr(b';', text)?);
+    let (opcode, operands) = str::from_utf8(operation).ok()?.split_once(' ')?;
+    let is_opcode = opcode.starts_with(|first: char| first.is_ascii_alphabetic())
+        && opcode.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        && !epd::is_of_position(opcode);
+    let value = match operands.as_bytes() {
+        [b'"', quoted @ .., b'"'] => quoted,
+        _ if operands.split(' ').any(str::is_empty) => return None,
+        words => words,
+    };
+    let is_plain = value.iter().all(|byte| matches!(byte, b' '..=b'~') && !b"\"\\".contains(byte));
+    (is_opcode && is_plain).then(|| (opcode, value, rest[1..].trim_ascii_start()))
+}
+
+/// With what follows it after a space.
+fn usual_fen(text: &[u8]) -> Option<(Setup, &[u8])> {
     let (mut pieces, mut rest) = (Vec::with_capacity(32), text);
     for rank in Rank::ALL.into_iter().rev() {
         let mut file = 0;
@@ -28,21 +64,24 @@ fn usual_fen(text: &[u8]) -> Option<Setup> {
         let end = if rank == Rank::First { b" " } else { b"/" };
         rest = rest.strip_prefix(end).filter(|_| file == File::NUM)?;
     }
-    let mut fields = rest.split(|&byte| byte == b' ');
-    let [turn, castling, en_passant, halfmoves, move_number] = [(); 5].map(|()| fields.next());
+    let [turn, castling, en_passant] = [(); 3].map(|()| take_field(&mut rest));
+    let [halfmoves, move_number] = match rest {
+        [b'0'..=b'9', ..] => [counter(take_field(&mut rest))?, counter(take_field(&mut rest))?],
+        _ => [0, 1],
+    };
     let setup = Setup {
         pieces,
-        turn: match turn? {
+        turn: match turn {
             b"w" => Color::White,
             b"b" => Color::Black,
             _ => return None,
         },
-        castling: match castling? {
+        castling: match castling {
             b"-" => Some(Vec::new()),
             [] => return None,
             letters => Some(letters.iter().map(claim).collect::<Option<_>>()?),
         },
-        en_passant: match en_passant? {
+        en_passant: match en_passant {
             b"-" => None,
             &[file, rank] => Some(Square::new(
                 char::from(file).try_into().ok()?,
@@ -50,11 +89,18 @@ fn usual_fen(text: &[u8]) -> Option<Setup> {
             )),
             _ => return None,
         },
-        halfmoves: counter(halfmoves?)?,
-        move_number: counter(move_number?)?,
+        halfmoves,
+        move_number,
         stated: Stated::Everything,
     };
-    (fields.next().is_none() && !setup.pieces.is_empty()).then_some(setup)
+    (!setup.pieces.is_empty()).then_some((setup, rest))
+}
+
+fn take_field<'t>(text: &mut &'t [u8]) -> &'t [u8] {
+    let mut parts = text.splitn(2, |&byte| byte == b' ');
+    let field = parts.next().unwrap_or_default();
+    *text = parts.next().unwrap_or_default();
+    field
 }
 
 fn claim(&letter: &u8) -> Option<CastlingClaim> {
@@ -74,24 +120,34 @@ fn counter(digits: &[u8]) -> Option<u32> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::pgn::Loaded;
+    use crate::source::Source;
 
     #[test]
     fn fuzz_what_is_read_quickly_is_read_as_the_grammar_reads_it() {
-        let fens = [
+        let lines = [
             "rnbqkbnr/ppp1p1pp/8/3pPp2/8/8/PPPP1PPP/RNBQKBNR w KQkq f6 0 3",
             "rbbnnkrq/pppppppp/8/8/8/8/PPPPPPPP/RBBNNKRQ b GAga - 12 100",
-            "8/8/8/8/8/8/8/7K w - - 0 1",
+            "8/8/8/8/8/8/8/7K w - -",
+            "8/8/8/8/8/8/8/7K w - - bm Kg1 Kh2; id \"a, b\";",
+            "8/8/8/8/8/8/8/7K b - - 4 9 hmv 7;FE 1; c9 \"\";",
         ];
-        assert!(fens.iter().all(|fen| usual_fen(fen.as_bytes()).is_some()));
-        crate::seeds::repeat(20_000, |rng| {
-            let mut text = rng.choice(fens).unwrap().as_bytes().to_vec();
+        assert!(lines.iter().all(|line| epd_line(line.as_bytes(), &mut Vec::new()).is_some()));
+        crate::seeds::repeat(30_000, |rng| {
+            let mut text = rng.choice(lines).unwrap().as_bytes().to_vec();
             for _ in 0..rng.usize(..3) {
-                let (at, letter) = (rng.usize(..text.len()), rng.choice(b"0123489/ -abwhHKqPx"));
+                let (at, letter) =
+                    (rng.usize(..text.len()), rng.choice(b"0123489/ -abcwhHKNqPx;\"\\\t"));
                 text.splice(at..at + rng.usize(..2), letter.copied().filter(|_| rng.bool()));
             }
             let text = String::from_utf8(text).unwrap();
-            if let Some(setup) = usual_fen(text.as_bytes()) {
-                assert_eq!(parse_fen(&text, 0).ok(), Some(setup), "{text}");
+            assert_eq!(fen(&text, 0).ok(), parse_fen(&text, 0).ok(), "{text}");
+            let mut header = Vec::new();
+            if let Some(position) = epd_line(text.as_bytes(), &mut header) {
+                let Loaded { game, warnings, .. } =
+                    epd::read(&Source::excerpt("", &*text, 1)).unwrap().loaded;
+                let by_grammar = (*game.start(), game.tags().to_string().into(), warnings.len());
+                assert_eq!((position, header, 0), by_grammar, "{text}");
             }
         });
     }

@@ -17,7 +17,7 @@ pub type Glyphs = ArrayVec<Nag, 4>;
 #[derive(Clone, Debug)]
 pub enum Word {
     Move(Prepared),
-    /// `e4!?`
+    /// `e4!?`, where glyphs are kept.
     MarkedMove(Prepared, Glyphs),
     /// `$1` or `+-`. `e.p.` has none.
     Glyphs(Glyphs),
@@ -28,14 +28,15 @@ pub enum Word {
 
 pub struct Lexicon {
     letters: Letters,
+    keeps_glyphs: bool,
     /// By their bytes, of which there are at most eight: the first lowest, padded with zeros.
     words: FxHashMap<u64, Word>,
     moves: MoveTable,
 }
 
 impl Lexicon {
-    pub fn new(letters: Letters) -> Self {
-        Self { letters, words: FxHashMap::default(), moves: MoveTable::new() }
+    pub fn new(letters: Letters, keeps_glyphs: bool) -> Self {
+        Self { letters, keeps_glyphs, words: FxHashMap::default(), moves: MoveTable::new() }
     }
 
     /// The move that the first `length` of eight bytes are known to be.
@@ -79,7 +80,7 @@ impl Lexicon {
             }
         }
         Some(match prepared {
-            Some(prepared) if glyphs.is_empty() => Word::Move(prepared),
+            Some(prepared) if glyphs.is_empty() || !self.keeps_glyphs => Word::Move(prepared),
             Some(prepared) => Word::MarkedMove(prepared, glyphs),
             None => Word::Glyphs(glyphs),
         })

@@ -9,9 +9,9 @@ mod movetext;
 mod sheet;
 mod tags;
 
-use super::Needs;
+use super::{Depth, Needs};
 use crate::chess::{ClockEval, Game, GameResult, Letters, Timeline};
-pub use fen::fen;
+pub use fen::{epd_line, fen};
 use lexicon::Lexicon;
 use movetext::MoveScanner;
 use sheet::{Player, Sheet};
@@ -36,7 +36,8 @@ pub struct ScannedMoves {
 
 impl Scanner {
     pub fn new(alphabets: &[Letters], needs: Needs) -> Self {
-        let lexicons = alphabets.iter().copied().map(Lexicon::new).collect();
+        let lexicon = |&letters| Lexicon::new(letters, needs.depth == Depth::Tree);
+        let lexicons = alphabets.iter().map(lexicon).collect();
         Self { needs, lexicons, sheet: Sheet::default(), player: Player::default() }
     }
 

@@ -3,7 +3,7 @@
 use memchr::{memchr2, memchr2_iter};
 use smallvec::SmallVec;
 
-use super::bytes::word_length;
+use super::bytes::{comment_length, word_length};
 use super::lexicon::{Glyphs, Lexicon, Word};
 use super::sheet::{Mark, Sheet};
 use crate::chess::{GameResult, Nag, Position, Prepared};
@@ -67,10 +67,8 @@ impl<'s> MoveScanner<'s> {
     /// Gives the offset at which the game ends, and its result.
     pub fn read_game(mut self) -> Option<(usize, Option<GameResult>)> {
         loop {
-            let white_parity = (self.line.first_ply + self.line.others) % 2;
-            let rest = known_moves(self.rest(), white_parity, self.lexicon, &mut self.sheet.moves);
-            self.at = self.bytes.len() - rest.len();
-            match rest {
+            self.read_usual_text();
+            match self.rest() {
                 [b' ' | b'\n' | b'\r' | b'\t', ..] => self.at += 1,
                 [b'{', ..] => self.brace_comment()?,
                 [b';', ..] => self.line_comment(),
@@ -95,6 +93,45 @@ impl<'s> MoveScanner<'s> {
                 },
             }
         }
+    }
+
+    /// Reads a run of move numbers, comments and moves that the lexicon knows, eight bytes at a glance.
+    /// Most of a file goes through here.
+    #[inline(always)]
+    fn read_usual_text(&mut self) {
+        let (mut text, keeps_comments) = (self.rest(), self.keeps_comments());
+        let white_parity = (self.line.first_ply + self.line.others) % 2;
+        let Sheet { moves, marks, .. } = self.sheet;
+        while let Some(glance) = text.first_chunk::<16>() {
+            let is_first = moves.len() <= 1;
+            let is_white = moves.len() % 2 == white_parity;
+            // Each arm reads its own move, so that where the move begins is predicted and not waited for.
+            let mut read = |start: usize| known_move(glance, start, self.lexicon, moves);
+            let length = match glance {
+                [b'A'..=b'z' | 0x80..=0xFF, ..] => read(0),
+                [b'{', ..] => usual_comment(text).map(|(inside, length)| {
+                    if keeps_comments {
+                        let start = self.bytes.len() - text.len() + 1;
+                        marks.push((moves.len(), Mark::Comment(start..start + inside)));
+                    }
+                    length
+                }),
+                [b'1'..=b'9', b'0'..=b'9', b'.', b' ', ..] if is_white => read(4),
+                [b'1'..=b'9', b'0'..=b'9', b'.' | b' ', ..] if is_white => read(3),
+                [b'1', b'.', b' ', ..] if is_white && is_first => read(3),
+                [b'1', b'.' | b' ', ..] if is_white && is_first => read(2),
+                [b'2'..=b'9', b'.', b' ', ..] if is_white => read(3),
+                [b'2'..=b'9', b'.' | b' ', ..] if is_white => read(2),
+                [b'1'..=b'9', b'0'..=b'9', b'.', b'.', b'.', b' ', ..] if !is_white => read(6),
+                [b'2'..=b'9', b'.', b'.', b'.', b' ', ..] if !is_white => read(5),
+                [b'1', b'.', b'.', b'.', b' ', ..] if !is_white && is_first => read(5),
+                [b'\n' | b'\r' | b' ', ..] => Some(1),
+                _ => None,
+            };
+            let Some(length) = length else { break };
+            text = &text[length..];
+        }
+        self.at = self.bytes.len() - text.len();
     }
 
     /// Passes over a word, and gives its meaning.
@@ -183,9 +220,13 @@ impl<'s> MoveScanner<'s> {
     fn comment(&mut self, length: usize) {
         let start = self.at + 1;
         self.at = start + length;
-        if self.needs.depth == Depth::Tree || self.needs.clock_eval && self.outer.is_empty() {
+        if self.keeps_comments() {
             self.sheet.mark(Mark::Comment(start..self.at));
         }
+    }
+
+    fn keeps_comments(&self) -> bool {
+        self.needs.depth == Depth::Tree || self.needs.clock_eval && self.outer.is_empty()
     }
 
     fn open_variation(&mut self) -> Option<()> {
@@ -254,41 +295,18 @@ fn may_begin_pawn_move(text: &[u8]) -> bool {
     !matches!(text, [b'0'..=b'9' | b'A'..=b'Z' | b'(' | b')' | b'{' | b'$', ..])
 }
 
-/// Reads a run of move numbers and moves that the lexicon knows, eight bytes at a glance, and gives
-/// the text after it. Most of a file goes through here. White is to move whenever the count of
-/// `moves` has `white_parity`.
+/// The length of a comment's text, and that with its braces and any space after them.
 #[inline(always)]
-fn known_moves<'b>(
-    mut text: &'b [u8],
-    white_parity: usize,
-    lexicon: &Lexicon,
-    moves: &mut Vec<Prepared>,
-) -> &'b [u8] {
-    while let Some(glance) = text.first_chunk::<16>() {
-        let is_first = moves.is_empty();
-        let is_white = moves.len() % 2 == white_parity;
-        // Each arm reads its own move, so that where the move begins is predicted and not waited for.
-        let mut read = |start: usize| known_move(glance, start, lexicon, moves);
-        let length = match glance {
-            [b'A'..=b'z' | 0x80..=0xFF, ..] => read(0),
-            [b'1'..=b'9', b'0'..=b'9', b'.', b' ', ..] if is_white => read(4),
-            [b'1'..=b'9', b'0'..=b'9', b'.' | b' ', ..] if is_white => read(3),
-            [b'1', b'.', b' ', ..] if is_white && is_first => read(3),
-            [b'1', b'.' | b' ', ..] if is_white && is_first => read(2),
-            [b'2'..=b'9', b'.', b' ', ..] if is_white => read(3),
-            [b'2'..=b'9', b'.' | b' ', ..] if is_white => read(2),
-            [b'1'..=b'9', b'0'..=b'9', b'.', b'.', b'.', b' ', ..] if !is_white => read(6),
-            [b'2'..=b'9', b'.', b'.', b'.', b' ', ..] if !is_white => read(5),
-            [b'\n' | b'\r' | b' ', ..] => Some(1),
-            _ => None,
-        };
-        let Some(length) = length else { break };
-        text = &text[length..];
+fn usual_comment(text: &[u8]) -> Option<(usize, usize)> {
+    let inside = comment_length(&text[1..])?;
+    match text[1 + inside..] {
+        [b'}', b' ', ..] => Some((inside, inside + 3)),
+        [b'}', ..] => Some((inside, inside + 2)),
+        _ => None,
     }
-    text
 }
 
-/// Gives the offset after the move at `start` and the space that ends it.
+/// Gives the offset after the move at `start` and any space that ends it.
 #[inline(always)]
 fn known_move(
     glance: &[u8; 16],
@@ -298,9 +316,12 @@ fn known_move(
 ) -> Option<usize> {
     let eight = u64::from_le_bytes(*glance[start..].first_chunk()?);
     let length = word_length(eight);
-    if length == 8 || !glance[start + length].is_ascii_whitespace() {
-        return None;
-    }
+    let gap = match glance[start + length] {
+        _ if length == 8 => return None,
+        byte if byte.is_ascii_whitespace() => 1,
+        b')' => 0,
+        _ => return None,
+    };
     moves.push(*lexicon.known_move(eight, length)?);
-    Some(start + length + 1)
+    Some(start + length + gap)
 }

@@ -62,19 +62,29 @@ impl Player {
         let mut played = 0;
         for (moves_before, mark) in &sheet.marks {
             let line = self.line(depth, main_line);
-            play(&sheet.moves[played..*moves_before], line, builder.as_mut())?;
+            let waiting = &sheet.moves[played..*moves_before];
+            let plies = line.moves().len() + waiting.len();
+            if let Mark::Comment(range) = mark {
+                if needs.clock_eval && depth == 0 && plies > 0 {
+                    let first = line.positions()[0].turn();
+                    let turn = if plies.is_multiple_of(2) { first } else { !first };
+                    clock_eval.resize(plies, ClockEval::default());
+                    clock_eval[plies - 1].read(&text[range.clone()], turn);
+                }
+                // Moves are played far sooner in long runs.
+                if builder.is_none() {
+                    continue;
+                }
+            }
+            play(waiting, line, builder.as_mut())?;
             played = *moves_before;
             match mark {
                 Mark::OpenVariation => {
-                    let start = line.positions()[line.moves().len() - 1];
+                    let start = line.positions()[plies - 1];
                     self.open_variation(depth, &start);
                     depth += 1;
                 }
                 Mark::CloseVariation => depth -= 1,
-                Mark::Comment(range) if needs.clock_eval && depth == 0 && played > 0 => {
-                    clock_eval.resize(line.moves().len(), ClockEval::default());
-                    clock_eval.last_mut()?.read(&text[range.clone()], line.last().turn());
-                }
                 Mark::Comment(_) | Mark::Glyph(_) => {}
             }
             if let Some(builder) = &mut builder {

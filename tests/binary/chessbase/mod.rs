@@ -118,11 +118,12 @@ fn seeded_trees_come_back_in_every_encoding() {
     let answers = |file: &str| {
         sandbox.shell(&format!(
             "tura convert {file} | grep -v '^\\[' | cksum; tura table '@White, fen, length' {file} --where last | cksum
-             tura find 'promotion and check' {file} --count; tura -e 'load \"{file}\" 650; goto end; fen'"
+             tura find 'promotion and check' {file} --count; tura -e 'load \"{file}\" 650; goto end; fen'
+             tura check {file} 2>&1 | tail -n 1; tura table 'fen, note' {file} --all --variations | cksum"
         ))
     };
     let expected = answers("a.pgn");
-    assert_eq!(expected.lines().count(), 4, "{expected}");
+    assert_eq!(expected.lines().count(), 6, "{expected}");
     for file in ["a.cbh", "a.cbv", "sisters.zip", "archive.zip"] {
         assert_eq!(answers(file), expected, "{file}");
         assert_eq!(
