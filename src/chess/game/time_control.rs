@@ -10,6 +10,7 @@ const DAY: Duration = Duration::from_secs(86_400);
 const SECOND: Duration = Duration::from_secs(1);
 
 /// It has at least one period, and the last is repeated.
+#[derive(Clone)]
 pub struct TimeControl(SmallVec<[Period; 3]>);
 
 #[derive(Clone, Copy)]
@@ -53,8 +54,10 @@ impl TimeControl {
     }
 
     /// A berserk player gets no increment.
-    pub fn go_berserk(&mut self) {
+    #[must_use]
+    pub fn berserk(mut self) -> Self {
         self.0[0].increment = Duration::ZERO;
+        self
     }
 
     /// By the mover's clock before a move, after it, and after the next if that is known. `None` where the
@@ -64,14 +67,15 @@ impl TimeControl {
         &self,
         move_number: u32,
         [had, left]: [Duration; 2],
-        later: Option<Duration>,
+        later: impl Fn() -> Option<Duration>,
     ) -> Option<Duration> {
         if self.0[0].time >= DAY {
             return None;
         }
         let (period, next) = self.period_of(move_number);
         // Some clocks add a period's time a move late: they show less than that, or rise only then.
-        let rises_later = |next: &Period| later.is_some_and(|later| later > left + next.increment);
+        let rises_later =
+            |next: &Period| later().is_some_and(|later| later > left + next.increment);
         let due = next.filter(|next| next.time <= left && !rises_later(next));
         let begun = move_number
             .checked_sub(1)
@@ -115,11 +119,13 @@ mod tests {
             ("1/86400", 2, 7200, 3600, None),
         ] {
             let [had, left] = [had, left].map(Duration::from_secs);
-            let found = TimeControl::parse(control).unwrap().spent(move_number, [had, left], None);
+            let found =
+                TimeControl::parse(control).unwrap().spent(move_number, [had, left], || None);
             assert_eq!(found, spent.map(Duration::from_secs), "{control} at {move_number}");
         }
         let [had, left, later] = [2000, 1990, 3780].map(Duration::from_secs);
-        let late = TimeControl::parse("40/5400:1800").unwrap().spent(40, [had, left], Some(later));
+        let late =
+            TimeControl::parse("40/5400:1800").unwrap().spent(40, [had, left], || Some(later));
         assert_eq!(late, Some(Duration::from_secs(10)));
         for unknown in ["", "?", "-", "*180", "90 min", "40/"] {
             assert!(TimeControl::parse(unknown).is_none(), "{unknown}");

@@ -159,7 +159,17 @@ pub struct ClockEval {
 
 impl ClockEval {
     /// Takes from a comment whatever is still missing. `turn` is the side to move after its move.
+    #[inline]
     pub fn read(&mut self, comment: &[u8], turn: Color) {
+        // Lichess writes this after nearly every move of its files.
+        let only_clock = comment.strip_prefix(b" [%clk ").and_then(|it| it.strip_suffix(b"] "));
+        match only_clock.and_then(clock_face) {
+            Some(left) => self.clock = self.clock.or(Some(left)),
+            None => self.read_any(comment, turn),
+        }
+    }
+
+    fn read_any(&mut self, comment: &[u8], turn: Color) {
         comment_values(comment, turn).for_each(|value| match value {
             CommentValue::Clock(left) => self.clock = self.clock.or(Some(left)),
             CommentValue::Spent(spent) => self.spent = self.spent.or(Some(spent)),
@@ -223,9 +233,24 @@ fn drawings(list: &[u8]) -> Option<Vec<Drawing>> {
     words.filter(|word| !word.is_empty()).map(Drawing::parse).collect()
 }
 
+/// Just the form `1:30:00`.
+#[inline]
+fn clock_face(text: &[u8]) -> Option<Duration> {
+    let &[hours, b':', ten_minutes, minutes, b':', ten_seconds, seconds] = text else {
+        return None;
+    };
+    let digits = [(hours, 10), (ten_minutes, 6), (minutes, 10), (ten_seconds, 6), (seconds, 10)];
+    let add = |sum, (digit, radix)| Some(sum * radix + char::from(digit).to_digit(radix)?);
+    digits.into_iter().try_fold(0, add).map(|seconds| Duration::from_secs(seconds.into()))
+}
+
 /// As `1:30:00`, `2:58.4` or `178`, to the millisecond.
 #[inline]
 pub fn duration(text: &[u8]) -> Option<Duration> {
+    clock_face(text).or_else(|| any_duration(text))
+}
+
+fn any_duration(text: &[u8]) -> Option<Duration> {
     let (whole, fraction) = split_at_first(text, b".,");
     let mut parts = whole.split(|&byte| byte == b':');
     let mut seconds = u64::from(figure(parts.next()?)?);
@@ -329,6 +354,9 @@ mod tests {
         let millis = |time: Option<Duration>| time.map(|time| time.as_millis());
         for (comment, clock, spent) in [
             (" [%eval 0.29] [%clk 0:03:00] ", Some(180_000), None),
+            (" [%clk 9:59:48] ", Some(35_988_000), None),
+            (" [%clk 0:60:00] ", Some(3_600_000), None),
+            (" [%clk 0:0x:00] ", None, None),
             ("[%clk 1:00:09.9] [%emt 0:07]", Some(3_609_900), Some(7_000)),
             ("+0.35/20\n0.073s, Black mates", None, Some(73)),
             (

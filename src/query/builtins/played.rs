@@ -6,10 +6,10 @@ use super::facts::number;
 use super::{Builtin, Call};
 use crate::chess::{
     BitBoard, Color, Event, Judgement, Move, MoveKind, Notation, Square, TimeControl, chances_lost,
-    color_name,
 };
 use crate::error::Result;
 use crate::query::check::checked::Compiled;
+use crate::query::run::clocks;
 use crate::query::value::types::code;
 use crate::query::{Fraction, Point};
 
@@ -162,7 +162,10 @@ pub const TABLE: &[Builtin] = &[
         example: ("tag TimeControl \"180+2\"; increment", "2"),
         build: |call| {
             call.uses().read_tag(TimeControl::TAG);
-            Ok(code(|point| time_control(point).map(|control| seconds(control.increment()))).into())
+            Ok(code(|point| {
+                clocks::time_control(point).map(|control| seconds(control.increment()))
+            })
+            .into())
         },
     },
     Builtin {
@@ -179,9 +182,7 @@ pub const TABLE: &[Builtin] = &[
             call.uses().clock_eval = true;
             // The next clock tells whether a new period's time came with this move.
             call.uses().later_plies = true;
-            call.of_point(|point| {
-                point.clock_eval().spent.or_else(|| by_clocks(point)).map(seconds)
-            })
+            call.of_point(|point| clocks::spent(point).map(seconds))
         },
     },
 ];
@@ -221,28 +222,4 @@ fn judged(call: &mut Call, wanted: Judgement) -> Result<Compiled> {
 
 fn seconds(time: Duration) -> i64 {
     time.as_secs() as i64
-}
-
-fn time_control(point: &Point) -> Option<TimeControl> {
-    TimeControl::parse(&point.context.meta.tag(TimeControl::TAG)?)
-}
-
-/// The time of the move just played.
-fn by_clocks(point: &Point) -> Option<Duration> {
-    let clock_at = |ply| point.at(ply, |there| there.clock_eval().clock);
-    let (left, had) = (point.clock_eval().clock?, clock_at(point.ply.checked_sub(2)?)?);
-    let mut control = time_control(point)?;
-    let before = point.unflipped_position(point.ply - 1);
-    if !control.increment().is_zero() {
-        let said = point.context.meta.tag(&format!("{}Berserk", color_name(before.turn())));
-        let began_game = point.unflipped_position(0).move_number() == 1;
-        let first_clock = clock_at(2 - point.ply % 2).filter(|_| began_game);
-        if said.is_some_and(|said| said == "true" || said == "1")
-            || first_clock.is_some_and(|clock| control.shows_berserk(clock))
-        {
-            control.go_berserk();
-        }
-    }
-    let later = Some(point.ply + 2).filter(|&ply| ply <= point.last_ply()).and_then(clock_at);
-    control.spent(before.move_number(), [had, left], later)
 }

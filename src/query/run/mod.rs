@@ -1,5 +1,6 @@
 //! Where an expression is evaluated: a ply of a game, perhaps imagined, perhaps seen flipped.
 
+pub(super) mod clocks;
 pub(super) mod code;
 pub(super) mod scratch;
 pub(super) mod time;
@@ -251,16 +252,20 @@ impl<'a> Point<'a> {
     }
 
     pub(super) fn clock_eval(&self) -> ClockEval {
-        if self.ply == 0 || !self.is_real(self.ply) {
-            return ClockEval::default();
-        }
-        let read = match (self.context.line, self.notes()) {
-            (Line::InTree(..), Some(notes)) => {
-                notes.clock_eval(self.unflipped_position(self.ply).turn())
-            }
-            _ => self.context.meta.clock_eval(self.ply),
-        };
+        let read = self.unflipped_clock_eval(self.ply);
         ClockEval { eval: read.eval.map(|eval| self.oriented_number(eval)), ..read }
+    }
+
+    #[inline]
+    fn unflipped_clock_eval(&self, ply: usize) -> ClockEval {
+        match self.context.line {
+            _ if ply == 0 || !self.is_real(ply) => ClockEval::default(),
+            Line::Only(_) => self.context.meta.clock_eval(ply),
+            Line::InTree(tree, line) => {
+                let notes = tree.game().notes(tree.node(tree.index(line, ply)));
+                notes.clock_eval(self.unflipped_position(ply).turn())
+            }
+        }
     }
 
     /// Of the move just played, or at the start of the game.

@@ -1,9 +1,10 @@
 //! The memory that a query works in, and the places in it.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 use rustc_hash::FxHashMap;
 
+use super::clocks::Timing;
 use super::time::Memo;
 use crate::chess::Position;
 use crate::error::{Error, Result};
@@ -36,6 +37,7 @@ pub struct Scratch {
     pub(in crate::query) opening: Cell<Option<(usize, Option<Opening>)>>,
     /// As far as each position of a tree, by its index.
     pub(super) openings: RefCell<FxHashMap<usize, Option<Opening>>>,
+    pub(super) timing: OnceCell<Option<Timing>>,
     pub(in crate::query) memo: Memo,
     pub(in crate::query) solver: RefCell<Option<Solver>>,
     /// A group may well have nothing to divide by, and then has `none`.
@@ -55,7 +57,8 @@ impl Scratch {
             game: Cell::new(1),
             opening: Cell::new(None),
             openings: RefCell::default(),
-            memo: Memo::default(),
+            timing: OnceCell::new(),
+            memo: Memo::new(slots),
             solver: RefCell::default(),
             is_of_group: false,
             has_failed: Cell::new(false),
@@ -78,6 +81,7 @@ impl Scratch {
         self.next_game();
         self.opening.take();
         self.openings.get_mut().clear();
+        self.timing.take();
         self.memo.clear();
     }
 

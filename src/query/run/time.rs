@@ -1,7 +1,7 @@
 //! Looking along the game for the plies at which a condition holds. What has been seen is remembered,
 //! which keeps a search linear.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::ops::Range;
 
@@ -54,11 +54,16 @@ pub struct Seeker {
 
 impl Seeker {
     pub fn first(&self, point: &Point, plies: Range<usize>) -> Option<usize> {
-        self.stretches(point, plies).into_iter().find_map(|(line, plies)| {
+        let first = |(line, plies)| {
             self.recall(point, line, &point.scratch().memo.sought, |known| {
                 known.first(plies, |ply| self.holds_at(point, ply))
             })
-        })
+        };
+        // Nearly always so, and it is asked at every ply.
+        if !plies.is_empty() && point.has_real_future() && point.context.line.number() == 0 {
+            return first((Some(0), plies));
+        }
+        self.stretches(point, plies).into_iter().find_map(first)
     }
 
     pub fn last(&self, point: &Point, plies: Range<usize>) -> Option<usize> {
@@ -130,14 +135,36 @@ impl Seeker {
     }
 
     /// What is known is taken out while it is in use, since the condition may use the memory too.
+    #[inline]
     fn recall<K: Default, T>(
         &self,
         point: &Point,
         part: Option<usize>,
+        memory: &Memory<K>,
+        ask: impl FnOnce(&mut K) -> T,
+    ) -> T {
+        match part {
+            None => ask(&mut K::default()),
+            Some(0) if self.uses.variables.is_empty() => {
+                let place = &memory.plain[self.slot.0][usize::from(point.is_flipped)];
+                let mut known = place.take();
+                let answer = ask(&mut known);
+                place.set(known);
+                memory.has_plain.set(true);
+                answer
+            }
+            Some(part) => self.recall_by_key(point, part, &memory.keyed, ask),
+        }
+    }
+
+    #[inline(never)]
+    fn recall_by_key<K: Default, T>(
+        &self,
+        point: &Point,
+        part: usize,
         memo: &RefCell<FxHashMap<MemoKey, K>>,
         ask: impl FnOnce(&mut K) -> T,
     ) -> T {
-        let Some(part) = part else { return ask(&mut K::default()) };
         let values = self.uses.variables.iter().map(|&slot| point.scratch().get(slot)).collect();
         let key = MemoKey { slot: self.slot, is_flipped: point.is_flipped, part, values };
         let mut known = memo.borrow_mut().get_mut(&key).map(std::mem::take).unwrap_or_default();
@@ -151,10 +178,16 @@ impl Seeker {
     }
 }
 
-#[derive(Default)]
 pub struct Memo {
-    sought: RefCell<FxHashMap<MemoKey, SoughtPlies>>,
-    counted: RefCell<FxHashMap<MemoKey, CountedPlies>>,
+    sought: Memory<SoughtPlies>,
+    counted: Memory<CountedPlies>,
+}
+
+struct Memory<K> {
+    /// Of the first part, for conditions with no variables: by slot, and by whether the point is flipped.
+    plain: Box<[[Cell<K>; 2]]>,
+    has_plain: Cell<bool>,
+    keyed: RefCell<FxHashMap<MemoKey, K>>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -182,10 +215,29 @@ struct CountedPlies {
 }
 
 impl Memo {
+    pub fn new(slots: usize) -> Self {
+        Self { sought: Memory::new(slots), counted: Memory::new(slots) }
+    }
+
     #[inline]
     pub fn clear(&mut self) {
-        self.sought.get_mut().clear();
-        self.counted.get_mut().clear();
+        self.sought.clear();
+        self.counted.clear();
+    }
+}
+
+impl<K: Default> Memory<K> {
+    fn new(slots: usize) -> Self {
+        let plain = std::iter::repeat_with(Default::default).take(slots).collect();
+        Self { plain, has_plain: Cell::new(false), keyed: RefCell::default() }
+    }
+
+    #[inline]
+    fn clear(&mut self) {
+        if self.has_plain.take() {
+            self.plain.fill_with(Default::default);
+        }
+        self.keyed.get_mut().clear();
     }
 }
 
