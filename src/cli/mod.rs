@@ -34,12 +34,13 @@ const SUCCESS: u8 = 0;
 const FAILURE: u8 = 1;
 
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let (cli, matches) = parsing::parse(arguments).unwrap_or_else(|error| error.exit());
-    let programs = cli.programs(&matches);
+    let (mut cli, matches) = parsing::parse(arguments).unwrap_or_else(|error| error.exit());
     let mut app = App::new(&cli);
-    let outcome = match &cli.command {
-        Some(command) => app.open_resources(&cli.common).and_then(|()| app.subcommand(command)),
-        None => app.scripts(&programs, &cli),
+    let outcome = match &mut cli.command {
+        Some(command) => parsing::expand_wildcards(command)
+            .and_then(|()| app.open_resources(&cli.common))
+            .and_then(|()| app.subcommand(command)),
+        None => app.scripts(&cli.programs(&matches), &cli),
     };
     let Err(error) = outcome else { return app.status };
     if error.kind() == ErrorKind::OutputClosed {

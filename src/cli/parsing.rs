@@ -5,7 +5,11 @@ use std::ffi::OsString;
 use clap::error::ErrorKind;
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
-use super::args::{Cli, Command, CrosstableArgs, ExploreArgs, GroupArgs, TableArgs};
+use super::args::{
+    Cli, Command, ConvertArgs, CrosstableArgs, ExploreArgs, FindArgs, GroupArgs, MergeArgs,
+    TableArgs,
+};
+use crate::io;
 
 pub fn parse(
     arguments: impl IntoIterator<Item = OsString>,
@@ -37,4 +41,27 @@ pub fn parse(
     };
     checked.map_err(|why| clap::Error::raw(ErrorKind::ValueValidation, why + "\n"))?;
     Ok((cli, matches))
+}
+
+/// Only where files are wanted, since a query may have `*` and `?` too.
+pub fn expand_wildcards(command: &mut Command) -> crate::error::Result<()> {
+    let paths = match command {
+        Command::Find(FindArgs { games, .. })
+        | Command::Table(TableArgs { games, .. })
+        | Command::Tally(GroupArgs { table: TableArgs { games, .. }, .. })
+        | Command::Stats(GroupArgs { table: TableArgs { games, .. }, .. })
+        | Command::Explore(ExploreArgs { games, .. })
+        | Command::Crosstable(CrosstableArgs { games, .. }) => &mut games.files,
+        Command::Convert(ConvertArgs { games, .. }) | Command::Merge(MergeArgs { games, .. }) => {
+            &mut games.files
+        }
+        Command::Annotate(args) => {
+            args.against = io::expand(&args.against)?;
+            &mut args.games.files
+        }
+        Command::Index { files } | Command::Check { files } => files,
+        Command::Test { paths } | Command::Fmt { paths, .. } => paths,
+        _ => return Ok(()),
+    };
+    io::expand(paths).map(|expanded| *paths = expanded)
 }

@@ -13,6 +13,7 @@ mod part_file;
 mod save;
 mod spool;
 mod stream;
+mod wildcards;
 mod zip;
 
 pub use archive::{check_compression, compressing, is_archive, is_zip};
@@ -27,3 +28,4 @@ pub use part_file::PartFile;
 pub use save::{Replacement, append, back_up, replace_derived};
 pub use spool::{Spool, Spooled};
 pub use stream::Stream;
+pub use wildcards::expand;

@@ -11,6 +11,7 @@ use super::{Executor, Purpose};
 use crate::error::{Error, ErrorKind, Result};
 use crate::host;
 use crate::interrupt::Interrupted;
+use crate::io;
 use crate::query::{
     BoardQuery, Builtin, Environment, Number, Sourced, Type, Value, ValueType, suggest_quotes,
 };
@@ -179,6 +180,11 @@ impl Executor<'_> {
     }
 
     pub fn paths(&mut self, paths: &[Expr], context: &str) -> Result<Vec<PathBuf>> {
-        paths.iter().map(|path| self.path(path, context)).collect()
+        let mut all = Vec::new();
+        for written in paths {
+            let path = self.path(written, context)?;
+            all.extend(io::expand(&[path]).map_err(|error| error.at(written.span))?);
+        }
+        Ok(all)
     }
 }
