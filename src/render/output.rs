@@ -67,6 +67,10 @@ pub trait Sink: Send {
         Medium::Pipe
     }
 
+    fn shows_notes(&self) -> bool {
+        self.medium().is_for_person()
+    }
+
     fn meter(&mut self, _label: &str) -> Box<dyn Meter> {
         Box::new(Unwatched)
     }

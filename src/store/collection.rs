@@ -1,20 +1,30 @@
 //! The files that a search runs over, each with an index or left to be streamed.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use super::index::{Index, IndexLookup, build_in_memory, refuse_index};
 use super::stamp::Stamp;
 use super::{GameNumber, Notice, Observer, Scan};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::interrupt::Interrupt;
 use crate::io::{self, Input};
-use crate::pgn::{ChunkStart, Location, ReadOptions};
+use crate::pgn::{ChunkStart, Chunks, Location, ReadOptions};
 use crate::pipeline::Workers;
 
 pub struct Collection {
     files: Vec<GameFile>,
     options: ReadOptions,
+    put_off: Option<PutOff>,
+}
+
+/// What has happened since opening was put off.
+#[derive(Default)]
+struct PutOff {
+    scans: AtomicUsize,
+    /// Whether one of them has reported every fault.
+    has_read_all: AtomicBool,
 }
 
 pub struct GameFile {
@@ -24,8 +34,9 @@ pub struct GameFile {
     pub stamp: Option<Stamp>,
     /// `None` if none has been looked for.
     beside: Option<IndexLookup>,
+    in_memory: OnceLock<Index>,
     /// Then it has an index, and its faults have been reported.
-    is_opened: bool,
+    is_opened: AtomicBool,
     pub(super) resumption: Resumption,
 }
 
@@ -45,8 +56,9 @@ pub struct Address {
 
 impl GameFile {
     fn new(path: &Path, bytes: Option<Arc<[u8]>>, stamp: Option<Stamp>) -> Self {
-        let resumption = Resumption::default();
-        Self { path: path.into(), bytes, stamp, beside: None, is_opened: false, resumption }
+        let (in_memory, is_opened, resumption) = Default::default();
+        let path = path.into();
+        Self { path, bytes, stamp, beside: None, in_memory, is_opened, resumption }
     }
 
     pub fn name(&self) -> String {
@@ -58,21 +70,25 @@ impl GameFile {
     }
 
     pub fn is_opened(&self) -> bool {
-        self.is_opened
+        self.is_opened.load(Ordering::Relaxed)
     }
 
     /// Whether a scan reports its faults.
     pub(super) fn is_reported(&self) -> bool {
-        !self.is_opened
+        !self.is_opened()
     }
 
     pub(super) fn index(&self) -> Option<&Index> {
-        if let Some(IndexLookup::Index(index)) = &self.beside { Some(index) } else { None }
+        match &self.beside {
+            Some(IndexLookup::Index(index)) => Some(index),
+            _ => self.in_memory.get(),
+        }
     }
 
     /// Why it is streamed, where an index would have served.
     pub(super) fn lack_of_index(&self, options: &ReadOptions) -> Option<Notice> {
         match self.beside.as_ref()? {
+            _ if self.in_memory.get().is_some() => None,
             IndexLookup::Index(_) => None,
             IndexLookup::Nothing => Some(Notice::Unindexed(self.path.clone(), options.clone())),
             IndexLookup::Distrusted(warning) => Some(Notice::DistrustedIndex(warning.clone())),
@@ -104,7 +120,7 @@ impl Collection {
             Ok(GameFile::new(path, None, Stamp::of_path(path)?))
         };
         let files = paths.iter().map(AsRef::as_ref).map(file).collect::<Result<_>>()?;
-        Ok(Self { files, options })
+        Ok(Self { files, options, put_off: None })
     }
 
     /// As [`Self::streamed`], with the index beside each file that has one.
@@ -123,7 +139,7 @@ impl Collection {
 
     /// One file that is in memory.
     pub fn of_bytes(name: &Path, bytes: Arc<[u8]>, options: ReadOptions) -> Self {
-        Self { files: vec![GameFile::new(name, Some(bytes), None)], options }
+        Self { files: vec![GameFile::new(name, Some(bytes), None)], options, put_off: None }
     }
 
     /// The end of one file.
@@ -139,22 +155,58 @@ impl Collection {
 
     /// Reports the files' faults, and builds an index in memory for each that has none. The one that goes
     /// past the budget, and those after it, stay as they are.
-    pub fn opened(
-        mut self,
+    pub fn open(
+        &self,
         budget: usize,
         workers: &Workers,
         observer: &mut impl Observer,
-    ) -> Result<Self> {
+    ) -> Result<()> {
         self.refuse_pipes()?;
         self.stamps().for_each(Stamp::wait_for_next_tick);
-        let built = build_in_memory(Scan { collection: &self, workers }, budget, observer)?;
-        for (file, index) in self.files.iter_mut().zip(built) {
-            file.is_opened = true;
+        let scan = Scan { collection: self, workers };
+        let built = match &self.put_off {
+            Some(put_off) if put_off.has_read_all.load(Ordering::Relaxed) => {
+                build_in_memory(scan, budget, &mut OnlyProgress(observer))?
+            }
+            _ => build_in_memory(scan, budget, observer)?,
+        };
+        for (file, index) in self.files.iter().zip(built) {
+            file.is_opened.store(true, Ordering::Relaxed);
             if let Some(index) = index {
-                file.beside = Some(IndexLookup::Index(index));
+                file.in_memory.get_or_init(|| index);
             }
         }
-        Ok(self)
+        Ok(())
+    }
+
+    /// Of the files that have no index, as they are stored.
+    pub fn unindexed_bytes(&self) -> u64 {
+        self.files.iter().filter(|file| file.index().is_none()).filter_map(GameFile::size).sum()
+    }
+
+    /// An index pays only from the second scan on, so [`Self::open`] waits until that is due. This fails at once
+    /// if a file is not one of games.
+    pub fn put_off_opening(&mut self, interrupt: &Interrupt) -> Result<()> {
+        self.refuse_pipes()?;
+        self.stamps().for_each(Stamp::wait_for_next_tick);
+        for file in &self.files {
+            match Chunks::new(file.input(&self.options, interrupt)?).next() {
+                Some(Err(error)) if error.kind() != ErrorKind::Incomplete => return Err(error),
+                _ => {}
+            }
+        }
+        self.put_off = Some(PutOff::default());
+        Ok(())
+    }
+
+    /// Counts a scan that is about to begin. If opening was put off, gives how many came before.
+    pub fn count_scan(&self) -> Option<usize> {
+        self.put_off.as_ref().map(|put_off| put_off.scans.fetch_add(1, Ordering::Relaxed))
+    }
+
+    /// A scan has reported every fault, so an opening that was put off need not.
+    pub fn note_whole_reading(&self) {
+        self.put_off.iter().for_each(|it| it.has_read_all.store(true, Ordering::Relaxed));
     }
 
     pub fn stamps(&self) -> impl Iterator<Item = Stamp> {
@@ -191,5 +243,13 @@ impl Collection {
 
     pub fn options(&self) -> &ReadOptions {
         &self.options
+    }
+}
+
+struct OnlyProgress<'o, O>(&'o mut O);
+
+impl<O: Observer> Observer for OnlyProgress<'_, O> {
+    fn notice(&mut self, notice: Notice) -> Result<()> {
+        if matches!(notice, Notice::Progress(_)) { self.0.notice(notice) } else { Ok(()) }
     }
 }

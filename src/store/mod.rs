@@ -14,7 +14,7 @@ pub use collection::{Address, Collection, GameFile};
 pub use fetch::Fetcher;
 #[cfg(any(test, fuzzing))]
 pub use index::forgery::forged;
-pub use index::{Indexed, Overview, has_index, update_index};
+pub use index::{Continuation, Indexed, Overview, has_index, update_index};
 pub use numbering::{ChunkResults, GameNumber};
 pub use observer::{Notice, Observer, Progress};
 pub use scan::{Scan, Worker};

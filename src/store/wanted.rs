@@ -1,6 +1,7 @@
 //! What a scan is told: how much of each game is needed, and which games an index may leave out.
 
 use super::{Selection, Sides};
+use crate::chess::Position;
 use crate::pgn::{Depth, Needs};
 use crate::query::{Prefilter, Query};
 
@@ -31,6 +32,8 @@ pub struct ScanFilter<'f> {
     pub needs_every_tree: bool,
     /// Whether faults are looked for even in games that fail the tests of tags.
     pub is_thorough: bool,
+    /// Where the worker wants only to count the next moves, and so will take an index's counts in place of games.
+    pub counted_at: Option<Position>,
 }
 
 /// How far into its main line a search looks.

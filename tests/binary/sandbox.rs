@@ -31,6 +31,7 @@ impl Sandbox {
             ("tests/formats/3", "format-3"),
             ("tests/formats/4", "format-4"),
             ("tests/formats/5", "format-5"),
+            ("tests/formats/8", "format-8"),
             ("tests/archives", ""),
         ] {
             fs::create_dir_all(sandbox.path(to)).unwrap();

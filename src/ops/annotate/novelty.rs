@@ -1,6 +1,5 @@
 //! Where games leave those of a base for good, and what was played there before.
 
-use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
@@ -109,7 +108,7 @@ pub fn novelties(
             numbers.entry(position.key()).or_insert(next);
         }
     }
-    let add = |Match { meta, game: view, .. }: Match, reached: &mut HashMap<usize, Earliest>| {
+    let add = |Match { meta, game: view, .. }: Match, reached: &mut FxHashMap<usize, Earliest>| {
         let (positions, moves) = (view.timeline.positions(), view.timeline.moves());
         let identity = Identity::of(meta.tag("Date").as_deref(), moves.iter().copied());
         let mut whole = None;
@@ -132,7 +131,7 @@ pub fn novelties(
     let mut search = Search::default();
     search.other_uses.later_plies = true;
     let mut of_base = BaseObserver { observer, broken: 0 };
-    let reached = group(&search, add, base, &mut of_base)?;
+    let reached = group(&search, &add, base, &mut of_base)?;
     if of_base.broken > 0 {
         let games = counted(of_base.broken, "broken game");
         let warning =

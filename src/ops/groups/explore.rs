@@ -1,22 +1,24 @@
 //! `explore`: the moves played from a position, the first time that each line reached it.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+
+use rustc_hash::FxHashMap;
 
 use super::arrangement::{Arrangement, Sortable};
 use super::scores::Scores;
-use super::{Summary, group};
+use super::{Sorter, Summary, group};
 use crate::chess::{Color, Move, Notation, Position, PositionPattern};
 use crate::error::Result;
 use crate::ops::search::matcher::Match;
 use crate::ops::{Heading, Request, Scale, Search, Select, Table, Variations};
 use crate::query::{Cell, DataType, Environment, Type, Value};
-use crate::store::{Observer, Scan};
+use crate::store::{Continuation, Observer, Scan};
 
 const COLUMNS: [&str; 6] = ["move", "games", "1-0", "draw", "0-1", "White"];
 
 pub struct Explore {
     position: PositionPattern,
+    select: Select,
     arrangement: Arrangement,
 }
 
@@ -31,8 +33,9 @@ impl Explore {
         columns[0].type_of = Type::Text;
         // Each line that reaches the position has its say.
         let select = if request.variations == Variations::On { Select::All } else { Select::One };
-        let search = Search { position: Some(position), select, ..request.matches(environment)? };
-        Ok((search, Self { position, arrangement: Arrangement::new(request, &columns)? }))
+        let matches = request.matches(environment)?;
+        let search = Search { position: Some(position), counts_moves: true, select, ..matches };
+        Ok((search, Self { position, select, arrangement: Arrangement::new(request, &columns)? }))
     }
 
     /// Most games come first, and ties bytewise.
@@ -43,21 +46,7 @@ impl Explore {
         scan: Scan,
         observer: &mut impl Observer,
     ) -> Result<Table> {
-        let add = |found: Match, groups: &mut HashMap<_, Played>| {
-            let new = || Played::from(found.line.position(found.point.ply));
-            if search.select == Select::One {
-                let played =
-                    groups.entry(found.line.move_to(found.point.ply + 1)).or_insert_with(new);
-                return played.scores.add(found.game.outcome(), None);
-            }
-            for next in self.next_moves(&found) {
-                let Played { scores, latest_game, .. } = groups.entry(next).or_insert_with(new);
-                if latest_game.replace(found.game.offset()) != Some(found.game.offset()) {
-                    scores.add(found.game.outcome(), None);
-                }
-            }
-        };
-        let groups = group(search, add, scan, observer)?;
+        let groups = group(search, self, scan, observer)?;
         // A board that names no side may be met with either to move.
         let has_white = groups
             .iter()
@@ -94,6 +83,28 @@ impl Explore {
             [] => vec![None],
             ref moves => moves.iter().copied().map(Some).collect(),
         }
+    }
+}
+
+impl Sorter<Option<Move>, Played> for Explore {
+    fn add(&self, found: Match, groups: &mut FxHashMap<Option<Move>, Played>) {
+        let new = || Played::from(found.line.position(found.point.ply));
+        if self.select == Select::One {
+            let played = groups.entry(found.line.move_to(found.point.ply + 1)).or_insert_with(new);
+            return played.scores.add(found.game.outcome(), None);
+        }
+        for next in self.next_moves(&found) {
+            let Played { scores, latest_game, .. } = groups.entry(next).or_insert_with(new);
+            if latest_game.replace(found.game.offset()) != Some(found.game.offset()) {
+                scores.add(found.game.outcome(), None);
+            }
+        }
+    }
+
+    fn add_counted(&self, games: &Continuation, groups: &mut FxHashMap<Option<Move>, Played>) {
+        let played =
+            groups.entry(games.mv).or_insert_with(|| Played::from(&self.position.position));
+        played.scores.merge(Scores::of_results(games.by_result));
     }
 }
 

@@ -1,7 +1,8 @@
 //! The columns that tell one group from another.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::scores::is_bye;
 use crate::chess::{BitBoard, Color, Notation, color_name, informative};
@@ -72,7 +73,7 @@ impl Keys {
         &self,
         values: &mut [Value],
         notation: Notation,
-        groups: &mut HashMap<Vec<Value>, S>,
+        groups: &mut FxHashMap<Vec<Value>, S>,
         new: impl Fn() -> S,
         update: impl Fn(&mut S),
     ) {

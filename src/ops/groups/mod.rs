@@ -12,11 +12,12 @@ mod tally;
 
 pub(super) use scores::Scores;
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::hash::Hash;
 use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::search::Gatherer;
 use super::search::matcher::Match;
@@ -24,7 +25,7 @@ use super::{Request, Search, Table};
 use crate::chess::{Notation, PositionPattern};
 use crate::error::Result;
 use crate::query::Environment;
-use crate::store::{ChunkResults, Observer, Scan};
+use crate::store::{ChunkResults, Continuation, Observer, Scan};
 use crate::trust::Room;
 use crosstable::Crosstable;
 use explore::Explore;
@@ -93,16 +94,29 @@ pub(super) trait Summary: Send {
     }
 }
 
-/// `add` puts a match into its groups. Each thread groups a chunk at a time, and the chunks' groups
-/// are merged.
+/// Puts matches into their groups.
+pub(super) trait Sorter<K, S>: Sync {
+    fn add(&self, found: Match, groups: &mut FxHashMap<K, S>);
+
+    /// As [`Gatherer::take_counted`].
+    fn add_counted(&self, _games: &Continuation, _groups: &mut FxHashMap<K, S>) {}
+}
+
+impl<K, S, F: Fn(Match, &mut FxHashMap<K, S>) + Sync> Sorter<K, S> for F {
+    fn add(&self, found: Match, groups: &mut FxHashMap<K, S>) {
+        self(found, groups);
+    }
+}
+
+/// Each thread groups a chunk at a time, and the chunks' groups are merged.
 pub(super) fn group<K: Hash + Eq + Send, S: Summary>(
     search: &Search,
-    add: impl Fn(Match, &mut HashMap<K, S>) + Sync,
+    sorter: &impl Sorter<K, S>,
     scan: Scan,
     observer: &mut impl Observer,
-) -> Result<HashMap<K, S>> {
-    let new_grouper = || Grouper { add: &add, groups: HashMap::new() };
-    let (mut groups, mut room) = (HashMap::<K, S>::new(), search.trust.room());
+) -> Result<FxHashMap<K, S>> {
+    let new_grouper = || Grouper { sorter, groups: FxHashMap::default() };
+    let (mut groups, mut room) = (FxHashMap::<K, S>::default(), search.trust.room());
     search.run(scan, new_grouper, observer, |_, _, of_chunk| {
         for (key, summary) in of_chunk {
             match groups.entry(key) {
@@ -122,16 +136,20 @@ pub(super) fn group<K: Hash + Eq + Send, S: Summary>(
     Ok(groups)
 }
 
-struct Grouper<F, K, S> {
-    add: F,
-    groups: HashMap<K, S>,
+struct Grouper<'g, T, K, S> {
+    sorter: &'g T,
+    groups: FxHashMap<K, S>,
 }
 
-impl<F: Fn(Match, &mut HashMap<K, S>), K: Send, S: Send> Gatherer for Grouper<F, K, S> {
-    type Output = HashMap<K, S>;
+impl<T: Sorter<K, S>, K: Send, S: Send> Gatherer for Grouper<'_, T, K, S> {
+    type Output = FxHashMap<K, S>;
 
     fn take(&mut self, found: Match, _: &mut ChunkResults<Self::Output>) {
-        (self.add)(found, &mut self.groups);
+        self.sorter.add(found, &mut self.groups);
+    }
+
+    fn take_counted(&mut self, games: &Continuation) {
+        self.sorter.add_counted(games, &mut self.groups);
     }
 
     fn finish_chunk(&mut self, results: &mut ChunkResults<Self::Output>) {

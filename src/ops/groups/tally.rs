@@ -1,8 +1,9 @@
 //! `tally` and `stats`: a row for each group of matches. They differ in the columns that come unasked.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::arrangement::{Arrangement, Sortable};
 use super::blank::BlankWatch;
@@ -239,7 +240,7 @@ impl Tally {
             scores: None,
             samples: measures.iter().map(Sample::new).collect(),
         };
-        let add = |found: Match, groups: &mut HashMap<_, Group>| {
+        let add = |found: Match, groups: &mut FxHashMap<_, Group>| {
             let has_result = *needs_scores && !keys.name_nobody(found.columns);
             let result = has_result.then(|| scored(&found)).flatten();
             if result.is_none() && self.counting == Counting::Results {
@@ -256,7 +257,7 @@ impl Tally {
                 samples.for_each(|(sample, value)| sample.add(value));
             });
         };
-        let groups = group(search, add, scan, observer)?;
+        let groups = group(search, &add, scan, observer)?;
         watch.verdict()?;
         Ok(groups.into_iter().map(|(key, group)| (keys.cells(key), group)).collect())
     }

@@ -100,7 +100,7 @@ impl<W: WriteGame> Gatherer for Rewriter<'_, W> {
                 way,
                 fingerprint,
                 source: (*is_unique && !is_standard_pgn).then(|| standard_pgn(&game)),
-                rank: found.point.rank,
+                rank: std::mem::take(&mut found.point.rank),
                 part,
             })),
             Err(fault) => {

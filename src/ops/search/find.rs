@@ -77,7 +77,7 @@ pub fn find<O: Observer>(
 /// How many rows [`find`] would give.
 pub fn count(search: &Search, scan: Scan, observer: &mut impl Observer) -> Result<usize> {
     let (mut count, mut quota, mut room) = (0, Quota::new(search.limit), search.trust.room());
-    let new_keeper = || Keeper(|found: Match| found.point.rank.group);
+    let new_keeper = || Keeper(|found: Match| std::mem::take(&mut found.point.rank.group));
     search.run(scan, new_keeper, observer, |_, _, group| {
         if quota.admits(&group) {
             search.per.iter().try_for_each(|_| room.take(&group))?;
@@ -133,7 +133,7 @@ impl Row {
 
 impl Hit {
     fn of(Match { game, origin, line, point, columns, .. }: Match, with_text: bool) -> Self {
-        let MatchPoint { variation, ply, sides, rank, .. } = point;
+        let MatchPoint { variation, ply, sides, .. } = *point;
         Self {
             variation,
             ply,
@@ -144,7 +144,7 @@ impl Hit {
             before: *line.position(ply.saturating_sub(1)),
             played: line.move_to(ply),
             columns: std::mem::take(columns),
-            rank,
+            rank: std::mem::take(&mut point.rank),
             text: origin.excerpt().filter(|_| with_text).map(|it| Box::new(it.to_chunk())),
         }
     }

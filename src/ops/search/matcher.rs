@@ -18,12 +18,12 @@ use crate::trust::Room;
 
 /// A matching ply, while its game is still at hand.
 pub struct Match<'m> {
-    pub game: GameView<'m>,
+    pub game: &'m GameView<'m>,
     pub meta: &'m FileMeta<'m>,
     pub origin: GameSource<'m>,
     pub line: Line<'m>,
-    pub point: MatchPoint,
-    /// They may be taken.
+    /// Its rank may be taken, and so may the columns.
+    pub point: &'m mut MatchPoint,
     pub columns: &'m mut Vec<Value>,
 }
 
@@ -183,7 +183,7 @@ impl<'m> Matcher<'m> {
         if sides == Sides::BOTH && search.both_sides == BothSides::Once {
             search.merge_sides(&mut self.found);
         }
-        for mut found in self.found.drain(..) {
+        for found in &mut self.found {
             // With `each`, one match can be much work.
             self.interrupt.check()?;
             let (line, side, ply) = (line(found.variation), found.side, found.ply);
@@ -201,7 +201,7 @@ impl<'m> Matcher<'m> {
             }
             self.room.take(&(&self.columns, &found.rank))?;
             take(Match {
-                game: view,
+                game: &view,
                 meta,
                 origin: game.origin,
                 line,

@@ -13,14 +13,14 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::chess::{Color, PositionPattern};
+use crate::chess::{Color, Position, PositionPattern, Stated};
 use crate::error::Result;
 use crate::pgn::{Depth, FileGame, GameView, Needs};
 use crate::pipeline::Pace;
 use crate::query::{Prefilter, Query, Reads, Uses, Value};
 use crate::store::{
-    Choice, ChunkResults, GameNumber, Notice, Observer, Overview, Reach, Scan, ScanFilter,
-    Selection, Sides, Wanted, Worker,
+    Choice, ChunkResults, Continuation, GameNumber, Notice, Observer, Overview, Reach, Scan,
+    ScanFilter, Selection, Sides, Wanted, Worker,
 };
 use crate::trust::Trust;
 use census::TagCensus;
@@ -62,6 +62,8 @@ pub struct Search {
     pub condition: Option<Arc<Query<bool>>>,
     /// Only where this position stands.
     pub position: Option<PositionPattern>,
+    /// Whether all that is wanted of a match there is its next move and its result.
+    pub counts_moves: bool,
     pub columns: Vec<Arc<Query<Value>>>,
     pub ranking: Option<Ranking>,
     pub select: Select,
@@ -86,6 +88,9 @@ pub(super) trait Gatherer {
     type Output: Send;
 
     fn take(&mut self, found: Match, results: &mut ChunkResults<Self::Output>);
+
+    /// Comes in place of matches, in a search that [only counts moves](Search::counts_moves).
+    fn take_counted(&mut self, _games: &Continuation) {}
 
     /// Comes for each game whose main line is broken, before any match in it.
     fn meet_cut_game(&mut self, _results: &mut ChunkResults<Self::Output>) {}
@@ -127,6 +132,18 @@ impl Search {
         Self { depth, with_text: true, ..self }
     }
 
+    fn reads_every_game(&self) -> bool {
+        let tests_tags = self.condition.iter().any(|condition| condition.prefilter().tests_tags());
+        self.within.is_none() && self.limit.is_none() && !tests_tags
+    }
+
+    /// The position, if an index's counts of all its games are those that are wanted.
+    fn counted_at(&self) -> Option<Position> {
+        let is_of_all = self.counts_moves && self.condition.is_none() && self.within.is_none();
+        let pattern = self.position.filter(|pattern| pattern.stated == Stated::Everything);
+        pattern.filter(|_| is_of_all).map(|pattern| pattern.position)
+    }
+
     fn wanted(&self, uses: &Uses) -> Wanted<'_> {
         let needs_every_tree = uses.needs_tree() || self.depth == Depth::Tree;
         let needs_tree = needs_every_tree || self.enters_variations();
@@ -152,6 +169,7 @@ impl Search {
             },
             needs_every_tree,
             is_thorough: self.is_thorough,
+            counted_at: self.counted_at().filter(|_| !needs_tree),
         };
         Wanted { needs, choice: Choice::Passing(filter) }
     }
@@ -177,6 +195,9 @@ impl Search {
             seeks_eval: uses.eval,
         };
         let scanned = scan.run(&self.wanted(&uses), new_worker, observer, take)?;
+        if self.reads_every_game() {
+            scan.collection.note_whole_reading();
+        }
         let games = self.within.as_ref().map_or(scanned, |within| within.len());
         if games > 0 {
             for warning in census.warnings() {
@@ -227,6 +248,7 @@ impl<G: Gatherer> Worker for SearchWorker<'_, G> {
 
     fn begin_block(&mut self, overview: Overview) {
         self.census.count_block(&overview);
+        overview.continuations().iter().for_each(|games| self.gatherer.take_counted(games));
         self.met.variations.fetch_or(overview.has_variations(), Ordering::Relaxed);
     }
 

@@ -186,6 +186,10 @@ fn write_line(line: &str) -> Result<()> {
 }
 
 impl Sink for Printer {
+    fn shows_notes(&self) -> bool {
+        self.is_interactive()
+    }
+
     fn emit(&mut self, output: Output) -> Result<()> {
         let outcome = match self.bar.upgrade() {
             Some(bar) => bar.suspend(|| self.show(output)),

@@ -1,15 +1,12 @@
 //! `open`, `index` and `filter`, which say what games are searched, and `merge`.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Effect::{Edits, Outside, Writes};
 use super::searching::{latest_if_any, latest_search, search_again};
 use super::{Argument, Command, Takes};
 use crate::error::{Error, Result};
-use crate::limits;
 use crate::ops::{self, Column, MergeRequest, Request, Search};
-use crate::pgn::ReadOptions;
 use crate::render::{OnFault, Reporter, index_summary, merge_summary};
 use crate::session::run::{Executor, Purpose};
 use crate::session::state::open_games::{AppliedFilter, FilterChoice, OpenGames};
@@ -18,11 +15,14 @@ use crate::syntax::Rule;
 use crate::syntax::ast::{Expr, Phrase};
 use crate::words::{counted, on_one_line};
 
+/// So little is opened in less time than anyone would notice.
+const SOON_OPENED_BYTES: u64 = 2 << 20;
+
 pub const COMMANDS: &[Command] = &[
     Command::new(Rule::open_command, open, &[Outside])
         .wants(&[Argument::Path])
         .also("database db import use input")
-        .help("open \"a.pgn\" ...", "Opens game files for searching: at once if they have an index, and otherwise by building one in memory. They may be PGN, EPD, FEN or Lichess's puzzles, plain or in a .zst, .gz, .bz2 or .zip, or ChessBase's .cbh or .cbv. When a file changes, it is read again."),
+        .help("open \"a.pgn\" ...", "Opens game files for searching: at once if they have an index, and otherwise by building one in memory. They may be PGN, EPD, FEN or Lichess's puzzles, plain or in a .zst, .gz, .bz2 or .zip, or ChessBase's .cbh or .cbv. A name may have * and ?. When a file changes, it is read again."),
     Command::new(Rule::index_command, index, &[Outside, Writes])
         .wants(&[Argument::Path])
         .help("index [\"a.pgn\" ...]", "Writes an index beside each file, or each open file, which every command then uses. If a file has only grown, it adds the new games.")
@@ -43,7 +43,14 @@ pub const COMMANDS: &[Command] = &[
 fn open(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let paths = executor.paths(&phrase.arguments, "open")?;
     let options = executor.state.settings.read_options();
-    let collection = opened(executor, &paths, options)?;
+    let mut collection = Collection::indexed(&paths, options, executor.interrupt)?;
+    // A person is told how many games there are, and is likely to ask again.
+    if !executor.out.shows_notes() && collection.unindexed_bytes() > SOON_OPENED_BYTES {
+        collection.put_off_opening(executor.interrupt)?;
+        executor.state.open_games = Some(OpenGames::new(collection));
+        return Ok(());
+    }
+    executor.open(&collection)?;
     let note = match collection.files().iter().find(|file| !file.is_opened()) {
         None => format!(
             "{}. Ask with find, filter, tally, stats or explore.",
@@ -58,22 +65,15 @@ fn open(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     executor.note(note)
 }
 
-fn opened(executor: &mut Executor, paths: &[PathBuf], options: ReadOptions) -> Result<Collection> {
-    let collection = Collection::indexed(paths, options, executor.interrupt)?;
-    let workers = executor.workers();
-    let mut reporter = Reporter::new(executor.out, "opening", OnFault::Warn);
-    let collection = collection.opened(limits::OPEN_BYTES, &workers, &mut reporter)?;
-    reporter.only_warn_if_cut_short()?;
-    reporter.finish().map(|()| collection)
-}
-
 /// If a file has changed, opens them all again, and has the filters choose again.
 pub fn follow_open_games(executor: &mut Executor) -> Result<()> {
     let has_changed = |open: &&OpenGames| open.collection.has_changed();
     let Some(old) = executor.state.open_games.as_ref().filter(has_changed).cloned() else {
         return Ok(());
     };
-    let collection = opened(executor, &old.collection.paths(), old.collection.options().clone())?;
+    let options = old.collection.options().clone();
+    let collection = Collection::indexed(&old.collection.paths(), options, executor.interrupt)?;
+    executor.open(&collection)?;
     executor.state.open_games =
         Some(OpenGames { collection: Arc::new(collection), filters: Vec::new(), ..old });
     for filter in old.filters {

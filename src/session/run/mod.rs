@@ -320,7 +320,25 @@ impl<'e> Executor<'e> {
         work: impl FnOnce(Scan, &mut Reporter) -> Result<T>,
     ) -> Result<T> {
         let collection = Arc::clone(&self.open_games()?.collection);
-        self.scanning_in(&collection, work)
+        let scans_before = collection.count_scan();
+        if scans_before == Some(1) {
+            self.open(&collection)?;
+        }
+        self.scanning_in(&collection, |scan, reporter| {
+            let outcome = work(scan, reporter)?;
+            if scans_before == Some(0) {
+                reporter.only_warn_if_cut_short()?;
+            }
+            Ok(outcome)
+        })
+    }
+
+    pub fn open(&mut self, collection: &Collection) -> Result<()> {
+        let workers = self.workers();
+        let mut reporter = Reporter::new(self.out, "opening", OnFault::Warn);
+        collection.open(limits::OPEN_BYTES, &workers, &mut reporter)?;
+        reporter.only_warn_if_cut_short()?;
+        reporter.finish()
     }
 
     pub fn scanning_in<T>(

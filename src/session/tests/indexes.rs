@@ -229,8 +229,8 @@ fn fuzz_random_queries_with_an_index_without_one_and_with_no_prefilter() {
         let [streamed, indexed] = [sample.streamed(), sample.indexed()];
         let mut reports = [Log::default(), Log::default()];
         let [in_memory, on_disk] = [sample.streamed(), sample.indexed()];
-        let in_memory = in_memory.opened(usize::MAX, &workers(2), &mut reports[0]).unwrap();
-        let on_disk = on_disk.opened(0, &workers(2), &mut reports[1]).unwrap();
+        in_memory.open(usize::MAX, &workers(2), &mut reports[0]).unwrap();
+        on_disk.open(0, &workers(2), &mut reports[1]).unwrap();
         reports[0].assert_same(&reports[1], "open");
         let check =
             |collection| Log::of(|log| ops::check(Scan { collection, workers: &workers(1) }, log));
@@ -269,6 +269,33 @@ fn fuzz_random_queries_with_an_index_without_one_and_with_no_prefilter() {
                     [&streamed, &on_disk].map(|games| Log::of_search(&search, games, 1));
                 assert!(one.rows() == other.rows(), "within a filter: {what}");
             }
+        }
+    });
+}
+
+#[test]
+fn fuzz_the_counts_of_an_index_are_those_of_its_games() {
+    seeds::repeat(12, |rng| {
+        let sample = Sample::new(rng, 300);
+        let [streamed, indexed, opened] = [sample.streamed(), sample.indexed(), sample.indexed()];
+        opened.open(0, &workers(1), &mut Vec::new()).unwrap();
+        for _ in 0..25 {
+            let position = PositionPattern::exact(*rng.choice(&sample.positions).unwrap());
+            let names = &Names::default();
+            let explore =
+                ops::Grouping::explore(&Request::default(), position, Environment::of_names(names));
+            let explore = explore.unwrap();
+            let [expected, by_index, when_opened] =
+                [&streamed, &indexed, &opened].map(|collection| {
+                    Log::of(|log| {
+                        let scan = Scan { collection, workers: &workers(2) };
+                        let table = explore.run(Notation::SAN, scan, log)?;
+                        log.0.push(format!("{:?}", table.rows));
+                        Ok(0)
+                    })
+                });
+            expected.assert_same(&by_index, &position.position.fen());
+            assert!(when_opened.rows() == expected.rows(), "{}", position.position.fen());
         }
     });
 }

@@ -71,7 +71,9 @@ fn streamed(paths: &[PathBuf]) -> Collection {
 }
 
 fn opened(paths: &[PathBuf], budget: usize) -> Collection {
-    streamed(paths).opened(budget, &workers(2), &mut Vec::new()).unwrap()
+    let collection = streamed(paths);
+    collection.open(budget, &workers(2), &mut Vec::new()).unwrap();
+    collection
 }
 
 type Matches = Vec<(GameNumber, usize, Vec<Value>)>;

@@ -10,6 +10,7 @@ use super::block::{Block, Mark};
 use super::candidates::{Candidates, Parts};
 use super::flaws::{Flaw, FlawKind};
 use super::layout::{GameSet, Scattered, Storage};
+use super::tables::openings::Continuation;
 use crate::error::Result;
 use crate::io::{self, Input, InputFile};
 use crate::pgn::{Chunk, Depth, StoredGames};
@@ -38,6 +39,7 @@ pub(super) struct BlockInUse {
     pub moves: Scattered,
     searched: GameSet,
     has_variations: bool,
+    continuations: Vec<Continuation>,
 }
 
 pub enum Item {
@@ -55,6 +57,11 @@ impl Overview<'_> {
     /// Of the games that pass the tests of tags, as far as the index can tell.
     pub fn has_variations(&self) -> bool {
         self.0.has_variations
+    }
+
+    /// Of the games that are left out because the index has counted them.
+    pub fn continuations(&self) -> &[Continuation] {
+        &self.0.continuations
     }
 
     pub fn tag_names(&self) -> Vec<Cow<'_, str>> {
@@ -171,7 +178,13 @@ impl<'s> Batches<'s> {
         branched.intersect_with(&searched);
         let branched = self.passing(&branched, &block, Parts::Tags);
 
-        let mut stored = self.passing(&searched, &block, Parts::All);
+        let counted = self.wanted.filter().and_then(|filter| filter.counted_at.as_ref());
+        let continuations =
+            counted.and_then(|at| block.contents.openings.continuations(&block.pages, at));
+        let mut stored = match continuations {
+            Some(_) => block.marked(Mark::Flawed),
+            None => self.passing(&searched, &block, Parts::All),
+        };
         stored.difference_with(&block.marked(Mark::Unreadable));
         let mut from_file =
             if self.wanted.needs_all_text() { stored.clone() } else { stored.emptied() };
@@ -219,6 +232,7 @@ impl<'s> Batches<'s> {
                 moves,
                 searched,
                 has_variations: !branched.is_clear(),
+                continuations: continuations.unwrap_or_default(),
             }),
         }
     }

@@ -43,27 +43,33 @@ pub struct Contents {
 #[derive(Clone, Copy)]
 pub enum Mark {
     Unreadable,
+    /// Reading it gives a fault or a warning.
+    Flawed,
     Variations,
     Event(Event),
 }
 
 impl Mark {
     fn all() -> impl Iterator<Item = Self> {
-        [Self::Unreadable, Self::Variations].into_iter().chain(Event::ALL.map(Self::Event))
+        [Self::Unreadable, Self::Flawed, Self::Variations]
+            .into_iter()
+            .chain(Event::ALL.map(Self::Event))
     }
 
     /// Its place among [`Self::all`].
     fn number(self) -> usize {
         match self {
             Self::Unreadable => 0,
-            Self::Variations => 1,
-            Self::Event(event) => 2 + event as usize,
+            Self::Flawed => 1,
+            Self::Variations => 2,
+            Self::Event(event) => 3 + event as usize,
         }
     }
 
     fn is_on(self, entry: &GameEntry) -> bool {
         match self {
             Self::Unreadable => !entry.is_readable,
+            Self::Flawed => entry.is_flawed,
             Self::Variations => entry.ending.has_variations,
             Self::Event(event) => entry.events[event as usize],
         }
@@ -174,21 +180,19 @@ impl Block {
         start
     }
 
-    /// Where the moves of each game are.
+    /// Where its moves are.
     #[inline]
-    pub fn moves_spans(&self) -> impl Fn(usize) -> ByteRange {
-        let record_of = self.contents.move_records.reader(&self.pages);
-        let span_of = self.contents.moves.spans(&self.pages);
-        move |game| span_of(record_of(game))
+    pub fn moves_span(&self, game: usize) -> ByteRange {
+        self.contents.moves.span(&self.pages, self.contents.move_records.get(&self.pages, game))
     }
 
     /// Of these games, and perhaps others.
     pub fn read_moves(&self, games: &GameSet) -> Scattered {
         // So many games leave hardly a page out.
-        if games.count_ones(..) > self.games / 8 {
+        if games.count_ones(..) > self.games / 16 {
             return self.pages.read_scattered([self.contents.moves.whole()].into_iter());
         }
-        self.pages.read_scattered(games.ones().map(self.moves_spans()))
+        self.pages.read_scattered(games.ones().map(|game| self.moves_span(game)))
     }
 
     pub fn clock_eval(&self, game: usize) -> Vec<ClockEval> {

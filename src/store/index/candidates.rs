@@ -8,8 +8,8 @@ use crate::interrupt::Interrupt;
 use crate::query::{MaterialTest, PiecePattern, Prefilter, Scratch};
 use crate::store::{ScanFilter, Sides};
 
-/// Of the men of a position, so many leave few games that the rest would rule out.
-const MOST_PLACEMENTS: usize = 6;
+/// Playing so many games costs about what looking up where one more man has stood would.
+const FEW_GAMES: usize = 4;
 /// With fewer men than this, a position's material is rare enough to be looked up.
 const FEW_MEN: u32 = 24;
 
@@ -103,7 +103,10 @@ impl Narrowing<'_> {
                 .iter()
                 .map(move |square| PiecePattern::of(piece).within(square.bitboard()))
         });
-        for man in moved.take(MOST_PLACEMENTS) {
+        for man in moved {
+            if games.count_ones(..) <= FEW_GAMES {
+                break;
+            }
             self.narrow(&Prefilter::Placement(man), games);
         }
     }

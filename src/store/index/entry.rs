@@ -40,6 +40,7 @@ pub struct GameEntry {
     pub location: Location,
     /// A game so broken that it has no first position has none of the rest, and keeps its number.
     pub is_readable: bool,
+    pub is_flawed: bool,
     pub header: Box<[u8]>,
     pub ending: StoredResult,
     /// Unless it is the usual one.
@@ -88,6 +89,7 @@ impl GameEntry {
         Self {
             location,
             is_readable: false,
+            is_flawed: true,
             header: Box::default(),
             ending: StoredResult {
                 last_token: None,
@@ -104,7 +106,7 @@ impl GameEntry {
         }
     }
 
-    fn of(game: &GameView, location: Location) -> Self {
+    fn of(game: &GameView, location: Location, is_flawed: bool) -> Self {
         let GameView { timeline, last_token, has_variations, is_cut, .. } = *game;
         let start = timeline.positions()[0];
         let last_read = game.clock_eval.iter().rposition(|read| *read != ClockEval::default());
@@ -113,6 +115,7 @@ impl GameEntry {
         Self {
             location,
             is_readable: true,
+            is_flawed,
             header: game.header_text().into(),
             ending: StoredResult { last_token, outcome: game.outcome(), has_variations, is_cut },
             start: (start != Position::START).then(|| Box::new(start)),
@@ -165,12 +168,13 @@ impl Worker for EntryWorker {
         let Some(excerpt) = game.origin.excerpt() else { return Ok(()) };
         // Of this, only a deeper reading warns.
         let is_disputed = game.view.is_some_and(|view| view.result().dispute().is_some());
-        if results.has_notice_of_game() || is_disputed {
+        let is_flawed = results.has_notice_of_game() || is_disputed;
+        if is_flawed {
             self.0.flaws.push(Flaw::of_game(excerpt, self.0.games.len()));
         }
         let location = excerpt.location();
         self.0.games.push(match &game.view {
-            Some(view) => GameEntry::of(view, location),
+            Some(view) => GameEntry::of(view, location, is_flawed),
             None => GameEntry::unreadable(location),
         });
         Ok(())

@@ -42,8 +42,7 @@ impl Replayer {
             return;
         }
         let BlockInUse { block, moves, .. } = &*batch.block;
-        let span_of = block.moves_spans();
-        let spans: Vec<_> = batch.items.iter().map(|&(game, _)| span_of(game)).collect();
+        let spans: Vec<_> = batch.items.iter().map(|&(game, _)| block.moves_span(game)).collect();
         self.ends.push(0);
         for span in spans {
             self.codes.extend_from_slice(moves.get(span));

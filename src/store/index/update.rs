@@ -100,7 +100,8 @@ pub fn update_index(
             writer.add(block).map_err(failed)
         };
         let mut resumption = Some(Resumption::default());
-        if let Some(old) = &old {
+        // This closes the old index, over which Windows would rename nothing while it is open.
+        if let Some(old) = old {
             let kept;
             (kept, resumption) = old.kept(stamp.size);
             kept.iter().try_for_each(|entry| add(old.block(entry)?))?;

@@ -1,5 +1,7 @@
 //! A list of numbers, each in as few bits as the greatest difference between them needs.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::pages::LazySection;
@@ -27,7 +29,7 @@ impl Numbers {
         let mut bytes = vec![0; numbers.len() * width / 8 + LOAD_BYTES];
         for (index, number) in numbers.into_iter().enumerate() {
             let bit = index * width;
-            let word = load(&bytes, bit / 8) | ((number - least) as u64) << (bit % 8);
+            let word = load(&bytes[bit / 8..]) | ((number - least) as u64) << (bit % 8);
             bytes[bit / 8..][..LOAD_BYTES].copy_from_slice(&word.to_le_bytes());
         }
         Self { least, width: width as u8, bits: LazySection::write(&bytes, out) }
@@ -35,24 +37,27 @@ impl Numbers {
 
     #[inline(always)]
     pub fn get(&self, pages: &Pages, index: usize) -> usize {
-        self.reader(pages)(index)
+        self.decode(index, |range| self.bits.part(pages, range))
     }
 
-    /// For a loop, which then looks only once whether the list has been read.
+    /// For a loop over much of the list, which is read whole.
     #[inline(always)]
     pub fn reader<'n>(&'n self, pages: &Pages) -> impl Fn(usize) -> usize + use<'n> {
-        let bytes = self.bits.get(pages);
+        let bytes = self.bits.whole(pages);
+        move |index| self.decode(index, |range| bytes.get(range).unwrap_or_default())
+    }
+
+    #[inline(always)]
+    fn decode<'b>(&self, index: usize, bytes: impl FnOnce(Range<usize>) -> &'b [u8]) -> usize {
+        // Only a forged index overflows, and then any number will do.
+        let bit = index.wrapping_mul(self.width.into());
+        let word = load(bytes(bit / 8..bit / 8 + LOAD_BYTES));
         let mask = !u64::MAX.unbounded_shl(self.width.into());
-        move |index| {
-            // Only a forged index overflows, and then any number will do.
-            let bit = index.wrapping_mul(self.width.into());
-            self.least.wrapping_add((load(bytes, bit / 8) >> (bit % 8) & mask) as usize)
-        }
+        self.least.wrapping_add((word >> (bit % 8) & mask) as usize)
     }
 }
 
 #[inline(always)]
-fn load(bytes: &[u8], start: usize) -> u64 {
-    let word = bytes.get(start..start + LOAD_BYTES).and_then(|word| word.try_into().ok());
-    word.map_or(0, u64::from_le_bytes)
+fn load(bytes: &[u8]) -> u64 {
+    bytes.first_chunk().copied().map_or(0, u64::from_le_bytes)
 }

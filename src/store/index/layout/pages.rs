@@ -2,6 +2,7 @@
 
 use std::io;
 use std::ops::{Deref, Range};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use fixedbitset::FixedBitSet;
@@ -10,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_64;
 
 /// Reading less takes hardly less time.
-const PAGE_BYTES: usize = 4 << 10;
+const PAGE_BYTES: usize = 1 << 10;
 const CHECKSUM_BYTES: usize = size_of::<u32>();
 
 /// An index's bytes, in a file or in memory.
@@ -207,21 +208,50 @@ impl Pages {
     }
 }
 
-/// A span that is read when it is first needed.
+/// A span that is read when it is first needed: in parts, until those have cost about what the whole would.
 #[derive(Default, Serialize, Deserialize)]
 pub struct LazySection {
     pub span: ByteRange,
     #[serde(skip)]
-    section: OnceLock<Section>,
+    whole: OnceLock<Section>,
+    #[serde(skip)]
+    parts: OnceLock<Box<[OnceLock<Section>]>>,
+    #[serde(skip)]
+    parts_read: AtomicUsize,
 }
 
 impl LazySection {
     pub fn write(bytes: &[u8], out: &mut PageWriter) -> Self {
-        Self { span: out.write(bytes), section: OnceLock::new() }
+        Self { span: out.write(bytes), ..Self::default() }
     }
 
     #[inline(always)]
-    pub fn get(&self, pages: &Pages) -> &[u8] {
-        self.section.get_or_init(|| pages.read(self.span))
+    pub fn whole(&self, pages: &Pages) -> &[u8] {
+        self.whole.get_or_init(|| pages.read(self.span))
+    }
+
+    /// Empty if it is not within the span.
+    #[inline(always)]
+    pub fn part(&self, pages: &Pages, range: Range<usize>) -> &[u8] {
+        match self.whole.get() {
+            Some(whole) => whole.get(range).unwrap_or_default(),
+            None => self.read_part(pages, range),
+        }
+    }
+
+    #[cold]
+    fn read_part(&self, pages: &Pages, range: Range<usize>) -> &[u8] {
+        /// One more call to read costs as much as so many more bytes.
+        const BYTES_A_CALL: usize = 8 << 10;
+        if range.is_empty() || range.end > self.span.length {
+            return &[];
+        }
+        let most_parts = self.span.length.min(pages.len()) / BYTES_A_CALL;
+        let parts = self.parts.get_or_init(|| (0..most_parts).map(|_| OnceLock::new()).collect());
+        let start = self.span.start.saturating_add(range.start);
+        match parts.get(self.parts_read.fetch_add(1, Ordering::Relaxed)) {
+            Some(part) => part.get_or_init(|| pages.read(ByteRange { start, length: range.len() })),
+            None => self.whole(pages).get(range).unwrap_or_default(),
+        }
     }
 }

@@ -70,7 +70,7 @@ impl Materials {
         let if_it_may_pass = |group| {
             let (least, most) = self.bounds.get(pages, group).split_first_chunk()?;
             let [least, most] = [*least, *most.first_chunk()?].map(PieceCounts);
-            test.may_pass(least, most).then(|| (least, self.groups.spans(pages)(group)))
+            test.may_pass(least, most).then(|| (least, self.groups.span(pages, group)))
         };
         let groups: Vec<_> = (0..self.bounds.len(pages)).filter_map(if_it_may_pass).collect();
         let bytes: usize = groups.iter().map(|(_, span)| span.length).sum();
@@ -121,10 +121,8 @@ impl Placements {
         if numbers().count() > MOST_SETS {
             return;
         }
-        let spans = || numbers().map(self.0.spans(pages));
-        let sets = pages.read_scattered(spans());
         let mut passing = games.emptied();
-        spans().for_each(|span| passing.add_encoded(sets.get(span)));
+        numbers().for_each(|number| passing.add_encoded(self.0.get(pages, number)));
         games.intersect_with(&passing);
     }
 }

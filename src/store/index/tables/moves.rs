@@ -92,6 +92,7 @@ impl SquareTracker {
         Self { squares: Color::ALL.map(home), turn }
     }
 
+    #[inline(always)]
     fn man_on(&self, role: Role, square: Square) -> Option<usize> {
         let squares = &self.squares[self.turn as usize];
         // All are compared at once, since which man it is cannot be predicted.
@@ -101,6 +102,7 @@ impl SquareTracker {
         (found != 0).then(|| found.trailing_zeros() as usize)
     }
 
+    #[inline(always)]
     fn code_of(&self, mv: Move) -> Option<u8> {
         let man = self.man_on(mv.plain_role()?, mv.from())?;
         let (from, to) = (mv.from() as usize, mv.target() as usize);
@@ -143,6 +145,7 @@ impl SquareTracker {
 }
 
 /// `turn` is the side that makes the first move.
+#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 pub fn encode(moves: &[Move], turn: Color) -> Box<[u8]> {
     let mut men = SquareTracker::new(turn);
     let mut bytes = Vec::with_capacity(moves.len() + 8);
