@@ -15,7 +15,7 @@ use std::fs;
 use std::process::Stdio;
 
 use common::{Lap, medians, output, row, run_sections, timed, tura};
-use files::{arguments, peak_megabytes, ratio, read, store};
+use files::{arguments, multiple, peak_megabytes, ratio, read, store};
 use scid::Base;
 
 const ROUNDS: usize = 7;
@@ -38,6 +38,7 @@ fn main() {
         println!("The games {times} times over");
         beside_scid(path, openings);
         beside_pgn_reader(path, player);
+        looking_ahead(path);
     };
     run_sections(&[
         ("once", &|| speed(1)),
@@ -145,6 +146,13 @@ fn beside_pgn_reader(path: &str, player: &str) {
     for (condition, (ours, _)) in filtered.iter().zip(listed) {
         ratio(&format!("{condition}, listed"), *ours, *theirs);
     }
+}
+
+fn looking_ahead(path: &str) {
+    let round = || ["ply < 0", "later(ply < 0)"].map(|it| timed(|| count(it, path)));
+    let [(unit, _), (time, _)] = duel(ROUNDS, round);
+    row("ply < 0", unit, "");
+    multiple("later(ply < 0)", time, unit);
 }
 
 fn memory(path: &str) {

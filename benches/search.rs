@@ -1,6 +1,6 @@
 //! Reading games, beside pgn-reader with shakmaty and beside pgn-extract:
-//! `cargo bench --bench search -- [GAMES.pgn [WITH-CLOCKS.pgn [ANNOTATED.pgn]]] [--only=SECTION]`,
-//! where a section is `reading`, `tables`, `patterns`, `rewriting`, `formats` or `analysis`.
+//! `cargo bench --bench search -- [GAMES.pgn [WITH-CLOCKS.pgn [ANNOTATED.pgn [ANALYSED.pgn]]]] [--only=SECTION]`,
+//! where a section is `reading`, `writing`, `tables`, `patterns`, `rewriting`, `formats`, `puzzles` or `analysis`.
 //! Without files it makes seeded games. A small file is repeated, to be long enough to time.
 
 mod analysis;
@@ -14,7 +14,7 @@ mod peer;
 use std::process::{Command, Stdio};
 
 use common::{output, race, row, run_sections, tura};
-use files::{arguments, peak_megabytes, ratio, read, store};
+use files::{arguments, multiple, peak_megabytes, ratio, read, store};
 use games::{Annotation, BLEMISHES};
 use tempfile::TempDir;
 
@@ -30,12 +30,18 @@ fn main() {
         store(&folder, &format!("{index}.pgn"), &[&bytes[..], b"\n"].concat().repeat(times))
     };
     let plain = &games(0, Annotation::None);
-    let sections: [(&str, &dyn Fn()); 6] = [
+    let sections: [(&str, &dyn Fn()); 8] = [
         ("reading", &|| {
             searches(plain);
-            clocks(&games(1, Annotation::Clocks));
+            positions(plain, &folder);
+            let with_clocks = &games(1, Annotation::Clocks);
+            commented("games with clocks", with_clocks);
+            time_spent(with_clocks);
+            commented("analysed games", &games(3, Annotation::Variations));
             check(&games(2, Annotation::Variations));
             blemishes(plain, &folder);
+        }),
+        ("writing", &|| {
             pgn_extract(plain);
             memory(plain, &folder);
         }),
@@ -46,9 +52,11 @@ fn main() {
             merging(plain);
         }),
         ("formats", &|| {
-            formats::chessbase(plain);
-            formats::puzzles(plain);
+            formats::chessbase("plain games", plain);
+            formats::chessbase("annotated games", &games(2, Annotation::Variations));
+            formats::memory(plain);
         }),
+        ("puzzles", &|| formats::puzzles(plain)),
         ("analysis", &|| {
             analysis::annotating(plain, &folder);
             analysis::tablebases(plain);
@@ -62,14 +70,19 @@ fn count(condition: &str, path: &str, threads: &str) -> String {
 }
 
 fn searches(path: &str) {
-    let [(theirs, mates), one, two, (tags, _), (opening, _)] = race(
+    let script = |searches: &str| {
+        output(&mut tura(&["--threads", "1", "-e", &format!("open {path:?}; {searches}")]))
+    };
+    let [(theirs, mates), one, two, (tags, _), listed, opened, (twice, _)] = race(
         ROUNDS,
         [
             &|| peer::mates(path),
             &|| count("mate", path, "1"),
             &|| count("mate", path, "2"),
             &|| count("@White == \"nobody\" and mate", path, "1"),
-            &|| output(&mut tura(&["--threads", "1", "-e", &format!("open {path:?}")])),
+            &|| output(&mut tura(&["find", "mate", path, "--threads", "1"])),
+            &|| script("find mate"),
+            &|| script("find mate; find mate"),
         ],
     );
     assert_eq!([&one.1, &two.1], [&mates; 2]);
@@ -77,7 +90,21 @@ fn searches(path: &str) {
     ratio("find mate --count, one thread", one.0, theirs);
     ratio("find mate --count, two threads", two.0, theirs);
     ratio("a query that fails on tags alone, one thread", tags, theirs);
-    ratio("open, one thread", opening, theirs);
+    assert_eq!(listed.1, opened.1);
+    row("find mate, listed", listed.0, "");
+    multiple("open, and that find", opened.0, listed.0);
+    multiple("open, and that find twice", twice, listed.0);
+}
+
+fn positions(path: &str, folder: &TempDir) {
+    const LINES: usize = 300_000;
+    let fens = output(&mut tura(&["table", "fen", path, "--all", "--where", "ply % 10 == 9"]));
+    let fens: Vec<_> = fens.lines().cycle().take(LINES).collect();
+    let fens = &store(folder, "positions.fen", fens.join("\n").as_bytes());
+    let [(scan, _), (time, _)] =
+        race(ROUNDS, [&|| count("mate", path, "1"), &|| count("mate", fens, "1")]);
+    row("find mate --count", scan, "");
+    multiple(&format!("the same of {LINES} FENs"), time, scan);
 }
 
 fn tables(path: &str) {
@@ -90,7 +117,7 @@ fn tables(path: &str) {
     );
     row("find mate --count", unit, "");
     for (work, (time, _)) in works.iter().zip(times) {
-        row(&work.join(" "), time, &format!("{:.2} times as long", time.div_duration_f64(unit)));
+        multiple(&work.join(" "), time, unit);
     }
 }
 
@@ -122,12 +149,18 @@ fn patterns(path: &str) {
     row("pgn contains \"x\"", text, "");
 }
 
-fn clocks(path: &str) {
+fn commented(games: &str, path: &str) {
     let [(theirs, mates), ours] =
         race(ROUNDS, [&|| peer::mates(path), &|| count("mate", path, "1")]);
     assert_eq!(ours.1, mates);
-    row("pgn-reader with shakmaty, games with clocks", theirs, &format!("{mates} mates"));
-    ratio("find mate --count, games with clocks, one thread", ours.0, theirs);
+    row(&format!("pgn-reader with shakmaty, {games}"), theirs, &format!("{mates} mates"));
+    ratio("find mate --count, one thread", ours.0, theirs);
+}
+
+fn time_spent(path: &str) {
+    let tally = || output(&mut tura(&["tally", "mean(spent)", path, "--all", "--threads", "1"]));
+    let [(scan, _), (time, _)] = race(ROUNDS, [&|| count("mate", path, "1"), &tally]);
+    multiple("tally 'mean(spent)' --all, beside that find", time, scan);
 }
 
 fn check(path: &str) {
@@ -205,7 +238,7 @@ fn merging(path: &str) {
     let merge = || silent(&mut tura(&["merge", path, "--plies", "20", "--threads", "1"]));
     let [(unit, _), (time, _)] = race(ROUNDS, [&|| count("mate", path, "1"), &merge]);
     row("find mate --count", unit, "");
-    row("merge --plies 20", time, &format!("{:.2} times as long", time.div_duration_f64(unit)));
+    multiple("merge --plies 20", time, unit);
 }
 
 fn memory(path: &str, folder: &TempDir) {

@@ -179,7 +179,9 @@ impl Error {
     }
 
     pub(crate) fn output(cause: io::Error) -> Self {
-        let is_closed = cause.kind() == io::ErrorKind::BrokenPipe;
+        const ERROR_PIPE_NOT_CONNECTED: i32 = 233;
+        let is_closed = cause.kind() == io::ErrorKind::BrokenPipe
+            || cfg!(windows) && cause.raw_os_error() == Some(ERROR_PIPE_NOT_CONNECTED);
         let kind = if is_closed { ErrorKind::OutputClosed } else { ErrorKind::Io };
         Self::new(kind, format!("cannot write the output: {cause}"))
     }

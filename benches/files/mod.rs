@@ -27,6 +27,10 @@ pub fn ratio(work: &str, ours: Duration, theirs: Duration) {
     row(work, ours, &format!("{:.2} times as fast", theirs.div_duration_f64(ours)));
 }
 
+pub fn multiple(work: &str, time: Duration, unit: Duration) {
+    row(work, time, &format!("{:.2} times as long", time.div_duration_f64(unit)));
+}
+
 /// From the kernel's high-water mark, so only on Linux.
 pub fn peak_megabytes(command: &mut Command) -> Option<f64> {
     let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()?;

@@ -7,34 +7,44 @@ use std::fs;
 use std::path::Path;
 
 use crate::common::{output, race, row, tura};
-use crate::files::{peak_megabytes, ratio, read};
+use crate::files::{peak_megabytes, ratio};
 use crate::{ROUNDS, count, silent};
 
 fn beside(path: &str, name: &str) -> String {
     Path::new(path).with_file_name(name).display().to_string()
 }
 
-pub fn chessbase(path: &str) {
-    let [base, export, sound] = ["a.cbh", "export.pgn", "sound.pgn"].map(|name| beside(path, name));
+/// Writes so many copies of the games as a database, and gives its path.
+fn base_of(path: &str, copies: usize) -> String {
     // The writer takes no broken game, and tura fails once it has written the others.
-    tura(&["convert", path, "-o", &sound]).output().expect("tura starts");
-    writer::Base::of(&read(&sound)).store(base.as_ref());
-    output(&mut tura(&["convert", &base, "-o", &export]));
-    for threads in ["1", "2"] {
-        let [theirs, ours] =
-            race(ROUNDS, [&|| count("mate", &export, threads), &|| count("mate", &base, threads)]);
-        assert_eq!(ours.1, theirs.1);
-        row(&format!("find mate --count, PGN, threads: {threads}"), theirs.0, "");
-        ratio("the same of ChessBase's files", ours.0, theirs.0);
+    let sound = tura(&["convert", path]).output().expect("tura starts").stdout;
+    let base = beside(path, "a.cbh");
+    writer::Base::of(&sound.repeat(copies)).store(base.as_ref());
+    base
+}
+
+pub fn chessbase(games: &str, path: &str) {
+    let (base, export) = (base_of(path, 1), beside(path, "export.pgn"));
+    output(&mut tura(&["convert", &base, "-o", &export, "--overwrite"]));
+    let works: [&[&str]; 4] = [
+        &["find", "mate", "--count", "--threads", "1"],
+        &["find", "mate", "--count", "--threads", "2"],
+        &["check", "--threads", "1"],
+        &["convert", "--threads", "1"],
+    ];
+    for work in works {
+        assert!(output(tura(work).arg(&base)) == output(tura(work).arg(&export)));
+        let run = |path| silent(tura(work).arg(path));
+        let [(theirs, _), (ours, _)] = race(ROUNDS, [&|| run(&export), &|| run(&base)]);
+        row(&format!("{}, {games}", work.join(" ")), theirs, "");
+        ratio("the same of ChessBase's files", ours, theirs);
     }
-    let convert = |path| silent(&mut tura(&["convert", path, "--threads", "1"]));
-    let [(theirs, _), (ours, _)] = race(9, [&|| convert(&export), &|| convert(&base)]);
-    row("convert, PGN, one thread", theirs, "");
-    ratio("the same of ChessBase's files", ours, theirs);
-    let tenfold = beside(path, "tenfold.cbh");
-    writer::Base::of(&read(&sound).repeat(10)).store(tenfold.as_ref());
-    let peak = |path: &str| peak_megabytes(&mut tura(&["find", "mate", path, "--count"]));
-    if let (Some(once), Some(ten_times)) = (peak(&base), peak(&tenfold)) {
+}
+
+pub fn memory(path: &str) {
+    let peak =
+        |copies| peak_megabytes(&mut tura(&["find", "mate", &base_of(path, copies), "--count"]));
+    if let (Some(once), Some(ten_times)) = (peak(1), peak(10)) {
         println!("peak memory: {once:.1} MB, and {ten_times:.1} MB on ten times the games");
     }
 }

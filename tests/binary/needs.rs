@@ -17,6 +17,8 @@ pub enum Need {
     Syzygy,
     /// The test databases of libcbh, and the TWIC archive of uncbv. A sandbox has them in `samples`.
     ChessBase,
+    /// A folder with a program `tura` that runs the build for Windows.
+    Wine,
 }
 
 pub fn named_folder(variable: &str) -> Option<PathBuf> {
@@ -44,6 +46,7 @@ impl Need {
             Self::ChessBase if named_folder("TURA_CHESSBASE").is_none() => {
                 "TURA_CHESSBASE names no folder"
             }
+            Self::Wine if named_folder("TURA_WINE").is_none() => "TURA_WINE names no folder",
             _ => return true,
         };
         // Written past the harness, which hides what a passing test prints.

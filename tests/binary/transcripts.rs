@@ -6,12 +6,14 @@
 //! | `tura` | `> statement`, and lines after it that start with `. ` | one script for the block |
 //! | `terminal` | `1. white> statement` | one session on a terminal for the whole file |
 //!
-//! After its kind, a block may name what it needs, as in `console stockfish`.
+//! After its kind, a block may name what it needs, as in `console stockfish`. Wine gives a Unix engine
+//! no pipes, so there such a block is left out, as is one that says `unix`. A command that ends in `# unix` is run by
+//! the native build, since later ones may need its files.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::needs::Need;
+use crate::needs::{Need, named_folder};
 use crate::sandbox::{Sandbox, project};
 use crate::terminal::Terminal;
 
@@ -41,13 +43,12 @@ fn inputs(block: &str, opening: &str, continuation: &str) -> Vec<(String, String
     inputs
 }
 
-fn script(block: &str, sandbox: &Sandbox) -> String {
+fn script(block: &str, shell: impl Fn(&str) -> String) -> String {
     let inputs = inputs(block, "> ", ". ");
     let argument = |(_, meant): &(String, String)| {
         format!(" -e '{}' -e '\"{DIVIDER}\"'", meant.replace('\'', r"'\''"))
     };
-    let printed =
-        sandbox.shell(&format!("tura{}", inputs.iter().map(argument).collect::<String>()));
+    let printed = shell(&format!("tura{}", inputs.iter().map(argument).collect::<String>()));
     let divider = format!("{DIVIDER}\n");
     inputs
         .iter()
@@ -56,15 +57,43 @@ fn script(block: &str, sandbox: &Sandbox) -> String {
         .collect()
 }
 
-fn replayed(path: &Path, page: &str) -> String {
+#[derive(Clone, Copy, PartialEq)]
+enum Build {
+    Native,
+    Windows,
+}
+
+impl Build {
+    fn shell(self, sandbox: &Sandbox, line: &str) -> String {
+        match named_folder("TURA_WINE")
+            .filter(|_| self == Self::Windows && !line.ends_with("# unix"))
+        {
+            Some(folder) => sandbox.shell(&format!("PATH={folder:?}:$PATH\n{line}")),
+            None => sandbox.shell(line),
+        }
+    }
+
+    /// Windows has its own slash, and its own words for what goes wrong.
+    fn comparable(self, line: &str) -> String {
+        let of_system = line.split_once(" (os error ").and_then(|(line, _)| line.rsplit_once(": "));
+        match self {
+            Self::Native => line.into(),
+            Self::Windows => of_system.map_or(line, |(own, _)| own).replace('\\', "/"),
+        }
+    }
+}
+
+fn replayed(path: &Path, page: &str, build: Build) -> String {
     let sandbox = Sandbox::new();
     let mut terminal = None;
     let mut run = |kind: &str, block: &str| match kind {
-        "console" => inputs(block, "$ ", "> ")
-            .iter()
-            .fold(String::new(), |text, (shown, meant)| text + shown + &sandbox.shell(meant)),
-        "tura" => script(block, &sandbox),
-        "terminal" => {
+        "console" => {
+            inputs(block, "$ ", "> ").iter().fold(String::new(), |text, (shown, meant)| {
+                text + shown + &build.shell(&sandbox, meant)
+            })
+        }
+        "tura" => script(block, |line| build.shell(&sandbox, line)),
+        "terminal" if build == Build::Native => {
             let terminal = terminal.get_or_insert_with(|| Terminal::plain(&sandbox, &[]));
             let typed = block
                 .lines()
@@ -78,11 +107,11 @@ fn replayed(path: &Path, page: &str) -> String {
         let (heading, block) = fenced.split_once('\n').unwrap();
         let mut words = heading.split(' ');
         let kind = words.next().unwrap();
-        if words.all(|name| Need::named(name).is_met(&test)) {
-            format!("{heading}\n{}", run(kind, block))
-        } else {
-            fenced.into()
-        }
+        let is_met = |name| match name {
+            "unix" | "stockfish" if build == Build::Windows => false,
+            _ => name == "unix" || Need::named(name).is_met(&test),
+        };
+        if words.all(is_met) { format!("{heading}\n{}", run(kind, block)) } else { fenced.into() }
     };
     let parts = page
         .split("```")
@@ -91,43 +120,79 @@ fn replayed(path: &Path, page: &str) -> String {
     parts.collect::<Vec<_>>().join("```")
 }
 
-fn fault(path: &Path) -> Option<String> {
+fn faults(path: &Path, build: Build) -> Vec<String> {
     let page = fs::read_to_string(path).unwrap();
-    let actual = replayed(path, &page);
-    if actual != page && std::env::var_os("TURA_BLESS").is_some() {
+    let actual = replayed(path, &page, build);
+    if actual != page && build == Build::Native && std::env::var_os("TURA_BLESS").is_some() {
         fs::write(path, actual).unwrap();
-        return None;
+        return Vec::new();
     }
-    let (number, (written, printed)) =
-        page.split('\n').zip(actual.split('\n')).enumerate().find(|(_, (a, b))| a != b)?;
-    Some(format!("{}:{}\n  written: {written}\n  printed: {printed}", path.display(), number + 1))
+    let mut lines_before = 0;
+    let first_fault = |(written, printed): (&str, &str)| {
+        let start = lines_before + 1;
+        lines_before += written.matches('\n').count();
+        let (number, (written, printed)) = (start..)
+            .zip(written.split('\n').zip(printed.split('\n')))
+            .find(|(_, (one, other))| build.comparable(one) != build.comparable(other))?;
+        Some(format!("{}:{number}\n  written: {written}\n  printed: {printed}", path.display()))
+    };
+    page.split("```").zip(actual.split("```")).filter_map(first_fault).collect()
 }
 
-fn assert_true_pages(folder: &str) {
+fn assert_true_pages(folder: &str, build: Build) {
     let files = fs::read_dir(project(folder)).unwrap().map(|file| file.unwrap().path());
     let pages: Vec<PathBuf> =
         files.filter(|path| path.extension().is_some_and(|extension| extension == "md")).collect();
     assert!(!pages.is_empty());
     let faults: Vec<String> = std::thread::scope(|scope| {
-        let runs: Vec<_> = pages.iter().map(|page| scope.spawn(|| fault(page))).collect();
-        runs.into_iter().filter_map(|run| run.join().unwrap()).collect()
+        let runs: Vec<_> =
+            pages.iter().map(|page| scope.spawn(move || faults(page, build))).collect();
+        runs.into_iter().flat_map(|run| run.join().unwrap()).collect()
     });
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
 #[test]
 fn the_readme_is_true() {
-    assert_true_pages("");
+    assert_true_pages("", Build::Native);
 }
 
 #[test]
 fn the_manual_is_true() {
-    assert_true_pages("docs");
+    assert_true_pages("docs", Build::Native);
 }
 
 #[test]
 fn the_transcripts_are_true() {
-    assert_true_pages("tests/transcripts");
+    assert_true_pages("tests/transcripts", Build::Native);
+}
+
+#[test]
+fn the_manual_is_true_under_wine() {
+    if Need::Wine.is_met("the manual on Windows") {
+        assert_true_pages("docs", Build::Windows);
+    }
+}
+
+#[test]
+fn the_transcripts_are_true_under_wine() {
+    if Need::Wine.is_met("the transcripts on Windows") {
+        assert_true_pages("tests/transcripts", Build::Windows);
+    }
+}
+
+/// `.ci/windows` builds the engine, which knows one move.
+#[test]
+fn an_engine_and_cmd_work_under_wine() {
+    if Need::Wine.is_met("an engine and cmd on Windows") {
+        let run = |line: &str| Build::Windows.shell(&Sandbox::new(), line);
+        let engine = "$(dirname $(command -v tura))/engine.exe";
+        assert_eq!(run(&format!("tura --engine {engine} -e 'print best(5), score(5)'")), "e4 31\n");
+        let by_cmd = |command| run(&format!("cp classics.pgn classics2.pgn; cmd /c '{command}'"));
+        assert_eq!(by_cmd("tura find smothered_mate CLASSICS*.PGN --count"), "2\n");
+        let refused = by_cmd("tura find mate classics.pgn >> classics.pgn");
+        assert!(refused.starts_with("error: classics.pgn is both an input and"), "{refused}");
+    }
 }
 
 #[test]
