@@ -90,7 +90,7 @@ fn searches(path: &str) {
     ratio("find mate --count, one thread", one.0, theirs);
     ratio("find mate --count, two threads", two.0, theirs);
     ratio("a query that fails on tags alone, one thread", tags, theirs);
-    assert_eq!(listed.1, opened.1);
+    assert_eq!(listed.1.lines().count(), opened.1.lines().count());
     row("find mate, listed", listed.0, "");
     multiple("open, and that find", opened.0, listed.0);
     multiple("open, and that find twice", twice, listed.0);

@@ -6,8 +6,6 @@ mod error;
 mod interrupt;
 mod limits;
 mod pipeline;
-#[cfg(test)]
-mod seeds;
 mod source;
 mod trust;
 mod undecoded;

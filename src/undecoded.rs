@@ -87,7 +87,7 @@ mod tests {
     fn fuzz_any_bytes_come_back() {
         let pieces: [&[u8]; 6] =
             [b"a", b"\xF8", b"\xC3", b"\xA9", "\u{10FFF8}".as_bytes(), b"\xF4\x8F"];
-        crate::seeds::repeat(2_000, |rng| {
+        crate::fuzzing::seeds::repeat(2_000, |rng| {
             let bytes = [(); 6].map(|()| rng.choice(pieces).unwrap()).concat();
             assert_eq!(bytes_of(&text_of(&bytes)), bytes);
         });

@@ -1,9 +1,10 @@
 //! How far long work has come, for another thread to show.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use crate::host::Instant;
+use crate::host::locked;
 use crate::render::{Meter, Unwatched};
 
 /// A handle through which one thread watches the work of another. It follows one piece of work at a
@@ -44,7 +45,7 @@ impl Progress {
     }
 
     fn work(&self) -> MutexGuard<'_, Option<Work>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.0)
     }
 }
 

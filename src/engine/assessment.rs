@@ -1,6 +1,6 @@
 //! An engine's opinion of a position, which does not depend on what it was asked before.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
@@ -10,6 +10,7 @@ use super::thinking::SearchRequest;
 use super::{AnalysisLine, Effort, Engine};
 use crate::chess::{Move, Score};
 use crate::error::Result;
+use crate::host::locked;
 use crate::interrupt::Interrupt;
 
 /// When so many are remembered they are all forgotten, which changes no answer.
@@ -54,7 +55,7 @@ struct AssessmentKey {
 
 impl Assessments {
     fn entry(&self, key: AssessmentKey) -> Arc<Mutex<Option<Assessment>>> {
-        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut all = locked(&self.0);
         if all.len() == MOST_REMEMBERED {
             all.clear();
         }
@@ -81,7 +82,7 @@ impl Engine {
             multi_pv,
         };
         let entry = self.assessments.entry(key);
-        let mut entry = entry.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut entry = locked(&entry);
         match &*entry {
             Some(known) => Ok(known.clone()),
             None => Ok(entry.insert(self.ask(subject, effort, multi_pv, interrupt)?).clone()),

@@ -1,6 +1,6 @@
 //! The processes of one engine, lent to whichever thread has a question.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use super::assessment::Assessments;
@@ -8,6 +8,7 @@ use super::client::{Activity, Announcer, UciClient};
 use super::options::{EngineOption, OptionValue};
 use super::process::Program;
 use crate::error::{Error, ErrorKind, Result};
+use crate::host::locked;
 use crate::host::{self, Instant};
 use crate::interrupt::Interrupt;
 
@@ -101,7 +102,7 @@ pub fn no_engine() -> Error {
 
 impl Pool {
     fn spare(&self) -> MutexGuard<'_, Vec<UciClient>> {
-        self.spare.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.spare)
     }
 
     fn take(&self, interrupt: &Interrupt) -> Result<UciClient> {
@@ -119,7 +120,7 @@ impl Pool {
 fn without_repeats(announce: Announcer) -> Announcer {
     let latest = Mutex::new(None::<(Instant, String)>);
     Arc::new(move |text| {
-        let mut latest = latest.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut latest = locked(&latest);
         if latest
             .as_ref()
             .is_none_or(|(time, said)| said != text || time.elapsed() > REPEAT_INTERVAL)

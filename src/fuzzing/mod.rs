@@ -7,6 +7,8 @@ mod index;
 mod program;
 mod scanner;
 #[cfg(test)]
+pub(crate) mod seeds;
+#[cfg(test)]
 mod tests;
 
 pub use book::book;

@@ -6,10 +6,12 @@ use std::ffi::OsStr;
 use std::io::{self, Cursor, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use positioned_io::ReadAt;
+
+use super::locked;
 
 static FILES: Mutex<BTreeMap<PathBuf, Shared>> = Mutex::new(BTreeMap::new());
 
@@ -20,10 +22,6 @@ struct Contents {
     bytes: Vec<u8>,
     /// In milliseconds since 1970.
     modified: u64,
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Each is later than the last, so that no edit goes unseen.

@@ -15,6 +15,12 @@ pub use browser::*;
 pub use native::*;
 
 use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// A thread that has panicked ends the work anyway, so what it held need not stop the others.
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 pub fn exists(path: &Path) -> bool {
     metadata(path).is_ok()

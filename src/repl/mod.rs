@@ -1,15 +1,15 @@
 //! The prompt.
 
 mod console;
-mod folders;
 mod helper;
 
 pub use console::{console, is_attended, leave_full_screen};
 
 use std::cell::RefCell;
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use etcetera::{BaseStrategy, choose_base_strategy};
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{ColorMode, CompletionType, Config, Editor};
@@ -32,7 +32,7 @@ const GREETING: &str = concat!(
 
 /// Runs the user's `init.tura`, if there is one. A fault in it is no reason to refuse the prompt.
 pub fn run_init_file(session: &mut Session, printer: &mut Printer) {
-    let Some(path) = folders::init_file().filter(|path| path.exists()) else { return };
+    let Some(path) = init_file().filter(|path| path.exists()) else { return };
     if let Err(error) = Script::read(&path, &session.interrupt())
         .and_then(|script| session.execute(&script, printer))
     {
@@ -52,7 +52,7 @@ pub fn run(mut session: Session, printer: &mut Printer, games: Option<&Path>) ->
         Helper { assistant: RefCell::new(Assistant::new(&mut session)), theme: printer.theme() };
     let mut editor = editor(helper).map_err(unusable)?;
     // History is a convenience: a folder that cannot be read or written only goes without.
-    let history = folders::history_file();
+    let history = history_file();
     let _ = history.as_ref().map(|path| editor.load_history(path));
     loop {
         // A statement that an error has suggested is then one key away.
@@ -119,4 +119,16 @@ fn prompt(session: &Session, theme: Theme) -> (String, String) {
     let plain = session.state.prompt();
     let styled = theme.paint(anstyle::Style::new().bold(), &plain);
     (plain, styled)
+}
+
+/// Makes the folder too, since rustyline does not.
+fn history_file() -> Option<PathBuf> {
+    let base = choose_base_strategy().ok()?;
+    let folder = base.state_dir().unwrap_or_else(|| base.data_dir()).join("tura");
+    std::fs::create_dir_all(&folder).ok()?;
+    Some(folder.join("history"))
+}
+
+fn init_file() -> Option<PathBuf> {
+    Some(choose_base_strategy().ok()?.config_dir().join("tura").join("init.tura"))
 }

@@ -1,8 +1,8 @@
 //! What one thread needs to solve problems of any stipulation.
 
 use super::forced::KillerMoves;
+use super::forced::proof_numbers::{Place, Prover};
 use super::help::HelpProblem;
-use super::proof::{Place, Prover};
 use super::proof_game::ProofGame;
 use super::table::TranspositionTable;
 use crate::chess::{Move, MoveList, Play, Position, Stipulation};

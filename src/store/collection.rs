@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::index::{Index, IndexLookup, build_in_memory, refuse_index};
 use super::stamp::Stamp;
-use super::{GameNumber, Notice, Observer, Scan};
+use super::{GameNumber, Notice, Observer, OnlyProgress, Scan};
 use crate::error::{Error, ErrorKind, Result};
 use crate::interrupt::Interrupt;
 use crate::io::{self, Input};
@@ -165,9 +165,11 @@ impl Collection {
         self.stamps().for_each(Stamp::wait_for_next_tick);
         let scan = Scan { collection: self, workers };
         let built = match &self.put_off {
-            Some(put_off) if put_off.has_read_all.load(Ordering::Relaxed) => {
-                build_in_memory(scan, budget, &mut OnlyProgress(observer))?
-            }
+            Some(put_off) if put_off.has_read_all.load(Ordering::Relaxed) => build_in_memory(
+                scan,
+                budget,
+                &mut OnlyProgress(|it| observer.notice(Notice::Progress(it))),
+            )?,
             _ => build_in_memory(scan, budget, observer)?,
         };
         for (file, index) in self.files.iter().zip(built) {
@@ -243,13 +245,5 @@ impl Collection {
 
     pub fn options(&self) -> &ReadOptions {
         &self.options
-    }
-}
-
-struct OnlyProgress<'o, O>(&'o mut O);
-
-impl<O: Observer> Observer for OnlyProgress<'_, O> {
-    fn notice(&mut self, notice: Notice) -> Result<()> {
-        if matches!(notice, Notice::Progress(_)) { self.0.notice(notice) } else { Ok(()) }
     }
 }

@@ -16,7 +16,7 @@ pub use fetch::Fetcher;
 pub use index::forgery::forged;
 pub use index::{Continuation, Indexed, Overview, has_index, update_index};
 pub use numbering::{ChunkResults, GameNumber};
-pub use observer::{Notice, Observer, Progress};
+pub use observer::{Notice, Observer, OnlyProgress, Progress};
 pub use scan::{Scan, Worker};
 pub use selection::{Selection, Sides};
 pub use stamp::Stamp;

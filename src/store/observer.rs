@@ -55,6 +55,15 @@ pub trait Observer {
     fn notice(&mut self, notice: Notice) -> Result<()>;
 }
 
+/// For games whose faults are no news.
+pub struct OnlyProgress<F>(pub F);
+
+impl<F: FnMut(Progress) -> Result<()>> Observer for OnlyProgress<F> {
+    fn notice(&mut self, notice: Notice) -> Result<()> {
+        if let Notice::Progress(progress) = notice { self.0(progress) } else { Ok(()) }
+    }
+}
+
 #[cfg(test)]
 impl Observer for Vec<Notice> {
     fn notice(&mut self, notice: Notice) -> Result<()> {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::ast::{Column, Expr, ExprKind, Order, Phrase};
 use super::expression::{self, binding, square_set, text_value};
 use super::grammar::{Node, Rule, parse};
-use super::stipulation;
+use super::notation::stipulation;
 use crate::error::{Error, ErrorKind, Result};
 
 pub fn parse_columns(text: &str) -> Result<Vec<Column>> {

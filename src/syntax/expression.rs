@@ -8,8 +8,8 @@ use super::ast::{
     Arithmetic, Comparison, Domain, Expr, ExprKind, Fold, Infix, Name, Prefix, Quantifier,
 };
 use super::grammar::{Node, Rule, is_whole, parse};
-use super::movetext::move_text;
-use super::stipulation;
+use super::notation::movetext::move_text;
+use super::notation::stipulation;
 use crate::chess::{BitBoard, Date, Letters, Piece, Square, geometry};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;

@@ -1,40 +1,34 @@
 //! Text to AST. This is the only module that sees pest.
 
 pub mod ast;
-mod board;
 mod command;
-mod comment;
 mod expectation;
 mod expression;
 mod grammar;
-mod movetext;
-mod pgn;
-pub mod popeye;
-mod resolve;
+mod notation;
 mod statement;
-mod stipulation;
-mod task;
 #[cfg(test)]
 mod tests;
 mod tools;
 
-pub use board::parse_fen;
 pub use command::{parse_columns, parse_sort_keys};
-pub use comment::unreadable_values;
 pub use expectation::{RAW_TEXT_HINT, sql_hint, word_hint};
 pub use expression::{check_name, parse_expression, parse_month, text_literal};
 pub use grammar::Rule;
-pub use movetext::{first_fault, parse_moves};
-pub use pgn::{
+pub use notation::board::parse_fen;
+pub use notation::comment::unreadable_values;
+pub use notation::movetext::{first_fault, parse_moves};
+pub use notation::pgn::{
     is_only_moves, is_tag_name, leading_result, leading_space, line_breaks_in_tag, opens_with_fen,
     opens_with_move, opens_with_tag, opens_with_unknown_word, parse_award, parse_epd, parse_game,
     parse_tag_pair, parse_word, standard_value,
 };
-pub use resolve::refusal;
-pub use statement::{SESSION_HEADING, Statements, leading_word};
-pub use stipulation::{
+pub use notation::popeye;
+pub use notation::resolve::refusal;
+pub use notation::stipulation::{
     GivenStipulation, is_stipulation, parse_given_stipulation, parse_stipulation,
 };
-pub use task::{Task, TaskInput};
+pub use notation::task::{Task, TaskInput};
+pub use statement::{SESSION_HEADING, Statements, leading_word};
 pub use tools::lexemes::{Lexeme, Unfinished, lexemes, unfinished};
 pub use tools::outline::Outline;

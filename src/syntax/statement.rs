@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use super::ast::{Block, Broken, Name, Phrase, Statement};
 use super::grammar::{Node, Rule, matched, parse};
+use super::notation::{board, movetext, pgn};
 use super::tools::format;
-use super::{board, command, expression, movetext, pgn};
+use super::{command, expression};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::source::{Span, Spanned};

@@ -1,8 +1,9 @@
 //! Keeping some of a database's games.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use crate::error::Result;
+use crate::host::locked;
 use crate::ops::{self, Search};
 use crate::pgn::ReadOptions;
 use crate::store::{Observer, Scan, Selection, Stamp};
@@ -33,7 +34,7 @@ impl Filter {
         scan: Scan,
         observer: &mut impl Observer,
     ) -> Result<Arc<Selection>> {
-        let chosen = || self.chosen.lock().unwrap_or_else(PoisonError::into_inner);
+        let chosen = || locked(&self.chosen);
         let reading = (scan.collection.stamps().collect(), scan.collection.options().clone());
         if let Some((_, games)) = chosen().as_ref().filter(|(then, _)| *then == reading) {
             return Ok(Arc::clone(games));

@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 use std::fmt;
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use crate::api::{Game, Move, Position};
+use crate::host::locked;
 use crate::host::with_deep_stack;
 use crate::interrupt::Interrupt;
 use crate::ops::{self, Row};
@@ -88,7 +89,7 @@ impl Match {
     pub fn game(&self) -> Result<Game, Error> {
         let SearchedFiles { collection, fetcher } = &*self.files;
         with_deep_stack(|| {
-            let mut fetcher = fetcher.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut fetcher = locked(fetcher);
             ops::load_at(collection, self.row.address(), &mut fetcher, &self.interrupt)
         })
         .map(|fetched| Game::of_loaded(fetched.loaded))

@@ -98,6 +98,15 @@ impl SetupWarning {
 }
 
 impl CastlingClaim {
+    pub fn from_letter(letter: char) -> Option<Self> {
+        let color = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
+        Some(match letter.to_ascii_lowercase() {
+            'k' => Self::Wing(color, Wing::King),
+            'q' => Self::Wing(color, Wing::Queen),
+            file => Self::File(color, file.try_into().ok()?),
+        })
+    }
+
     pub fn letter(self) -> char {
         let (color, letter) = match self {
             Self::Wing(color, Wing::King) => (color, 'k'),

@@ -60,7 +60,7 @@ mod tests {
 
     #[test]
     fn fuzz_it_allows_just_the_plain_moves_that_are_legal() {
-        crate::seeds::repeat(40, |rng| {
+        crate::fuzzing::seeds::repeat(40, |rng| {
             let mut position = Position::START;
             for _ in 0..rng.usize(..200) {
                 rng.choice(position.legal_moves()).inspect(|&mv| position.play(mv));

@@ -6,9 +6,9 @@ mod tools;
 use super::index::answer;
 use super::scanner::{assert_read_alike, read_all};
 use super::{book, chessbase, index, program, puzzles};
+use crate::fuzzing::seeds;
 use crate::pgn::testing::random_file;
 use crate::pgn::{Depth, Needs, ReadOptions, Reader};
-use crate::seeds;
 use programs::random_program;
 
 #[test]

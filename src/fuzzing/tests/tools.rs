@@ -5,11 +5,12 @@ use std::time::Duration;
 use fastrand::Rng;
 
 use super::programs::random_program;
+use crate::fuzzing::seeds;
 use crate::session::Script;
 use crate::session::assist::Document;
 use crate::source::Source;
 use crate::syntax::Outline;
-use crate::{ErrorKind, Session, seeds};
+use crate::{ErrorKind, Session};
 
 fn asked<T>(text: &str, ask: impl FnOnce(&mut Document) -> crate::error::Result<T>) -> T {
     let script = &Script::inline(Source::new("script", text));

@@ -105,7 +105,7 @@ mod tests {
 
     #[test]
     fn fuzz_blocks_are_unpacked_as_cbvault_unpacks_them() {
-        crate::seeds::repeat(300, |rng| {
+        crate::fuzzing::seeds::repeat(300, |rng| {
             // One in a hundred of cbvault's own blocks is past its own decoder, so it proves nothing.
             let tries = std::iter::repeat_with(|| coded_items(rng)).take(20);
             let (items, coded) = tries.flatten().next().expect("cbvault reads most of its blocks");

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use encoding_rs::Encoding;
 use positioned_io::{Cursor, ReadAt};
 
-use super::save::folder_of;
+use super::folder_of;
 use super::{Format, ending, only_read};
 use crate::error::{Error, ErrorKind, Result};
 use crate::host::{self, File};

@@ -12,7 +12,7 @@ use super::numbering::PositionEncoding;
 use super::*;
 use crate::chess::testing::{random_diagram, random_play};
 use crate::chess::{Color, File, Piece, Role, Rules, Setup, Square};
-use crate::seeds;
+use crate::fuzzing::seeds;
 
 /// With every table of three and four men.
 fn real_tables(test: &str) -> Option<PathBuf> {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::arrangement::{Arrangement, Sortable};
 use super::scores::Scores;
 use super::{Sorter, Summary, group};
-use crate::chess::{Color, Move, Notation, Position, PositionPattern};
+use crate::chess::{Color, Move, Notation, Position, PositionPattern, Rules};
 use crate::error::Result;
 use crate::ops::search::matcher::Match;
 use crate::ops::{Heading, Request, Scale, Search, Select, Table, Variations};
@@ -102,8 +102,8 @@ impl Sorter<Option<Move>, Played> for Explore {
     }
 
     fn add_counted(&self, games: &Continuation, groups: &mut FxHashMap<Option<Move>, Played>) {
-        let played =
-            groups.entry(games.mv).or_insert_with(|| Played::from(&self.position.position));
+        let before = self.position.position.with_rules(Rules::Standard);
+        let played = groups.entry(games.mv).or_insert_with(|| Played::from(&before));
         played.scores.merge(Scores::of_results(games.by_result));
     }
 }

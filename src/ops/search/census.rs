@@ -3,11 +3,12 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
 
 use crate::chess::{Date, TimeControl};
 use crate::error::Error;
+use crate::host::locked;
 use crate::pgn::{GameView, Header};
 use crate::store::Overview;
 use crate::words::nearest;
@@ -85,7 +86,7 @@ impl TagCensus {
 
     fn see_date(&self, date: &str) {
         if Date::ambiguity(date).is_some() {
-            let mut least = self.ambiguous_date.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut least = locked(&self.ambiguous_date);
             if least.as_deref().is_none_or(|least| date < least) {
                 *least = Some(date.into());
             }
@@ -93,7 +94,7 @@ impl TagCensus {
     }
 
     fn note_present<'n>(&self, names: impl Iterator<Item = Cow<'n, str>>) {
-        let mut present = self.present.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut present = locked(&self.present);
         for name in names {
             if present.len() < MOST_NAMES && !present.contains(&*name) {
                 present.insert(name.into_owned());
@@ -102,13 +103,13 @@ impl TagCensus {
     }
 
     pub fn warnings(&self) -> Vec<Error> {
-        let present = self.present.lock().unwrap_or_else(PoisonError::into_inner);
+        let present = locked(&self.present);
         let warning = |(name, _): &(String, _)| {
             let near = nearest(name, present.iter().map(String::as_str));
             Error::value(format!("no game searched has the tag {name}"))
                 .with_any_help(near.map(|near| format!("did you mean `@{near}`?")))
         };
-        let date = self.ambiguous_date.lock().unwrap_or_else(PoisonError::into_inner);
+        let date = locked(&self.ambiguous_date);
         self.unseen().map(warning).chain(date.as_deref().and_then(Date::ambiguity)).collect()
     }
 }

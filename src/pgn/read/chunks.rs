@@ -1,6 +1,6 @@
 //! Cutting a stream into pieces of whole games, so that memory stays bounded and cores can share.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use encoding_rs::Encoding;
 use memchr::{memmem, memrchr_iter, memrchr2};
@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::split::{EVENT, Extent, Extents};
 use crate::error::{Error, ErrorKind, Result};
+use crate::host::locked;
 use crate::io::chessbase::RECORD_BYTES;
 use crate::io::{Input, InputFile};
 use crate::pgn::game::too_long;
@@ -102,7 +103,7 @@ impl Chunk {
         if self.format == FileFormat::ChessBase {
             return self.first_line + offset / RECORD_BYTES;
         }
-        let mut counted = self.counted.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut counted = locked(&self.counted);
         let (from, line) = if counted.0 > offset { (0, self.first_line) } else { *counted };
         *counted = (offset, line + count_lines(&self.bytes[from..offset]));
         counted.1
@@ -329,10 +330,11 @@ fn last_game_boundary(bytes: &[u8]) -> Option<usize> {
     let events = memrchr_iter(b'"', bytes).filter(|&quote| bytes[..=quote].ends_with(EVENT));
     let mut lines =
         events.map(|quote| quote + 1 - EVENT.len()).filter(|&at| starts_line(bytes, at));
-    let mut extents = Vec::<Extent>::new();
-    for extent in Extents::new(bytes, lines.nth(2).unwrap_or(0)) {
+    let (restart, mut extents) = (lines.nth(2), Vec::<Extent>::new());
+    for extent in Extents::new(bytes, restart.unwrap_or(0)) {
         let next = bytes.len() - bytes[extent.range.end..].trim_ascii_start().len();
-        if !extent.leans_on_next && bytes[next..].starts_with(EVENT) {
+        // After a restart, even the first boundary is a late one.
+        if restart.is_some() && !extent.leans_on_next && bytes[next..].starts_with(EVENT) {
             return Some(next);
         }
         extents.push(extent);
@@ -340,4 +342,18 @@ fn last_game_boundary(bytes: &[u8]) -> Option<usize> {
     // The last extent may be cut anywhere, even inside the token that ends the one before it.
     let settled = &extents[..extents.len().checked_sub(1)?];
     settled.windows(2).rev().find(|pair| !pair[0].leans_on_next).map(|pair| pair[1].range.start)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_chunk_is_nearly_full_wherever_its_games_begin() {
+        for gap in ["\n\n", "\n\n ", " "] {
+            let text = format!("[Event \"a\"]\n\n1. e4 e5 1-0{gap}").repeat(1_000);
+            let chunks = Chunks::of_size(Input::of_bytes("a.pgn", text.as_bytes()), 1_000);
+            assert!(chunks.count() <= text.len() / 800, "{gap:?}");
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! The fast way through a FEN or an EPD record that is written as programs write it. The grammar reads any other.
 
 use crate::chess::{
-    CastlingClaim, Color, File, Piece, Position, Rank, Rules, Setup, Square, Stated, Wing,
+    CastlingClaim, Color, File, Piece, Position, Rank, Rules, Setup, Square, Stated,
 };
 use crate::error::Result;
 use crate::pgn::{Header, epd};
@@ -79,7 +79,12 @@ fn usual_fen(text: &[u8]) -> Option<(Setup, &[u8])> {
         castling: match castling {
             b"-" => Some(Vec::new()),
             [] => return None,
-            letters => Some(letters.iter().map(claim).collect::<Option<_>>()?),
+            letters => Some(
+                letters
+                    .iter()
+                    .map(|&it| CastlingClaim::from_letter(it.into()))
+                    .collect::<Option<_>>()?,
+            ),
         },
         en_passant: match en_passant {
             b"-" => None,
@@ -103,15 +108,6 @@ fn take_field<'t>(text: &mut &'t [u8]) -> &'t [u8] {
     field
 }
 
-fn claim(&letter: &u8) -> Option<CastlingClaim> {
-    let color = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
-    match letter.to_ascii_lowercase() {
-        b'k' => Some(CastlingClaim::Wing(color, Wing::King)),
-        b'q' => Some(CastlingClaim::Wing(color, Wing::Queen)),
-        file => Some(CastlingClaim::File(color, char::from(file).try_into().ok()?)),
-    }
-}
-
 fn counter(digits: &[u8]) -> Option<u32> {
     let add = |sum: u32, &digit: &u8| Some(10 * sum + char::from(digit).to_digit(10)?);
     matches!(digits.len(), 1..=4).then(|| digits.iter().try_fold(0, add))?
@@ -133,7 +129,7 @@ mod tests {
             "8/8/8/8/8/8/8/7K b - - 4 9 hmv 7;FE 1; c9 \"\";",
         ];
         assert!(lines.iter().all(|line| epd_line(line.as_bytes(), &mut Vec::new()).is_some()));
-        crate::seeds::repeat(30_000, |rng| {
+        crate::fuzzing::seeds::repeat(30_000, |rng| {
             let mut text = rng.choice(lines).unwrap().as_bytes().to_vec();
             for _ in 0..rng.usize(..3) {
                 let (at, letter) =

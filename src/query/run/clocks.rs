@@ -20,9 +20,7 @@ fn timing<'a>(point: &Point<'a>) -> Option<&'a Timing> {
     };
     let read = || {
         let usual = TimeControl::parse(&meta.tag(TimeControl::TAG)?)?;
-        // Only an increment can be lost.
-        let is_said_berserk =
-            Color::ALL.map(|side| !usual.increment().is_zero() && is_said_berserk(side));
+        let is_said_berserk = Color::ALL.map(is_said_berserk);
         Some(Timing { berserk: usual.clone().berserk(), usual, is_said_berserk })
     };
     point.scratch().timing.get_or_init(read).as_ref()

@@ -320,17 +320,7 @@ impl<'e> Executor<'e> {
         work: impl FnOnce(Scan, &mut Reporter) -> Result<T>,
     ) -> Result<T> {
         let collection = Arc::clone(&self.open_games()?.collection);
-        let scans_before = collection.count_scan();
-        if scans_before == Some(1) {
-            self.open(&collection)?;
-        }
-        self.scanning_in(&collection, |scan, reporter| {
-            let outcome = work(scan, reporter)?;
-            if scans_before == Some(0) {
-                reporter.only_warn_if_cut_short()?;
-            }
-            Ok(outcome)
-        })
+        self.scanning_in(&collection, work)
     }
 
     pub fn open(&mut self, collection: &Collection) -> Result<()> {
@@ -346,9 +336,24 @@ impl<'e> Executor<'e> {
         collection: &Collection,
         work: impl FnOnce(Scan, &mut Reporter) -> Result<T>,
     ) -> Result<T> {
+        let scans_before = collection.count_scan();
+        if scans_before == Some(1) {
+            self.open(collection)?;
+        }
         let scan = Scan { collection, workers: &self.workers() };
+        self.reporting(|reporter| {
+            let outcome = work(scan, reporter)?;
+            // It stands in for `open`.
+            if scans_before == Some(0) {
+                reporter.only_warn_if_cut_short()?;
+            }
+            Ok(outcome)
+        })
+    }
+
+    pub fn reporting<T>(&mut self, work: impl FnOnce(&mut Reporter) -> Result<T>) -> Result<T> {
         let mut reporter = Reporter::new(self.out, "searching", OnFault::Warn);
-        let outcome = work(scan, &mut reporter)?;
+        let outcome = work(&mut reporter)?;
         reporter.finish().map(|()| outcome)
     }
 }

@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 
-use crate::{Session, Value, seeds};
+use crate::fuzzing::seeds;
+use crate::{Session, Value};
 
 const STATEMENTS: &[&str] = &[
     "play pick(moves)",

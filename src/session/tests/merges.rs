@@ -14,9 +14,9 @@ use crate::chess::{
     Color, Game, GameBuilder, GameResult, Move, NodeId, Notation, Position, Role, Tags, Visit,
 };
 use crate::error::Result;
+use crate::fuzzing::seeds;
 use crate::ops::{self, MergeRequest, Merged, Search};
 use crate::pgn::ReadOptions;
-use crate::seeds;
 use crate::store::{Collection, Notice, Scan};
 
 /// Knights go out and back, which makes for transpositions.

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use fastrand::Rng;
 
+use crate::Session;
+use crate::fuzzing::seeds;
 use crate::interrupt::Interrupt;
 use crate::ops::{self, Column, Request, Select};
 use crate::pgn::ReadOptions;
@@ -14,7 +16,6 @@ use crate::query::{Environment, Names, Sourced, Value};
 use crate::source::Source;
 use crate::store::{Collection, GameNumber, Scan};
 use crate::syntax::parse_expression;
-use crate::{Session, seeds};
 
 /// Forms of each type, with `$C` for a condition, `$S` for squares and `$N` for a number. The first
 /// list of each has no gaps.

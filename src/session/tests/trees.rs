@@ -4,10 +4,11 @@ use fastrand::Rng;
 
 use super::naive::{View, nodes};
 use super::searches::{Forms, fill_from};
+use crate::Session;
 use crate::chess::testing::{random_diagram, random_play};
 use crate::chess::{Game, GameBuilder, Nag, Notation, Position};
+use crate::fuzzing::seeds;
 use crate::syntax::parse_expression;
-use crate::{Session, seeds};
 
 /// `x` is a set and `was` a board. `$P` is a pattern of written squares.
 const FORMS: Forms = &[

@@ -181,10 +181,8 @@ impl<'s> Batches<'s> {
         let counted = self.wanted.filter().and_then(|filter| filter.counted_at.as_ref());
         let continuations =
             counted.and_then(|at| block.contents.openings.continuations(&block.pages, at));
-        let mut stored = match continuations {
-            Some(_) => block.marked(Mark::Flawed),
-            None => self.passing(&searched, &block, Parts::All),
-        };
+        let uncounted = continuations.as_ref().map(|_| block.marked(Mark::Uncounted));
+        let mut stored = self.passing(uncounted.as_ref().unwrap_or(&searched), &block, Parts::All);
         stored.difference_with(&block.marked(Mark::Unreadable));
         let mut from_file =
             if self.wanted.needs_all_text() { stored.clone() } else { stored.emptied() };

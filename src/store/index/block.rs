@@ -43,15 +43,15 @@ pub struct Contents {
 #[derive(Clone, Copy)]
 pub enum Mark {
     Unreadable,
-    /// Reading it gives a fault or a warning.
-    Flawed,
+    /// The counts of common positions leave it out.
+    Uncounted,
     Variations,
     Event(Event),
 }
 
 impl Mark {
     fn all() -> impl Iterator<Item = Self> {
-        [Self::Unreadable, Self::Flawed, Self::Variations]
+        [Self::Unreadable, Self::Uncounted, Self::Variations]
             .into_iter()
             .chain(Event::ALL.map(Self::Event))
     }
@@ -60,7 +60,7 @@ impl Mark {
     fn number(self) -> usize {
         match self {
             Self::Unreadable => 0,
-            Self::Flawed => 1,
+            Self::Uncounted => 1,
             Self::Variations => 2,
             Self::Event(event) => 3 + event as usize,
         }
@@ -69,7 +69,7 @@ impl Mark {
     fn is_on(self, entry: &GameEntry) -> bool {
         match self {
             Self::Unreadable => !entry.is_readable,
-            Self::Flawed => entry.is_flawed,
+            Self::Uncounted => !entry.is_counted,
             Self::Variations => entry.ending.has_variations,
             Self::Event(event) => entry.events[event as usize],
         }

@@ -4,7 +4,7 @@ use super::flaws::Flaw;
 use super::layout::serialized;
 use super::tables::moves;
 use crate::chess::{
-    BitBoard, ClockEval, Event, GameResult, Piece, PieceCounts, Position, Timeline,
+    BitBoard, ClockEval, Event, GameResult, Piece, PieceCounts, Position, Rules, Timeline,
 };
 use crate::error::Result;
 use crate::pgn::{Chunk, ChunkStart, Excerpt, FileGame, GameView, Location};
@@ -40,7 +40,8 @@ pub struct GameEntry {
     pub location: Location,
     /// A game so broken that it has no first position has none of the rest, and keeps its number.
     pub is_readable: bool,
-    pub is_flawed: bool,
+    /// Among those of common positions. One with a fault is read again anyway, and Chess960 spells castling otherwise.
+    pub is_counted: bool,
     pub header: Box<[u8]>,
     pub ending: StoredResult,
     /// Unless it is the usual one.
@@ -89,7 +90,7 @@ impl GameEntry {
         Self {
             location,
             is_readable: false,
-            is_flawed: true,
+            is_counted: false,
             header: Box::default(),
             ending: StoredResult {
                 last_token: None,
@@ -115,7 +116,7 @@ impl GameEntry {
         Self {
             location,
             is_readable: true,
-            is_flawed,
+            is_counted: !is_flawed && start.rules() == Rules::Standard,
             header: game.header_text().into(),
             ending: StoredResult { last_token, outcome: game.outcome(), has_variations, is_cut },
             start: (start != Position::START).then(|| Box::new(start)),

@@ -5,7 +5,7 @@ use crate::source::Spanned;
 use crate::syntax::Statements;
 use crate::syntax::ast::{MoveText, Statement};
 use crate::syntax::grammar::{Node, Rule, parse};
-use crate::syntax::movetext::{first_fault, move_text};
+use crate::syntax::notation::movetext::{first_fault, move_text};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Lexeme {

@@ -5,7 +5,8 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::source::{Span, Spanned};
 use crate::syntax::ast::{Domain, Expr, ExprKind, MoveItem, Phrase, Prefix, Statement, TagPair};
 use crate::syntax::grammar::{Node, Rule, parse_unless_silent};
-use crate::syntax::{board, text_literal};
+use crate::syntax::notation::board;
+use crate::syntax::text_literal;
 use crate::words::{nearest, quoted};
 
 #[derive(Debug)]

@@ -8,14 +8,15 @@ use super::digest_if_alone;
 use crate::chess::NodeId;
 use crate::error::{Error, Result};
 use crate::ops::{Fetched, Origin, Spliced, Splices};
-use crate::render::{Meter, Output};
+use crate::render::Output;
 use crate::session::commands::Effect::{Outside, Writes};
 use crate::session::commands::searching::{latest_matches, load_match, match_number};
 use crate::session::commands::{Argument, Command};
 use crate::session::run::{Executor, Purpose};
 use crate::session::state::home::Place;
 use crate::session::state::open_games::{FilterChoice, LatestSearch, OpenGames};
-use crate::store::{Notice, Observer, Stamp, has_index, update_index};
+use crate::store::OnlyProgress;
+use crate::store::{Stamp, has_index, update_index};
 use crate::syntax::Rule;
 use crate::syntax::ast::Phrase;
 use crate::words::counted;
@@ -180,25 +181,17 @@ fn write(executor: &mut Executor, splices: Splices, is_of_board: bool) -> Result
             executor.out.emit(Output::Remark(shrinkage.to_string()))?;
         }
         if has_index(path) {
-            let mut progress = OnlyProgress(executor.out.meter("indexing"));
-            let indexed = update_index(path, options, &executor.workers(), &mut progress);
-            drop(progress);
+            let meter = executor.out.meter("indexing");
+            let show = |progress| {
+                meter.show_scan(progress);
+                Ok(())
+            };
+            let indexed = update_index(path, options, &executor.workers(), &mut OnlyProgress(show));
+            drop(meter);
             // The file is written, so the statement has not failed.
             let warn = |error: Error| executor.warn(error.with_context("its index is not renewed"));
             indexed.map(drop).or_else(warn)?;
         }
     }
     Ok(files)
-}
-
-/// The faults of the other games are no news.
-struct OnlyProgress(Box<dyn Meter>);
-
-impl Observer for OnlyProgress {
-    fn notice(&mut self, notice: Notice) -> Result<()> {
-        if let Notice::Progress(progress) = notice {
-            self.0.show_scan(progress);
-        }
-        Ok(())
-    }
 }

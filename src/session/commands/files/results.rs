@@ -114,9 +114,8 @@ fn save_copies(executor: &mut Executor, path: &Path, mode: SaveMode) -> Result<(
         latest_search(executor)?.matches.iter().map(|found| found.address).collect();
     games.retain(|game| seen.insert(game.number));
     let to = &destination(executor, path, Format::Pgn, mode, &[Saved::Matches]);
-    let written = executor.scanning_in(&collection, |_, reporter| {
-        ops::save_copies(&collection, &games, to, reporter)
-    })?;
+    let written =
+        executor.reporting(|reporter| ops::save_copies(&collection, &games, to, reporter))?;
     record_written(executor, path, Saved::Matches, written)?;
     executor.note(format!("Saved {} to {}.", counted(games.len(), "game"), path.display()))
 }

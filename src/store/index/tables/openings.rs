@@ -30,7 +30,7 @@ pub struct Openings {
     firsts: Numbers,
     /// The games, by their nodes.
     order: Numbers,
-    /// Of each node's position, however it was reached. Flawed games are not counted.
+    /// Of each node's position, however it was reached.
     continuations: Records,
 }
 
@@ -94,7 +94,7 @@ fn continuations(positions: &[Position], entries: &[GameEntry]) -> Vec<Vec<u8>> 
     // Most positions are none of them, which their occupied squares show sooner than their keys.
     let mut may_be_counted = FixedBitSet::with_capacity(1 << SIEVE_BITS);
     may_be_counted.extend(positions.iter().map(sieve_place));
-    for (game, entry) in entries.iter().enumerate().filter(|(_, entry)| !entry.is_flawed) {
+    for (game, entry) in entries.iter().enumerate().filter(|(_, entry)| entry.is_counted) {
         let mut position = *entry.start.as_deref().unwrap_or(&Position::START);
         let mut moves = Decoder::new(&entry.moves, position.turn());
         while position.occupied().len() >= fewest_men {

@@ -4,9 +4,10 @@ use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use super::drafts::{Draft, uninterrupted};
-use super::encoding::{Repertoire, TextEncoding};
 use crate::error::{Error, Result};
 use crate::host::{self, Access, File, Handle, Metadata};
+use crate::io::encoding::{Repertoire, TextEncoding};
+use crate::io::folder_of;
 
 /// An addition is written in pieces this large, so that another writer's rarely come between them.
 const PIECE_BYTES: usize = 4 << 20;
@@ -184,10 +185,6 @@ fn final_line_breaks(file: &mut File, wanted: usize) -> io::Result<usize> {
     file.read_to_end(&mut tail)?;
     let breaks = tail[tail.trim_ascii_end().len()..].iter().filter(|&&byte| byte == b'\n').count();
     Ok(if length == 0 { wanted } else { breaks })
-}
-
-pub(super) fn folder_of(file: &Path) -> &Path {
-    file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
 }
 
 /// What is known of the file, if it is there.

@@ -1,9 +1,9 @@
 //! Reading a stipulation, and refusing by name those that are not solved here.
 
-use super::grammar::{Node, Rule, is_whole, parse};
 use crate::chess::{Goal, Length, Play, Stipulation};
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::syntax::grammar::{Node, Rule, is_whole, parse};
 use crate::words::quoted;
 
 const FORMS: &str = "the stipulations are #N, s#N, r#N, h#N, hs#N, ser-#N and ser-h#N, any of them with = for #, and pgN";
@@ -20,7 +20,7 @@ pub fn parse_stipulation(text: &str) -> Result<Stipulation> {
     build(&parse(Rule::stipulation, text, 0)?)
 }
 
-pub(super) fn build(node: &Node) -> Result<Stipulation> {
+pub(in crate::syntax) fn build(node: &Node) -> Result<Stipulation> {
     let is_goal = |sign| matches!(sign, '#' | '=');
     let text = node.text();
     let (words, digits) =

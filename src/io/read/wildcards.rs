@@ -4,9 +4,9 @@ use std::path::{Component, Path, PathBuf};
 
 use glob::{MatchOptions, Pattern};
 
-use super::save::folder_of;
 use crate::error::{Error, ErrorKind, Result};
 use crate::host;
+use crate::io::folder_of;
 
 const MATCHING: MatchOptions = MatchOptions {
     case_sensitive: !cfg!(windows),
@@ -34,11 +34,13 @@ pub fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     Ok(paths.iter().map(matches).collect::<Result<Vec<_>>>()?.concat())
 }
 
-/// Brackets are common in names, so they are only themselves.
+/// Brackets are common in names, so they are only themselves. `**` is `*`, as in a plain shell.
 fn pattern_of(part: Component) -> Option<Pattern> {
     let Component::Normal(name) = part else { return None };
     let name = name.to_str().filter(|name| name.contains(['*', '?']))?;
-    Pattern::new(&name.replace('[', "[[]")).ok()
+    let mut letters: Vec<char> = name.chars().collect();
+    letters.dedup_by(|letter, before| [*letter, *before] == ['*'; 2]);
+    Pattern::new(&String::from_iter(letters).replace('[', "[[]")).ok()
 }
 
 fn matches_in(folder: &Path, part: Component) -> Vec<PathBuf> {

@@ -1,9 +1,9 @@
 //! Popeye's input, as problems made of clauses and words. What the words mean depends on the language.
 
-use super::grammar::{Node, Rule, matched, parse};
 use crate::chess::Square;
 use crate::error::{Error, Result};
 use crate::source::{Span, Spanned};
+use crate::syntax::grammar::{Node, Rule, matched, parse};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Language {

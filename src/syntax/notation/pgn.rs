@@ -1,16 +1,16 @@
 //! Building PGN games and EPD lines.
 
-use super::ast::{EpdLine, MoveItem, Movetext, PgnGame, TagPair};
-use super::expression::text_value;
-use super::grammar::{Node, Rule, is_whole, matched, parse};
 use super::{board, movetext};
 use crate::chess::{GameResult, Operation, Tags};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::source::{Span, Spanned, count_lines};
+use crate::syntax::ast::{EpdLine, MoveItem, Movetext, PgnGame, TagPair};
+use crate::syntax::expression::text_value;
+use crate::syntax::grammar::{Node, Rule, is_whole, matched, parse};
 use crate::words::quoted;
 
-pub(super) fn game(node: &Node) -> PgnGame {
+pub(in crate::syntax) fn game(node: &Node) -> PgnGame {
     let is_tag = |part: &Node| matches!(part.rule(), Rule::tag_pair | Rule::mended_tag);
     let (tags, mut parts): (Vec<Node>, Vec<Node>) = node.children().partition(is_tag);
     let tags: Vec<TagPair> = tags.iter().map(tag_pair).collect();
@@ -128,7 +128,7 @@ pub fn parse_epd(line: &str) -> Result<EpdLine> {
     epd(&parse(Rule::epd_line, line, 0)?)
 }
 
-pub(super) fn epd(node: &Node) -> Result<EpdLine> {
+pub(in crate::syntax) fn epd(node: &Node) -> Result<EpdLine> {
     let fen = node.first();
     let mut setup = board::fen(&fen)?;
     if fen.find(Rule::fen_en_passant).is_none()

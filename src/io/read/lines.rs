@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Input;
 use crate::error::{Error, Result};
+use crate::io::Input;
 use crate::source::Source;
 use crate::{limits, undecoded};
 

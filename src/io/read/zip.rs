@@ -9,10 +9,10 @@ use self_cell::{MutBorrow, self_cell};
 use zip::ZipArchive;
 use zip::read::ZipFile;
 
-use super::chessbase::{Contents, Sister};
 use super::stream::CountingReader;
-use super::{Format, is_compressed};
 use crate::host::{self, File};
+use crate::io::chessbase::{Contents, Sister};
+use crate::io::{Format, is_compressed};
 
 type Stored = CountingReader<SharedFile>;
 type Unpacking<'a> = ZipFile<'a, Stored>;

@@ -3,9 +3,9 @@
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 
-use super::save::folder_of;
 use crate::error::{Error, Result};
 use crate::host::{self, Access, File};
+use crate::io::folder_of;
 
 /// It is removed when dropped.
 pub struct PartFile {

@@ -1,12 +1,12 @@
 //! From a move as typed to the move on a board, with errors that quote it.
 
-use super::ast::MoveText;
 use crate::chess::{
     Illegal, Letters, Move, MoveError, Notation, PieceLetter, Position, Role, Step, Written,
     role_name,
 };
 use crate::error::{Error, ErrorKind, Result};
 use crate::source::Span;
+use crate::syntax::ast::MoveText;
 use crate::words::alternatives;
 
 /// Letters in a move that the notation in force does not have.

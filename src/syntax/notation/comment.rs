@@ -1,7 +1,7 @@
 //! Finding the values in comments that cannot be read.
 
-use super::grammar::{Node, Rule, parse};
 use crate::error::Error;
+use crate::syntax::grammar::{Node, Rule, parse};
 use crate::words::quoted;
 
 /// A warning for the first of each command in a game's text, since a program that writes one wrongly
@@ -49,7 +49,7 @@ mod tests {
 
     use super::*;
     use crate::chess::{Color, CommentValue, Evaluation, Score, comment_values};
-    use crate::seeds;
+    use crate::fuzzing::seeds;
 
     fn number(node: &Node) -> u32 {
         node.text().parse().unwrap()

@@ -1,6 +1,9 @@
 //! Exhaustive search for play against resistance: direct, self and reflex mates, and their stalemates.
 //! Moves are only ever reordered, or left out where they cannot give the final mate.
 
+pub(super) mod proof_numbers;
+pub(super) mod solution;
+
 use super::table::{TableKey, Turn};
 use super::{Solver, last_move};
 use crate::chess::{Goal, Move, Play, Position, Stipulation};

@@ -1,8 +1,5 @@
 //! Building moves, and the lines that they stand in.
 
-use super::ast::{MoveItem, MoveText, Movetext};
-use super::expectation::word_hint;
-use super::grammar::{Node, Rule, parse};
 use crate::chess::{
     CheckMark, Color, Comment, File, GameResult, Nag, PieceLetter, Rank, Role, Square, Step, Wing,
     Written,
@@ -10,6 +7,9 @@ use crate::chess::{
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::source::Spanned;
+use crate::syntax::ast::{MoveItem, MoveText, Movetext};
+use crate::syntax::expectation::word_hint;
+use crate::syntax::grammar::{Node, Rule, parse};
 use crate::words::quoted;
 
 pub fn parse_moves(text: &str) -> Result<Movetext> {
@@ -17,11 +17,14 @@ pub fn parse_moves(text: &str) -> Result<Movetext> {
 }
 
 /// The items among a rule's children. Nothing after the first fault is kept.
-pub(super) fn items(parent: &Node, depth: usize) -> Movetext {
+pub(in crate::syntax) fn items(parent: &Node, depth: usize) -> Movetext {
     items_of(parent.children(), depth)
 }
 
-pub(super) fn items_of<'t>(nodes: impl IntoIterator<Item = Node<'t>>, depth: usize) -> Movetext {
+pub(in crate::syntax) fn items_of<'t>(
+    nodes: impl IntoIterator<Item = Node<'t>>,
+    depth: usize,
+) -> Movetext {
     let mut items = Movetext::new();
     for node in nodes {
         let Some(item) = item(&node, depth) else { continue };
@@ -127,7 +130,7 @@ fn sign(text: &str) -> Nag {
     })
 }
 
-pub(super) fn result(text: &str) -> GameResult {
+pub(in crate::syntax) fn result(text: &str) -> GameResult {
     match (text.chars().next(), text.chars().next_back()) {
         (Some('1'), Some('0')) => GameResult::WhiteWins,
         (Some('0'), Some('1')) => GameResult::BlackWins,
@@ -136,7 +139,7 @@ pub(super) fn result(text: &str) -> GameResult {
     }
 }
 
-pub(super) fn move_text(node: &Node) -> Spanned<MoveText> {
+pub(in crate::syntax) fn move_text(node: &Node) -> Spanned<MoveText> {
     let shape = node.first();
     let mut has_cyrillic_file = false;
     let written = match shape.rule() {

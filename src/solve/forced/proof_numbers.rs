@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::{Solver, last_move};
 use crate::chess::{Goal, Move, Position, PositionKey, Stipulation};
+use crate::solve::{Solver, last_move};
 
 const ENDLESS: u32 = u32::MAX / 4;
 /// It bounds the memory.

@@ -10,15 +10,15 @@ use encoding_rs::{Encoding, GB18030, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::memmem;
 
-use super::archive::{Archive, GzipMembers};
-use super::chessbase::{self, Base, Contents, Sister};
-use super::encoding::TextEncoding;
 use super::stream::{CountingReader, Stream};
 use super::zip::{Members, SharedFile, put_in_file};
-use super::{Format, InputFile, ending, name_of};
 use crate::error::{Error, ErrorKind, Result};
 use crate::host::File;
 use crate::interrupt::Interrupt;
+use crate::io::archive::{Archive, GzipMembers};
+use crate::io::chessbase::{self, Base, Contents, Sister};
+use crate::io::encoding::TextEncoding;
+use crate::io::{Format, InputFile, ending, name_of};
 use crate::source::count_lines;
 use crate::words::{counted, quoted};
 

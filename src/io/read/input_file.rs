@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::chessbase::Base;
 use crate::error::Error;
 use crate::host::{self, Handle};
+use crate::io::chessbase::Base;
 
 /// A file, or a member of an archive, and how far reading has come.
 #[derive(Debug, Default)]
@@ -20,7 +20,7 @@ pub struct InputFile {
     pub first_line: Vec<u8>,
     /// If it is ChessBase's. What is read are then the records of its games, which point into this.
     pub base: Option<Base>,
-    pub(super) consumed: Arc<AtomicU64>,
+    pub(in crate::io) consumed: Arc<AtomicU64>,
 }
 
 impl InputFile {

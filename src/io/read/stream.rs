@@ -34,7 +34,7 @@ impl Read for Stream {
 }
 
 #[derive(Clone)]
-pub(super) struct CountingReader<R> {
+pub(in crate::io) struct CountingReader<R> {
     pub raw: R,
     pub consumed: Arc<AtomicU64>,
 }

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
+use crate::host::locked;
 use crate::host::{self, Access, File};
 
 static DRAFTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
@@ -14,7 +15,7 @@ static DRAFTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 pub struct Uninterrupted(MutexGuard<'static, BTreeSet<PathBuf>>);
 
 pub fn uninterrupted() -> Uninterrupted {
-    Uninterrupted(DRAFTS.lock().unwrap_or_else(PoisonError::into_inner))
+    Uninterrupted(locked(&DRAFTS))
 }
 
 /// For a process that is about to end. Holding on to the result keeps new drafts from being made.

@@ -1,13 +1,13 @@
 //! Building board literals: FEN, rows, and rows in the lone king's letters.
 
-use super::ast::BoardLiteral;
-use super::expectation::cyrillic_hint;
-use super::expression::square;
-use super::grammar::{Node, Rule, parse};
-use crate::chess::{CastlingClaim, Color, File, Piece, Rank, Role, Setup, Square, Stated, Wing};
+use crate::chess::{CastlingClaim, Color, File, Piece, Rank, Role, Setup, Square, Stated};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::source::Span;
+use crate::syntax::ast::BoardLiteral;
+use crate::syntax::expectation::cyrillic_hint;
+use crate::syntax::expression::square;
+use crate::syntax::grammar::{Node, Rule, parse};
 use crate::words::{counted, quoted};
 
 /// Reads a FEN that is the whole of a text, such as a tag's value.
@@ -15,7 +15,7 @@ pub fn parse_fen(text: &str, offset: usize) -> Result<Setup> {
     fen(&parse(Rule::lone_fen, text, offset)?.first())
 }
 
-pub(super) fn literal(node: &Node) -> Result<BoardLiteral> {
+pub(in crate::syntax) fn literal(node: &Node) -> Result<BoardLiteral> {
     if node.rule() == Rule::fen {
         return Ok(BoardLiteral { setup: fen(node)?, resembles_lone: false });
     }
@@ -30,7 +30,7 @@ pub(super) fn literal(node: &Node) -> Result<BoardLiteral> {
     Ok(BoardLiteral { setup: Setup::diagram(pieces, Color::White), resembles_lone })
 }
 
-pub(super) fn lone(node: &Node) -> Result<BoardLiteral> {
+pub(in crate::syntax) fn lone(node: &Node) -> Result<BoardLiteral> {
     let pieces = pieces(node, &LONE)?;
     let kings = pieces.iter().filter(|(_, piece)| piece.role == Role::King).count();
     if kings != 1 {
@@ -107,7 +107,7 @@ fn pieces(board: &Node, alphabet: &Alphabet) -> Result<Vec<(Square, Piece)>> {
     Ok(squares.zip(contents).filter_map(|(square, piece)| Some((square, piece?))).collect())
 }
 
-pub(super) fn fen(node: &Node) -> Result<Setup> {
+pub(in crate::syntax) fn fen(node: &Node) -> Result<Setup> {
     let ranks: Vec<Node> = node.all(Rule::fen_rank).collect();
     if ranks.len() != 8 {
         return Err(
@@ -136,7 +136,9 @@ pub(super) fn fen(node: &Node) -> Result<Setup> {
         } else {
             Color::White
         },
-        castling: Some(field(Rule::fen_castling).chars().filter_map(castling_claim).collect()),
+        castling: Some(
+            field(Rule::fen_castling).chars().filter_map(CastlingClaim::from_letter).collect(),
+        ),
         en_passant: Some(field(Rule::fen_en_passant)).filter(|name| name.len() == 2).map(square),
         halfmoves: counters.next().unwrap_or(Ok(0))?,
         move_number: counters.next().unwrap_or(Ok(1))?,
@@ -167,13 +169,4 @@ fn fen_rank(node: &Node, rank: Rank) -> Result<Vec<(Square, Piece)>> {
         return Err(Error::syntax(message).at(node.span()));
     }
     Ok(pieces)
-}
-
-fn castling_claim(letter: char) -> Option<CastlingClaim> {
-    let color = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
-    Some(match letter.to_ascii_lowercase() {
-        'k' => CastlingClaim::Wing(color, Wing::King),
-        'q' => CastlingClaim::Wing(color, Wing::Queen),
-        file => CastlingClaim::File(color, file.try_into().ok()?),
-    })
 }

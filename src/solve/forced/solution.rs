@@ -2,12 +2,12 @@
 
 use std::ops::ControlFlow::Continue;
 
-use super::forced::one_shorter;
-use super::{Problem, Solver, last_move};
+use super::one_shorter;
 use crate::chess::{Move, Play, Position, Stipulation};
 use crate::error::Result;
 use crate::interrupt::Interrupt;
 use crate::pipeline::{Pace, Workers};
+use crate::solve::{Problem, Solver, last_move};
 
 /// Whether a solution has them.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -171,7 +171,7 @@ impl Problem {
         Defence { mv, parries, answer }
     }
 
-    pub(super) fn quickest(
+    pub(in crate::solve) fn quickest(
         &self,
         solver: &mut Solver,
         position: &Position,

@@ -1,11 +1,11 @@
 //! Building the inputs of the three tasks.
 
-use super::ast::{BoardLiteral, MoveItem, Movetext};
-use super::expression::square_set;
-use super::grammar::{Node, Rule, parse};
 use super::{board, movetext};
 use crate::chess::BitBoard;
 use crate::error::{Error, Result};
+use crate::syntax::ast::{BoardLiteral, MoveItem, Movetext};
+use crate::syntax::expression::square_set;
+use crate::syntax::grammar::{Node, Rule, parse};
 use crate::words::{counted, quoted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
