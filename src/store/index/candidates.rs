@@ -104,7 +104,7 @@ impl Narrowing<'_> {
                 .map(move |square| PiecePattern::of(piece).within(square.bitboard()))
         });
         for man in moved {
-            if games.count_ones(..) <= FEW_GAMES {
+            if games.ones().nth(FEW_GAMES).is_none() {
                 break;
             }
             self.narrow(&Prefilter::Placement(man), games);

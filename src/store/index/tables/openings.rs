@@ -10,7 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
 use super::moves::Decoder;
-use crate::chess::{Color, GameResult, Move, Position};
+use crate::chess::{Color, GameResult, Move, Position, Role};
 use crate::store::index::entry::GameEntry;
 use crate::store::index::layout::{GameSet, Numbers, PageWriter, Pages, Records, serialized};
 
@@ -177,6 +177,10 @@ fn towards(tree: &Openings, pages: &Pages, sought: &Position, until: Until) -> V
     let [moves, end] = [&tree.moves, &tree.ends].map(|list| list.reader(pages));
     // Each node takes some bits of the block, which bounds the work on a forged tree.
     let end = |node: usize, most: usize| end(node).clamp(node + 1, most);
+    // Most branches move one of these pawns, which shows without playing them.
+    let at_home =
+        |color| sought.pieces(color, Role::Pawn) & Position::START.pieces(color, Role::Pawn);
+    let unmoved = at_home(Color::White) | at_home(Color::Black);
     let (mut open, mut met) = (vec![(0..end(0, 1 + 8 * pages.len()), Position::START)], Vec::new());
     while let Some((range, position)) = open.pop() {
         if position.repeats(sought) {
@@ -189,10 +193,10 @@ fn towards(tree: &Openings, pages: &Pages, sought: &Position, until: Until) -> V
         let mut child = range.start + 1;
         met.push(Nodes { range: range.start..child, has_reached: false });
         while child < range.end {
-            let after = position.after(Move::of_bits(moves(child) as u16));
-            let sibling = end(child, range.end);
-            if after.may_lead_to(sought) {
-                open.push((child..sibling, after));
+            let (mv, sibling) = (Move::of_bits(moves(child) as u16), end(child, range.end));
+            if mv.is_null() || !unmoved.has(mv.from()) {
+                let after = position.after(mv);
+                open.extend(after.may_lead_to(sought).then_some((child..sibling, after)));
             }
             child = sibling;
         }
