@@ -12,7 +12,8 @@ const [program, games] = process.argv.slice(2);
 assert(games, "usage: bench.ts TURA GAMES.pgn");
 /** Each is given the file's name, and ends with a value that the two must agree on. */
 const LINES: ((file: string) => string)[] = [
-  (file) => `open ${file}; count(matches)`,
+  // Without a person, `open` builds its index only for the second search.
+  (file) => `open ${file}; find mate; find mate; count(matches)`,
   () => "find smothered_mate; count(matches)",
   () => "find count(attacks(Q) & attacks(q)) > 12; count(matches)",
   () => "find ply == 40 and mate_in(2); count(matches)",
