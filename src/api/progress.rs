@@ -3,8 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
-use crate::host::Instant;
-use crate::host::locked;
+use crate::host::{Instant, locked};
 use crate::render::{Meter, Unwatched};
 
 /// A handle through which one thread watches the work of another. It follows one piece of work at a

@@ -8,8 +8,7 @@ use super::client::{Activity, Announcer, UciClient};
 use super::options::{EngineOption, OptionValue};
 use super::process::Program;
 use crate::error::{Error, ErrorKind, Result};
-use crate::host::locked;
-use crate::host::{self, Instant};
+use crate::host::{self, Instant, locked};
 use crate::interrupt::Interrupt;
 
 /// The least time before an announcement is repeated, since every thread's engine may be slow at once.

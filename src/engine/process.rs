@@ -9,8 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use crate::host::locked;
-use crate::host::{self, Instant};
+use crate::host::{self, Instant, locked};
 
 /// A longer line is cut into pieces, so that endless output without line breaks is not stored.
 const LINE_BYTES: u64 = 64 << 10;

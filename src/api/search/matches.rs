@@ -6,8 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use crate::api::{Game, Move, Position};
-use crate::host::locked;
-use crate::host::with_deep_stack;
+use crate::host::{locked, with_deep_stack};
 use crate::interrupt::Interrupt;
 use crate::ops::{self, Row};
 use crate::store::{Collection, Fetcher};
