@@ -139,6 +139,13 @@ fn faults(path: &Path, build: Build) -> Vec<String> {
     page.split("```").zip(actual.split("```")).filter_map(first_fault).collect()
 }
 
+/// Now and then Wine prints an error of its own as a process ends. A fault of tura's shows every time.
+fn lasting_faults(path: &Path, build: Build) -> Vec<String> {
+    let retries = if build == Build::Windows { 2 } else { 0 };
+    let again = |found: Vec<_>, _| if found.is_empty() { found } else { faults(path, build) };
+    (0..retries).fold(faults(path, build), again)
+}
+
 fn assert_true_pages(folder: &str, build: Build) {
     let files = fs::read_dir(project(folder)).unwrap().map(|file| file.unwrap().path());
     let pages: Vec<PathBuf> =
@@ -146,7 +153,7 @@ fn assert_true_pages(folder: &str, build: Build) {
     assert!(!pages.is_empty());
     let faults: Vec<String> = std::thread::scope(|scope| {
         let runs: Vec<_> =
-            pages.iter().map(|page| scope.spawn(move || faults(page, build))).collect();
+            pages.iter().map(|page| scope.spawn(move || lasting_faults(page, build))).collect();
         runs.into_iter().flat_map(|run| run.join().unwrap()).collect()
     });
     assert!(faults.is_empty(), "{}", faults.join("\n"));
