@@ -14,11 +14,8 @@ use crate::words::quoted;
 const OF_MOVES: [&str; 6] = ["am", "bm", "pm", "pv", "sm", "sv"];
 /// Operations that judge a position, or tell how it was analysed.
 const OF_ANALYSIS: [&str; 5] = ["ce", "dm", "acd", "acn", "acs"];
-
-/// Whether an operation says what the position itself does.
-pub fn is_of_position(opcode: &str) -> bool {
-    ["FEN", "SetUp", "hmvc", "fmvn"].iter().any(|name| name.eq_ignore_ascii_case(opcode))
-}
+/// What the position itself says.
+pub const OF_POSITION: [&str; 4] = ["FEN", "SetUp", "hmvc", "fmvn"];
 
 /// Blank lines and `#` comments hold no position.
 pub fn is_blank(line: &str) -> bool {
@@ -82,7 +79,7 @@ pub fn write_solved(position: &Position, game: &Game, best: &[Move]) -> String {
         game.tags().pairs.iter().filter(|(name, _)| name != "bm" || best.is_empty())
     {
         let is_of_start = OF_MOVES.contains(&name.as_str()) || OF_ANALYSIS.contains(&name.as_str());
-        if is_of_position(name) || is_of_start && position != game.start() {
+        if OF_POSITION.contains(&name.as_str()) || is_of_start && position != game.start() {
             continue;
         }
         let opcode = name.replace(|letter: char| !letter.is_alphanumeric(), "_");

@@ -163,7 +163,7 @@ impl ClockEval {
     pub fn read(&mut self, comment: &[u8], turn: Color) {
         // Lichess writes this after nearly every move of its files.
         let only_clock = comment.strip_prefix(b" [%clk ").and_then(|it| it.strip_suffix(b"] "));
-        match only_clock.and_then(clock_face) {
+        match only_clock.and_then(usual_duration) {
             Some(left) => self.clock = self.clock.or(Some(left)),
             None => self.read_any(comment, turn),
         }
@@ -235,7 +235,7 @@ fn drawings(list: &[u8]) -> Option<Vec<Drawing>> {
 
 /// Just the form `1:30:00`.
 #[inline]
-fn clock_face(text: &[u8]) -> Option<Duration> {
+fn usual_duration(text: &[u8]) -> Option<Duration> {
     let &[hours, b':', ten_minutes, minutes, b':', ten_seconds, seconds] = text else {
         return None;
     };
@@ -247,7 +247,7 @@ fn clock_face(text: &[u8]) -> Option<Duration> {
 /// As `1:30:00`, `2:58.4` or `178`, to the millisecond.
 #[inline]
 pub fn duration(text: &[u8]) -> Option<Duration> {
-    clock_face(text).or_else(|| any_duration(text))
+    usual_duration(text).or_else(|| any_duration(text))
 }
 
 fn any_duration(text: &[u8]) -> Option<Duration> {

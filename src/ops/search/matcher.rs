@@ -109,7 +109,7 @@ impl<'m> Matcher<'m> {
             is_sided: search.is_sided(),
             enters_variations: search.enters_variations(),
             asks_tree: search.enters_variations() || search.uses().needs_tree(),
-            tests_tags: search.condition.iter().any(|condition| condition.prefilter().tests_tags()),
+            tests_tags: search.tests_tags(),
             file: 0,
             trees: TreeReader::new(scan.collection.options()),
             scratches: Color::ALL.map(|_| Scratches::new(search, &scan.workers.interrupt)),

@@ -132,9 +132,12 @@ impl Search {
         Self { depth, with_text: true, ..self }
     }
 
+    fn tests_tags(&self) -> bool {
+        self.condition.iter().any(|condition| condition.prefilter().tests_tags())
+    }
+
     fn reads_every_game(&self) -> bool {
-        let tests_tags = self.condition.iter().any(|condition| condition.prefilter().tests_tags());
-        self.within.is_none() && self.limit.is_none() && !tests_tags
+        self.within.is_none() && self.limit.is_none() && !self.tests_tags()
     }
 
     /// The position, if an index's counts of all its games are those that are wanted.

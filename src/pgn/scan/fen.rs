@@ -34,7 +34,7 @@ fn usual_operation(text: &[u8]) -> Option<(&str, &[u8], &[u8])> {
     let (opcode, operands) = str::from_utf8(operation).ok()?.split_once(' ')?;
     let is_opcode = opcode.starts_with(|first: char| first.is_ascii_alphabetic())
         && opcode.bytes().all(|byte| byte.is_ascii_alphanumeric())
-        && !epd::is_of_position(opcode);
+        && !epd::OF_POSITION.iter().any(|name| name.eq_ignore_ascii_case(opcode));
     let value = match operands.as_bytes() {
         [b'"', quoted @ .., b'"'] => quoted,
         _ if operands.split(' ').any(str::is_empty) => return None,

@@ -19,15 +19,16 @@ fn timing<'a>(point: &Point<'a>) -> Option<&'a Timing> {
         said.is_some_and(|said| said == "true" || said == "1")
     };
     let read = || {
-        let usual = TimeControl::parse(&meta.tag(TimeControl::TAG)?)?;
+        let usual = time_control(point)?;
         let is_said_berserk = Color::ALL.map(is_said_berserk);
         Some(Timing { berserk: usual.clone().berserk(), usual, is_said_berserk })
     };
     point.scratch().timing.get_or_init(read).as_ref()
 }
 
-pub fn time_control<'a>(point: &Point<'a>) -> Option<&'a TimeControl> {
-    timing(point).map(|timing| &timing.usual)
+/// It asks for no other tag, so an index can answer a test of it from one column.
+pub fn time_control(point: &Point) -> Option<TimeControl> {
+    TimeControl::parse(&point.context.meta.tag(TimeControl::TAG)?)
 }
 
 /// On the move just played.
