@@ -17,7 +17,7 @@ pub use board::counts::PieceCounts;
 pub use board::geometry;
 pub use board::geometry::Transform;
 pub use board::piece::{Piece, color_name, role_name, worth};
-pub use board::setup::{CastlingClaim, PositionPattern, Rules, Setup, SetupWarning, Stated};
+pub use board::setup::{CastlingClaim, Men, PositionPattern, Rules, Setup, SetupWarning, Stated};
 pub use board::status::Status;
 pub use board::twin::Twinning;
 pub use board::{Position, PositionKey};

@@ -1,5 +1,7 @@
 //! Making positions: the start, diagrams, FEN fields and edits; and whether one is real chess.
 
+use std::fmt;
+
 use super::geometry::{forward, has_several};
 use crate::chess::{BitBoard, Color, File, Piece, Position, Rank, Role, Square, Wing, color_name};
 
@@ -49,10 +51,32 @@ impl PositionPattern {
     }
 }
 
+/// The squares of each piece, by its index. No square is there twice.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Men(pub [BitBoard; Piece::NUM]);
+
+/// Of two on one square, the later stays.
+impl FromIterator<(Square, Piece)> for Men {
+    fn from_iter<I: IntoIterator<Item = (Square, Piece)>>(men: I) -> Self {
+        men.into_iter().fold(Self::default(), |Self(sets), (square, piece)| {
+            let mut sets = sets.map(|set| set - square.bitboard());
+            sets[piece.index()] |= square.bitboard();
+            Self(sets)
+        })
+    }
+}
+
+impl fmt::Debug for Men {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let each = |(piece, set): (Piece, BitBoard)| set.iter().map(move |at| (at, piece.letter()));
+        f.debug_map().entries(Piece::all().zip(self.0).flat_map(each)).finish()
+    }
+}
+
 /// A position as someone described it, not yet checked.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Setup {
-    pub pieces: Vec<(Square, Piece)>,
+    pub men: Men,
     pub turn: Color,
     /// `None` grants the rights wherever king and rook are at home.
     pub castling: Option<Vec<CastlingClaim>>,
@@ -129,7 +153,7 @@ impl CastlingClaim {
 impl Setup {
     pub fn diagram(pieces: Vec<(Square, Piece)>, turn: Color) -> Self {
         Self {
-            pieces,
+            men: Men::from_iter(pieces),
             turn,
             castling: None,
             en_passant: None,
@@ -148,8 +172,9 @@ impl Setup {
             rules: if names_files { Rules::Chess960 } else { rules },
             ..Position::EMPTY
         };
-        for &(square, piece) in &self.pieces {
-            position.place(piece, square.bitboard());
+        for (piece, squares) in Piece::all().zip(self.men.0) {
+            position.roles[piece.role as usize] |= squares;
+            position.colors[piece.color as usize] |= squares;
         }
         position.check_kings()?;
 

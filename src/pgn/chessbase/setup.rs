@@ -56,7 +56,7 @@ impl<'r> StoredMoves<'r> {
         };
         let passed = usize::from(state & 0x0F).checked_sub(1).and_then(File::try_index);
         let setup = Setup {
-            pieces: pieces(board)?,
+            men: pieces(board)?.into_iter().collect(),
             turn,
             castling: Some(RIGHTS.iter().enumerate().filter_map(claim).collect()),
             en_passant: passed.map(|file| Square::new(file, Rank::Sixth.relative_to(turn))),

@@ -39,6 +39,7 @@ impl<'c> Cursor<'c> {
         let line = self.take(start, end);
         let is_blank = match self.chunk.format {
             FileFormat::Puzzles => puzzles::is_no_row(line.bytes(), &self.chunk.file.first_line),
+            _ if bytes[start].is_ascii_alphanumeric() => false,
             _ => epd::is_blank(&String::from_utf8_lossy(line.bytes())),
         };
         Some((line, if is_blank { SegmentKind::Remarks } else { SegmentKind::Game }))

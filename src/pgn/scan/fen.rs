@@ -1,7 +1,9 @@
 //! The fast way through a FEN or an EPD record that is written as programs write it. The grammar reads any other.
 
+use std::sync::LazyLock;
+
 use crate::chess::{
-    CastlingClaim, Color, File, Piece, Position, Rank, Rules, Setup, Square, Stated,
+    BitBoard, CastlingClaim, Color, File, Men, Piece, Position, Rank, Rules, Setup, Square, Stated,
 };
 use crate::error::Result;
 use crate::pgn::{Header, epd};
@@ -46,31 +48,16 @@ fn usual_operation(text: &[u8]) -> Option<(&str, &[u8], &[u8])> {
 
 /// With what follows it after a space.
 fn usual_fen(text: &[u8]) -> Option<(Setup, &[u8])> {
-    let (mut pieces, mut rest) = (Vec::with_capacity(32), text);
-    for rank in Rank::ALL.into_iter().rev() {
-        let mut file = 0;
-        while file < File::NUM {
-            match *rest.split_off_first()? {
-                empty @ b'1'..=b'8' => file += usize::from(empty - b'0'),
-                letter => {
-                    pieces.push((
-                        Square::new(File::index(file), rank),
-                        Piece::from_letter(letter.into())?,
-                    ));
-                    file += 1;
-                }
-            }
-        }
-        let end = if rank == Rank::First { b" " } else { b"/" };
-        rest = rest.strip_prefix(end).filter(|_| file == File::NUM)?;
-    }
+    let (board, mut rest) = text.split_at(memchr::memchr(b' ', text)?);
+    let men = usual_board(board).filter(|men| *men != Men::default())?;
+    rest = &rest[1..];
     let [turn, castling, en_passant] = [(); 3].map(|()| take_field(&mut rest));
     let [halfmoves, move_number] = match rest {
         [b'0'..=b'9', ..] => [counter(take_field(&mut rest))?, counter(take_field(&mut rest))?],
         _ => [0, 1],
     };
     let setup = Setup {
-        pieces,
+        men,
         turn: match turn {
             b"w" => Color::White,
             b"b" => Color::Black,
@@ -98,7 +85,38 @@ fn usual_fen(text: &[u8]) -> Option<(Setup, &[u8])> {
         move_number,
         stated: Stated::Everything,
     };
-    (!setup.pieces.is_empty()).then_some((setup, rest))
+    Some((setup, rest))
+}
+
+/// It takes no branch on a letter, since none could be predicted.
+fn usual_board(board: &[u8]) -> Option<Men> {
+    // Two sets follow those of the pieces.
+    const SLASHES: usize = Piece::NUM;
+    const OTHERS: usize = Piece::NUM + 1;
+    // One number counts squares, slashes and bytes that are out of place.
+    const SLASH: u32 = 1 << 10;
+    const STRAY: u32 = 1 << 20;
+    /// For each byte: the set that gets its square, and what it adds to the count.
+    static MEANINGS: LazyLock<[(usize, u32); 256]> = LazyLock::new(|| {
+        std::array::from_fn(|byte| match byte as u8 {
+            b'/' => (SLASHES, SLASH),
+            empty @ b'1'..=b'8' => (OTHERS, (empty - b'0').into()),
+            other => Piece::from_letter(other.into()).map_or((OTHERS, STRAY), |it| (it.index(), 1)),
+        })
+    });
+    if board.len() >= Square::NUM + Rank::NUM {
+        return None;
+    }
+    let (meanings, mut sets, mut count) = (&*MEANINGS, [0_u64; OTHERS + 1], 0);
+    for &byte in board {
+        let (set, step) = meanings[usize::from(byte)];
+        // The shift wraps, so only the count of squares tells.
+        sets[set] |= 1_u64.wrapping_shl(count);
+        count += step;
+    }
+    let later_ranks = File::A.bitboard() - Square::A1.bitboard();
+    (count == Square::NUM as u32 + 7 * SLASH && sets[SLASHES] == later_ranks.0)
+        .then(|| Men(std::array::from_fn(|piece| BitBoard(sets[piece]).flip_ranks())))
 }
 
 fn take_field<'t>(text: &mut &'t [u8]) -> &'t [u8] {

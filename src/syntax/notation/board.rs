@@ -130,7 +130,7 @@ pub(in crate::syntax) fn fen(node: &Node) -> Result<Setup> {
             .ok_or_else(too_large)
     });
     Ok(Setup {
-        pieces,
+        men: pieces.into_iter().collect(),
         turn: if field(Rule::fen_turn).eq_ignore_ascii_case("b") {
             Color::Black
         } else {
