@@ -95,6 +95,7 @@ impl Position {
     }
 
     /// The castling move for which the side to move still has the right, legal now or not.
+    #[inline(always)]
     pub fn castling_move(&self, wing: Wing) -> Option<Move> {
         let king = self.king(self.turn())?;
         let rook = self.castling_rooks(self.turn()).iter().find(|&r| Wing::of(king, r) == wing)?;

@@ -160,6 +160,12 @@ impl Position {
 
     #[inline(always)]
     #[must_use]
+    pub fn after_castling(&self, mv: Move) -> Self {
+        self.after_turn(|next| next.castle(mv.from(), mv.target()))
+    }
+
+    #[inline(always)]
+    #[must_use]
     pub fn after_pass(&self) -> Self {
         self.after_turn(|_| ())
     }

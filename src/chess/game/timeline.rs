@@ -71,6 +71,12 @@ impl Timeline {
         self.moves.push(Move::plain(role, from, to));
     }
 
+    #[inline(always)]
+    pub fn castle(&mut self, mv: Move) {
+        self.positions.push(self.last().after_castling(mv));
+        self.moves.push(mv);
+    }
+
     /// Plays the move that each item stands for, and gives how many were played before one failed.
     #[inline(always)]
     pub fn play_while<T>(

@@ -8,9 +8,6 @@ use crate::chess::{
     BitBoard, Color, Move, Piece, Position, Rank, Role, Square, Step, Timeline, Written,
 };
 
-const QUIETLY: u8 = 1;
-const BY_CAPTURE: u8 = 2;
-
 /// Aligned so that none lies across two cache lines.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(32))]
@@ -20,15 +17,22 @@ pub struct Prepared {
     origins: [BitBoard; 2],
     role: Role,
     to: Square,
-    /// Of `QUIETLY` and `BY_CAPTURE`. As truths they would compile to a branch, which no capture lets be predicted.
-    landings: u8,
+    may_be_quiet: bool,
+    may_capture: bool,
     written: Written,
 }
 
 impl Prepared {
     pub fn new(written: Written) -> Self {
         let origins = [BitBoard::EMPTY; 2];
-        let in_full = Self { origins, role: Role::Pawn, to: Square::A1, landings: 0, written };
+        let in_full = Self {
+            origins,
+            role: Role::Pawn,
+            to: Square::A1,
+            may_be_quiet: false,
+            may_capture: false,
+            written,
+        };
         let Written::Step(step @ Step { color: None, promotion: None, to, capture, .. }) = written
         else {
             return in_full;
@@ -52,12 +56,14 @@ impl Prepared {
                     _ => reach(Piece::new(color, role), to, BitBoard::EMPTY),
                 }
         });
-        let landings = match role {
-            Role::Pawn if is_push => QUIETLY,
-            _ if role == Role::Pawn || capture => BY_CAPTURE,
-            _ => QUIETLY | BY_CAPTURE,
-        };
-        Self { origins, role, to, landings, written }
+        let may_be_quiet = is_push || role != Role::Pawn && !capture;
+        Self { origins, role, to, may_be_quiet, may_capture: !is_push, written }
+    }
+
+    /// The same, but to another square. `None` unless it names one.
+    pub fn with_target(&self, to: Square) -> Option<Self> {
+        let Written::Step(step) = self.written else { return None };
+        Some(Self::new(Written::Step(Step { to, ..step })))
     }
 
     /// Plays moves in turn, unless one of them has no single legal meaning.
@@ -67,11 +73,17 @@ impl Prepared {
 
     /// The move and where it leads, if it is of the usual sort, with one piece that fits. It takes
     /// no branch on the kind of piece, which in real games would be mispredicted half the time.
+    /// `kind` holds the mover's men of this role, and none of the mover's others.
     #[inline(always)]
-    fn if_plain(&self, position: &Position, turn: Color) -> Option<(Position, Move)> {
+    fn if_plain(
+        &self,
+        position: &Position,
+        turn: Color,
+        kind: BitBoard,
+    ) -> Option<(Position, Move)> {
         let occupied = position.occupied();
         let is_open = |from: &Square| get_between_rays(*from, self.to).is_disjoint(occupied);
-        let mut candidates = self.origins[turn as usize] & position.pieces(turn, self.role);
+        let mut candidates = self.origins[turn as usize] & kind & position.by_color(turn);
         if has_several(candidates) {
             candidates = candidates.iter().filter(is_open).collect();
             if has_several(candidates) {
@@ -80,9 +92,9 @@ impl Prepared {
         }
         let from = candidates.next_square()?;
         let prey = position.by_color(!turn) - position.by_role(Role::King);
-        let at_target = |squares: BitBoard| (squares.0 >> self.to as u8) as u8 & 1;
-        let landing = QUIETLY * at_target(!occupied) + BY_CAPTURE * at_target(prey);
-        if landing & self.landings == 0 || !is_open(&from) || !position.spares_king(from, self.to) {
+        let lands = |squares: BitBoard, may: bool| squares.0 >> self.to as u8 & u64::from(may);
+        let landing = lands(!occupied, self.may_be_quiet) | lands(prey, self.may_capture);
+        if landing == 0 || !is_open(&from) || !position.spares_king(from, self.to) {
             return None;
         }
         Some((
@@ -101,21 +113,30 @@ impl Prepared {
 /// Most of a search's time is spent here.
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 fn play_all(moves: &[Prepared], timeline: &mut Timeline) -> Option<()> {
+    let roles = |position: &Position| Role::ALL.map(|role| position.by_role(role));
     let mut rest = moves;
     loop {
+        // The other side's move changes none of the mover's roles. So these older sets will do, and the processor
+        // can begin on a move before it has finished the last.
+        let mut a_ply_ago = roles(timeline.last());
         let played = timeline.play_while(
             rest,
             #[inline(always)]
             |prepared, position| {
+                let kind = a_ply_ago[prepared.role as usize];
+                a_ply_ago = roles(position);
                 // The code is made once for each side, which saves looking up whose move it is.
                 match position.turn() {
-                    Color::White => prepared.if_plain(position, Color::White),
-                    Color::Black => prepared.if_plain(position, Color::Black),
+                    Color::White => prepared.if_plain(position, Color::White, kind),
+                    Color::Black => prepared.if_plain(position, Color::Black, kind),
                 }
             },
         );
         let [unusual, after @ ..] = &rest[played..] else { return Some(()) };
-        unusual.play_in_full(timeline)?;
+        match unusual.written {
+            Written::Castle(wing) => timeline.castle(timeline.last().legal_castling(wing)?),
+            _ => unusual.play_in_full(timeline)?,
+        }
         rest = after;
     }
 }

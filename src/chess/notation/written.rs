@@ -144,9 +144,10 @@ impl Position {
         }
     }
 
+    #[inline(always)]
     pub fn legal_castling(&self, wing: Wing) -> Option<Move> {
-        self.castling_move(wing)
-            .filter(|mv| self.castling_obstacle(mv.from(), mv.target()).is_none())
+        let mv = self.castling_move(wing)?;
+        self.castling_obstacle(mv.from(), mv.target()).is_none().then_some(mv)
     }
 
     fn step_meanings(&self, step: &Step) -> MoveList {

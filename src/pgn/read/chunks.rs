@@ -17,7 +17,7 @@ use crate::source::{Source, count_lines};
 use crate::{limits, undecoded};
 
 /// Small enough to leave room in a core's cache for the lexicon.
-const CHUNK_BYTES: usize = 96 << 10;
+const CHUNK_BYTES: usize = 192 << 10;
 
 /// How many bytes of text one of ChessBase's records is taken to stand for.
 const BYTES_A_RECORD: usize = 200;

@@ -1,58 +1,64 @@
-//! Looking at eight bytes at once.
+//! Looking at many bytes at once.
 
-const ONES: u64 = u64::from_le_bytes([1; 8]);
-const TOPS: u64 = ONES << 7;
+use wide::u8x32;
 
-/// Sets the top bit of the first byte that is below `limit`, and of none before it.
-#[inline(always)]
-fn below(eight: u64, limit: u8) -> u64 {
-    eight.wrapping_sub(ONES * u64::from(limit)) & !eight & TOPS
-}
-
-#[inline(always)]
-fn equal(eight: u64, byte: u8) -> u64 {
-    below(eight ^ (ONES * u64::from(byte)), 1)
-}
-
-/// Sets the top bit of each byte that is in a range of ASCII.
-#[inline(always)]
-fn within(eight: u64, low: u8, high: u8) -> u64 {
-    let at_least = |limit: u8| (eight | TOPS) - ONES * u64::from(limit);
-    at_least(low) & !at_least(high + 1) & !eight & TOPS
-}
-
-/// How many bytes come before a space, a control character or a `)`: eight if there is none.
+/// How many bytes come before a space or a control character: seven at most.
 #[inline(always)]
 pub fn word_length(eight: u64) -> usize {
-    (below(eight, b'!') | equal(eight, b')')).trailing_zeros() as usize / 8
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    // The first such byte is the first whose top bit the subtraction sets.
+    let stops = eight.wrapping_sub(ONES * u64::from(b'!')) & !eight & ONES << 7;
+    (stops | 1 << 63).trailing_zeros() as usize / 8
 }
 
-/// How many bytes come before a `}` or a quote. It gives up within eight of the end.
+/// How many bytes come before a `}` or a quote.
 #[inline(always)]
 pub fn comment_length(text: &[u8]) -> Option<usize> {
-    first_stop(text, |eight| equal(eight, b'}') | equal(eight, b'"'))
+    first_stop(text, |run| (equal(run, b'}') | equal(run, b'"')).to_bitmask())
 }
 
-/// How many bytes come before a quote, a backslash or a control character. It gives up within eight
-/// of the end.
+/// How many bytes come before the second that is a quote, a backslash or a control character. The first
+/// must be among the first 64. It gives up on a shorter text, and within 32 of the end.
 #[inline(always)]
-pub fn plain_text_length(text: &[u8]) -> Option<usize> {
-    first_stop(text, |eight| equal(eight, b'"') | equal(eight, b'\\') | below(eight, b' '))
+pub fn tag_length(text: &[u8]) -> Option<usize> {
+    let stops =
+        |run| (equal(run, b'"') | equal(run, b'\\') | within(run, 0, b' ' - 1)).to_bitmask();
+    // Lines are so often about 32 bytes long that a branch on that would be mispredicted.
+    let [first, second, ..] = text.as_chunks().0 else { return None };
+    let near = u64::from(stops(u8x32::from_array(*first)))
+        | u64::from(stops(u8x32::from_array(*second))) << 32;
+    match near & near.wrapping_sub(1) {
+        0 => Some(64 + first_stop(&text[64..], stops)?),
+        later => Some(later.trailing_zeros() as usize),
+    }
 }
 
-/// How many ASCII letters and digits a text begins with. It gives up within eight of the end.
+/// How many ASCII letters and digits a text begins with: 32 at most.
 #[inline(always)]
 pub fn name_length(text: &[u8]) -> Option<usize> {
-    first_stop(text, |eight| {
-        !(within(eight | (ONES * 0x20), b'a', b'z') | within(eight, b'0', b'9')) & TOPS
-    })
+    let run = u8x32::from_array(*text.first_chunk()?);
+    let is_of_name = within(run | u8x32::splat(0x20), b'a', b'z') | within(run, b'0', b'9');
+    Some(is_of_name.to_bitmask().trailing_ones() as usize)
 }
 
-/// The offset of the first byte whose top bit `stops` sets.
 #[inline(always)]
-fn first_stop(text: &[u8], stops: impl Fn(u64) -> u64) -> Option<usize> {
-    text.as_chunks().0.iter().enumerate().find_map(|(index, &eight)| {
-        let stops = stops(u64::from_le_bytes(eight));
-        (stops != 0).then(|| 8 * index + stops.trailing_zeros() as usize / 8)
-    })
+fn equal(run: u8x32, byte: u8) -> u8x32 {
+    run.simd_eq(u8x32::splat(byte))
+}
+
+#[inline(always)]
+fn within(run: u8x32, low: u8, high: u8) -> u8x32 {
+    (run - u8x32::splat(low)).simd_le(u8x32::splat(high - low))
+}
+
+/// The offset of the first byte that `stops` marks. It gives up within 32 of the end.
+#[inline(always)]
+fn first_stop(text: &[u8], stops: impl Fn(u8x32) -> u32) -> Option<usize> {
+    let mut at = 0;
+    loop {
+        match stops(u8x32::from_array(*text[at..].first_chunk()?)) {
+            0 => at += 32,
+            stops => return Some(at + stops.trailing_zeros() as usize),
+        }
+    }
 }

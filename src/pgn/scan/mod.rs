@@ -8,6 +8,7 @@ mod move_table;
 mod movetext;
 mod sheet;
 mod tags;
+mod usual;
 
 use super::{Depth, Needs};
 use crate::chess::{ClockEval, Game, GameResult, Letters, Timeline};
@@ -42,7 +43,7 @@ impl Scanner {
     }
 
     /// Reads the moves that begin at an offset, and plays the main line on `main_line`, which holds
-    /// the first position.
+    /// the first position. `clock_eval` begins empty.
     pub fn moves(
         &mut self,
         bytes: &[u8],
@@ -53,10 +54,12 @@ impl Scanner {
         let Self { needs, lexicons, sheet, player } = self;
         lexicons.iter_mut().find_map(|lexicon| {
             main_line.truncate(0);
-            clock_eval.clear();
             let scanner = MoveScanner::new(bytes, at, main_line.last(), *needs, lexicon, sheet);
             let (end, last_token) = scanner.read_game()?;
-            let tree = player.play(sheet, bytes, *needs, main_line, clock_eval)?;
+            let tree = player.play(sheet, bytes, needs.depth, main_line)?;
+            if needs.clock_eval {
+                sheet.read_clock_eval(bytes, main_line, clock_eval);
+            }
             Some(ScannedMoves { end, last_token, has_variations: sheet.has_variations, tree })
         })
     }

@@ -3,10 +3,10 @@
 use memchr::{memchr2, memchr2_iter};
 use smallvec::SmallVec;
 
-use super::bytes::{comment_length, word_length};
 use super::lexicon::{Glyphs, Lexicon, Word};
 use super::sheet::{Mark, Sheet};
-use crate::chess::{GameResult, Nag, Position, Prepared};
+use super::usual::usual_text;
+use crate::chess::{Color, GameResult, Nag, Position};
 use crate::limits;
 use crate::pgn::read::split::{EVENT, opens_tag};
 use crate::pgn::{Depth, Needs};
@@ -67,16 +67,9 @@ impl<'s> MoveScanner<'s> {
     /// Gives the offset at which the game ends, and its result.
     pub fn read_game(mut self) -> Option<(usize, Option<GameResult>)> {
         loop {
-            let white_parity = (self.line.first_ply + self.line.others) % 2;
-            let keeps_comments = self.keeps_comments();
-            self.at = usual_text(
-                self.bytes,
-                self.at,
-                white_parity,
-                keeps_comments,
-                self.lexicon,
-                self.sheet,
-            );
+            let turn = Color::index(self.next_ply() % 2);
+            let read = if self.keeps_comments() { usual_text::<true> } else { usual_text::<false> };
+            self.at = read(self.bytes, self.at, turn, self.lexicon, self.sheet);
             match self.rest() {
                 [b' ' | b'\n' | b'\r' | b'\t', ..] => self.at += 1,
                 [b'{', ..] => self.brace_comment()?,
@@ -263,80 +256,4 @@ fn trim_spaces(text: &[u8]) -> &[u8] {
 
 fn may_begin_pawn_move(text: &[u8]) -> bool {
     !matches!(text, [b'0'..=b'9' | b'A'..=b'Z' | b'(' | b')' | b'{' | b'$', ..])
-}
-
-/// Reads a run of move numbers, comments and moves that the lexicon knows, eight bytes at a glance, and gives
-/// the offset after it. Most of a file goes through here. White is to move whenever the count of the sheet's moves
-/// has `white_parity`.
-#[inline(never)]
-fn usual_text(
-    bytes: &[u8],
-    at: usize,
-    white_parity: usize,
-    keeps_comments: bool,
-    lexicon: &Lexicon,
-    Sheet { moves, marks, .. }: &mut Sheet,
-) -> usize {
-    let mut text = &bytes[at..];
-    while let Some(glance) = text.first_chunk::<16>() {
-        let is_first = moves.len() <= 1;
-        let is_white = moves.len() % 2 == white_parity;
-        // Each arm reads its own move, so that where the move begins is predicted and not waited for.
-        let mut read = |start: usize| known_move(glance, start, lexicon, moves);
-        let length = match glance {
-            [b'A'..=b'z' | 0x80..=0xFF, ..] => read(0),
-            [b'{', ..] => usual_comment(text).map(|(inside, length)| {
-                if keeps_comments {
-                    let start = bytes.len() - text.len() + 1;
-                    marks.push((moves.len(), Mark::Comment(start..start + inside)));
-                }
-                length
-            }),
-            [b'1'..=b'9', b'0'..=b'9', b'.', b' ', ..] if is_white => read(4),
-            [b'1'..=b'9', b'0'..=b'9', b'.' | b' ', ..] if is_white => read(3),
-            [b'1', b'.', b' ', ..] if is_white && is_first => read(3),
-            [b'1', b'.' | b' ', ..] if is_white && is_first => read(2),
-            [b'2'..=b'9', b'.', b' ', ..] if is_white => read(3),
-            [b'2'..=b'9', b'.' | b' ', ..] if is_white => read(2),
-            [b'1'..=b'9', b'0'..=b'9', b'.', b'.', b'.', b' ', ..] if !is_white => read(6),
-            [b'2'..=b'9', b'.', b'.', b'.', b' ', ..] if !is_white => read(5),
-            [b'1', b'.', b'.', b'.', b' ', ..] if !is_white && is_first => read(5),
-            [b'\n' | b'\r' | b' ', ..] => Some(1),
-            _ => None,
-        };
-        let Some(length) = length else { break };
-        text = &text[length..];
-    }
-    bytes.len() - text.len()
-}
-
-/// The length of a comment's text, and that with its braces and any space after them.
-#[inline(always)]
-fn usual_comment(text: &[u8]) -> Option<(usize, usize)> {
-    let inside = comment_length(&text[1..])?;
-    match text[1 + inside..] {
-        [b'}', b' ', ..] => Some((inside, inside + 3)),
-        [b'}', ..] => Some((inside, inside + 2)),
-        _ => None,
-    }
-}
-
-/// Gives the offset after the move at `start` and any space that ends it.
-#[inline(always)]
-fn known_move(
-    glance: &[u8; 16],
-    start: usize,
-    lexicon: &Lexicon,
-    moves: &mut Vec<Prepared>,
-) -> Option<usize> {
-    let eight = u64::from_le_bytes(*glance[start..].first_chunk()?);
-    let length = word_length(eight);
-    let gap = match glance[start + length] {
-        _ if length == 8 => return None,
-        byte if byte.is_ascii_whitespace() => 1,
-        b')' => 0,
-        _ => return None,
-    };
-    moves.push(*lexicon.known_move(eight, length)?);
-    Some(start + length + gap)
 }

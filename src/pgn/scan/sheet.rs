@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use crate::chess::{ClockEval, Comment, Game, GameBuilder, Nag, Position, Prepared, Timeline};
-use crate::pgn::{Depth, Needs};
+use crate::pgn::Depth;
 use crate::undecoded;
 
 #[derive(Default)]
@@ -36,6 +36,27 @@ impl Sheet {
     pub fn mark(&mut self, mark: Mark) {
         self.marks.push((self.moves.len(), mark));
     }
+
+    /// From the comments of the main line, once that has been played.
+    pub fn read_clock_eval(&self, text: &[u8], main_line: &Timeline, read: &mut Vec<ClockEval>) {
+        if self.marks.is_empty() {
+            return;
+        }
+        read.resize(main_line.moves().len(), ClockEval::default());
+        let (mut nesting, mut seen, mut plies) = (0_usize, 0, 0);
+        for (moves_before, mark) in &self.marks {
+            plies += if nesting == 0 { moves_before - seen } else { 0 };
+            seen = *moves_before;
+            match mark {
+                Mark::Comment(range) if nesting == 0 && plies > 0 => {
+                    read[plies - 1].read(&text[range.clone()], main_line.positions()[plies].turn());
+                }
+                Mark::OpenVariation => nesting += 1,
+                Mark::CloseVariation => nesting -= 1,
+                Mark::Comment(_) | Mark::Glyph(_) => {}
+            }
+        }
+    }
 }
 
 #[derive(Default)]
@@ -50,41 +71,30 @@ impl Player {
         &mut self,
         sheet: &Sheet,
         text: &[u8],
-        needs: Needs,
+        depth: Depth,
         main_line: &mut Timeline,
-        clock_eval: &mut Vec<ClockEval>,
     ) -> Option<Option<Game>> {
-        let mut builder = (needs.depth == Depth::Tree).then(|| GameBuilder::new(*main_line.last()));
+        let mut builder = (depth == Depth::Tree).then(|| GameBuilder::new(*main_line.last()));
         if let Some(builder) = &mut builder {
             builder.reserve(sheet.moves.len());
         }
-        let mut depth = 0_usize;
+        let mut nesting = 0_usize;
         let mut played = 0;
         for (moves_before, mark) in &sheet.marks {
-            let line = self.line(depth, main_line);
-            let waiting = &sheet.moves[played..*moves_before];
-            let plies = line.moves().len() + waiting.len();
-            if let Mark::Comment(range) = mark {
-                if needs.clock_eval && depth == 0 && plies > 0 {
-                    let first = line.positions()[0].turn();
-                    let turn = if plies.is_multiple_of(2) { first } else { !first };
-                    clock_eval.resize(plies, ClockEval::default());
-                    clock_eval[plies - 1].read(&text[range.clone()], turn);
-                }
-                // Moves are played far sooner in long runs.
-                if builder.is_none() {
-                    continue;
-                }
+            // Moves are played far sooner in long runs.
+            if builder.is_none() && matches!(mark, Mark::Comment(_)) {
+                continue;
             }
-            play(waiting, line, builder.as_mut())?;
+            let line = self.line(nesting, main_line);
+            play(&sheet.moves[played..*moves_before], line, builder.as_mut())?;
             played = *moves_before;
             match mark {
                 Mark::OpenVariation => {
-                    let start = line.positions()[plies - 1];
-                    self.open_variation(depth, &start);
-                    depth += 1;
+                    let start = line.positions()[line.moves().len() - 1];
+                    self.open_variation(nesting, &start);
+                    nesting += 1;
                 }
-                Mark::CloseVariation => depth -= 1,
+                Mark::CloseVariation => nesting -= 1,
                 Mark::Comment(_) | Mark::Glyph(_) => {}
             }
             if let Some(builder) = &mut builder {
@@ -95,12 +105,12 @@ impl Player {
         Some(builder.map(GameBuilder::finish))
     }
 
-    fn line<'l>(&'l mut self, depth: usize, main_line: &'l mut Timeline) -> &'l mut Timeline {
-        if depth == 0 { main_line } else { &mut self.variations[depth - 1] }
+    fn line<'l>(&'l mut self, nesting: usize, main_line: &'l mut Timeline) -> &'l mut Timeline {
+        if nesting == 0 { main_line } else { &mut self.variations[nesting - 1] }
     }
 
-    fn open_variation(&mut self, outer_depth: usize, start: &Position) {
-        match self.variations.get_mut(outer_depth) {
+    fn open_variation(&mut self, outer_nesting: usize, start: &Position) {
+        match self.variations.get_mut(outer_nesting) {
             Some(variation) => variation.restart(start),
             None => self.variations.push(Timeline::new(*start)),
         }

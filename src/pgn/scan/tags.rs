@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use memchr::memchr2;
 
-use super::bytes::{name_length, plain_text_length};
+use super::bytes::{name_length, tag_length};
 use crate::chess::{GameResult, Position, Rules, Tags};
 use crate::pgn::read::excerpt::LONGEST_TAG_OPENING;
 use crate::pgn::{Header, rules_of};
@@ -54,8 +54,8 @@ impl Seen {
     fn note(&mut self, name: &[u8], value: &[u8]) {
         self.events += usize::from(name == b"Event");
         self.whites += usize::from(name == b"White");
-        self.has_set_up |=
-            name.eq_ignore_ascii_case(b"FEN") || name.eq_ignore_ascii_case(b"Variant");
+        self.has_set_up |= name.eq_ignore_ascii_case(b"FEN")
+            || name.eq_ignore_ascii_case(b"Variant") && value != b"Standard";
         if name.eq_ignore_ascii_case(b"Result") && matches!(self.result, ResultTag::Missing) {
             self.result = standard_result(value).map_or(ResultTag::Other, ResultTag::Standard);
         }
@@ -63,6 +63,7 @@ impl Seen {
 }
 
 /// Reads the tags of the game at or after an offset, and writes them to `header` as a [`Header`].
+#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 pub fn tags(bytes: &[u8], at: usize, header: &mut Vec<u8>) -> Option<ScannedTags> {
     let mut rest = bytes[at..].trim_ascii_start();
     let game_start = bytes.len() - rest.len();
@@ -98,14 +99,13 @@ fn standard_result(value: &[u8]) -> Option<GameResult> {
 #[inline(always)]
 fn usual_pair(text: &[u8]) -> Option<(&[u8], &[u8], &[u8])> {
     let rest = text.strip_prefix(b"[")?;
-    let (name, rest) = rest.split_at(name_length(rest)?);
-    let rest = rest.strip_prefix(b" \"")?;
-    let (value, rest) = rest.split_at(plain_text_length(rest)?);
-    let rest = rest.strip_prefix(b"\"]")?;
+    // Neither search waits for the other.
+    let (pair, after) = rest.split_at(tag_length(rest)?);
+    let (name, quoted) = pair.split_at_checked(name_length(rest)?)?;
+    let (value, rest) = (quoted.strip_prefix(b" \"")?, after.strip_prefix(b"\"]")?);
     // The grammar puts a result into its standard spelling.
     let is_odd_result = name.eq_ignore_ascii_case(b"Result") && standard_result(value).is_none();
-    let is_name = (1..LONGEST_TAG_OPENING / 2).contains(&name.len());
-    (is_name && !is_odd_result).then_some((name, value, rest))
+    (!name.is_empty() && !is_odd_result).then_some((name, value, rest))
 }
 
 #[inline(always)]
