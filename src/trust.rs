@@ -73,12 +73,13 @@ pub struct Room(usize);
 
 impl Room {
     /// A thing weighs what it gives a hasher, and a little for keeping it.
-    #[inline]
+    #[inline(always)]
     pub fn take(&mut self, thing: &impl Hash) -> Result<()> {
+        if self.0 == usize::MAX { Ok(()) } else { self.weigh(thing) }
+    }
+
+    fn weigh(&mut self, thing: &impl Hash) -> Result<()> {
         const KEEPING: usize = 128;
-        if self.0 == usize::MAX {
-            return Ok(());
-        }
         let mut scale = Scale(KEEPING);
         thing.hash(&mut scale);
         self.0 = self.0.checked_sub(scale.0).ok_or_else(|| {

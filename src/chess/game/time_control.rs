@@ -72,6 +72,9 @@ impl TimeControl {
         if self.0[0].time >= DAY {
             return None;
         }
+        if let [Period { moves: None, increment, .. }] = self.0[..] {
+            return (had + increment).checked_sub(left);
+        }
         let (period, next) = self.period_of(move_number);
         // Some clocks add a period's time a move late: they show less than that, or rise only then.
         let rises_later =

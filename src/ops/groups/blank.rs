@@ -24,7 +24,8 @@ struct Watched<'m> {
 }
 
 impl<'m> BlankWatch<'m> {
-    pub fn new(search: &Search, measures: &'m [Measure]) -> Self {
+    /// `None` if there is nothing to watch.
+    pub fn new(search: &Search, measures: &'m [Measure]) -> Option<Self> {
         let chooses_plies = search.select == Select::All
             || search.condition.iter().any(|condition| condition.uses().of_game == Reads::Board);
         let watch = |(index, measure): (usize, &'m Measure)| {
@@ -37,15 +38,12 @@ impl<'m> BlankWatch<'m> {
                 has_varied: false.into(),
             })
         };
-        let watched = measures.iter().enumerate().filter_map(watch).collect();
-        Self { watched, lead_of_start: 0.into() }
+        let watched: Vec<_> = measures.iter().enumerate().filter_map(watch).collect();
+        (!watched.is_empty()).then(|| Self { watched, lead_of_start: 0.into() })
     }
 
     /// A match, with the value of each measure.
     pub fn see(&self, position: &Position, values: &[Value]) {
-        if self.watched.is_empty() {
-            return;
-        }
         self.lead_of_start.fetch_add(if *position == Position::START { 1 } else { -1 }, Relaxed);
         for Watched { index, first, has_varied, .. } in &self.watched {
             if *first.get_or_init(|| values[*index].clone()) != values[*index] {

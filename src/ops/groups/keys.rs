@@ -83,6 +83,12 @@ impl Keys {
                 *value = Value::Text(value.shown(notation));
             }
         }
+        // With no keys there is one group, which need not be looked up.
+        if values.is_empty()
+            && let Some(only) = groups.values_mut().next()
+        {
+            return update(only);
+        }
         each_key(values, &self.each, &mut |key| match groups.get_mut(key) {
             Some(summary) => update(summary),
             None => update(groups.entry(key.to_vec()).or_insert_with(&new)),

@@ -70,13 +70,21 @@ impl Sample {
         }
     }
 
+    #[inline]
     pub fn add(&mut self, value: &Value) {
-        match (self, value) {
+        match (&mut *self, value) {
             (_, Value::Number(None)) => {}
             (Self::Sum { count, whole, .. }, &Value::Number(Some(number))) => {
                 *count += 1;
                 *whole += i128::from(number);
             }
+            _ => self.add_other(value),
+        }
+    }
+
+    #[inline(never)]
+    fn add_other(&mut self, value: &Value) {
+        match (self, value) {
             (Self::Sum { count, whole, parts }, Value::Fraction(number)) => {
                 let [above, below] = [number.numerator(), number.denominator()].map(i128::from);
                 *count += 1;

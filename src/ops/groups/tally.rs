@@ -247,7 +247,9 @@ impl Tally {
                 return;
             }
             let (key, measured) = found.columns.split_at_mut(keys.queries.len());
-            watch.see(found.line.position(found.point.ply), measured);
+            if let Some(watch) = &watch {
+                watch.see(found.line.position(found.point.ply), measured);
+            }
             keys.update(key, notation, groups, new, |group| {
                 group.matches += 1;
                 if let Some((result, rating)) = result {
@@ -258,7 +260,7 @@ impl Tally {
             });
         };
         let groups = group(search, &add, scan, observer)?;
-        watch.verdict()?;
+        watch.map_or(Ok(()), BlankWatch::verdict)?;
         Ok(groups.into_iter().map(|(key, group)| (keys.cells(key), group)).collect())
     }
 

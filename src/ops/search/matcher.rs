@@ -187,17 +187,16 @@ impl<'m> Matcher<'m> {
             // With `each`, one match can be much work.
             self.interrupt.check()?;
             let (line, side, ply) = (line(found.variation), found.side, found.ply);
-            let ask = |query: &Query<Value>, scratch: &Scratch| {
-                let value = query.at(&EvalContext { line, meta, side, scratch }.point(ply));
-                scratch.outcome().map(|()| value)
-            };
+            let context = |scratch| EvalContext { line, meta, side, scratch };
             let scratches = &self.scratches[side as usize];
             self.columns.clear();
             for (column, scratch) in search.columns.iter().zip(&scratches.columns) {
-                self.columns.push(ask(column, scratch)?);
+                self.columns.push(column.at(&context(scratch).point(ply)));
+                scratch.outcome()?;
             }
             if let (Some(per), Some(scratch)) = (&search.per, &scratches.per) {
-                found.rank.group = ask(per, scratch)?.to_string().into();
+                found.rank.group = per.at(&context(scratch).point(ply)).to_string().into();
+                scratch.outcome()?;
             }
             self.room.take(&(&self.columns, &found.rank))?;
             take(Match {
@@ -226,6 +225,13 @@ impl Search {
     ) -> Result<()> {
         let mut best: Option<MatchPoint> = None;
         'lines: for line in lines {
+            let (variation, sides) = (line.number(), Sides::only(side));
+            let point = |ply, rank| MatchPoint { variation, ply, side, sides, rank };
+            if self.takes_every_ply() {
+                let plies = line.first_own_ply()..line.last_ply() + 1;
+                matches.extend(plies.map(|ply| point(ply, Rank::default())));
+                continue;
+            }
             let context = |scratch| EvalContext { line, meta, side, scratch };
             let of_condition = scratches.condition.as_ref().map(context);
             let asked = self.condition.as_deref().zip(of_condition.as_ref());
@@ -244,13 +250,7 @@ impl Search {
                     rank.keys = ranking.keys.at(&context(scratch).point(ply));
                     scratch.outcome()?;
                 }
-                let found = MatchPoint {
-                    variation: line.number(),
-                    ply,
-                    side,
-                    sides: Sides::only(side),
-                    rank,
-                };
+                let found = point(ply, rank);
                 if self.select == Select::All {
                     matches.push(found);
                 } else if best.as_ref().is_none_or(|best| self.preference(&found, best).is_lt()) {
@@ -264,6 +264,11 @@ impl Search {
         }
         matches.extend(best);
         Ok(())
+    }
+
+    fn takes_every_ply(&self) -> bool {
+        let asks = self.condition.is_some() || self.position.is_some() || self.ranking.is_some();
+        self.select == Select::All && !asks
     }
 
     /// The first from a ply on. With no `passing` plies given, all are tried.

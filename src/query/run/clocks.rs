@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Point;
-use crate::chess::{Color, TimeControl, color_name};
+use crate::chess::{Color, TimeControl};
 
 /// What a game's tags say of its clocks. It is read once, since a search asks at every ply.
 pub struct Timing {
@@ -13,14 +13,13 @@ pub struct Timing {
 }
 
 fn timing<'a>(point: &Point<'a>) -> Option<&'a Timing> {
-    let meta = point.context.meta;
-    let is_said_berserk = |side| {
-        let said = meta.tag(&[color_name(side), "Berserk"].concat());
-        said.is_some_and(|said| said == "true" || said == "1")
-    };
+    let is_true =
+        |tag| point.context.meta.tag(tag).is_some_and(|said| said == "true" || said == "1");
     let read = || {
         let usual = time_control(point)?;
-        let is_said_berserk = Color::ALL.map(is_said_berserk);
+        // Going berserk changes only the increment.
+        let is_said_berserk = ["WhiteBerserk", "BlackBerserk"]
+            .map(|tag| !usual.increment().is_zero() && is_true(tag));
         Some(Timing { berserk: usual.clone().berserk(), usual, is_said_berserk })
     };
     point.scratch().timing.get_or_init(read).as_ref()

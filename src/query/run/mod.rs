@@ -251,12 +251,13 @@ impl<'a> Point<'a> {
         imagined_times
     }
 
+    #[inline]
     pub(super) fn clock_eval(&self) -> ClockEval {
         let read = self.unflipped_clock_eval(self.ply);
         ClockEval { eval: read.eval.map(|eval| self.oriented_number(eval)), ..read }
     }
 
-    #[inline]
+    #[inline(always)]
     fn unflipped_clock_eval(&self, ply: usize) -> ClockEval {
         match self.context.line {
             _ if ply == 0 || !self.is_real(ply) => ClockEval::default(),

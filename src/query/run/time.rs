@@ -53,17 +53,25 @@ pub struct Seeker {
 }
 
 impl Seeker {
+    #[inline]
     pub fn first(&self, point: &Point, plies: Range<usize>) -> Option<usize> {
-        let first = |(line, plies)| {
+        // It is asked at every ply, and on the main line the answer is nearly always known.
+        if point.has_real_future() && point.context.line.number() == 0 {
+            let known = self.plain_place(point, &point.scratch().memo.sought).get();
+            if known.covers(&plies) {
+                return known.found_before(plies.end);
+            }
+        }
+        self.seek_first(point, plies)
+    }
+
+    #[inline(never)]
+    fn seek_first(&self, point: &Point, plies: Range<usize>) -> Option<usize> {
+        self.stretches(point, plies).into_iter().find_map(|(line, plies)| {
             self.recall(point, line, &point.scratch().memo.sought, |known| {
                 known.first(plies, |ply| self.holds_at(point, ply))
             })
-        };
-        // Nearly always so, and it is asked at every ply.
-        if !plies.is_empty() && point.has_real_future() && point.context.line.number() == 0 {
-            return first((Some(0), plies));
-        }
-        self.stretches(point, plies).into_iter().find_map(first)
+        })
     }
 
     pub fn last(&self, point: &Point, plies: Range<usize>) -> Option<usize> {
@@ -103,6 +111,7 @@ impl Seeker {
             })
     }
 
+    #[inline(always)]
     fn holds_at(&self, point: &Point, ply: usize) -> bool {
         point.scratch().is_halted() || point.at(ply, &self.condition)
     }
@@ -134,6 +143,12 @@ impl Seeker {
         stretches
     }
 
+    /// It stays empty if the condition has variables.
+    #[inline]
+    fn plain_place<'m, K>(&self, point: &Point, memory: &'m Memory<K>) -> &'m Cell<K> {
+        &memory.plain[self.slot.0][usize::from(point.is_flipped)]
+    }
+
     /// What is known is taken out while it is in use, since the condition may use the memory too.
     #[inline]
     fn recall<K: Default, T>(
@@ -146,7 +161,7 @@ impl Seeker {
         match part {
             None => ask(&mut K::default()),
             Some(0) if self.uses.variables.is_empty() => {
-                let place = &memory.plain[self.slot.0][usize::from(point.is_flipped)];
+                let place = self.plain_place(point, memory);
                 let mut known = place.take();
                 let answer = ask(&mut known);
                 place.set(known);
@@ -200,10 +215,11 @@ struct MemoKey {
     values: SmallVec<[Number; 2]>,
 }
 
-/// Places at which the condition is known to fail, and whether it holds right after them.
-#[derive(Default)]
+/// The places from `start` to before `end`, at which the condition is known to fail, and whether it holds right after them.
+#[derive(Clone, Copy, Default)]
 struct SoughtPlies {
-    cleared: Range<usize>,
+    start: usize,
+    end: usize,
     is_found: bool,
 }
 
@@ -242,27 +258,38 @@ impl<K: Default> Memory<K> {
 }
 
 impl SoughtPlies {
+    /// Whether the first of the places is known without asking.
+    #[inline]
+    fn covers(self, places: &Range<usize>) -> bool {
+        (self.start..=self.end).contains(&places.start) && (self.is_found || self.end >= places.end)
+    }
+
+    #[inline]
+    fn found_before(self, end: usize) -> Option<usize> {
+        (self.is_found && self.end < end).then_some(self.end)
+    }
+
     /// `holds` is asked only within `places`.
     fn first(&mut self, places: Range<usize>, holds: impl Fn(usize) -> bool) -> Option<usize> {
         let look = |mut places: Range<usize>| places.find(|&place| holds(place));
-        if places.start > self.cleared.end {
-            *self = Self { cleared: places.start..places.start, is_found: false };
-        } else if places.start < self.cleared.start {
-            match look(places.start..self.cleared.start.min(places.end)) {
-                Some(place) => *self = Self { cleared: places.start..place, is_found: true },
-                None if places.end < self.cleared.start => {
-                    *self = Self { cleared: places, is_found: false };
+        let Range { start, end } = places;
+        if start > self.end {
+            *self = Self { start, end: start, is_found: false };
+        } else if start < self.start {
+            match look(start..self.start.min(end)) {
+                Some(place) => *self = Self { start, end: place, is_found: true },
+                None if end < self.start => {
+                    *self = Self { start, end, is_found: false };
                     return None;
                 }
-                None => self.cleared.start = places.start,
+                None => self.start = start,
             }
         }
-        if !self.is_found && self.cleared.end < places.end {
-            let found = look(self.cleared.end..places.end);
-            self.cleared.end = found.unwrap_or(places.end);
-            self.is_found = found.is_some();
+        if !self.is_found && self.end < end {
+            let found = look(self.end..end);
+            (self.end, self.is_found) = (found.unwrap_or(end), found.is_some());
         }
-        (self.is_found && self.cleared.end < places.end).then_some(self.cleared.end)
+        self.found_before(end)
     }
 }
 
