@@ -32,6 +32,7 @@ impl Sandbox {
             ("tests/formats/4", "format-4"),
             ("tests/formats/5", "format-5"),
             ("tests/formats/8", "format-8"),
+            ("tests/formats/9", "format-9"),
             ("tests/archives", ""),
         ] {
             fs::create_dir_all(sandbox.path(to)).unwrap();

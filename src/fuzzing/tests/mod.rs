@@ -24,17 +24,17 @@ fn fuzz_an_index_that_passes_its_checksums() {
 /// They are places in the present layout, so find them anew when that changes.
 #[test]
 fn forged_indexes_that_once_ended_the_process() {
-    let tag_without_quotes = [9, 2, 123, 10];
-    let empty_line_of_tags = [4, 2, 103, 10];
-    let overflowing_place = [7, 6, 114, 0];
-    let endless_search = [5, 6, 168, 0];
+    let tag_without_quotes = [9, 2, 7, 10];
+    let empty_line_of_tags = [4, 1, 243, 10];
+    let overflowing_place = [7, 6, 99, 0];
+    let endless_search = [5, 6, 153, 0];
     for bytes in [tag_without_quotes, empty_line_of_tags, overflowing_place, endless_search] {
         // An answer like that of the sound index would mean that the place is no longer read.
         assert_ne!(answer(&bytes).unwrap(), answer(&bytes[..1]).unwrap(), "{bytes:?}");
     }
-    let tag_without_value = [9, 2, 136, 10];
+    let tag_without_value = [9, 2, 20, 10];
     assert_eq!(answer(&tag_without_value).unwrap(), answer(&[9]).unwrap());
-    let huge_allocation = [7, 6, 23, 255, 6, 226, 10];
+    let huge_allocation = [7, 6, 19, 255, 6, 211, 10];
     assert!(answer(&huge_allocation).unwrap_err().to_string().contains("is damaged"));
 }
 

@@ -10,7 +10,7 @@ use super::block::{Block, Mark};
 use super::candidates::{Candidates, Parts};
 use super::flaws::{Flaw, FlawKind};
 use super::layout::{GameSet, Scattered, Storage};
-use super::tables::openings::Continuation;
+use super::tables::counts::Continuation;
 use crate::error::Result;
 use crate::io::{self, Input, InputFile};
 use crate::pgn::{Chunk, Depth, StoredGames};
@@ -180,7 +180,7 @@ impl<'s> Batches<'s> {
 
         let counted = self.wanted.filter().and_then(|filter| filter.counted_at.as_ref());
         let continuations =
-            counted.and_then(|at| block.contents.openings.continuations(&block.pages, at));
+            counted.and_then(|at| block.contents.counts.continuations(&block.pages, at));
         let uncounted = continuations.as_ref().map(|_| block.marked(Mark::Uncounted));
         let mut stored = self.passing(uncounted.as_ref().unwrap_or(&searched), &block, Parts::All);
         stored.difference_with(&block.marked(Mark::Unreadable));

@@ -12,7 +12,8 @@ use super::layout::{
     ByteRange, Column, ColumnBuilder, GameSet, Numbers, PageWriter, Pages, Records, Scattered,
     Storage, serialized,
 };
-use super::tables::openings::Openings;
+use super::tables::counts::Counts;
+use super::tables::openings::{Openings, Tree};
 use super::tables::tags::TagColumns;
 use super::tables::{Materials, Placements};
 use crate::chess::{ClockEval, Event, GameResult, Position};
@@ -26,8 +27,7 @@ pub struct Contents {
     lines: Numbers,
     endings: Numbers,
     starts: Column,
-    /// For each game, the number of its record in `moves`.
-    move_records: Numbers,
+    /// By the games' places in the tree of openings.
     moves: Records,
     clock_eval: Records,
     /// The games that have each [`Mark`].
@@ -37,6 +37,7 @@ pub struct Contents {
     pub placements: Placements,
     pub materials: Materials,
     pub openings: Openings,
+    pub counts: Counts,
 }
 
 /// Something that few games have.
@@ -98,11 +99,7 @@ impl EncodedBlock {
 
 impl Contents {
     fn write(GameEntries { games, flaws, .. }: &GameEntries, out: &mut PageWriter) -> Self {
-        let (openings, order) = Openings::write(games, out);
-        let mut move_records = vec![0; games.len()];
-        for (record, &game) in order.iter().enumerate() {
-            move_records[game] = record;
-        }
+        let tree = Tree::of(games);
         let mut starts = ColumnBuilder::new(games.len());
         for (game, entry) in games.iter().enumerate() {
             if let Some(start) = &entry.start {
@@ -122,15 +119,15 @@ impl Contents {
             lines: numbers(|entry| entry.location.line),
             endings: numbers(|entry| entry.ending.number()),
             starts: starts.write(out),
-            move_records: Numbers::write(move_records, out),
-            moves: Records::write(order.iter().map(|&game| &games[game].moves), out),
+            moves: Records::write(tree.order.iter().map(|&game| &games[game].moves), out),
             clock_eval: Records::write(games.iter().map(|entry| &entry.clock_eval), out),
             marks: Records::write(Mark::all().map(marked), out),
             flaws: out.write(&serialized(flaws)),
             tags: TagColumns::write(games, out),
             placements: Placements::write(games, out),
             materials: Materials::write(games, out),
-            openings,
+            counts: Counts::write(&tree.lines, games, out),
+            openings: tree.write(out),
         }
     }
 }
@@ -183,7 +180,7 @@ impl Block {
     /// Where its moves are.
     #[inline]
     pub fn moves_span(&self, game: usize) -> ByteRange {
-        self.contents.moves.span(&self.pages, self.contents.move_records.get(&self.pages, game))
+        self.contents.moves.span(&self.pages, self.contents.openings.places.get(&self.pages, game))
     }
 
     /// Of these games, and perhaps others.

@@ -91,7 +91,6 @@ impl Narrowing<'_> {
     }
 
     fn narrow_to(&mut self, position: &Position, games: &mut GameSet) {
-        self.block.contents.openings.narrow(&self.block.pages, position, games);
         if position.occupied().len() < FEW_MEN {
             let material = MaterialTest::exactly(PieceCounts::of(position));
             self.narrow(&Prefilter::Material(material), games);
@@ -104,10 +103,11 @@ impl Narrowing<'_> {
                 .map(move |square| PiecePattern::of(piece).within(square.bitboard()))
         });
         for man in moved {
-            if games.ones().nth(FEW_GAMES).is_none() {
-                break;
-            }
             self.narrow(&Prefilter::Placement(man), games);
+            if games.ones().nth(FEW_GAMES).is_none() {
+                return;
+            }
         }
+        self.block.contents.openings.narrow(&self.block.pages, position, games);
     }
 }

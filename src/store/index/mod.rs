@@ -19,7 +19,7 @@ mod update;
 pub use batches::{Batch, Batches, Item, Overview};
 pub use build::build_in_memory;
 pub use replay::Replayer;
-pub use tables::openings::Continuation;
+pub use tables::counts::Continuation;
 pub use update::{Indexed, update_index};
 
 use std::io;

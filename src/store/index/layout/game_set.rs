@@ -46,9 +46,9 @@ impl GameSet {
     pub fn add_encoded(&mut self, encoded: &[u8]) {
         let games = self.len();
         if encoded.len() == games.div_ceil(8) {
-            let word =
-                |bytes: &[u8]| bytes.iter().rfold(0, |word, &byte| word << 8 | usize::from(byte));
-            let words = encoded.chunks(size_of::<usize>()).map(word);
+            let (words, rest) = encoded.as_chunks();
+            let last = rest.iter().rfold(0, |word, &byte| word << 8 | usize::from(byte));
+            let words = words.iter().map(|&word| usize::from_le_bytes(word)).chain([last]);
             return self.union_with(&FixedBitSet::with_capacity_and_blocks(games, words));
         }
         let mut next = 0;

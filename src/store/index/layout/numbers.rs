@@ -40,6 +40,16 @@ impl Numbers {
         self.decode(index, |range| self.bits.part(pages, range))
     }
 
+    /// This number and the next, in one read.
+    #[inline(always)]
+    pub fn pair(&self, pages: &Pages, index: usize) -> [usize; 2] {
+        let next = index.wrapping_add(1);
+        let [first, second] = [index, next].map(|index| self.bit_of(index) / 8);
+        let bytes = self.bits.part(pages, first..second + LOAD_BYTES);
+        let from = |start: usize| bytes.get(start.wrapping_sub(first)..).unwrap_or_default();
+        [index, next].map(|index| self.decode(index, |range| from(range.start)))
+    }
+
     /// For a loop over much of the list, which is read whole.
     #[inline(always)]
     pub fn reader<'n>(&'n self, pages: &Pages) -> impl Fn(usize) -> usize + use<'n> {
@@ -47,10 +57,15 @@ impl Numbers {
         move |index| self.decode(index, |range| bytes.get(range).unwrap_or_default())
     }
 
+    /// Only a forged index overflows, and then any number will do.
+    #[inline(always)]
+    fn bit_of(&self, index: usize) -> usize {
+        index.wrapping_mul(self.width.into())
+    }
+
     #[inline(always)]
     fn decode<'b>(&self, index: usize, bytes: impl FnOnce(Range<usize>) -> &'b [u8]) -> usize {
-        // Only a forged index overflows, and then any number will do.
-        let bit = index.wrapping_mul(self.width.into());
+        let bit = self.bit_of(index);
         let word = load(bytes(bit / 8..bit / 8 + LOAD_BYTES));
         let mask = !u64::MAX.unbounded_shl(self.width.into());
         self.least.wrapping_add((word >> (bit % 8) & mask) as usize)

@@ -37,7 +37,8 @@ impl Records {
 
     #[inline(always)]
     fn range(&self, pages: &Pages, index: usize) -> Range<usize> {
-        self.bounds.get(pages, index)..self.bounds.get(pages, index.wrapping_add(1))
+        let [start, end] = self.bounds.pair(pages, index);
+        start..end
     }
 
     /// Where a record is in its block.

@@ -1,6 +1,7 @@
 //! A block's tables. These two give the games that passed through each material, and those that ever
 //! had a piece on a square.
 
+pub(super) mod counts;
 pub(super) mod moves;
 pub(super) mod openings;
 pub(super) mod tags;
