@@ -64,7 +64,19 @@ impl CommentCommand<'_> {
             b"tura" => figures(operands).map(CommentValue::OwnWork),
             _ => return CommentValue::Foreign,
         };
-        value.unwrap_or(CommentValue::Unreadable)
+        value.unwrap_or_else(|| self.value_with_plain_spaces())
+    }
+
+    /// A game that was copied from a web page may have no-break spaces.
+    #[cold]
+    fn value_with_plain_spaces(&self) -> CommentValue {
+        let Some(operands) = str::from_utf8(self.operands).ok().filter(|it| it.contains('\u{A0}'))
+        else {
+            return CommentValue::Unreadable;
+        };
+        let operands = operands.replace('\u{A0}', " ");
+        let operands = operands.as_bytes().trim_ascii();
+        CommentCommand { range: self.range.clone(), name: self.name, operands }.value()
     }
 }
 
@@ -354,6 +366,7 @@ mod tests {
         let millis = |time: Option<Duration>| time.map(|time| time.as_millis());
         for (comment, clock, spent) in [
             (" [%eval 0.29] [%clk 0:03:00] ", Some(180_000), None),
+            ("\u{A0}[%clk\u{A0}0:00:05\u{A0}]", Some(5_000), None),
             (" [%clk 9:59:48] ", Some(35_988_000), None),
             (" [%clk 0:60:00] ", Some(3_600_000), None),
             (" [%clk 0:0x:00] ", None, None),

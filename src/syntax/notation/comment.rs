@@ -112,7 +112,7 @@ mod tests {
             "[%eval #]", "[%eval 32001, 9]", "[%cal Ge2e4, Ra1]", "[%csl Yd4]", "[%results 1,2,3,4]",
             "[%tura 4,123456789]", "[%other x]", "+0.35/20 1.2s", "-M5/30 12s,", "0.00/9", "+M1/9 ",
         ];
-        const SLIPS: &str = "0159:.,+-#M/s %[]_aé\n";
+        const SLIPS: &str = "0159:.,+-#M/s %[]_aé\n\u{A0}";
         let pieces = (0..rng.usize(1..4)).map(|_| *rng.choice(PIECES).unwrap());
         let mut text: Vec<char> = pieces.flat_map(str::chars).collect();
         for _ in 0..rng.usize(..3) {

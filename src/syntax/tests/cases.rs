@@ -326,7 +326,8 @@ pub const CASES: &[(Rule, &[&str], &[&str])] = &[
     (fraction, &["05"], &[""]),
     (plus_or_minus, &["-"], &["="]),
     (list_comma, &[" , "], &[" "]),
-    (comment_gap, &["\n"], &["\u{A0}"]),
+    (comment_gap, &["\n", "\u{A0}"], &["_"]),
+    (plain_gap, &["\n"], &["\u{A0}"]),
     // pgn.pest
     (pgn_file_game, &["[A \"b\"]\n\n1. e4 * {done}\n", "nonsense"], &["e4 *‸ e5"]),
     (pgn_game, &["[A \"b\"]\n\n[C \"d\"] 1. e4 ; note\n% escape\ne5 1-0", "e4 what"], &["e4 * e5", "e4 [A \"b\"]"]),
