@@ -12,7 +12,6 @@ use lsp_types::{
 
 use super::places::{position, range, uri_of};
 use crate::error::{Error, Result};
-use crate::session::Script;
 use crate::session::assist::{Completion, Document, Highlight};
 use crate::source::{Place, Span, Spanned};
 
@@ -73,14 +72,7 @@ pub fn diagnostics(mut document: Document) -> Result<Vec<Diagnostic>> {
 
 pub fn completions(mut document: Document, cursor: usize) -> Result<Vec<CompletionItem>> {
     let script = document.script;
-    let (start, words) = match document.complete(cursor)? {
-        Completion::Words { start, words } => (start, words),
-        Completion::Path { start, mut words } => {
-            let typed = script.source.text()[start..cursor].trim_start_matches(['"', '\'']);
-            words.extend(paths(script, typed));
-            (cursor - typed.len(), words)
-        }
-    };
+    let Completion { start, words } = document.complete(cursor)?;
     let replaced = range(&script.source, (start..cursor).into());
     let item = |word: String| CompletionItem {
         text_edit: Some(CompletionTextEdit::Edit(TextEdit::new(replaced, word.clone()))),
@@ -88,14 +80,6 @@ pub fn completions(mut document: Document, cursor: usize) -> Result<Vec<Completi
         ..Default::default()
     };
     Ok(words.into_iter().map(item).collect())
-}
-
-/// Those that begin so, as the script would write them.
-fn paths(script: &Script, typed: &str) -> Vec<String> {
-    let (folder, prefix) = typed.split_at(typed.rfind('/').map_or(0, |slash| slash + 1));
-    let entries = script.locate(&format!("{folder}.")).read_dir().into_iter().flatten().flatten();
-    let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
-    names.filter(|name| name.starts_with(prefix)).map(|name| format!("{folder}{name}")).collect()
 }
 
 pub fn hover(mut document: Document, cursor: usize) -> Result<Option<Hover>> {

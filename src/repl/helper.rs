@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 use std::cell::RefCell;
+use std::path::is_separator;
 
 use anstyle::{Ansi256Color, AnsiColor, Style};
 use rustyline::Context;
-use rustyline::completion::{Completer, FilenameCompleter, Pair, unescape};
+use rustyline::completion::{Completer, Pair};
 use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::hint::{Hint, Hinter, HistoryHinter};
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
@@ -34,31 +35,16 @@ impl Completer for Helper<'_> {
         cursor: usize,
         _: &Context,
     ) -> rustyline::Result<(usize, Vec<Pair>)> {
-        let pair = |word: String| Pair { display: word.clone(), replacement: word };
-        match self.assistant.borrow_mut().complete(&line[..cursor]) {
-            Completion::Words { start, words } => {
-                Ok((start, words.into_iter().map(pair).collect()))
-            }
-            Completion::Path { start, words } => {
-                let (within, paths) =
-                    FilenameCompleter::new().complete_path(&line[start..cursor], cursor - start)?;
-                let quote =
-                    line[start..cursor].chars().next().filter(|it| matches!(it, '"' | '\''));
-                let paths = paths.into_iter().map(|path| closed(path, quote));
-                Ok((start + within, words.into_iter().map(pair).chain(paths).collect()))
-            }
-        }
+        let Completion { start, words } = self.assistant.borrow_mut().complete(&line[..cursor]);
+        let pair = |word: String| Pair { display: listed(&word).into(), replacement: word };
+        Ok((start, words.into_iter().map(pair).collect()))
     }
 }
 
-/// A file's name gets its closing quote, or both if it needs them; a folder's stays open for more.
-fn closed(path: Pair, quote: Option<char>) -> Pair {
-    let (mut name, mut quote) = (on_one_line(&path.replacement).into_owned(), quote);
-    if quote.is_none() && name.contains(' ') {
-        (name, quote) = (format!("\"{}", unescape(&name, cfg!(unix).then_some('\\'))), Some('"'));
-    }
-    name.extend(quote.filter(|_| !name.ends_with(std::path::MAIN_SEPARATOR)));
-    Pair { display: on_one_line(&path.display).into(), replacement: name }
+/// A path is listed by its last part.
+fn listed(word: &str) -> &str {
+    let word = word.trim_matches(['"', '\'']);
+    &word[word.trim_end_matches('/').rfind(is_separator).map_or(0, |at| at + 1)..]
 }
 
 impl Highlighter for Helper<'_> {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::ast::{Column, Expr, ExprKind, Order, Phrase};
 use super::expression::{self, binding, square_set, text_value};
-use super::grammar::{Node, Rule, parse};
+use super::grammar::{Node, Rule, is_whole, parse};
 use super::notation::stipulation;
 use crate::error::{Error, ErrorKind, Result};
 
@@ -71,4 +71,9 @@ fn check_names(definition: &Node) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Whether a path needs no quotes.
+pub fn is_file_name(path: &str) -> bool {
+    is_whole(Rule::file_name, path)
 }

@@ -272,13 +272,17 @@ pub fn text_literal(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
 }
 
-/// A backslash that begins no escape stands for itself, as regular expressions need.
 pub(super) fn text_value(node: &Node) -> String {
-    if let Some(raw) = node.find(Rule::raw_body) {
-        return raw.text().into();
+    match node.find(Rule::raw_body) {
+        Some(raw) => raw.text().into(),
+        None => unescaped(node.child(Rule::text_body).text()),
     }
-    let pieces = node.child(Rule::text_body).text().split("\\\\");
-    pieces
+}
+
+/// Of what stands in double quotes. A backslash that begins no escape stands for itself, as regular
+/// expressions need.
+pub fn unescaped(body: &str) -> String {
+    body.split("\\\\")
         .map(|piece| piece.replace("\\\"", "\"").replace("\\n", "\n"))
         .collect::<Vec<_>>()
         .join("\\")

@@ -11,9 +11,9 @@ mod statement;
 mod tests;
 mod tools;
 
-pub use command::{parse_columns, parse_sort_keys};
+pub use command::{is_file_name, parse_columns, parse_sort_keys};
 pub use expectation::{RAW_TEXT_HINT, sql_hint, word_hint};
-pub use expression::{check_name, parse_expression, parse_month, text_literal};
+pub use expression::{check_name, parse_expression, parse_month, text_literal, unescaped};
 pub use grammar::Rule;
 pub use notation::board::parse_fen;
 pub use notation::comment::unreadable_values;

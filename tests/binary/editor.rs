@@ -108,7 +108,7 @@ fn completion_knows_the_board_the_names_in_sight_and_the_files() {
         ("# atta‸\ne4", ""),
         ("print @WhiteE‸", "WhiteElo"),
         ("run li‸", "lib.tura"),
-        ("run \"../class‸\"", "../classics.pgn"),
+        ("run \"../class‸\"", "\"../classics.pgn"),
     ] {
         let items = editor.at("completion", text);
         let labels: Vec<_> =

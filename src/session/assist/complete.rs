@@ -1,20 +1,22 @@
 //! Tab completion that knows its place in the line.
 
 use super::Assistant;
+use super::paths::paths;
 use crate::chess::{Letters, Notation, PieceLetter, Position, Style, Tags, Written};
 use crate::query::Total;
 use crate::session::commands::{Argument, Command, Takes};
 use crate::session::vocabulary;
 use crate::source::Spanned;
 use crate::syntax::{Lexeme, lexemes};
+use crate::trust::Trust;
 
 const JOINING_WORDS: &str = "and or not else move by ascending true false none";
 
-pub enum Completion {
-    /// Each would replace the text from `start` on.
-    Words { start: usize, words: Vec<String> },
-    /// A file's name may begin at `start`, with its quote if it has one. So may these words.
-    Path { start: usize, words: Vec<String> },
+/// Each of the words would replace the text from `start` on.
+pub struct Completion {
+    pub start: usize,
+    /// Sorted.
+    pub words: Vec<String>,
 }
 
 /// The moves that fit at a place, and whether anything else does.
@@ -27,23 +29,26 @@ enum MoveCandidates {
 impl Assistant<'_> {
     /// `typed` is the line up to the cursor.
     pub fn complete(&mut self, typed: &str) -> Completion {
-        match lexemes(typed).last() {
+        let (start, mut words) = match lexemes(typed).last() {
             Some(Spanned { node: Lexeme::Text { is_closed: false }, span }) => {
-                return Completion::Path { start: span.start, words: Vec::new() };
+                (span.start, self.paths(&typed[span.start..]))
             }
             Some(Spanned { node: Lexeme::Comment, span }) if span.end == typed.len() => {
-                return Completion::Words { start: typed.len(), words: Vec::new() };
+                (typed.len(), Vec::new())
             }
-            _ => {}
-        }
-        if let Some(path) = self.plain_path(typed) {
-            return path;
-        }
+            _ => self.plain_path(typed).unwrap_or_else(|| self.move_or_name(typed)),
+        };
+        words.sort_by_cached_key(|word| word.trim_start_matches('"').to_owned());
+        words.dedup();
+        Completion { start, words }
+    }
+
+    fn move_or_name(&mut self, typed: &str) -> (usize, Vec<String>) {
         let start_of = |extra: &str| {
             typed.trim_end_matches(|c: char| c.is_alphanumeric() || extra.contains(c)).len()
         };
         let (move_start, name_start) = (start_of("-=♔♕♖♗♘♙♚♛♜♝♞♟"), start_of("_"));
-        let (start, mut words) = match self.moves(&typed[..move_start], &typed[move_start..]) {
+        match self.moves(&typed[..move_start], &typed[move_start..]) {
             MoveCandidates::Only(moves) => (move_start, moves),
             MoveCandidates::Too(mut moves)
                 if move_start == name_start && move_start < typed.len() =>
@@ -53,14 +58,18 @@ impl Assistant<'_> {
             }
             MoveCandidates::Too(moves) if !moves.is_empty() => (move_start, moves),
             _ => (name_start, self.names(&typed[..name_start], &typed[name_start..])),
-        };
-        words.sort_unstable();
-        words.dedup();
-        Completion::Words { start, words }
+        }
+    }
+
+    fn paths(&self, begun: &str) -> Vec<String> {
+        match self.session.state.settings.trust {
+            Trust::Full => paths(self.folder, begun),
+            Trust::Sandboxed => Vec::new(),
+        }
     }
 
     /// Where a path without quotes may stand.
-    fn plain_path(&mut self, typed: &str) -> Option<Completion> {
+    fn plain_path(&mut self, typed: &str) -> Option<(usize, Vec<String>)> {
         let start = typed.rfind(' ')? + 1;
         let (before, prefix) = typed.split_at(start);
         let statement = before[self.preview(before).last_start..].trim();
@@ -72,8 +81,9 @@ impl Assistant<'_> {
             is_at_first && command.argument(0) == Argument::Path && !names.contains(command.name())
         };
         let words = Command::all().find(is_it)?.takes.words().iter().copied().chain(names.iter());
-        let words = words.filter(|word| word.starts_with(prefix)).map(String::from).collect();
-        (!prefix.contains(['"', '\'', '('])).then_some(Completion::Path { start, words })
+        let words = words.filter(|word| word.starts_with(prefix)).map(String::from);
+        let is_plain = !prefix.contains(['"', '\'', '(']);
+        is_plain.then(|| (start, words.chain(self.paths(prefix)).collect()))
     }
 
     fn moves(&mut self, before: &str, prefix: &str) -> MoveCandidates {

@@ -119,13 +119,17 @@ impl<'d> Document<'d> {
             let from = inspection.reached.map_or(in_gap, |statement| statement.span.start);
             let mut assistant = Assistant {
                 knows_board: inspection.knows_board,
+                folder: document.script.folder(),
                 ..Assistant::new(document.session)
             };
-            let mut completion = assistant.complete(&text[from..cursor]);
-            let (Completion::Words { start, .. } | Completion::Path { start, .. }) =
-                &mut completion;
-            *start += from;
-            Ok(completion)
+            let Completion { start, mut words } = assistant.complete(&text[from..cursor]);
+            // An editor often types the closing quote with the opening one.
+            if let Some(quote @ ('"' | '\'')) = text[cursor..].chars().next() {
+                for word in words.iter_mut().filter(|word| word.ends_with(quote)) {
+                    word.pop();
+                }
+            }
+            Ok(Completion { start: from + start, words })
         })
     }
 

@@ -4,11 +4,14 @@ mod complete;
 mod document;
 mod highlight;
 mod hint;
+mod paths;
 mod preview;
 
 pub use complete::{Completion, spellings};
 pub use document::{Document, Explanation};
 pub use highlight::Highlight;
+
+use std::path::Path;
 
 use super::Session;
 use crate::host::with_deep_stack;
@@ -22,11 +25,13 @@ pub struct Assistant<'s> {
     latest: Option<(String, Preview)>,
     /// Otherwise no move is offered.
     knows_board: bool,
+    /// Where paths begin.
+    folder: &'s Path,
 }
 
 impl<'s> Assistant<'s> {
     pub fn new(session: &'s mut Session) -> Self {
-        Self { session, latest: None, knows_board: true }
+        Self { session, latest: None, knows_board: true, folder: Path::new("") }
     }
 
     /// For running a line, after which no preview holds.

@@ -195,7 +195,7 @@ fn keys_and_numbers_walk_the_game() {
 #[test]
 fn files_are_completed_and_put_to_use() {
     let mut prompt = after(&[]);
-    assert_eq!(prompt.complete_line("open docs/exa").words, ["\"docs/examples/"]);
+    assert_eq!(prompt.complete_line("open docs/exa").words, ["docs/examples/"]);
     assert_eq!(
         prompt.complete_line("open \"docs/examples/cla").words,
         ["\"docs/examples/classics.pgn\""]

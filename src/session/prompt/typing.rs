@@ -1,11 +1,10 @@
 //! Colours, hints, faults and completions for text that is being typed into a window.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::Serialize;
 
 use super::{Fault, Prompt, SCRIPT_NAME};
-use crate::host;
 use crate::io::{Format, chessbase, ending};
 use crate::session::Script;
 use crate::session::assist::{Assistant, Completion, Document, Highlight, spellings};
@@ -134,30 +133,7 @@ fn pieces(text: &str, highlights: Vec<Spanned<Highlight>>) -> Vec<(String, Optio
 }
 
 impl Completions {
-    fn of(completion: Completion, typed: &str) -> Self {
-        let (start, words) = match completion {
-            Completion::Words { start, words } => (start, words),
-            Completion::Path { start, words } => (start, [words, paths(&typed[start..])].concat()),
-        };
+    fn of(Completion { start, words }: Completion, typed: &str) -> Self {
         Self { begun: typed[start..].into(), words }
     }
-}
-
-/// A file's name gets its quotes, and a folder's stays open for more.
-fn paths(begun: &str) -> Vec<String> {
-    let begun = begun.trim_start_matches(['"', '\'']);
-    let folder = &begun[..begun.rfind('/').map_or(0, |slash| slash + 1)];
-    let entries = host::entries(&Path::new(".").join(folder)).unwrap_or_default();
-    let written = |path: &PathBuf| {
-        let name = format!("{folder}{}", path.file_name()?.to_str()?);
-        let literal = name.starts_with(begun).then(|| text_literal(&name))?;
-        Some(if host::is_dir(path) {
-            format!("{}/", &literal[..literal.len() - 1])
-        } else {
-            literal
-        })
-    };
-    let mut paths: Vec<_> = entries.iter().filter_map(written).collect();
-    paths.sort_unstable();
-    paths
 }

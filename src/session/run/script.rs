@@ -79,9 +79,14 @@ impl Script {
         with_deep_stack(|| std::iter::from_fn(|| statements.next(|_| false)).any(has_one))
     }
 
+    /// Where its paths begin.
+    pub fn folder(&self) -> &Path {
+        self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
+    }
+
     /// The file that a path in this script means.
     pub fn locate(&self, written: &str) -> PathBuf {
-        path_from(self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new("")), written)
+        path_from(self.folder(), written)
     }
 }
 

@@ -1,17 +1,12 @@
 //! Completion, hints and colouring, with no terminal.
 
 use crate::Session;
-use crate::session::assist::{Assistant, Completion, Highlight};
+use crate::session::assist::{Assistant, Highlight};
 
 fn completed(typed: &str) -> String {
     let session = &mut Session::new();
     session.run("let opening_file = 1; def turn = 2").unwrap();
-    match Assistant::new(session).complete(typed) {
-        Completion::Words { words, .. } => words.join(" "),
-        Completion::Path { start, words } => {
-            format!("a path from {start} {}", words.join(" ")).trim().into()
-        }
-    }
+    Assistant::new(session).complete(typed).words.join(" ")
 }
 
 #[test]
@@ -19,8 +14,8 @@ fn a_commands_row_says_what_completes_after_it() {
     for (typed, expected) in [
         ("e4 e5 Nf", "Nf3"),
         ("drill ", "black due matches white"),
-        ("book o", "a path from 5 off opening_file"),
-        ("e4; save table out/a", "a path from 15"),
+        ("book o", "off opening_file"),
+        ("e4; save table docs/ta", "docs/tables.md docs/tasks.md"),
         ("analyze mo", "movetime"),
         ("solve #2 tries k", "keep"),
         ("perft 3 plai", "plain"),
@@ -33,10 +28,15 @@ fn a_commands_row_says_what_completes_after_it() {
         ("for move do e4; e5; end; pla", "play played player"),
         ("if check do print 1; els", "else elsewhere"),
         ("assert fai", "fails"),
-        ("load \"ga", "a path from 5"),
+        ("load \"READ", "\"README.md\""),
     ] {
         assert_eq!(completed(typed), expected, "{typed}");
     }
+}
+
+#[test]
+fn a_sandbox_lists_no_files() {
+    assert!(Assistant::new(&mut Session::sandboxed()).complete("load \"READ").words.is_empty());
 }
 
 #[test]
