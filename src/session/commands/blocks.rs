@@ -147,7 +147,7 @@ fn each_match(executor: &mut Executor, body: &Block) -> Result<()> {
             executor.side = place.sides.iter().next().unwrap_or(Color::White);
             let goes_on = executor.sparing_the_board(|executor| {
                 executor.state.editor.replace(loaded.game);
-                executor.state.editor.set_home(Place::InFile(origin.into()));
+                executor.state.editor.homes.set(Place::InFile(origin.into()));
                 executor.state.editor.go_to(node);
                 executor.turn(body, turns)
             })?;

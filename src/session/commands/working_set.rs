@@ -238,7 +238,7 @@ fn merge(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
         .scanning_in(&collection, |scan, reporter| request.tree(Some(&base), scan, reporter))?;
     executor.state.editor.add(|game, edits| merged.add_to(game, edits))?;
     if let [file] = collection.files() {
-        executor.state.editor.note_merged(&file.path);
+        executor.state.editor.homes.note_merged(&file.path);
     }
     executor.note(format!(
         "{} variations lists the branches; undo takes it back.",

@@ -45,15 +45,15 @@ impl KeptGame {
 
     /// With the editor's number for it, if it has moves that are in no file.
     pub fn at_risk(state: &State) -> Option<(usize, Self)> {
-        let is_at_risk =
-            state.unsaved().is_some() || state.editor.home().is_none() && state.game().size() > 0;
+        let is_at_risk = state.unsaved().is_some()
+            || state.editor.homes.present().is_none() && state.game().size() > 0;
         is_at_risk.then(|| (state.editor.game_number(), Self::of(state)))
     }
 }
 
 impl KeptHome {
     fn of(state: &State) -> Option<Self> {
-        let place = &state.editor.home()?.place;
+        let place = &state.editor.homes.present()?.place;
         let (number, edition, encoding) = match place {
             Place::InFile(origin) => (origin.number, origin.stamp?.text(), origin.options.encoding),
             Place::WholeFile(path, _) => {
@@ -68,7 +68,7 @@ impl KeptHome {
             number,
             edition,
             encoding: encoding.map(|encoding| encoding.name().into()),
-            is_edited: !state.editor.is_as_at_home(),
+            is_edited: !state.editor.homes.is_up_to_date(),
             is_unsaved: state.unsaved().is_some(),
         })
     }
@@ -95,7 +95,7 @@ impl Prompt {
             let home = kept.home.as_ref().filter(|home| self.load(home));
             let state = &mut self.session.state;
             let (loaded, place) =
-                (state.present_game(), state.editor.home().map(|home| home.place.clone()));
+                (state.present_game(), state.editor.homes.present().map(|home| home.place.clone()));
             let notation = std::mem::replace(&mut state.settings.notation, Notation::SAN);
             let game = Some(&kept.game).filter(|_| home.is_none_or(|home| home.is_edited));
             for error in
@@ -121,7 +121,7 @@ impl Prompt {
                 let unless =
                     |differs| if differs { usize::MAX } else { state.editor.version().revision };
                 let (revision, latest_saved) = (unless(home.is_edited), unless(home.is_unsaved));
-                state.editor.restore_home(Some(Home { place, revision, latest_saved }));
+                state.editor.homes.restore(Some(Home { place, revision, latest_saved }));
             }
             state.commit();
             if index == 0 {

@@ -124,7 +124,7 @@ impl Prompt {
             (&Script::inline(source), Window { show, progress: &self.progress });
         let interrupt = &self.session.timed_interrupt();
         let state = &mut self.session.state;
-        let (game, home) = (state.editor.game_number(), state.editor.home().cloned());
+        let (game, home) = (state.editor.game_number(), state.editor.homes.present().cloned());
         let (before, checkpoint) = (KeptGame::at_risk(state), state.checkpoint());
         let outcome = with_deep_stack(|| {
             let mut executor = Executor::new(state, interrupt, script, &mut window);
@@ -135,7 +135,7 @@ impl Prompt {
             outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::Interrupted);
         if is_stopped {
             state.roll_back(checkpoint);
-            state.editor.restore_home(home);
+            state.editor.homes.restore(home);
             state.dialogue = None;
         } else if let Err(error) = outcome {
             (window.show)(Shown::Error(Fault::error(&error)));

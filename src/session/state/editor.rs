@@ -1,18 +1,16 @@
 //! The session's game, the place in it where the board stands, and the ways to change them.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap};
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
 
 use super::history::{Affects, Change, History, Version};
-use super::home::{Home, Place};
+use super::home::Homes;
 use crate::chess::{
     ClockEval, Color, Edit, Game, GameResult, Line, Move, NodeId, Notation, Notes, Position,
     RecordedResult, Tags, Timeline, Tree,
 };
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::ops::Spliced;
 use crate::query::{EvalContext, GameMeta, Query, Scratch};
 
 pub struct GameEditor {
@@ -23,10 +21,7 @@ pub struct GameEditor {
     version: Version,
     /// The highest number that any version has had.
     last_number: usize,
-    /// By the numbers of their games.
-    homes: BTreeMap<usize, Home>,
-    /// The latest file that was merged alone, with the number of the game that it went into.
-    merged: Option<(usize, PathBuf)>,
+    pub homes: Homes,
     /// For each name that any of its games may have, in small letters, where it was last seen. This spares
     /// a search of all the tags.
     tag_places: HashMap<String, usize>,
@@ -51,8 +46,7 @@ impl Default for GameEditor {
             history: History::default(),
             version: Version::default(),
             last_number: 0,
-            homes: BTreeMap::new(),
-            merged: None,
+            homes: Homes::default(),
             tag_places: HashMap::new(),
         }
     }
@@ -93,67 +87,6 @@ impl GameEditor {
     pub fn reading_place(&self) -> NodeId {
         let is_at_end = self.game().line_from(NodeId::ROOT).last() == Some(self.cursor());
         if is_at_end { NodeId::ROOT } else { self.cursor() }
-    }
-
-    pub fn home(&self) -> Option<&Home> {
-        self.homes.get(&self.version.game)
-    }
-
-    /// The game, as it is now, is in that place.
-    pub fn set_home(&mut self, place: Place) {
-        let revision = self.version.revision;
-        self.homes.insert(self.version.game, Home { place, revision, latest_saved: revision });
-    }
-
-    /// For when its file has been put back as it was.
-    pub fn restore_home(&mut self, home: Option<Home>) {
-        self.homes.remove(&self.version.game);
-        self.homes.extend(home.map(|home| (self.version.game, home)));
-    }
-
-    pub fn note_merged(&mut self, path: &Path) {
-        self.merged = Some((self.version.game, path.into()));
-    }
-
-    /// The file that the game's lines are kept in.
-    pub fn repertoire(&self) -> Option<&Path> {
-        let merged = self.merged.as_ref().filter(|(game, _)| *game == self.version.game);
-        self.home().map(|home| home.place.path()).or(merged.map(|(_, path)| &**path))
-    }
-
-    /// The game is an edit of an earlier one.
-    pub fn inherit_home(&mut self, earlier: usize) {
-        let home = self.homes.get(&earlier).cloned();
-        self.homes.extend(home.map(|home| (self.version.game, home)));
-    }
-
-    /// Its home stays where it is, if it has one.
-    pub fn note_saved_copy(&mut self) {
-        let home = self.homes.get_mut(&self.version.game);
-        home.into_iter().for_each(|home| home.latest_saved = self.version.revision);
-    }
-
-    /// Whether its home has it as it is.
-    pub fn is_as_at_home(&self) -> bool {
-        self.home().is_some_and(|home| home.revision == self.version.revision)
-    }
-
-    /// The home of a game whose edits are in no file.
-    pub fn unsaved(&self) -> Option<&Place> {
-        let is_safe =
-            |home: &Home| [home.revision, home.latest_saved].contains(&self.version.revision);
-        self.home().filter(|home| !is_safe(home)).map(|home| &home.place)
-    }
-
-    /// Keeps up with games that the session's own rewrite has moved. `is_saved` is of the one on the board.
-    pub fn follow(&mut self, spliced: &Spliced, is_saved: bool) {
-        for (&game, home) in &mut self.homes {
-            if let Place::InFile(origin) = &mut home.place
-                && let Some(now) = spliced.follow(origin, is_saved && game == self.version.game)
-            {
-                **origin = now;
-            }
-        }
     }
 
     pub fn cursor(&self) -> NodeId {
@@ -358,6 +291,7 @@ impl GameEditor {
 
     fn settle(&mut self, affects: Affects, cursor: NodeId, version: Version) {
         (self.cursor, self.version) = (cursor, version);
+        self.homes.put_on_board(version);
         match affects {
             Affects::NoMove => self.line.follow(&self.game, cursor),
             Affects::CursorOnward => self.line.retrace(&self.game, cursor),
@@ -437,7 +371,7 @@ impl GameEditor {
 
     fn return_to(&mut self, checkpoint: EditorCheckpoint, affects: Affects) {
         self.settle(affects, checkpoint.cursor, checkpoint.version);
-        self.homes.split_off(&(checkpoint.last_number + 1));
+        self.homes.forget_after(checkpoint.last_number);
     }
 
     /// Gives up every checkpoint.
@@ -448,7 +382,7 @@ impl GameEditor {
 
 impl GameMeta for GameEditor {
     fn number(&self) -> Option<usize> {
-        self.home()?.place.number()
+        self.homes.present()?.place.number()
     }
 
     fn tag(&self, name: &str) -> Option<Cow<'_, str>> {

@@ -196,7 +196,7 @@ impl State {
         let latest = self.own_files.iter().rfind(|own| own.holds == earlier).map(heir);
         self.own_files.extend(latest);
         if let Saved::Game(earlier) = earlier {
-            self.editor.inherit_home(earlier);
+            self.editor.homes.inherit(earlier);
         }
     }
 
@@ -206,7 +206,7 @@ impl State {
 
     /// What the game is called, if it has edits that are in no file.
     pub fn unsaved(&self) -> Option<String> {
-        self.editor.unsaved().map(home::Place::name)
+        self.editor.homes.unsaved().map(home::Place::name)
     }
 
     pub fn position(&self) -> &Position {

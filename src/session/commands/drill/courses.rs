@@ -25,7 +25,8 @@ pub trait Course: Send {
 /// Has the quiz consult the book and keep its log.
 fn repertoire(quiz: &mut Quiz, executor: &Executor) -> Result<Arc<Game>> {
     quiz.book = executor.state.settings.book.as_ref().map(|open| Arc::clone(&open.book));
-    let path = executor.state.editor.repertoire().filter(|_| executor.purpose == Purpose::Real);
+    let path =
+        executor.state.editor.homes.repertoire().filter(|_| executor.purpose == Purpose::Real);
     quiz.log = path.map(|path| DrillLog::beside(path, executor.interrupt)).transpose()?;
     Ok(Arc::new(executor.state.game().clone()))
 }

@@ -33,14 +33,14 @@ pub const COMMANDS: &[Command] = &[
 /// The game must have been read from a file.
 pub fn put_back(executor: &mut Executor) -> Result<()> {
     let editor = &executor.state.editor;
-    let Some(Place::InFile(origin)) = editor.home().map(|home| home.place.clone()) else {
+    let Some(Place::InFile(origin)) = editor.homes.present().map(|home| home.place.clone()) else {
         unreachable!("the caller has looked");
     };
     let game = editor.game().clone();
     splice(executor, true, |splices| splices.replace(&origin, game))?;
     let editor = &mut executor.state.editor;
-    if let Some(home) = editor.home().filter(|_| executor.purpose == Purpose::Real) {
-        editor.set_home(home.place.clone());
+    if let Some(home) = editor.homes.present().filter(|_| executor.purpose == Purpose::Real) {
+        editor.homes.set(home.place.clone());
     }
     if executor.state.splices.is_none() {
         executor.state.remember_loaded(&origin.path, digest_if_alone(&origin.path, origin.number));
@@ -170,7 +170,7 @@ fn write(executor: &mut Executor, splices: Splices, is_of_board: bool) -> Result
     let meter = executor.out.meter("saving");
     let files = splices.write(executor.interrupt, executor.purpose != Purpose::Real)?;
     drop(meter);
-    files.iter().for_each(|file| executor.state.editor.follow(file, is_of_board));
+    files.iter().for_each(|file| executor.state.editor.homes.follow(file, is_of_board));
     if let Some(open) = executor.state.open_games.as_mut().filter(|_| !files.is_empty()) {
         open.own_stamps =
             open.collection.paths().iter().filter_map(|path| Stamp::of_path(path).ok()?).collect();

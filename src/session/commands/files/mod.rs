@@ -88,7 +88,7 @@ pub fn install_from_file(
     let statement = loaded.game.pgn_statement(executor.state.settings.notation.letters);
     executor.state.transcript.record_text(statement);
     install_game(executor, loaded)?;
-    executor.state.editor.set_home(Place::InFile(origin.into()));
+    executor.state.editor.homes.set(Place::InFile(origin.into()));
     node.into_iter().for_each(|node| executor.state.editor.go_to(node));
     Ok(())
 }
@@ -97,21 +97,22 @@ fn save(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
     let (caption, mode) = (phrase.clause(Rule::caption_clause), save_mode(phrase));
     let (marked, span) =
         (phrase.optional(1), phrase.optional(0).map_or(phrase.text.span, |path| path.span));
-    let path = match (phrase.optional(0), executor.state.editor.home().map(|home| &home.place)) {
-        (Some(path), _) => executor.path(path, "save")?,
-        (None, Some(place)) if executor.state.editor.is_as_at_home() => {
-            return editing::note_outside_loop(
-                executor,
-                format!("There are no edits to {}.", place.name()),
-            );
-        }
-        (None, Some(Place::InFile(_))) => return editing::put_back(executor),
-        (None, Some(Place::WholeFile(path, _))) => path.clone(),
-        (None, None) => {
-            return Err(Error::value("this game has not come from a file")
-                .with_help("name one, as in `save \"game.pgn\"`"));
-        }
-    };
+    let path =
+        match (phrase.optional(0), executor.state.editor.homes.present().map(|home| &home.place)) {
+            (Some(path), _) => executor.path(path, "save")?,
+            (None, Some(place)) if executor.state.editor.homes.is_up_to_date() => {
+                return editing::note_outside_loop(
+                    executor,
+                    format!("There are no edits to {}.", place.name()),
+                );
+            }
+            (None, Some(Place::InFile(_))) => return editing::put_back(executor),
+            (None, Some(Place::WholeFile(path, _))) => path.clone(),
+            (None, None) => {
+                return Err(Error::value("this game has not come from a file")
+                    .with_help("name one, as in `save \"game.pgn\"`"));
+            }
+        };
     let hidden = phrase.part(Rule::hidden);
     if let Some(hidden) = hidden
         && Format::of(&path) != Some(Format::Html)
@@ -178,13 +179,13 @@ fn save(executor: &mut Executor, phrase: &Phrase) -> Result<()> {
 
 fn is_home(executor: &Executor, path: &Path) -> bool {
     let is_same = |home: &Home| host::is_same_file(home.place.path(), path);
-    executor.state.editor.home().is_some_and(is_same)
+    executor.state.editor.homes.present().is_some_and(is_same)
 }
 
 /// A file that holds nothing else is written anew, as any other is, unless a loop has to wait with that.
 fn goes_back_among_others(executor: &Executor, path: &Path) -> bool {
     let is_in_file =
-        matches!(executor.state.editor.home(), Some(Home { place: Place::InFile(_), .. }));
+        matches!(executor.state.editor.homes.present(), Some(Home { place: Place::InFile(_), .. }));
     let format = Format::to_save(path).unwrap_or(Format::Pgn);
     is_in_file
         && is_home(executor, path)
@@ -196,11 +197,13 @@ fn goes_back_among_others(executor: &Executor, path: &Path) -> bool {
 fn settle_home(executor: &mut Executor, path: &Path, format: Format, mode: SaveMode) {
     let is_home = is_home(executor, path);
     let editor = &mut executor.state.editor;
-    let number = editor.home().and_then(|home| home.place.number());
-    if mode != SaveMode::Append && (is_home || format == Format::Pgn && editor.home().is_none()) {
-        editor.set_home(Place::WholeFile(path.into(), number));
+    let number = editor.homes.present().and_then(|home| home.place.number());
+    if mode != SaveMode::Append
+        && (is_home || format == Format::Pgn && editor.homes.present().is_none())
+    {
+        editor.homes.set(Place::WholeFile(path.into(), number));
     } else if format == Format::Pgn {
-        editor.note_saved_copy();
+        editor.homes.note_saved_copy();
     }
 }
 
