@@ -166,6 +166,8 @@ fn memory(path: &str) {
     };
     peak(&["index"]);
     println!("the index: {} MB", index_bytes(path) / 1_000_000);
+    // A long build pushes the index out of the system's cache, so only the second finds it there.
+    peak(&["find", "mate"]);
     peak(&["find", "mate"]);
     peak(&["find", UNFILTERED[0]]);
     peak(&["explore", "--at", "e4"]);

@@ -35,9 +35,9 @@ fn main() {
             searches(plain);
             positions(plain, &folder);
             let with_clocks = &games(1, Annotation::Clocks);
-            commented("games with clocks", with_clocks);
+            commented("games with clocks", with_clocks, &folder);
             time_spent(with_clocks);
-            commented("analysed games", &games(3, Annotation::Variations));
+            commented("analysed games", &games(3, Annotation::Variations), &folder);
             check(&games(2, Annotation::Variations));
             blemishes(plain, &folder);
         }),
@@ -149,12 +149,16 @@ fn patterns(path: &str) {
     row("pgn contains \"x\"", text, "");
 }
 
-fn commented(games: &str, path: &str) {
-    let [(theirs, mates), ours] =
-        race(ROUNDS, [&|| peer::mates(path), &|| count("mate", path, "1")]);
-    assert_eq!(ours.1, mates);
-    row(&format!("pgn-reader with shakmaty, {games}"), theirs, &format!("{mates} mates"));
-    ratio("find mate --count, one thread", ours.0, theirs);
+/// In the shorter file, starting the process is a tenth of the time.
+fn commented(games: &str, path: &str, folder: &TempDir) {
+    let long = &store(folder, "long.pgn", &read(path).repeat(10));
+    for (path, length) in [(path, ""), (long, ", ten times over")] {
+        let [(theirs, mates), ours] =
+            race(ROUNDS, [&|| peer::mates(path), &|| count("mate", path, "1")]);
+        assert_eq!(ours.1, mates);
+        row(&format!("pgn-reader, {games}{length}"), theirs, &format!("{mates} mates"));
+        ratio("find mate --count, one thread", ours.0, theirs);
+    }
 }
 
 fn time_spent(path: &str) {

@@ -11,6 +11,18 @@ pub fn word_length(eight: u64) -> usize {
     (stops | 1 << 63).trailing_zeros() as usize / 8
 }
 
+/// How many bytes come before the `}` of `{ [%clk 0:03:00] }`, which Lichess writes after nearly every move.
+pub const CLOCK_LENGTH: usize = 17;
+
+#[inline(always)]
+pub fn opens_with_clock(text: &[u8]) -> bool {
+    let Some((start, rest)) = text.split_first_chunk() else { return false };
+    let Some([time @ .., b' ', b'}']) = rest.first_chunk::<10>() else { return false };
+    // Digits and the colon share their high four bits.
+    let shape = u64::from_le_bytes(*time) & 0xFFF0_F0F0_F0F0_F0F0;
+    start == b"{ [%clk " && shape == u64::from_le_bytes(*b"0000000]")
+}
+
 /// How many bytes come before a `}` or a quote.
 #[inline(always)]
 pub fn comment_length(text: &[u8]) -> Option<usize> {

@@ -3,7 +3,7 @@
 use std::hint::cold_path;
 use std::slice;
 
-use super::bytes::{comment_length, word_length};
+use super::bytes::{CLOCK_LENGTH, comment_length, opens_with_clock, word_length};
 use super::lexicon::Lexicon;
 use super::sheet::{Mark, Sheet};
 use crate::chess::Color::{self, Black, White};
@@ -55,8 +55,9 @@ impl<'r, const KEEPS_COMMENTS: bool> Run<'r, KEEPS_COMMENTS> {
         loop {
             let glance: &Glance = self.rest.first_chunk()?;
             let is_first = || self.sheet.moves.len() <= 1;
+            let from_number = self.rest;
             // Each arm reads its own move, so that where the move begins is predicted and not waited for.
-            return match (turn, glance) {
+            match (turn, glance) {
                 (White, [b'1'..=b'9', b'0'..=b'9', b'.', b' ', ..]) => self.move_at(4, glance),
                 (White, [b'1'..=b'9', b'0'..=b'9', b'.' | b' ', ..]) => self.move_at(3, glance),
                 (White, [b'2'..=b'9', b'.', b' ', ..]) => self.move_at(3, glance),
@@ -80,21 +81,29 @@ impl<'r, const KEEPS_COMMENTS: bool> Run<'r, KEEPS_COMMENTS> {
                     continue;
                 }
                 _ => None,
+            }?;
+            return match self.rest {
+                // Its end need not be sought.
+                [b'{', ..] if opens_with_clock(self.rest) => self.pass(&self.rest[CLOCK_LENGTH..]),
+                // A move has no brace or quote, so the search need not wait for the move's length.
+                [b'{', ..] => self.comment(from_number),
+                _ => Some(()),
             };
         }
     }
 
-    /// With the space after it, and any comment after that.
+    /// With the space after it.
     #[inline(always)]
     fn move_at(&mut self, start: usize, glance: &Glance) -> Option<()> {
         let eight = u64::from_le_bytes(*glance[start..].first_chunk()?);
         let length = word_length(eight);
-        let (from_move, end) = (&self.rest[start..], start + length);
+        let end = start + length;
         let Some(known) = self.lexicon.known_move(eight, length) else {
             cold_path();
             // A search for the bracket too would slow every move.
             let [word @ .., b')'] = &glance[start..end] else { return None };
-            return self.take(self.lexicon.known_move(eight, word.len())?, end - 1);
+            self.sheet.moves.push(*self.lexicon.known_move(eight, word.len())?);
+            return self.skip(end - 1);
         };
         if glance[end] != b' ' {
             return match glance[end..].first_chunk()? {
@@ -103,9 +112,7 @@ impl<'r, const KEEPS_COMMENTS: bool> Run<'r, KEEPS_COMMENTS> {
                 _ => None,
             };
         }
-        self.take(known, end + 1)?;
-        // A move has no brace or quote, so the search need not wait for the move's length.
-        if glance[end + 1] == b'{' { self.comment(from_move) } else { Some(()) }
+        self.take(known, end + 1)
     }
 
     #[inline(always)]
@@ -115,11 +122,19 @@ impl<'r, const KEEPS_COMMENTS: bool> Run<'r, KEEPS_COMMENTS> {
         self.skip(length)
     }
 
-    /// With any space after it. `searched` is the text from its brace, or from a move just before that.
+    /// `searched` is the text from its brace, or from the move before that.
     #[inline(always)]
     fn comment(&mut self, searched: &'r [u8]) -> Option<()> {
-        let from_close = &searched[comment_length(searched)?..];
-        let after = from_close.strip_prefix(b"} ").or_else(|| from_close.strip_prefix(b"}"))?;
+        self.pass(&searched[comment_length(searched)?..])
+    }
+
+    /// Passes over a comment whose end is known, and any space after it.
+    #[inline(always)]
+    fn pass(&mut self, from_close: &'r [u8]) -> Option<()> {
+        let after = match from_close {
+            [b'}', b' ', after @ ..] | [b'}', after @ ..] => after,
+            _ => return None,
+        };
         if KEEPS_COMMENTS {
             self.sheet.mark(Mark::Comment(self.at() + 1..self.end - from_close.len()));
         }
