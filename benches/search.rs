@@ -34,10 +34,11 @@ fn main() {
         ("reading", &|| {
             searches(plain);
             positions(plain, &folder);
+            first_scan("plain games", plain, &folder);
             let with_clocks = &games(1, Annotation::Clocks);
-            commented("games with clocks", with_clocks, &folder);
+            first_scan("games with clocks", with_clocks, &folder);
             time_spent(with_clocks);
-            commented("analysed games", &games(3, Annotation::Variations), &folder);
+            first_scan("analysed games", &games(3, Annotation::Variations), &folder);
             check(&games(2, Annotation::Variations));
             blemishes(plain, &folder);
         }),
@@ -149,8 +150,8 @@ fn patterns(path: &str) {
     row("pgn contains \"x\"", text, "");
 }
 
-/// In the shorter file, starting the process is a tenth of the time.
-fn commented(games: &str, path: &str, folder: &TempDir) {
+/// In the shorter file, starting the process is up to a tenth of the time.
+fn first_scan(games: &str, path: &str, folder: &TempDir) {
     let long = &store(folder, "long.pgn", &read(path).repeat(10));
     for (path, length) in [(path, ""), (long, ", ten times over")] {
         let [(theirs, mates), ours] =
