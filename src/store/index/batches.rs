@@ -213,7 +213,6 @@ impl<'s> Batches<'s> {
         items.sort_by_key(|&(game, _)| game);
 
         let moves = match self.wanted.reach() {
-            _ if stored.is_clear() => Scattered::default(),
             Reach::Start => Scattered::default(),
             _ => block.read_moves(&stored),
         };

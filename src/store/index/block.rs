@@ -183,15 +183,10 @@ impl Block {
         self.contents.moves.span(&self.pages, self.contents.openings.places.get(&self.pages, game))
     }
 
-    /// Of these games, and perhaps others. It prepares what else playing them will read.
+    /// Of these games, and perhaps others.
     pub fn read_moves(&self, games: &GameSet) -> Scattered {
-        let count = games.count_ones(..);
-        self.contents.endings.prepare_for(&self.pages, count);
-        // Each is found once here, and again when it is played.
-        self.contents.openings.places.prepare_for(&self.pages, 2 * count);
-        self.contents.moves.prepare_for_spans(&self.pages, 2 * count);
         // So many games leave hardly a page out.
-        if count > self.games / 16 {
+        if games.count_ones(..) > self.games / 16 {
             return self.pages.read_scattered([self.contents.moves.whole()].into_iter());
         }
         self.pages.read_scattered(games.ones().map(|game| self.moves_span(game)))

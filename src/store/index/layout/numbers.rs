@@ -40,10 +40,6 @@ impl Numbers {
         self.decode(index, |range| self.bits.part(pages, range))
     }
 
-    pub fn prepare_for(&self, pages: &Pages, reads: usize) {
-        self.bits.prepare_for(pages, reads);
-    }
-
     /// This number and the next, in one read.
     #[inline(always)]
     pub fn pair(&self, pages: &Pages, index: usize) -> [usize; 2] {

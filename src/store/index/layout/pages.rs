@@ -239,25 +239,14 @@ impl LazySection {
         }
     }
 
-    /// Reads the whole at once, if so many parts would come to that anyway.
-    pub fn prepare_for(&self, pages: &Pages, parts: usize) {
-        if parts > self.most_parts(pages) {
-            self.whole(pages);
-        }
-    }
-
-    fn most_parts(&self, pages: &Pages) -> usize {
-        /// One more call to read costs as much as so many more bytes.
-        const BYTES_A_CALL: usize = 8 << 10;
-        self.span.length.min(pages.len()) / BYTES_A_CALL
-    }
-
     #[cold]
     fn read_part(&self, pages: &Pages, range: Range<usize>) -> &[u8] {
+        /// One more call to read costs as much as so many more bytes.
+        const BYTES_A_CALL: usize = 8 << 10;
         if range.is_empty() || range.end > self.span.length {
             return &[];
         }
-        let most_parts = self.most_parts(pages);
+        let most_parts = self.span.length.min(pages.len()) / BYTES_A_CALL;
         let parts = self.parts.get_or_init(|| (0..most_parts).map(|_| OnceLock::new()).collect());
         let start = self.span.start.saturating_add(range.start);
         match parts.get(self.parts_read.fetch_add(1, Ordering::Relaxed)) {

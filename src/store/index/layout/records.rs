@@ -48,10 +48,6 @@ impl Records {
         ByteRange { start: self.bytes.span.start.saturating_add(range.start), length: range.len() }
     }
 
-    pub fn prepare_for_spans(&self, pages: &Pages, spans: usize) {
-        self.bounds.prepare_for(pages, spans);
-    }
-
     /// Where they all are.
     pub fn whole(&self) -> ByteRange {
         self.bytes.span
