@@ -94,7 +94,7 @@ fn inputs_on_which_the_fuzzer_found_them_to_differ() {
 
 #[test]
 fn a_slip_anywhere_in_a_game_from_lichess_is_read_as_the_grammar_reads_it() {
-    let game = b"[Site \"a place with a name of some length, to pass 64 bytes\"]\n[Variant \"Standard\"]\n\n\
+    let game = b"[Site \"a place with a name of such length that its line passes 64 bytes\"]\n[Variant \"Standard\"]\n\n\
         1. e4 { [%clk 0:03:00] } 1... e5?! { [%eval 0.3] [%clk 0:02:59] } (1... e6) 2. d4 *\n\n";
     // The first teaches the scanner its words, and the last keeps the end of the text away.
     for (place, slip) in (0..game.len()).flat_map(|place| b"}{\")9 \r\0".map(|slip| (place, slip)))
