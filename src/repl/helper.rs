@@ -14,6 +14,7 @@ use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use crate::render::Theme;
 use crate::session::assist::{Assistant, Completion, Highlight};
 use crate::source::Spanned;
+use crate::syntax::unescaped;
 use crate::words::on_one_line;
 
 const GREY: Style = Ansi256Color(244).on_default();
@@ -36,15 +37,16 @@ impl Completer for Helper<'_> {
         _: &Context,
     ) -> rustyline::Result<(usize, Vec<Pair>)> {
         let Completion { start, words } = self.assistant.borrow_mut().complete(&line[..cursor]);
-        let pair = |word: String| Pair { display: listed(&word).into(), replacement: word };
+        let pair = |word: String| Pair { display: listed(&word), replacement: word };
         Ok((start, words.into_iter().map(pair).collect()))
     }
 }
 
 /// A path is listed by its last part.
-fn listed(word: &str) -> &str {
-    let word = word.trim_matches(['"', '\'']);
-    &word[word.trim_end_matches('/').rfind(is_separator).map_or(0, |at| at + 1)..]
+fn listed(word: &str) -> String {
+    let inside = |quote| word.strip_prefix(quote).map(|it| it.strip_suffix(quote).unwrap_or(it));
+    let path = inside('"').map_or_else(|| inside('\'').unwrap_or(word).into(), unescaped);
+    path[path.trim_end_matches('/').rfind(is_separator).map_or(0, |at| at + 1)..].into()
 }
 
 impl Highlighter for Helper<'_> {
@@ -125,5 +127,24 @@ impl Validator for Helper<'_> {
     fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
         let goes_on = self.assistant.borrow().goes_on(context.input());
         Ok(if goes_on { ValidationResult::Incomplete } else { ValidationResult::Valid(None) })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_listed_by_its_own_name() {
+        for (word, name) in [
+            ("Nf3", "Nf3"),
+            ("old/a.pgn", "a.pgn"),
+            ("\"old games/2020/", "2020/"),
+            ("'a b.pgn'", "a b.pgn"),
+            ("\"juniors'\"", "juniors'"),
+            (r#""the \"Evergreen\".pgn""#, "the \"Evergreen\".pgn"),
+        ] {
+            assert_eq!(listed(word), name);
+        }
     }
 }
