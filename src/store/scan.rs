@@ -225,7 +225,7 @@ impl<W: Worker> ScanThread<'_, W> {
             results.skip_to(game - batch.games.start);
             let wants = |unplayed: &GameView| self.worker.wants(unplayed);
             match item {
-                Item::Stored => {
+                Item::Stored(_) => {
                     if let Some(game) = self.replayer.game(batch, place, game, wants) {
                         visit(&mut self.worker, game, false, results)?;
                     }

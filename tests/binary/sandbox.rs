@@ -33,6 +33,7 @@ impl Sandbox {
             ("tests/formats/5", "format-5"),
             ("tests/formats/8", "format-8"),
             ("tests/formats/9", "format-9"),
+            ("tests/formats/10", "format-10"),
             ("tests/archives", ""),
         ] {
             fs::create_dir_all(sandbox.path(to)).unwrap();

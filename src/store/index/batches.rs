@@ -9,7 +9,7 @@ use super::Index;
 use super::block::{Block, Mark};
 use super::candidates::{Candidates, Parts};
 use super::flaws::{Flaw, FlawKind};
-use super::layout::{GameSet, Scattered, Storage};
+use super::layout::{ByteRange, GameSet, Scattered, Storage};
 use super::tables::counts::Continuation;
 use crate::error::Result;
 use crate::io::{self, Input, InputFile};
@@ -43,8 +43,8 @@ pub(super) struct BlockInUse {
 }
 
 pub enum Item {
-    /// A game that is played from the index.
-    Stored,
+    /// A game that is played from the index, with where its moves are.
+    Stored(ByteRange),
     /// A game that is read from its text.
     Text(Box<Chunk>),
     Notice(Box<Notice>),
@@ -89,7 +89,7 @@ impl Batch<'_> {
 
 /// An item whose text has not been fetched yet.
 enum Planned {
-    Stored,
+    Stored(ByteRange),
     FromFile,
     Flaw(Box<Flaw>),
 }
@@ -203,19 +203,21 @@ impl<'s> Batches<'s> {
         }
         stored.difference_with(&from_file);
 
+        let spans = match self.wanted.reach() {
+            Reach::Start => vec![ByteRange::default(); stored.count_ones(..)],
+            _ => block.spans_of_moves(&stored),
+        };
+        let moves = block.pages.read_scattered(spans.iter().copied());
+
         let mut items = Vec::new();
         items.extend(
             flaws.into_iter().map(|flaw| (flaw.games_before, Planned::Flaw(Box::new(flaw)))),
         );
         items.extend(from_file.ones().map(|game| (game, Planned::FromFile)));
-        items.extend(stored.ones().map(|game| (game, Planned::Stored)));
+        items.extend(stored.ones().zip(spans.into_iter().map(Planned::Stored)));
         // The sort is stable, so what stands before a game stays before it.
         items.sort_by_key(|&(game, _)| game);
 
-        let moves = match self.wanted.reach() {
-            Reach::Start => Scattered::default(),
-            _ => block.read_moves(&stored),
-        };
         Plan {
             items: items.into(),
             items_a_batch: match self.scan.workers.pace {
@@ -263,7 +265,7 @@ impl<'s> Batches<'s> {
     #[inline]
     fn item(&mut self, planned: Planned, block: &Block, game: usize) -> Result<Option<Item>> {
         match planned {
-            Planned::Stored => Ok(Some(Item::Stored)),
+            Planned::Stored(span) => Ok(Some(Item::Stored(span))),
             Planned::FromFile => {
                 let location = block.location(game);
                 self.index.check(&block.pages)?;

@@ -9,8 +9,8 @@ use super::directory::BlockEntry;
 use super::entry::{GameEntries, GameEntry, StoredResult};
 use super::flaws::Flaw;
 use super::layout::{
-    ByteRange, Column, ColumnBuilder, GameSet, Numbers, PageWriter, Pages, Records, Scattered,
-    Storage, serialized,
+    ByteRange, Column, ColumnBuilder, GameSet, Numbers, PageWriter, Pages, Records, Storage,
+    serialized,
 };
 use super::tables::counts::Counts;
 use super::tables::openings::{Openings, Tree};
@@ -177,19 +177,11 @@ impl Block {
         start
     }
 
-    /// Where its moves are.
-    #[inline]
-    pub fn moves_span(&self, game: usize) -> ByteRange {
-        self.contents.moves.span(&self.pages, self.contents.openings.places.get(&self.pages, game))
-    }
-
-    /// Of these games, and perhaps others.
-    pub fn read_moves(&self, games: &GameSet) -> Scattered {
-        // So many games leave hardly a page out.
-        if games.count_ones(..) > self.games / 16 {
-            return self.pages.read_scattered([self.contents.moves.whole()].into_iter());
-        }
-        self.pages.read_scattered(games.ones().map(|game| self.moves_span(game)))
+    /// Where each one's moves are.
+    pub fn spans_of_moves(&self, games: &GameSet) -> Vec<ByteRange> {
+        let Contents { moves, openings, .. } = &self.contents;
+        let place = |game| openings.places.get(&self.pages, game);
+        moves.spans(&self.pages, &games.ones().map(place).collect::<Vec<_>>())
     }
 
     pub fn clock_eval(&self, game: usize) -> Vec<ClockEval> {

@@ -15,7 +15,7 @@ use crate::pgn::ChunkStart;
 
 const NAME: &[u8] = b"tura index ";
 /// It changes with the layout, and whenever the reader comes to make something else of some text.
-const VERSION: &[u8] = b"5\n";
+const VERSION: &[u8] = b"6\n";
 /// Of a directory. That is room for thousands of millions of games.
 const MOST_BYTES: u64 = 16 << 20;
 const WORD_BYTES: u64 = size_of::<u64>() as u64;

@@ -1,9 +1,8 @@
 //! Playing a game from an index, no further than a search needs.
 
-use super::Batch;
-use super::batches::BlockInUse;
-use super::entry::StoredResult;
+use super::block::Block;
 use super::tables::moves::Decoder;
+use super::{Batch, Item};
 use crate::chess::{ClockEval, Position, Timeline};
 use crate::pgn::{FileGame, GameSource, GameView, StoredGame, TagSource};
 use crate::store::{Reach, Wanted};
@@ -38,14 +37,11 @@ impl Replayer {
     pub fn begin_batch(&mut self, batch: &Batch) {
         self.codes.clear();
         self.ends.clear();
-        if self.reach == Reach::Start {
-            return;
-        }
-        let BlockInUse { block, moves, .. } = &*batch.block;
-        let spans: Vec<_> = batch.items.iter().map(|&(game, _)| block.moves_span(game)).collect();
         self.ends.push(0);
-        for span in spans {
-            self.codes.extend_from_slice(moves.get(span));
+        for (_, item) in &batch.items {
+            if let &Item::Stored(span) = item {
+                self.codes.extend_from_slice(batch.block.moves.get(span));
+            }
             self.ends.push(self.codes.len());
         }
     }
@@ -61,30 +57,28 @@ impl Replayer {
     ) -> Option<FileGame<'r>> {
         let block = &batch.block.block;
         let stored = StoredGame { games: block, index: game };
-        let ending = block.ending(game);
         self.timeline.restart(block.start(game).as_ref().unwrap_or(&Position::START));
         if self.reach != Reach::Start {
-            if !wants(&self.view(stored, ending)) {
-                return None;
-            }
             let codes = &self.codes[self.ends[item]..self.ends[item + 1]];
             match &self.sought {
-                None => play_all(&mut self.timeline, codes),
+                None if wants(&self.view(block, game)) => play_all(&mut self.timeline, codes),
+                // Most games soon show that they miss it, and then no more of them is read.
                 Some(sought) if play_past(&mut self.timeline, codes, sought, self.reach) => {}
-                Some(_) => return None,
+                _ => return None,
             }
         }
         if self.needs_clock_eval {
             self.clock_eval = block.clock_eval(game);
         }
-        let view = Some(self.view(stored, ending));
+        let view = Some(self.view(block, game));
         Some(FileGame { view, ..FileGame::unread(GameSource::Stored(stored)) })
     }
 
     #[inline]
-    fn view<'r>(&'r self, stored: StoredGame<'r>, ending: StoredResult) -> GameView<'r> {
+    fn view<'r>(&'r self, block: &'r Block, game: usize) -> GameView<'r> {
+        let ending = block.ending(game);
         GameView {
-            source: TagSource::Stored(stored),
+            source: TagSource::Stored(StoredGame { games: block, index: game }),
             last_token: ending.last_token,
             has_variations: ending.has_variations,
             is_cut: ending.is_cut,

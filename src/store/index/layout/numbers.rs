@@ -43,11 +43,14 @@ impl Numbers {
     /// This number and the next, in one read.
     #[inline(always)]
     pub fn pair(&self, pages: &Pages, index: usize) -> [usize; 2] {
-        let next = index.wrapping_add(1);
-        let [first, second] = [index, next].map(|index| self.bit_of(index) / 8);
-        let bytes = self.bits.part(pages, first..second + LOAD_BYTES);
-        let from = |start: usize| bytes.get(start.wrapping_sub(first)..).unwrap_or_default();
-        [index, next].map(|index| self.decode(index, |range| from(range.start)))
+        self.decode_pair(index, self.bits.part(pages, self.bytes_of_pair(index)))
+    }
+
+    /// For each of these, reading just the pages that hold them.
+    pub fn pairs(&self, pages: &Pages, indices: &[usize]) -> impl Iterator<Item = [usize; 2]> {
+        let span = |index| self.bits.span_of(self.bytes_of_pair(index));
+        let read = pages.read_scattered(indices.iter().copied().map(span));
+        indices.iter().map(move |&index| self.decode_pair(index, read.get(span(index))))
     }
 
     /// For a loop over much of the list, which is read whole.
@@ -61,6 +64,18 @@ impl Numbers {
     #[inline(always)]
     fn bit_of(&self, index: usize) -> usize {
         index.wrapping_mul(self.width.into())
+    }
+
+    #[inline(always)]
+    fn bytes_of_pair(&self, index: usize) -> Range<usize> {
+        self.bit_of(index) / 8..self.bit_of(index.wrapping_add(1)) / 8 + LOAD_BYTES
+    }
+
+    #[inline(always)]
+    fn decode_pair(&self, index: usize, bytes: &[u8]) -> [usize; 2] {
+        let first = self.bit_of(index) / 8;
+        let from = |start: usize| bytes.get(start.wrapping_sub(first)..).unwrap_or_default();
+        [index, index.wrapping_add(1)].map(|index| self.decode(index, |range| from(range.start)))
     }
 
     #[inline(always)]

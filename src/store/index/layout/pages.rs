@@ -12,7 +12,11 @@ use twox_hash::XxHash3_64;
 
 /// Reading less takes hardly less time.
 const PAGE_BYTES: usize = 1 << 10;
+/// Each follows its page, so that one call reads both.
 const CHECKSUM_BYTES: usize = size_of::<u32>();
+const STORED_PAGE_BYTES: usize = PAGE_BYTES + CHECKSUM_BYTES;
+/// One more call to read costs as much as so many more pages.
+const PAGES_A_CALL: usize = 4;
 
 /// An index's bytes, in a file or in memory.
 pub type Storage = Arc<dyn ReadAt + Send + Sync>;
@@ -30,10 +34,11 @@ impl ByteRange {
     }
 }
 
-/// Where a block is. Its pages' checksums follow them.
+/// Where a block is.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct BlockExtent {
     pub start: u64,
+    /// Without the checksums.
     length: usize,
     /// Goes into each checksum, so that a page of another block or another index does not pass.
     seed: u64,
@@ -53,6 +58,15 @@ impl BlockExtent {
         let seed = self.seed.wrapping_add(number as u64);
         ((XxHash3_64::oneshot(page) ^ seed) as u32).to_le_bytes()
     }
+
+    fn with_checksums(self, block: &[u8]) -> Vec<u8> {
+        let mut stored = Vec::with_capacity(self.page_count() * STORED_PAGE_BYTES);
+        for (number, page) in block.chunks(PAGE_BYTES).enumerate() {
+            stored.extend_from_slice(page);
+            stored.extend(self.checksum(number, page));
+        }
+        stored
+    }
 }
 
 #[derive(Default)]
@@ -68,14 +82,10 @@ impl PageWriter {
     }
 
     /// The block as it is stored, and its extent if it were stored first.
-    pub fn finish(mut self) -> (Vec<u8>, BlockExtent) {
+    pub fn finish(self) -> (Vec<u8>, BlockExtent) {
         let seed = XxHash3_64::oneshot(&self.bytes);
         let extent = BlockExtent { start: 0, length: self.bytes.len(), seed };
-        let pages = self.bytes.chunks(PAGE_BYTES).enumerate();
-        let checksums: Vec<u8> =
-            pages.flat_map(|(number, page)| extent.checksum(number, page)).collect();
-        self.bytes.extend(checksums);
-        (self.bytes, extent)
+        (extent.with_checksums(&self.bytes), extent)
     }
 }
 
@@ -84,7 +94,6 @@ impl PageWriter {
 pub struct Pages {
     storage: Storage,
     extent: BlockExtent,
-    checksums: Vec<u8>,
     fault: OnceLock<io::Error>,
 }
 
@@ -104,29 +113,27 @@ impl Deref for Section {
     }
 }
 
-/// Spans that have been read together, without the pages between them.
+/// Spans that have been read together, without most of the pages between them.
 #[derive(Default)]
 pub struct Scattered {
     pages: Vec<u8>,
-    /// For each page of the block, how many before it were read.
-    ranks: Vec<u32>,
+    /// Where each run of pages begins in the block, and where in those that were read.
+    runs: Vec<(usize, usize)>,
 }
 
 impl Scattered {
     #[inline]
     pub fn get(&self, span: ByteRange) -> &[u8] {
-        let rank = self.ranks.get(span.start / PAGE_BYTES).map_or(0, |&rank| rank as usize);
-        let start = rank * PAGE_BYTES + span.start % PAGE_BYTES;
-        self.pages.get(start..start.saturating_add(span.length)).unwrap_or_default()
+        let begun = &self.runs[..self.runs.partition_point(|&(start, _)| start <= span.start)];
+        let from_start =
+            begun.last().and_then(|&(start, place)| self.pages[place..].get(span.start - start..));
+        from_start.and_then(|bytes| bytes.get(..span.length)).unwrap_or_default()
     }
 }
 
 impl Pages {
     pub fn new(storage: &Storage, extent: BlockExtent) -> Self {
-        let mut checksums = vec![0; extent.page_count() * CHECKSUM_BYTES];
-        let read = storage.read_exact_at(extent.start + extent.length as u64, &mut checksums);
-        let fault = read.err().map_or_else(OnceLock::new, OnceLock::from);
-        Self { storage: Arc::clone(storage), extent, checksums, fault }
+        Self { storage: Arc::clone(storage), extent, fault: OnceLock::new() }
     }
 
     /// In bytes, without the checksums.
@@ -150,36 +157,36 @@ impl Pages {
 
     /// The block as it is stored.
     pub fn read_all(&self) -> Vec<u8> {
-        [&self.read(ByteRange { start: 0, length: self.extent.length }), &self.checksums[..]]
-            .concat()
+        self.extent.with_checksums(&self.read(ByteRange { start: 0, length: self.extent.length }))
     }
 
     pub fn read(&self, span: ByteRange) -> Section {
         if span.length == 0 || !self.holds(span) {
             return Section::default();
         }
-        let mut pages = vec![0; span.pages().len() * PAGE_BYTES];
-        self.read_pages(span.pages().start, &mut pages);
+        let mut pages = Vec::new();
+        self.append_pages(span.pages(), &mut pages);
         let start = span.start % PAGE_BYTES;
         Section { pages, range: start..start + span.length }
     }
 
     pub fn read_scattered(&self, spans: impl Iterator<Item = ByteRange>) -> Scattered {
         let mut needed = FixedBitSet::with_capacity(self.extent.page_count());
-        for span in spans.filter(|&span| self.holds(span)) {
+        for span in spans.filter(|&span| span.length > 0 && self.holds(span)) {
             span.pages().for_each(|page| needed.insert(page));
         }
         let numbers: Vec<usize> = needed.ones().collect();
-        let mut pages = vec![0; numbers.len() * PAGE_BYTES];
-        let mut ranks = vec![0; needed.len()];
-        for (rank, &number) in numbers.iter().enumerate() {
-            ranks[number] = rank as u32;
-        }
-        for run in numbers.chunk_by(|page, next| page + 1 == *next) {
-            let start = ranks[run[0]] as usize * PAGE_BYTES;
-            self.read_pages(run[0], &mut pages[start..start + run.len() * PAGE_BYTES]);
-        }
-        Scattered { pages, ranks }
+        let runs = || {
+            let runs = numbers.chunk_by(|page, next| next - page < PAGES_A_CALL);
+            runs.map(|run| run[0]..run[run.len() - 1] + 1)
+        };
+        let mut pages = Vec::with_capacity(runs().flatten().count() * STORED_PAGE_BYTES);
+        let read = |run: Range<usize>| {
+            let starts = (run.start * PAGE_BYTES, pages.len());
+            self.append_pages(run, &mut pages);
+            starts
+        };
+        Scattered { runs: runs().map(read).collect(), pages }
     }
 
     fn holds(&self, span: ByteRange) -> bool {
@@ -190,28 +197,35 @@ impl Pages {
         is_inside
     }
 
-    fn read_pages(&self, first: usize, buffer: &mut [u8]) {
-        let start = first * PAGE_BYTES;
-        let length = buffer.len().min(self.extent.length - start);
-        let buffer = &mut buffer[..length];
-        if let Err(cause) = self.storage.read_exact_at(self.extent.start + start as u64, buffer) {
+    /// They are read with their checksums, and then closed up.
+    fn append_pages(&self, numbers: Range<usize>, pages: &mut Vec<u8>) {
+        let length = self.extent.length.min(numbers.end * PAGE_BYTES) - numbers.start * PAGE_BYTES;
+        let start = pages.len();
+        pages.resize(start + length + numbers.len() * CHECKSUM_BYTES, 0);
+        let buffer = &mut pages[start..];
+        let offset = self.extent.start + (numbers.start * STORED_PAGE_BYTES) as u64;
+        if let Err(cause) = self.storage.read_exact_at(offset, buffer) {
             self.fault.get_or_init(|| cause);
         }
-        let is_sound = |(number, page): (usize, &[u8])| {
-            self.checksums[number * CHECKSUM_BYTES..]
-                .starts_with(&self.extent.checksum(number, page))
-        };
-        if !(first..).zip(buffer.chunks(PAGE_BYTES)).all(is_sound) {
-            self.note_damage();
-            buffer.fill(0);
+        for (place, number) in numbers.enumerate() {
+            let from = place * STORED_PAGE_BYTES;
+            let page = from..from + PAGE_BYTES.min(length - place * PAGE_BYTES);
+            if !buffer[page.end..].starts_with(&self.extent.checksum(number, &buffer[page.clone()]))
+            {
+                self.note_damage();
+                buffer.fill(0);
+                break;
+            }
+            buffer.copy_within(page, place * PAGE_BYTES);
         }
+        pages.truncate(start + length);
     }
 }
 
 /// A span that is read when it is first needed: in parts, until those have cost about what the whole would.
 #[derive(Default, Serialize, Deserialize)]
 pub struct LazySection {
-    pub span: ByteRange,
+    span: ByteRange,
     #[serde(skip)]
     whole: OnceLock<Section>,
     #[serde(skip)]
@@ -230,6 +244,12 @@ impl LazySection {
         self.whole.get_or_init(|| pages.read(self.span))
     }
 
+    /// Where some of it is in the block.
+    #[inline(always)]
+    pub fn span_of(&self, range: Range<usize>) -> ByteRange {
+        ByteRange { start: self.span.start.saturating_add(range.start), length: range.len() }
+    }
+
     /// Empty if it is not within the span.
     #[inline(always)]
     pub fn part(&self, pages: &Pages, range: Range<usize>) -> &[u8] {
@@ -241,16 +261,13 @@ impl LazySection {
 
     #[cold]
     fn read_part(&self, pages: &Pages, range: Range<usize>) -> &[u8] {
-        /// One more call to read costs as much as so many more bytes.
-        const BYTES_A_CALL: usize = 8 << 10;
         if range.is_empty() || range.end > self.span.length {
             return &[];
         }
-        let most_parts = self.span.length.min(pages.len()) / BYTES_A_CALL;
+        let most_parts = self.span.length.min(pages.len()) / (PAGES_A_CALL * PAGE_BYTES);
         let parts = self.parts.get_or_init(|| (0..most_parts).map(|_| OnceLock::new()).collect());
-        let start = self.span.start.saturating_add(range.start);
         match parts.get(self.parts_read.fetch_add(1, Ordering::Relaxed)) {
-            Some(part) => part.get_or_init(|| pages.read(ByteRange { start, length: range.len() })),
+            Some(part) => part.get_or_init(|| pages.read(self.span_of(range))),
             None => self.whole(pages).get(range).unwrap_or_default(),
         }
     }

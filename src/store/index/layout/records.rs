@@ -1,7 +1,5 @@
 //! A list of byte strings, which can be read whole or a few at a time.
 
-use std::ops::Range;
-
 use serde::{Deserialize, Serialize};
 
 use super::pages::LazySection;
@@ -35,27 +33,16 @@ impl Records {
         self.count.min(pages.len() + 1)
     }
 
-    #[inline(always)]
-    fn range(&self, pages: &Pages, index: usize) -> Range<usize> {
-        let [start, end] = self.bounds.pair(pages, index);
-        start..end
-    }
-
-    /// Where a record is in its block.
-    #[inline(always)]
-    pub fn span(&self, pages: &Pages, index: usize) -> ByteRange {
-        let range = self.range(pages, index);
-        ByteRange { start: self.bytes.span.start.saturating_add(range.start), length: range.len() }
-    }
-
-    /// Where they all are.
-    pub fn whole(&self) -> ByteRange {
-        self.bytes.span
+    /// Where these records are in their block.
+    pub fn spans(&self, pages: &Pages, indices: &[usize]) -> Vec<ByteRange> {
+        let span = |[start, end]: [usize; 2]| self.bytes.span_of(start..end);
+        self.bounds.pairs(pages, indices).map(span).collect()
     }
 
     #[inline(always)]
     pub fn get(&self, pages: &Pages, index: usize) -> &[u8] {
-        self.bytes.part(pages, self.range(pages, index))
+        let [start, end] = self.bounds.pair(pages, index);
+        self.bytes.part(pages, start..end)
     }
 }
 
@@ -79,21 +66,41 @@ mod tests {
         }
     }
 
-    #[test]
-    fn a_few_records_cost_a_few_pages_and_all_cost_little_more_than_the_whole() {
-        let record = |index: usize| format!("record {index}");
+    fn record(index: usize) -> String {
+        format!("record {index}")
+    }
+
+    /// With a function that gives the share of their bytes that has been read.
+    fn stored() -> (Records, Pages, impl Fn() -> f64) {
         let mut out = PageWriter::default();
         let records = Records::write((0..30_000).map(record), &mut out);
         let (bytes, extent) = out.finish();
-        let (size, counting) = (bytes.len(), Arc::new(Counting(bytes, 0.into())));
-        let pages = &Pages::new(&(Arc::clone(&counting) as Storage), extent);
-        let bytes_read_for = |indices: Vec<usize>| {
-            for index in indices {
-                assert_eq!(records.get(pages, index), record(index).as_bytes());
-            }
-            counting.1.load(Ordering::Relaxed)
-        };
-        assert!(bytes_read_for(vec![0, 15_000, 29_999]) < size / 25);
-        assert!(bytes_read_for((0..30_000).collect()) < size + size / 4);
+        let counting = Arc::new(Counting(bytes, 0.into()));
+        let pages = Pages::new(&(Arc::clone(&counting) as Storage), extent);
+        (records, pages, move || {
+            counting.1.load(Ordering::Relaxed) as f64 / counting.0.len() as f64
+        })
+    }
+
+    #[test]
+    fn a_few_records_cost_a_few_pages_and_all_cost_little_more_than_the_whole() {
+        let (records, pages, share_read) = stored();
+        let read = |index| assert_eq!(records.get(&pages, index), record(index).as_bytes());
+        [0, 15_000, 29_999].into_iter().for_each(read);
+        assert!(share_read() < 0.02);
+        (0..30_000).for_each(read);
+        assert!(share_read() < 1.35);
+    }
+
+    #[test]
+    fn records_that_lie_together_cost_only_their_pages_when_read_at_once() {
+        let (records, pages, share_read) = stored();
+        let indices: Vec<usize> = [29_999, 0].into_iter().chain((9_000..9_600).rev()).collect();
+        let spans = records.spans(&pages, &indices);
+        let read = pages.read_scattered(spans.iter().copied());
+        for (index, span) in indices.into_iter().zip(spans) {
+            assert_eq!(read.get(span), record(index).as_bytes());
+        }
+        assert!(share_read() < 0.05);
     }
 }

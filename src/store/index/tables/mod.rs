@@ -71,16 +71,18 @@ impl Materials {
         let if_it_may_pass = |group| {
             let (least, most) = self.bounds.get(pages, group).split_first_chunk()?;
             let [least, most] = [*least, *most.first_chunk()?].map(PieceCounts);
-            test.may_pass(least, most).then(|| (least, self.groups.span(pages, group)))
+            test.may_pass(least, most).then_some((group, least))
         };
-        let groups: Vec<_> = (0..self.bounds.len(pages)).filter_map(if_it_may_pass).collect();
-        let bytes: usize = groups.iter().map(|(_, span)| span.length).sum();
+        let (groups, leasts): (Vec<_>, Vec<_>) =
+            (0..self.bounds.len(pages)).filter_map(if_it_may_pass).unzip();
+        let spans = self.groups.spans(pages, &groups);
+        let bytes: usize = spans.iter().map(|span| span.length).sum();
         if bytes > MOST_BYTES_A_GAME * games.count_ones(..) {
             return;
         }
-        let sets = pages.read_scattered(groups.iter().map(|&(_, span)| span));
+        let sets = pages.read_scattered(spans.iter().copied());
         let mut passing = games.emptied();
-        for (counts, span) in groups {
+        for (counts, span) in leasts.into_iter().zip(spans) {
             for (pawns, encoded) in pages.decode::<Vec<(Pawns, &[u8])>>(sets.get(span)) {
                 if test.passes(with_pawns(counts, pawns)) {
                     passing.add_encoded(encoded);
