@@ -44,11 +44,7 @@ impl App {
         if args.needs_games() {
             return self.find_in_games(request, args);
         }
-        let mut search = self.checked(&request, Request::listing)?;
-        if args.format == Format::Pgn && !args.count {
-            // A game is copied once, however many of its positions match.
-            search = Search { with_text: true, select: Select::One, ..search };
-        }
+        let search = self.checked(&request, Request::listing)?;
         let view = self.table_view(Some(args.format), None, &request);
         self.scanning(&args.games, |scan, reporter| {
             if args.count {
@@ -57,6 +53,7 @@ impl App {
             }
             let mut printer =
                 MatchPrinter::begin(&view, &request, &search, scan.collection, reporter)?;
+            let search = printer.fitted(&search);
             let write = |reporter: &mut Reporter, row| printer.write(None, &row, reporter);
             let found = ops::find(&search, scan, reporter, write);
             printer.finish(reporter).and(found).map(drop)

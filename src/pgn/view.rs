@@ -46,9 +46,14 @@ impl<'r> GameView<'r> {
 
     /// As a [`Header`] has it.
     pub fn header_text(&self) -> Cow<'r, [u8]> {
+        self.header_text_with(None)
+    }
+
+    /// Given names, it may leave out the other tags.
+    pub fn header_text_with(&self, names: Option<&[&str]>) -> Cow<'r, [u8]> {
         match self.source {
             TagSource::Text { header, .. } => header.0.into(),
-            TagSource::Stored(game) => game.games.header_text(game.index).into(),
+            TagSource::Stored(game) => game.games.header_text(game.index, names).into(),
         }
     }
 
@@ -70,8 +75,8 @@ pub trait StoredGames {
     fn location(&self, game: usize) -> Location;
     /// In any letter case.
     fn tag(&self, game: usize, name: &str) -> Option<Cow<'_, str>>;
-    /// As a [`Header`](super::Header) has it.
-    fn header_text(&self, game: usize) -> Vec<u8>;
+    /// As a [`Header`](super::Header) has it. Given names, it may leave out the other tags.
+    fn header_text(&self, game: usize, names: Option<&[&str]>) -> Vec<u8>;
     /// The result as a score counts it.
     fn outcome(&self, game: usize) -> GameResult;
 }

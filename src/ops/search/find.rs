@@ -47,7 +47,7 @@ pub fn find<O: Observer>(
     observer: &mut O,
     mut take: impl FnMut(&mut O, Row) -> Result<()>,
 ) -> Result<usize> {
-    let new_keeper = || Keeper(|found: Match| Hit::of(found, search.with_text));
+    let new_keeper = || Keeper(|found: Match| Hit::of(found, search));
     let (mut ranked, mut quota) = (Vec::new(), Quota::new(search.limit));
     let mut sure_to_keep = search.limit.unwrap_or(usize::MAX);
     let (mut taken, mut room) = (0, search.trust.room());
@@ -132,20 +132,20 @@ impl Row {
 }
 
 impl Hit {
-    fn of(Match { game, origin, line, point, columns, .. }: Match, with_text: bool) -> Self {
+    fn of(Match { game, origin, line, point, columns, .. }: Match, search: &Search) -> Self {
         let MatchPoint { variation, ply, sides, .. } = *point;
         Self {
             variation,
             ply,
             sides,
             location: origin.location(),
-            header: game.header_text().into(),
+            header: game.header_text_with(search.only_tags).into(),
             last_token: game.last_token,
             before: *line.position(ply.saturating_sub(1)),
             played: line.move_to(ply),
             columns: std::mem::take(columns),
             rank: std::mem::take(&mut point.rank),
-            text: origin.excerpt().filter(|_| with_text).map(|it| Box::new(it.to_chunk())),
+            text: origin.excerpt().filter(|_| search.with_text).map(|it| Box::new(it.to_chunk())),
         }
     }
 

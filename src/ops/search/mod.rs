@@ -76,6 +76,8 @@ pub struct Search {
     pub is_thorough: bool,
     /// Whether each match comes with its game's text.
     pub with_text: bool,
+    /// A match may come without its game's other tags, which spares an index their columns.
+    pub only_tags: Option<&'static [&'static str]>,
     /// How far each game is read at least. Past the main line, each match has all of that.
     pub depth: Depth,
     /// Of what else is asked at each match.

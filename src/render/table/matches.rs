@@ -1,6 +1,7 @@
 //! Matches as a list, games, FENs, JSON or the rows of a table.
 
 use std::fmt::Write;
+use std::sync::LazyLock;
 
 use encoding_rs::Encoding;
 use serde_json::{Map, json};
@@ -8,10 +9,10 @@ use serde_json::{Map, json};
 use super::grid::MATCH_NUMBER;
 use super::listing::{Listing, usual_cells, usual_names};
 use super::rows::{json_line, json_object};
-use crate::chess::Notation;
+use crate::chess::{Notation, Tags};
 use crate::error::Result;
 use crate::io::{Format, TextEncoding};
-use crate::ops::{Heading, Hit, Request, Row, Search, Variations};
+use crate::ops::{Heading, Hit, Request, Row, Search, Select, Variations};
 use crate::pgn::Copier;
 use crate::query::{DataType, Value};
 use crate::render::{Medium, Reporter, TablePrinter, TableView};
@@ -22,6 +23,8 @@ const ROW_TAGS: [&str; 5] = ["White", "Black", "Event", "Date", "Result"];
 /// Each with its least width.
 const LISTED_TAGS: [(&str, usize); 5] =
     [("White", 14), ("Black", 14), ("Event", 12), ("Date", 10), ("Result", 7)];
+/// Those above, and those by which a screen names a game without players.
+static SHOWN_TAGS: LazyLock<Vec<&str>> = LazyLock::new(|| [&ROW_TAGS[..], &Tags::OF_NAME].concat());
 const MOVE_WIDTH: usize = 11;
 const USUAL_LINE_BYTES: usize = 128;
 
@@ -87,6 +90,17 @@ impl<'v> MatchPrinter<'v> {
         };
         let files = collection.files().iter().map(GameFile::name).collect();
         Ok(Self { form, columns, with_variation, notation, files })
+    }
+
+    /// The search, told what its matches must come with.
+    pub fn fitted(&self, search: &Search) -> Search {
+        let search = search.clone();
+        match self.form {
+            // A game is copied once, however many of its positions match.
+            Form::Pgn(..) => Search { with_text: true, select: Select::One, ..search },
+            Form::Json => search,
+            _ => Search { only_tags: Some(&SHOWN_TAGS), ..search },
+        }
     }
 
     /// Comes after a failure too, since rows may be waiting.

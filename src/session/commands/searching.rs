@@ -175,9 +175,10 @@ fn list_matches(
     let view = matches_view(executor, None)?;
     let (matches, games) = executor.scanning(|scan, reporter| {
         let mut printer = MatchPrinter::begin(&view, request, search, scan.collection, reporter)?;
-        let found = find_places(search, scan, reporter, |reporter, number, row| {
-            if number <= room { printer.write(Some(number), &row, reporter) } else { Ok(()) }
-        });
+        let found =
+            find_places(&printer.fitted(search), scan, reporter, |reporter, number, row| {
+                if number <= room { printer.write(Some(number), &row, reporter) } else { Ok(()) }
+            });
         printer.finish(reporter).and(found)
     })?;
     let summary = match matches.len() {

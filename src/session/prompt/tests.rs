@@ -219,3 +219,13 @@ fn a_line_that_is_stopped_changes_nothing() {
     assert_eq!(prompt.snapshot(), before);
     assert_eq!(said(&mut prompt, "undo; ply").lines().last(), Some("0"));
 }
+
+#[test]
+fn a_chapter_of_a_study_is_listed_by_its_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("study.pgn");
+    std::fs::write(&path, "[Event \"Endings: 1\"]\n[chaptername \"Lucena\"]\n\n1. e4 *\n").unwrap();
+    let found = grid(&mut after(&[&format!("open {path:?}")]), "find Pe4");
+    let cells: Vec<_> = found.columns.iter().map(|column| &column.cells[0]).collect();
+    assert_eq!(cells[..4], ["1", "Lucena", "", "Endings"]);
+}

@@ -209,8 +209,8 @@ impl StoredGames for Block {
         self.contents.tags.get(&self.pages, game, name)
     }
 
-    fn header_text(&self, game: usize) -> Vec<u8> {
-        self.contents.tags.header_text(&self.pages, game)
+    fn header_text(&self, game: usize, names: Option<&[&str]>) -> Vec<u8> {
+        self.contents.tags.header_text(&self.pages, game, names)
     }
 
     fn outcome(&self, game: usize) -> GameResult {

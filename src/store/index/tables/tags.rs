@@ -112,7 +112,7 @@ impl TagColumns {
         }
     }
 
-    pub fn header_text(&self, pages: &Pages, game: usize) -> Vec<u8> {
+    pub fn header_text(&self, pages: &Pages, game: usize, names: Option<&[&str]>) -> Vec<u8> {
         const USUAL_BYTES: usize = 320;
         let Some(order) = self.orders.get(pages, game) else {
             return self.odd_headers.get(pages, game).unwrap_or_default().to_vec();
@@ -121,7 +121,9 @@ impl TagColumns {
         for (name, column) in
             order.iter().filter_map(|&number| self.columns.get(usize::from(number)))
         {
-            Header::write_pair(name, column.get(pages, game).unwrap_or_default(), &mut text);
+            if names.is_none_or(|names| names.iter().any(|it| it.eq_ignore_ascii_case(name))) {
+                Header::write_pair(name, column.get(pages, game).unwrap_or_default(), &mut text);
+            }
         }
         text
     }
