@@ -38,6 +38,7 @@ pub use movegen::MoveList;
 pub use movegen::illegal::Illegal;
 pub use movegen::mating::posts;
 pub use movegen::moves::{Move, MoveKind};
+pub use movegen::plain::{Landing, route};
 pub use notation::letters::{Letters, PieceLetter};
 pub use notation::prepared::Prepared;
 pub use notation::written::{CheckMark, MoveError, Step, Written};

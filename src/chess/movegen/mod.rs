@@ -4,7 +4,7 @@ pub(super) mod checks;
 pub(super) mod illegal;
 pub(super) mod mating;
 pub(super) mod moves;
-mod plain;
+pub(super) mod plain;
 
 use std::ops::ControlFlow::{self, Break, Continue};
 

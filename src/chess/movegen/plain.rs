@@ -5,9 +5,9 @@ use cozy_chess::{
     get_pawn_quiets, get_rook_rays,
 };
 
-use crate::chess::{BitBoard, Color, Move, Position, Rank, Role, Square};
+use crate::chess::{BitBoard, Color, Move, Piece, Position, Rank, Role, Square};
 
-/// For each side and square, where each kind of man could go on an empty board without promoting.
+/// For each side, square and kind of man.
 static ROUTES: [[[BitBoard; Role::NUM]; Square::NUM]; Color::NUM] =
     [routes(Color::White), routes(Color::Black)];
 
@@ -32,25 +32,47 @@ const fn routes(color: Color) -> [[BitBoard; Role::NUM]; Square::NUM] {
     all
 }
 
+/// Where a man could go on an empty board without promoting.
+#[inline(always)]
+pub fn route(Piece { color, role }: Piece, from: Square) -> BitBoard {
+    ROUTES[color as usize][from as usize][role as usize]
+}
+
+/// What a man may find on the square that he goes to.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Landing {
+    pub may_be_quiet: bool,
+    pub may_capture: bool,
+}
+
+impl Landing {
+    #[inline(always)]
+    pub fn of(role: Role, keeps_file: bool) -> Self {
+        let is_piece = role != Role::Pawn;
+        Self { may_be_quiet: is_piece | keeps_file, may_capture: is_piece | !keeps_file }
+    }
+}
+
 impl Position {
     /// Whether a move, perhaps one remembered from another position, is plain and legal here.
     #[inline(always)]
     pub fn allows_plain(&self, mv: Move) -> bool {
         let Some(role) = mv.plain_role() else { return false };
-        self.pieces(self.turn(), role).has(mv.from())
-            && self.allows_step(role, mv.from(), mv.target())
+        let (from, to) = (mv.from(), mv.target());
+        self.pieces(self.turn(), role).has(from)
+            && route(Piece::new(self.turn(), role), from).has(to)
+            && self.allows_step(from, to, Landing::of(role, from.file() == to.file()))
     }
 
-    /// The same, of a man who is known to stand there. It takes no branch on his kind, which could not be predicted.
+    /// The same, of a man who is known to stand there and to have such a [`route`]. It takes no branch on his kind, which
+    /// could not be predicted.
     #[inline(always)]
-    pub fn allows_step(&self, role: Role, from: Square, to: Square) -> bool {
-        let (is_pawn, is_straight) = (role == Role::Pawn, from.file() == to.file());
-        let prey = self.them() - self.by_role(Role::King);
-        let can_land = !(is_pawn & is_straight) & prey.has(to)
-            | (!is_pawn | is_straight) & !self.occupied().has(to);
-        let is_on_route = ROUTES[self.turn() as usize][from as usize][role as usize].has(to);
-        let is_open = get_between_rays(from, to).is_disjoint(self.occupied());
-        can_land & is_on_route & is_open && self.spares_king(from, to)
+    pub fn allows_step(&self, from: Square, to: Square, landing: Landing) -> bool {
+        let (occupied, prey) = (self.occupied(), self.them() - self.by_role(Role::King));
+        let lands = |squares: BitBoard, may: bool| squares.0 >> to as u8 & u64::from(may);
+        lands(!occupied, landing.may_be_quiet) | lands(prey, landing.may_capture) != 0
+            && get_between_rays(from, to).is_disjoint(occupied)
+            && self.spares_king(from, to)
     }
 }
 

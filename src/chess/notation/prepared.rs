@@ -5,7 +5,7 @@ use cozy_chess::{get_between_rays, get_pawn_attacks};
 use crate::chess::board::attacks::reach;
 use crate::chess::board::geometry::{forward, has_several};
 use crate::chess::{
-    BitBoard, Color, Move, Piece, Position, Rank, Role, Square, Step, Timeline, Written,
+    BitBoard, Color, Landing, Move, Piece, Position, Rank, Role, Square, Step, Timeline, Written,
 };
 
 /// Aligned so that none lies across two cache lines.
@@ -17,8 +17,7 @@ pub struct Prepared {
     origins: [BitBoard; 2],
     role: Role,
     to: Square,
-    may_be_quiet: bool,
-    may_capture: bool,
+    landing: Landing,
     written: Written,
 }
 
@@ -29,8 +28,7 @@ impl Prepared {
             origins,
             role: Role::Pawn,
             to: Square::A1,
-            may_be_quiet: false,
-            may_capture: false,
+            landing: Landing::default(),
             written,
         };
         let Written::Step(step @ Step { color: None, promotion: None, to, capture, .. }) = written
@@ -57,7 +55,13 @@ impl Prepared {
                 }
         });
         let may_be_quiet = is_push || role != Role::Pawn && !capture;
-        Self { origins, role, to, may_be_quiet, may_capture: !is_push, written }
+        Self {
+            origins,
+            role,
+            to,
+            landing: Landing { may_be_quiet, may_capture: !is_push },
+            written,
+        }
     }
 
     /// The same, but to another square. `None` unless it names one.
@@ -91,10 +95,7 @@ impl Prepared {
             }
         }
         let from = candidates.next_square()?;
-        let prey = position.by_color(!turn) - position.by_role(Role::King);
-        let lands = |squares: BitBoard, may: bool| squares.0 >> self.to as u8 & u64::from(may);
-        let landing = lands(!occupied, self.may_be_quiet) | lands(prey, self.may_capture);
-        if landing == 0 || !is_open(&from) || !position.spares_king(from, self.to) {
+        if !position.allows_step(from, self.to, self.landing) {
             return None;
         }
         Some((

@@ -2,57 +2,66 @@
 
 use super::moves::Code;
 
-/// `None` if the encoding is not known.
-pub fn decipher(encoding: u8, bytes: &[u8], codes: &mut Vec<Code>) -> Option<()> {
+/// Gives the number of moves in the main line. `None` if the encoding is not known.
+pub fn decipher(encoding: u8, bytes: &[u8], codes: &mut Vec<Code>) -> Option<usize> {
     let late = |table: &'static [u8; 256]| {
         move |byte: u8, moves: u8| table[usize::from(byte)].wrapping_sub(moves)
     };
     let early = |byte: u8, moves: u8| USUAL[usize::from(byte.wrapping_sub(moves))];
-    match encoding {
+    Some(match encoding {
         0 => read_compact(bytes, codes, early),
         4 => read_compact(bytes, codes, late(&FOURTH)),
         5 => read_simple(bytes, codes, late(&FIFTH)),
         CHESS960 => read_compact(bytes, codes, late(&OF_CHESS960)),
         _ => return None,
-    }
-    Some(())
+    })
 }
 
 pub const CHESS960: u8 = 10;
 
 #[inline]
-fn read_compact(bytes: &[u8], list: &mut Vec<Code>, plain: impl Fn(u8, u8) -> u8) {
+fn read_compact(bytes: &[u8], list: &mut Vec<Code>, plain: impl Fn(u8, u8) -> u8) -> usize {
     // Filling places is quicker than pushing.
     list.resize(bytes.len(), Code::End);
-    let (places, mut count, mut bytes, mut moves) = (&mut list[..], 0, bytes.iter(), 0_u8);
+    let (places, mut count) = (&mut list[..], 0);
+    let (mut bytes, mut moves, mut plies) = (bytes.iter(), 0, None);
     while let Some(&byte) = bytes.next() {
-        places[count] = match plain(byte, moves) {
+        let key = moves as u8;
+        places[count] = match plain(byte, key) {
             short @ ..235 => {
-                moves = moves.wrapping_add(1);
+                moves += 1;
                 Code::Short(short)
             }
             235 if let (Some(&high), Some(&low)) = (bytes.next(), bytes.next()) => {
-                let word = u16::from_be_bytes([plain(high, moves), plain(low, moves)]);
-                moves = moves.wrapping_add(1);
-                Code::Long(word)
+                moves += 1;
+                Code::Long(u16::from_be_bytes([plain(high, key), plain(low, key)]))
             }
             236 => continue,
             254 => Code::Fork,
-            255 => Code::End,
+            255 => {
+                plies.get_or_insert(moves);
+                Code::End
+            }
             _ => break,
         };
         count += 1;
     }
     list.truncate(count);
+    plies.unwrap_or(moves)
 }
 
-fn read_simple(bytes: &[u8], list: &mut Vec<Code>, plain: impl Fn(u8, u8) -> u8) {
-    for (moves, pair) in bytes.as_chunks::<2>().0.iter().enumerate() {
+fn read_simple(bytes: &[u8], list: &mut Vec<Code>, plain: impl Fn(u8, u8) -> u8) -> usize {
+    let (pairs, mut plies) = (bytes.as_chunks::<2>().0, None);
+    for (moves, pair) in pairs.iter().enumerate() {
         let word = u16::from_be_bytes(pair.map(|byte| plain(byte, moves as u8)));
         list.extend((word & 0x8000 != 0).then_some(Code::Fork));
         list.push(if word & 0xFFF == 0 { Code::NULL } else { Code::Long(word) });
-        list.extend((word & 0x4000 != 0).then_some(Code::End));
+        if word & 0x4000 != 0 {
+            plies.get_or_insert(moves + 1);
+            list.push(Code::End);
+        }
     }
+    plies.unwrap_or(pairs.len())
 }
 
 static USUAL: [u8; 256] = *b"\

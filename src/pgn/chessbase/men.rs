@@ -1,21 +1,39 @@
 //! Playing codes. Most name a man by his number among those of his kind, and the step that he makes.
 
-use std::num::NonZeroU64;
 use std::sync::LazyLock;
 
 use super::moves::{Code, square};
-use crate::chess::{Color, Move, Position, Role, Square, Timeline, Wing, Written};
+use crate::chess::{
+    BitBoard, Color, Landing, Move, Piece, Position, Role, Square, Timeline, Wing, Written, route,
+};
 
 #[derive(Clone, Copy)]
 struct Step {
     role: Role,
-    /// He is the first of these places that is still filled, once so many have been passed over. A pawn keeps his number,
-    /// and other men move up.
-    places: u64,
-    passed_over: u8,
+    /// Of the man who makes it.
+    place: u8,
     /// Both wrap round the board.
     files: i8,
     ranks: i8,
+    /// From which it is a plain move on an empty board.
+    origins: BitBoard,
+    landing: Landing,
+}
+
+impl Step {
+    fn new(man: Piece, number: usize, (files, ranks): (i8, i8)) -> Self {
+        let role = man.role;
+        let place = places_of(role).nth(number).unwrap_or(NO_PLACE);
+        let (origins, landing) = (BitBoard::EMPTY, Landing::of(role, files == 0));
+        let step = Self { role, place, files, ranks, origins, landing };
+        let is_origin = |&from: &Square| route(man, from).has(step.target(from));
+        Self { origins: Square::ALL.into_iter().filter(is_origin).collect(), ..step }
+    }
+
+    #[inline(always)]
+    fn target(&self, from: Square) -> Square {
+        Square::index(((from as i8 + 8 * self.ranks) & 56 | (from as i8 + self.files) & 7) as usize)
+    }
 }
 
 /// For each side, what each short code means.
@@ -37,12 +55,8 @@ fn steps(color: Color) -> [Option<Step>; 256] {
         Knight => vec![(2, 1), (1, 2), (-1, 2), (-2, 1), (-2, -1), (-1, -2), (1, -2), (2, -1)],
         Pawn => vec![(0, on), (0, 2 * on), (on, on), (-on, on)],
     };
-    let of = |(role, number): (Role, u8)| {
-        let (places, passed_over) =
-            if role == Pawn { (1 << number, 0) } else { (places_of(role), number) };
-        ways(role)
-            .into_iter()
-            .map(move |(files, ranks)| Some(Step { role, places, passed_over, files, ranks }))
+    let of = |(role, number): (Role, usize)| {
+        ways(role).into_iter().map(move |way| Some(Step::new(Piece::new(color, role), number, way)))
     };
     let first =
         [(Queen, 0), (Rook, 0), (Rook, 1), (Bishop, 0), (Bishop, 1), (Knight, 0), (Knight, 1)];
@@ -53,22 +67,29 @@ fn steps(color: Color) -> [Option<Step>; 256] {
     std::array::from_fn(|_| all.next().flatten())
 }
 
-/// For each kind of man, but that the king's are cut short. A side's places then fit one word.
-const PLACES: usize = 12;
-/// That of a man for whom there was no room. Only long codes can move him.
-const NO_PLACE: u8 = 63;
+const PLACES: usize = 64;
+/// That of an empty square, and of a man for whom there was no room. Only long codes can move him.
+const NO_PLACE: u8 = 62;
 
-fn places_of(role: Role) -> u64 {
-    ((1 << PLACES) - 1) << (PLACES * role as usize) & !(1 << NO_PLACE)
+/// By the men's numbers. When one is taken, those in the next places move up. So an empty place ends each kind, and follows
+/// each pawn, who keeps his number.
+fn places_of(role: Role) -> impl Iterator<Item = u8> {
+    let places = match role {
+        Role::Pawn => 0..16,
+        Role::Knight => 16..26,
+        Role::Bishop => 27..37,
+        Role::Rook => 38..48,
+        Role::Queen => 49..59,
+        Role::King => 60..61,
+    };
+    places.step_by(if role == Role::Pawn { 2 } else { 1 })
 }
 
 #[derive(Clone, Copy)]
 pub struct Men {
-    /// For each side, as bits.
-    filled: [u64; Color::NUM],
     /// For each side and place.
-    squares: [[Square; u64::BITS as usize]; Color::NUM],
-    /// The place of the man on each square. It means nothing for an empty one.
+    squares: [[Option<Square>; PLACES]; Color::NUM],
+    /// For each square.
     places: [u8; Square::NUM],
 }
 
@@ -79,7 +100,7 @@ impl Men {
     }
 
     fn counted(position: &Position) -> Self {
-        let mut men = Self { filled: [0; _], squares: [[Square::A1; _]; _], places: [NO_PLACE; _] };
+        let mut men = Self { squares: [[None; _]; _], places: [NO_PLACE; _] };
         for square in (0..Square::NUM).map(square) {
             position.piece_at(square).inspect(|man| men.add(man.color, man.role, square));
         }
@@ -88,42 +109,41 @@ impl Men {
 
     /// After all others of his kind.
     fn add(&mut self, color: Color, role: Role, square: Square) {
-        let (filled, places) = (&mut self.filled[color as usize], places_of(role));
-        let later =
-            places & u64::MAX << (*filled & places).checked_ilog2().map_or(0, |last| last + 1);
-        let place = later.trailing_zeros().min(NO_PLACE.into());
-        *filled |= 1 << place;
-        self.put(color, place as u8, square);
+        let free = places_of(role).find(|&place| self.square(color, place).is_none());
+        self.put(color, free.unwrap_or(NO_PLACE), square);
+    }
+
+    #[inline(always)]
+    fn square(&self, color: Color, place: u8) -> Option<Square> {
+        self.squares[color as usize][usize::from(place) % PLACES]
     }
 
     #[inline(always)]
     fn put(&mut self, color: Color, place: u8, square: Square) {
         self.places[square as usize] = place;
-        self.squares[color as usize][usize::from(place & NO_PLACE)] = square;
+        self.squares[color as usize][usize::from(place) % PLACES] = Some(square);
+    }
+
+    /// Empties a square, and gives the place of the man who stood there.
+    #[inline(always)]
+    fn lift(&mut self, square: Square) -> u8 {
+        std::mem::replace(&mut self.places[square as usize], NO_PLACE)
     }
 
     /// Takes a man off, if there is one. Whether there is cannot be predicted, so it is no branch.
     #[inline(always)]
-    fn take(&mut self, color: Color, square: Square, is_there: bool) {
-        self.filled[color as usize] &= !(u64::from(is_there) << self.places[square as usize]);
+    fn take(&mut self, color: Color, square: Square) {
+        let mut place = self.lift(square);
+        while let Some(next) = self.square(color, place + 1) {
+            self.put(color, place, next);
+            place += 1;
+        }
+        self.squares[color as usize][usize::from(place) % PLACES] = None;
     }
 
     /// Gives how many of the codes it has played, before one that is no legal move.
     pub fn play(&mut self, codes: &[Code], line: &mut Timeline) -> usize {
         play(self, codes, line)
-    }
-
-    /// The place of the man who makes it, and his two squares.
-    #[inline(always)]
-    fn meaning(&self, step: &Step, turn: Color) -> Option<(u8, Square, Square)> {
-        let mut places = self.filled[turn as usize] & step.places;
-        for count in [0, 1] {
-            places &= places.wrapping_sub((step.passed_over > count).into());
-        }
-        let place = NonZeroU64::new(places)?.trailing_zeros();
-        let from = self.squares[turn as usize][place as usize];
-        let to = (from as i8 + 8 * step.ranks) & 56 | (from as i8 + step.files) & 7;
-        Some((place as u8, from, Square::index(to as usize)))
     }
 
     /// Nothing changes unless it is a legal move of the usual sort.
@@ -134,12 +154,14 @@ impl Men {
         position: &Position,
         turn: Color,
     ) -> Option<(Position, Move)> {
-        let (place, from, to) = self.meaning(step, turn)?;
-        if !position.allows_step(step.role, from, to) {
+        let from = self.square(turn, step.place)?;
+        let to = step.target(from);
+        if !step.origins.has(from) || !position.allows_step(from, to, step.landing) {
             return None;
         }
-        self.take(!turn, to, position.occupied().has(to));
-        self.put(turn, place, to);
+        self.lift(from);
+        self.take(!turn, to);
+        self.put(turn, step.place, to);
         Some((position.after_plain(step.role, from, to), Move::plain(step.role, from, to)))
     }
 
@@ -148,14 +170,12 @@ impl Men {
         let before = *line.last();
         let (mv, turn) = (before.only_meaning(&self.written(code, &before)?)?, before.turn());
         line.play(mv);
-        (before.them() - line.last().us())
-            .into_iter()
-            .for_each(|square| self.take(!turn, square, true));
+        (before.them() - line.last().us()).into_iter().for_each(|square| self.take(!turn, square));
         if let Some(role) = mv.promotion() {
-            self.take(turn, mv.from(), true);
+            self.take(turn, mv.from());
             self.add(turn, role, mv.to());
         } else if !mv.is_null() {
-            let [man, rook] = [mv.from(), mv.target()].map(|square| self.places[square as usize]);
+            let [man, rook] = [mv.from(), mv.target()].map(|square| self.lift(square));
             self.put(turn, man, mv.to());
             mv.wing().inspect(|wing| {
                 self.put(turn, rook, Square::new(wing.rook_file(), mv.to().rank()))
@@ -171,9 +191,9 @@ impl Men {
             // Only a capture en passant is left that could be legal.
             Code::Short(short) => {
                 let step = STEPS[position.turn() as usize][usize::from(short)];
-                let (_, from, to) =
-                    self.meaning(&step.filter(|it| it.role == Role::Pawn)?, position.turn())?;
-                Written::between(from, to, None)
+                let step = step.filter(|it| it.role == Role::Pawn)?;
+                let from = self.square(position.turn(), step.place)?;
+                Written::between(from, step.target(from), None)
             }
             Code::Long(word) => {
                 let [from, to, promotion] = [0, 6, 12].map(|shift| usize::from(word >> shift));

@@ -51,17 +51,13 @@ pub struct Codes {
 
 impl Codes {
     pub fn read(&mut self, encoding: u8, bytes: &[u8]) -> Result<()> {
-        let list = &mut self.list;
-        list.clear();
-        decipher(encoding, bytes, list).ok_or_else(|| {
+        self.list.clear();
+        self.plies = decipher(encoding, bytes, &mut self.list).ok_or_else(|| {
             Error::value(format!("its moves are in encoding {encoding}, which is unknown"))
                 .with_help("unless it is a variant or is damaged, ChessBase can write it as PGN")
         })?;
-        let (mut plies, mut forks) = (0, 0);
-        for code in list.iter().take_while(|code| !matches!(code, Code::End)) {
-            if matches!(code, Code::Fork) { forks += 1 } else { plies += 1 }
-        }
-        (self.plies, self.has_variations) = (plies, forks > 0);
+        // Only forks can make the main line longer than its moves.
+        self.has_variations = self.list.get(self.plies).is_some_and(|&code| code != Code::End);
         Ok(())
     }
 
