@@ -66,8 +66,8 @@ impl GameMeta for Retagged<'_> {
         self.meta.is_cut()
     }
 
-    fn clock_eval(&self, ply: usize) -> ClockEval {
-        self.meta.clock_eval(ply)
+    fn clock_eval(&self) -> Option<&[ClockEval]> {
+        self.meta.clock_eval()
     }
 
     fn notes(&self, ply: usize) -> Option<&Notes> {

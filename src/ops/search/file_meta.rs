@@ -72,8 +72,8 @@ impl GameMeta for FileMeta<'_> {
         self.game.is_cut
     }
 
-    fn clock_eval(&self, ply: usize) -> ClockEval {
-        self.game.clock_eval.get(ply - 1).copied().unwrap_or_default()
+    fn clock_eval(&self) -> Option<&[ClockEval]> {
+        Some(self.game.clock_eval)
     }
 
     fn pgn(&self) -> String {

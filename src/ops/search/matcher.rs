@@ -189,9 +189,14 @@ impl<'m> Matcher<'m> {
             let (line, side, ply) = (line(found.variation), found.side, found.ply);
             let context = |scratch| EvalContext { line, meta, side, scratch };
             let scratches = &self.scratches[side as usize];
-            self.columns.clear();
-            for (column, scratch) in search.columns.iter().zip(&scratches.columns) {
-                self.columns.push(column.at(&context(scratch).point(ply)));
+            self.columns.resize_with(search.columns.len(), || Value::Number(None));
+            let columns = search.columns.iter().zip(&scratches.columns);
+            for ((column, scratch), place) in columns.zip(&mut self.columns) {
+                // Moved whole, a value that has just been written field by field stalls the processor.
+                match (place, column.at(&context(scratch).point(ply))) {
+                    (Value::Number(place), Value::Number(Some(number))) => *place = Some(number),
+                    (place, value) => *place = value,
+                }
                 scratch.outcome()?;
             }
             if let (Some(per), Some(scratch)) = (&search.per, &scratches.per) {

@@ -259,22 +259,28 @@ impl<'a> Point<'a> {
 
     #[inline(always)]
     fn unflipped_clock_eval(&self, ply: usize) -> ClockEval {
-        match self.context.line {
-            _ if ply == 0 || !self.is_real(ply) => ClockEval::default(),
-            Line::Only(_) => self.context.meta.clock_eval(ply),
-            Line::InTree(tree, line) => {
-                let notes = tree.game().notes(tree.node(tree.index(line, ply)));
-                notes.clock_eval(self.unflipped_position(ply).turn())
-            }
+        if ply == 0 || !self.is_real(ply) {
+            return ClockEval::default();
         }
+        if let Line::Only(_) = self.context.line
+            && let Some(read) = self.context.meta.clock_eval()
+        {
+            return read.get(ply - 1).copied().unwrap_or_default();
+        }
+        let turn = self.unflipped_position(ply).turn();
+        self.notes_at(ply).map(|notes| notes.clock_eval(turn)).unwrap_or_default()
     }
 
     /// Of the move just played, or at the start of the game.
     pub(super) fn notes(&self) -> Option<&'a Notes> {
+        self.notes_at(self.ply)
+    }
+
+    fn notes_at(&self, ply: usize) -> Option<&'a Notes> {
         match self.context.line {
-            _ if !self.is_real(self.ply) => None,
-            Line::Only(_) => self.context.meta.notes(self.ply),
-            Line::InTree(tree, _) => Some(tree.game().notes(tree.node(self.index_in_tree()?))),
+            _ if !self.is_real(ply) => None,
+            Line::Only(_) => self.context.meta.notes(ply),
+            Line::InTree(tree, line) => Some(tree.game().notes(tree.node(tree.index(line, ply)))),
         }
     }
 
@@ -335,11 +341,12 @@ pub trait GameMeta {
     /// The result as a score counts it, for which the main line must have been read.
     fn outcome(&self) -> GameResult;
 
-    /// Of the move that leads to a ply. This and the next two are not asked of a line in a tree.
-    fn clock_eval(&self, _ply: usize) -> ClockEval {
-        ClockEval::default()
+    /// Of each move, if they have been read from the notes beforehand. This and the next two are not asked of a line in a tree.
+    fn clock_eval(&self) -> Option<&[ClockEval]> {
+        None
     }
 
+    /// Of the move that leads to a ply.
     fn notes(&self, _ply: usize) -> Option<&Notes> {
         None
     }

@@ -6,8 +6,8 @@ use std::collections::HashMap;
 use super::history::{Affects, Change, History, Version};
 use super::home::Homes;
 use crate::chess::{
-    ClockEval, Color, Edit, Game, GameResult, Line, Move, NodeId, Notation, Notes, Position,
-    RecordedResult, Tags, Timeline, Tree,
+    Color, Edit, Game, GameResult, Line, Move, NodeId, Notation, Notes, Position, RecordedResult,
+    Tags, Timeline, Tree,
 };
 use crate::error::{Error, Result};
 use crate::limits;
@@ -398,10 +398,6 @@ impl GameMeta for GameEditor {
             0 => self.result().for_score(self.timeline().last()),
             _ => self.result().for_score(self.game.main_line().last()),
         }
-    }
-
-    fn clock_eval(&self, ply: usize) -> ClockEval {
-        self.game.notes(self.path()[ply]).clock_eval(self.timeline().positions()[ply].turn())
     }
 
     fn notes(&self, ply: usize) -> Option<&Notes> {
