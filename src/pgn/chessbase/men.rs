@@ -68,7 +68,7 @@ fn steps(color: Color) -> [Option<Step>; 256] {
 }
 
 const PLACES: usize = 64;
-/// That of an empty square, and of a man for whom there was no room. Only long codes can move him.
+/// That of an empty square, and of a man for whom there was no room. Only long codes can move him. The next stays empty.
 const NO_PLACE: u8 = 62;
 
 /// By the men's numbers. When one is taken, those in the next places move up. So an empty place ends each kind, and follows
@@ -130,7 +130,7 @@ impl Men {
         std::mem::replace(&mut self.places[square as usize], NO_PLACE)
     }
 
-    /// Takes a man off, if there is one. Whether there is cannot be predicted, so it is no branch.
+    /// Takes a man off, if there is one. That cannot be predicted, so an empty square goes the same way, with [`NO_PLACE`].
     #[inline(always)]
     fn take(&mut self, color: Color, square: Square) {
         let mut place = self.lift(square);
