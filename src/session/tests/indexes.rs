@@ -362,3 +362,18 @@ fn fuzz_an_index_with_bytes_flipped_or_cut_gives_the_answer_or_names_itself() {
         Log::of_search(&searches[0], &sample.indexed(), 1).assert_same(&expected[0], "renewed");
     });
 }
+
+#[test]
+fn a_game_that_fails_a_test_of_tags_has_no_say_in_the_advice() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("games.pgn");
+    let game =
+        |elo, note| format!("[WhiteElo \"{elo}\"]\n[BlackElo \"2500\"]\n\n1. e4 {note} c5 *\n\n");
+    fs::write(&path, game(2000, "{[%eval 0.3]}") + &game(2600, "")).unwrap();
+    update_index(&path, &ReadOptions::default(), &workers(1), &mut Vec::new()).unwrap();
+    let search = checked("at(\"e4 c5\") and @WhiteElo > @BlackElo", "eval", Position::START);
+    let (scan, mut notices) =
+        (Scan { collection: &indexed(&path), workers: &workers(1) }, Vec::new());
+    assert_eq!(ops::count(&search, scan, &mut notices).unwrap(), 1);
+    assert!(notices.iter().any(|notice| matches!(notice, Notice::NoEvaluations)));
+}

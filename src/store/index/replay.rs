@@ -60,11 +60,18 @@ impl Replayer {
         self.timeline.restart(block.start(game).as_ref().unwrap_or(&Position::START));
         if self.reach != Reach::Start {
             let codes = &self.codes[self.ends[item]..self.ends[item + 1]];
-            match &self.sought {
-                None if wants(&self.view(block, game)) => play_all(&mut self.timeline, codes),
-                // Most games soon show that they miss it, and then no more of them is read.
-                Some(sought) if play_past(&mut self.timeline, codes, sought, self.reach) => {}
-                _ => return None,
+            // Most games soon show that they miss it, and then no more of them is read.
+            if let Some(sought) = &self.sought
+                && !play_past(&mut self.timeline, codes, sought, self.reach)
+            {
+                return None;
+            }
+            // Tags are tested at the first position, whatever has been played.
+            if !wants(&self.view(block, game)) {
+                return None;
+            }
+            if self.sought.is_none() {
+                play_all(&mut self.timeline, codes);
             }
         }
         if self.needs_clock_eval {
